@@ -1,0 +1,1 @@
+"""The ZIP64 container: one module for each chapter of the specification."""

@@ -1,0 +1,134 @@
+"""The fixed-size structures of a ZIP file. Defaults are the values that PyTorch writes."""
+
+import struct
+from collections.abc import Callable, Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+MAX_16 = 0xFFFF
+MAX_32 = 0xFFFF_FFFF
+
+STORED = 0
+DEFLATED = 8
+VERSION_NEEDED = {STORED: 0, DEFLATED: 20}
+
+FLAG_ENCRYPTED = 1 << 0
+FLAG_DESCRIPTOR = 1 << 3
+FLAG_PATCH = 1 << 5
+FLAG_STRONG_ENCRYPTION = 1 << 6
+FLAG_UTF8 = 1 << 11
+FLAG_MASKED_HEADERS = 1 << 13
+
+DIRECTORY_ATTRIBUTE = 0x10
+
+ZIP64_FIELD_ID = 0x0001
+PADDING_FIELD_ID = 0x4246  # "FB"
+
+
+class LocalHeader(NamedTuple):
+    signature: int = 0x04034B50
+    version_needed: int = 0
+    flags: int = 0
+    method: int = 0
+    time: int = 0
+    date: int = 0
+    crc: int = 0
+    compressed_size: int = 0
+    size: int = 0
+    name_length: int = 0
+    extra_length: int = 0
+
+
+class Descriptor(NamedTuple):
+    signature: int = 0x08074B50
+    crc: int = 0
+    compressed_size: int = 0
+    size: int = 0
+
+
+class CentralHeader(NamedTuple):
+    signature: int = 0x02014B50
+    made_by: int = 0
+    version_needed: int = 0
+    flags: int = 0
+    method: int = 0
+    time: int = 0
+    date: int = 0
+    crc: int = 0
+    compressed_size: int = 0
+    size: int = 0
+    name_length: int = 0
+    extra_length: int = 0
+    comment_length: int = 0
+    disk: int = 0
+    internal_attributes: int = 0
+    external_attributes: int = 0
+    header_offset: int = 0
+
+
+class Zip64End(NamedTuple):
+    signature: int = 0x06064B50
+    remaining_length: int = 44
+    made_by: int = 0x031E
+    version_needed: int = 45
+    disk: int = 0
+    directory_disk: int = 0
+    count_on_disk: int = 0
+    total_count: int = 0
+    directory_size: int = 0
+    directory_offset: int = 0
+
+
+class Locator(NamedTuple):
+    signature: int = 0x07064B50
+    end_disk: int = 0
+    end_offset: int = 0
+    disk_count: int = 1
+
+
+class End(NamedTuple):
+    signature: int = 0x06054B50
+    disk: int = 0
+    directory_disk: int = 0
+    count_on_disk: int = 0
+    total_count: int = 0
+    directory_size: int = 0
+    directory_offset: int = 0
+    comment_length: int = 0
+
+
+Fields = TypeVar("Fields", bound=tuple[int, ...])
+
+
+class Layout(Generic[Fields]):
+    """How one structure's fields lie in bytes. The first is always its signature."""
+
+    def __init__(
+        self, defaults: Fields, make: Callable[[Iterable[int]], Fields], codes: str
+    ) -> None:
+        self._struct = struct.Struct("<" + codes)
+        self._make = make
+        self.size = self._struct.size
+        self.signature = defaults[0]
+        self.magic = self.signature.to_bytes(4, "little")
+
+    def pack(self, fields: Fields) -> bytes:
+        return self._struct.pack(*fields)
+
+    def unpack(self, data: bytes, start: int = 0) -> Fields:
+        return self._make(self._struct.unpack_from(data, start))
+
+
+LOCAL_HEADER = Layout(LocalHeader(), LocalHeader._make, "IHHHHHIIIHH")
+DESCRIPTOR_32 = Layout(Descriptor(), Descriptor._make, "IIII")
+DESCRIPTOR_64 = Layout(Descriptor(), Descriptor._make, "IIQQ")
+CENTRAL_HEADER = Layout(CentralHeader(), CentralHeader._make, "IHHHHHHIIIHHHHHII")
+ZIP64_END = Layout(Zip64End(), Zip64End._make, "IQHHIIQQQQ")
+LOCATOR = Layout(Locator(), Locator._make, "IIQI")
+END = Layout(End(), End._make, "IHHHHIIH")
+
+# An extra field starts with its id and the length of its body.
+FIELD_HEADER = struct.Struct("<HH")
+
+
+def extra_field(field_id: int, body: bytes) -> bytes:
+    return FIELD_HEADER.pack(field_id, len(body)) + body

@@ -1,0 +1,94 @@
+"""From a directory entry to the record's bytes: finding, inflating and checking them."""
+
+from collections.abc import Iterator
+
+from zlib_ng import zlib_ng
+
+from ptref.container import layout
+from ptref.container.directory import Entry, label
+from ptref.container.layout import LOCAL_HEADER
+from ptref.errors import FormatError
+from ptref.source import Source
+
+# Small enough to be checksummed while it is still in the processor's cache.
+_PIECE = 1 << 19
+_RAW_DEFLATE = -15
+_GREATEST_DEFLATE_RATIO = 1032
+_UNREADABLE = layout.FLAG_ENCRYPTED | layout.FLAG_PATCH | layout.FLAG_STRONG_ENCRYPTION
+
+
+def locate(source: Source, entry: Entry) -> int:
+    """The payload's offset. Only the local header's own two lengths give it (ZIP-PAYLOAD)."""
+    header = LOCAL_HEADER.unpack(source.read(entry.header_offset, LOCAL_HEADER.size))
+    if header.signature != LOCAL_HEADER.signature:
+        raise FormatError(
+            "ZIP-SIGNATURE", f"{label(entry)} has no local header", entry.header_offset
+        )
+    offset = entry.header_offset + LOCAL_HEADER.size + header.name_length + header.extra_length
+    if offset + entry.compressed_size > source.size:
+        raise FormatError(
+            "ZIP-BOUNDS", f"{label(entry)} runs past the file's end", entry.header_offset
+        )
+    return offset
+
+
+def check_readable(entry: Entry) -> None:
+    if entry.flags & _UNREADABLE:
+        message = f"{label(entry)} is encrypted, or a patch"
+        raise FormatError("ZIP-ENCRYPTED", message, entry.header_offset)
+    if entry.method not in (layout.STORED, layout.DEFLATED):
+        message = f"{label(entry)} has compression method {entry.method}, not stored or deflated"
+        raise FormatError("ZIP-METHOD", message, entry.header_offset)
+    if entry.size > entry.compressed_size * _GREATEST_DEFLATE_RATIO:
+        message = f"{entry.compressed_size} bytes of {label(entry)} cannot inflate to {entry.size}"
+        raise FormatError("ZIP-INFLATE", message, entry.header_offset)
+
+
+def check_crc(entry: Entry, crc: int, offset: int) -> None:
+    if entry.crc not in (0, crc):  # 0 means that the writer computed none (ZIP-CRC-ZERO).
+        message = f"{label(entry)} is damaged: its CRC is {crc:08x}, and should be {entry.crc:08x}"
+        raise FormatError("ZIP-CRC-CHECK", message, offset)
+
+
+def pieces(source: Source, entry: Entry) -> Iterator[bytes]:
+    """The whole record, bit by bit. Damage may come to light only after the last piece."""
+    check_readable(entry)
+    offset = locate(source, entry)
+    raw = raw_pieces(source, offset, entry.compressed_size)
+    deflated = entry.method == layout.DEFLATED and entry.compressed_size > 0
+    crc = 0
+    for piece in _inflate(raw, entry, offset) if deflated else raw:
+        crc = zlib_ng.crc32(piece, crc)
+        yield piece
+    check_crc(entry, crc, offset)
+
+
+def raw_pieces(source: Source, offset: int, length: int) -> Iterator[bytes]:
+    for done in range(0, length, _PIECE):
+        yield source.read(offset + done, min(_PIECE, length - done))
+
+
+def deflate(data: memoryview) -> bytes:
+    return zlib_ng.compress(data, 9, _RAW_DEFLATE)
+
+
+def _inflate(raw: Iterator[bytes], entry: Entry, offset: int) -> Iterator[bytes]:
+    def refusal(problem: str) -> FormatError:
+        return FormatError("ZIP-INFLATE", f"the deflate stream of {label(entry)} {problem}", offset)
+
+    inflater = zlib_ng.decompressobj(_RAW_DEFLATE)
+    produced = 0
+    while not inflater.eof:
+        pending = inflater.unconsumed_tail or next(raw, b"")
+        try:
+            piece = inflater.decompress(pending, _PIECE)
+        except zlib_ng.error as error:  # type: ignore[misc]  # Its stub has the wrong type.
+            raise refusal(f"is invalid: {error}") from None
+        if not (pending or piece or inflater.eof):
+            raise refusal("is cut off")
+        produced += len(piece)
+        if produced > entry.size:
+            raise refusal(f"holds more than the {entry.size} bytes declared")
+        yield piece
+    if produced < entry.size:
+        raise refusal(f"holds {produced} bytes, not the {entry.size} declared")

@@ -1,0 +1,189 @@
+"""Writing records, in one pass and without seeking back.
+
+Stored records come out byte for byte as PyTorch 2.13 writes them on Linux. Every check comes
+before the first byte of a record, so a refused call leaves the archive as it was.
+"""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Self
+
+from zlib_ng import zlib_ng
+
+from ptref.container import (
+    directory,
+    layout,
+    names,
+    padding,
+    payload,
+    serialization_id,
+    versions,
+    zip64,
+)
+from ptref.container.directory import Entry
+from ptref.errors import FormatError
+from ptref.sink import open_sink
+from ptref.source import PathOrStream
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+_BYTE_ORDER = "byteorder"
+_SHORTEST_DEFLATED = 4
+_LARGEST_FILE = 2**63 - 1
+
+
+class ArchiveWriter:
+    """An archive being written. A file appears at the path only on `close`.
+
+    `archive_name` defaults to the file's name less its extension, or to "archive" for a stream.
+    """
+
+    def __init__(
+        self,
+        target: PathOrStream,
+        *,
+        archive_name: str | None = None,
+        alignment: int = padding.DEFAULT_ALIGNMENT,
+        compute_crc: bool = True,
+    ) -> None:
+        if archive_name is None:
+            archive_name = (
+                names.folder_for(target)
+                if isinstance(target, str | os.PathLike)
+                else names.STREAM_FOLDER
+            )
+        names.check_folder(archive_name)
+        padding.check_alignment(alignment)
+        self.archive_name = archive_name
+        self.serialization_id = ""  # Known once the archive is closed.
+        self.closed = False
+        self._alignment = alignment
+        self._compute_crc = compute_crc
+        self._version = versions.LOWEST_WRITTEN
+        self._entries: dict[bytes, Entry] = {}
+        self._folded: list[int] = []
+        self._sink = open_sink(target)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if error_type is not None:
+            self.discard()
+        elif not self.closed:
+            self.close()
+
+    def names(self) -> list[str]:
+        """The records written so far."""
+        return [names.decode(name) for name in self._entries]
+
+    def put(self, name: str, data: "ReadableBuffer", *, deflate: bool = False) -> None:
+        self._check_open()
+        if name != serialization_id.NAME:  # A copied id would describe another archive (ID-CALLER).
+            self._put(name, data, deflate=deflate)
+
+    def reserve(self, name: str, size: int) -> None:
+        """Add a record with no CRC, and skip over its payload for the caller to fill in later."""
+        self._check_open()
+        if not 0 <= size <= _LARGEST_FILE - self._sink.position:
+            raise FormatError("WRITE-RESERVE", f"a record cannot have {size} bytes")
+        if name != serialization_id.NAME:
+            self._add(name, None, size, layout.STORED, crc=0)
+
+    def min_version(self, version: int) -> None:
+        """Raise the version that `close` writes, unless the caller puts a version record."""
+        self._check_open()
+        self._version = max(self._version, version)
+
+    def close(self) -> None:
+        """Add the closing records and the directory, and finish the file."""
+        self._check_open()
+        try:
+            self._add_closing_records()
+            offset = self._sink.position
+            for entry in self._entries.values():
+                self._sink.write(directory.pack_entry(entry))
+            size = self._sink.position - offset
+            self._sink.write(directory.pack_end(len(self._entries), offset, size))
+            self._sink.commit()
+        except BaseException:
+            self.discard()
+            raise
+        self.closed = True
+
+    def discard(self) -> None:
+        """Give up an unfinished archive. Whatever was at the path stays."""
+        self.closed = True
+        self._sink.discard()
+
+    def _check_open(self) -> None:
+        if self.closed:
+            raise FormatError("WRITE-CLOSED", "the archive is closed")
+
+    def _add_closing_records(self) -> None:
+        if not any(names.encode(name) in self._entries for name in versions.NAMES):
+            self._put(*versions.record(self._version))
+        if names.encode(_BYTE_ORDER) not in self._entries:
+            self._put(_BYTE_ORDER, sys.byteorder.encode())
+        self.serialization_id = serialization_id.compute(self._entries, self._folded)
+        self._put(serialization_id.NAME, self.serialization_id.encode())
+
+    def _put(self, name: str, data: "ReadableBuffer", *, deflate: bool = False) -> None:
+        view = memoryview(data)
+        view = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
+        crc = zlib_ng.crc32(view) if self._compute_crc else 0
+        if deflate and len(view) >= _SHORTEST_DEFLATED:
+            self._add(name, payload.deflate(view), len(view), layout.DEFLATED, crc)
+        else:
+            self._add(name, view, len(view), layout.STORED, crc)
+
+    def _add(
+        self, name: str, body: bytes | memoryview | None, size: int, method: int, crc: int
+    ) -> None:
+        key = names.encode(name)
+        if key in self._entries:
+            raise FormatError("NAME-UNIQUE", f"the archive already has a record {name!r}")
+        full_name = names.full_name(self.archive_name, name, size)
+        flags = layout.FLAG_UTF8 | (layout.FLAG_DESCRIPTOR if size else 0)
+        compressed_size = size if body is None else len(body)
+        entry = Entry(full_name, flags, method, crc, size, compressed_size, self._sink.position)
+        before, after = _frame(entry, self._alignment)
+        try:
+            self._sink.write(before)
+            if body is None:
+                self._sink.skip(size)
+            else:
+                self._sink.write(body)
+            self._sink.write(after)
+        except BaseException:
+            self.discard()  # Half a record cannot be taken back.
+            raise
+        self._entries[key] = entry
+        self._folded += serialization_id.false_crcs(full_name)
+        if body is not None and method == layout.STORED:
+            self._folded += serialization_id.false_crcs(body)
+        if size:
+            self._folded.append(crc)
+
+
+def _frame(entry: Entry, alignment: int) -> tuple[bytes, bytes]:
+    """The bytes before a payload, and those after it."""
+    zip64_field = zip64.field(entry.size, entry.compressed_size, entry.header_offset, local=True)
+    extra = zip64_field + padding.field(
+        entry.header_offset, entry.full_name, zip64_field, alignment
+    )
+    header = layout.LocalHeader(
+        version_needed=layout.VERSION_NEEDED[entry.method],
+        flags=entry.flags,
+        method=entry.method,
+        name_length=len(entry.full_name),
+        extra_length=len(extra),
+    )
+    before = layout.LOCAL_HEADER.pack(header) + entry.full_name + extra
+    if not entry.size:
+        return before, b""
+    descriptor = layout.Descriptor(
+        crc=entry.crc, compressed_size=entry.compressed_size, size=entry.size
+    )
+    return before, (layout.DESCRIPTOR_64 if zip64_field else layout.DESCRIPTOR_32).pack(descriptor)

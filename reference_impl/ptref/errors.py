@@ -1,0 +1,19 @@
+"""Refusals. Each names the rule of the specification behind it."""
+
+
+class FormatError(Exception):
+    """A file or a request breaks `rule`; `offset` is the byte at fault, where there is one."""
+
+    def __init__(self, rule: str, message: str, offset: int | None = None) -> None:
+        super().__init__(rule, message, offset)
+        self.rule = rule
+        self.message = message
+        self.offset = offset
+
+    def __str__(self) -> str:
+        place = "" if self.offset is None else f", at byte {self.offset}"
+        return f"{self.message} ({self.rule}{place})"
+
+
+class MissingRecordError(FormatError):
+    """The archive has no record of the name asked for."""

@@ -1,0 +1,99 @@
+"""Bytes out, to a path or a stream. A file at the path is replaced only by a finished one."""
+
+import contextlib
+import os
+import secrets
+import shutil
+import weakref
+from pathlib import Path
+from typing import IO
+
+from ptref.source import PathOrStream
+
+_ZEROS = bytes(1 << 20)
+
+
+class Sink:
+    """A stream. `position` counts from the first byte written here."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self.position = 0
+
+    def write(self, data: bytes | memoryview) -> None:
+        rest = memoryview(data)
+        self.position += len(rest)
+        while rest:
+            # A raw stream may take only a part; a home-made one may not say how much it took.
+            taken: int | None = self._stream.write(rest)
+            if taken == 0:
+                raise OSError("the stream takes no more bytes")
+            rest = rest[len(rest) if taken is None else taken :]
+
+    def skip(self, length: int) -> None:
+        """Leave a hole where the stream can, and zeros where it cannot."""
+        appends = "a" in str(getattr(self._stream, "mode", ""))
+        if not appends and getattr(self._stream, "seekable", lambda: False)():
+            self._stream.seek(length, os.SEEK_CUR)
+            self.position += length
+            return
+        for done in range(0, length, len(_ZEROS)):
+            self.write(memoryview(_ZEROS)[: length - done])
+
+    def commit(self) -> None:
+        if hasattr(self._stream, "flush"):
+            self._stream.flush()
+
+    def discard(self) -> None:
+        """Nothing to do: what a stream has taken cannot be called back."""
+
+
+class _DeviceSink(Sink):
+    """A path such as /dev/null or a named pipe, which a rename would destroy."""
+
+    def commit(self) -> None:
+        self._stream.close()
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            self._stream.close()
+
+
+class _FileSink(Sink):
+    """Writes beside the path, and renames at the end."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = Path(os.path.realpath(path))  # A symbolic link stays one.
+        self._draft = self._path.with_name(f".{secrets.token_hex(8)}.partial")
+        try:
+            super().__init__(self._draft.open("xb"))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        self._remove_draft = weakref.finalize(self, _remove, self._stream, self._draft, os.getpid())
+        with contextlib.suppress(OSError):
+            shutil.copymode(self._path, self._draft)
+
+    def commit(self) -> None:
+        self._stream.close()
+        self._draft.replace(self._path)
+        self._remove_draft.detach()
+
+    def discard(self) -> None:
+        self._remove_draft()
+
+
+def _remove(stream: IO[bytes], draft: Path, owner: int) -> None:
+    if os.getpid() != owner:  # A forked child is exiting; its parent still writes.
+        return
+    with contextlib.suppress(OSError):  # Closing flushes, which fails again on a full disk.
+        stream.close()
+    draft.unlink(missing_ok=True)
+
+
+def open_sink(target: PathOrStream) -> Sink:
+    if not isinstance(target, str | os.PathLike):
+        return Sink(target)
+    path = Path(target)
+    if path.exists() and not path.is_file():
+        return _DeviceSink(path.open("wb"))
+    return _FileSink(path)
