@@ -1,0 +1,7 @@
+name: libtorch
+prepare: ["{python}", launch.py, --build]
+command: ["{python}", launch.py]
+known_failures: known-failures.yaml
+claims: ["*"]
+disclaims:
+  - read.check.crc # PyTorch never checks one.

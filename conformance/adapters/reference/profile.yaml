@@ -1,0 +1,3 @@
+name: reference
+command: ["{python}", adapter.py]
+claims: ["*"]

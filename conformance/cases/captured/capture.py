@@ -1,0 +1,58 @@
+"""Saves a few things with the PyTorch of this Python, in a folder named for its release.
+
+`ptconform golden --capture --python EXE` runs it. Runs on Python 3.8 and later.
+"""
+
+import importlib.util
+import io
+import shlex
+import sys
+from collections import OrderedDict
+from pathlib import Path
+
+if importlib.util.find_spec("torch") is None:
+    sys.exit(
+        f"PyTorch is not installed. Run: {shlex.quote(sys.executable)} -m pip install torch==2.13.0"
+    )
+
+import torch
+
+# Source given as text, so that the debug records hold no path of the capturing machine.
+FORWARD = (
+    "def forward(self, x):\n"
+    + "".join(f"    x = torch.relu(x * self.scale + {n})\n" for n in range(4))
+    + "    return x\n"
+)
+
+
+def main(folder: Path) -> None:
+    folder.mkdir()
+    # Twelve storages show whether the release orders data/10 before data/2.
+    state = OrderedDict((f"layer{n}.weight", torch.arange(n * 3.0) + n) for n in range(12))
+    torch.save(state, str(folder / "state-dict.pt"), _use_new_zipfile_serialization=True)
+
+    stream = io.BytesIO()
+    torch.save(torch.arange(5), stream, _use_new_zipfile_serialization=True)
+    (folder / "stream.pt").write_bytes(stream.getvalue())
+
+    if hasattr(torch.jit, "save"):
+        torch.jit.save(script_module(), str(folder / "script.pt"), _extra_files=extra_files())
+
+
+def script_module() -> object:
+    class Scaler(torch.jit.ScriptModule):  # type: ignore[misc]
+        def __init__(self) -> None:
+            super().__init__()
+            self.scale = torch.nn.Parameter(torch.arange(1.0, 4.0))
+            self.define(FORWARD)
+
+    return Scaler()
+
+
+def extra_files() -> object:
+    files = torch._C.ExtraFilesMap() if hasattr(torch._C, "ExtraFilesMap") else {}
+    files["notes.txt"] = "an extra file"
+    return files
+
+
+main(Path(sys.argv[1]) / f"torch-{torch.__version__.split('+')[0].split('.post')[0]}")

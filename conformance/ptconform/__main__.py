@@ -1,0 +1,3 @@
+from ptconform.cli import main
+
+main()

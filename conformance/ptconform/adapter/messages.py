@@ -1,0 +1,125 @@
+"""Requests and replies of the ops that are a list of calls."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import msgspec
+
+from ptconform.quoting import brief, quoted
+from ptconform.verdict import Outcome
+
+Message = dict[str, Any]
+
+
+class AdapterError(Exception):
+    """The adapter crashed, timed out or broke the protocol. None of these is a refusal."""
+
+    def __init__(self, outcome: Outcome, detail: str) -> None:
+        super().__init__(detail)
+        self.outcome = outcome
+        self.detail = detail
+
+
+def protocol_error(detail: str) -> AdapterError:
+    return AdapterError(Outcome.PROTOCOL_ERROR, detail)
+
+
+@dataclass(frozen=True)
+class ValueType:
+    description: str
+    accepts: Callable[[Any], bool]
+
+
+def _is_hex(value: object) -> bool:
+    return isinstance(value, str) and len(value) % 2 == 0 and not re.search("[^0-9a-fA-F]", value)
+
+
+NULL = ValueType("null", lambda value: value is None)
+BOOLEAN = ValueType("true or false", lambda value: isinstance(value, bool))
+NUMBER = ValueType("a number", lambda value: type(value) in (int, float))
+TEXT = ValueType("a string", lambda value: isinstance(value, str))
+HEX = ValueType("a string of hex digit pairs", _is_hex)
+TEXTS = ValueType("a list of strings", lambda v: isinstance(v, list) and all(map(TEXT.accepts, v)))
+HEXES = ValueType("a list of hex strings", lambda v: isinstance(v, list) and all(map(_is_hex, v)))
+
+
+class Call(
+    msgspec.Struct,
+    frozen=True,
+    forbid_unknown_fields=True,
+    tag_field="call",
+    tag=lambda name: re.sub("(?<!^)(?=[A-Z])", "_", name).lower(),
+):
+    """One call as it is sent. Its name is the class's, in snake case."""
+
+    value_type: ClassVar[ValueType] = NULL
+
+    @property
+    def call(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def __str__(self) -> str:
+        words = [self.call]
+        for key, value in msgspec.structs.asdict(self).items():
+            if key == "hex":
+                words.append(f"{len(value) // 2} bytes" if len(value) > 32 else f"hex={value}")
+            else:
+                words.append(quoted(value) if key == "name" else f"{key}={value}")
+        return " ".join(words)
+
+
+class Answer(NamedTuple):
+    kind: Literal["value", "rejected", "unsupported"]
+    content: Any  # The value, or the reason.
+
+
+# One answer for each call, or one that refuses the request as a whole.
+Reply = list[Answer] | Answer
+
+
+def request(op: str, path: Path, calls: Sequence[Call]) -> Message:
+    return {"op": op, "path": str(path), "calls": msgspec.to_builtins(calls)}
+
+
+def parse_reply(reply: Message, calls: Sequence[Call]) -> Reply:
+    whole = _parse_answer(reply, "results", "the reply")
+    if whole.kind != "value":
+        return whole
+    results = whole.content
+    if not isinstance(results, list) or len(results) != len(calls):
+        got = len(results) if isinstance(results, list) else brief(repr(results), 60)
+        raise protocol_error(
+            f"expected a list of {len(calls)} results, one for each call, got {got}"
+        )
+    answers = []
+    for call, result in zip(calls, results, strict=True):
+        answer = _parse_answer(result, "value", call)
+        if answer.kind == "value" and not call.value_type.accepts(answer.content):
+            got = brief(repr(answer.content), 60)
+            raise protocol_error(
+                f"{call}: the value must be {call.value_type.description}, got {got}"
+            )
+        answers.append(answer)
+    return answers
+
+
+def _parse_answer(message: object, result_key: str, subject: object) -> Answer:
+    """Keys that hold null count as absent, since typed languages send every key of a struct."""
+    if isinstance(message, dict):
+        if message.get("error") is not None:
+            raise protocol_error(f"the adapter reports an error: {brief(str(message['error']))}")
+        given = [
+            key for key in (result_key, "rejected", "unsupported") if message.get(key) is not None
+        ]
+        if given == [result_key] or (not given and result_key in message):
+            return Answer("value", message[result_key])
+        if len(given) == 1:
+            kind: Any = given[0]
+            return Answer(kind, brief(str(message[kind])))
+    keys = f'"{result_key}", "rejected", "unsupported" and "error"'
+    raise protocol_error(
+        f"{subject}: expected an object with one of {keys}, got {brief(repr(message), 100)}"
+    )

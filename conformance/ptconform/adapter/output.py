@@ -1,0 +1,112 @@
+"""Sorting an adapter's output into replies and log, within fixed memory."""
+
+import json
+import queue
+import re
+import threading
+from typing import IO
+
+from ptconform.adapter.messages import AdapterError, Message, protocol_error
+
+MAX_REPLY_BYTES = 32 << 20
+MAX_OUTPUT_BYTES = 256 << 20  # For one request, logs included.
+KEPT_LOG_BYTES = 4096
+
+_MAX_UNREAD_REPLIES = 8
+_READ_SIZE = 1 << 16
+# .NET starts its output with a byte order mark.
+_OBJECT_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t\r]*(\{.*)", re.MULTILINE)
+
+
+class Output:
+    """Drains both pipes on threads, so that the adapter never blocks on a full one.
+
+    `events` gets each reply, a fault if a limit is passed, and None when the output closes.
+    """
+
+    def __init__(self, stdout: IO[bytes], stderr: IO[bytes]) -> None:
+        self.events: queue.SimpleQueue[Message | AdapterError | None] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        self._log = b""
+        self._received = 0
+        self._threads = [
+            threading.Thread(target=self._drain_replies, args=(stdout,), daemon=True),
+            threading.Thread(target=self._drain_log, args=(stderr,), daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def start_request(self) -> None:
+        with self._lock:
+            self._log = b""
+            self._received = 0
+
+    def wait_until_drained(self, seconds: float) -> None:
+        for thread in self._threads:
+            thread.join(seconds)
+
+    @property
+    def log(self) -> str:
+        return self._log.decode("utf-8", "replace").strip()
+
+    def _keep(self, text: bytes) -> None:
+        with self._lock:
+            self._log = (self._log + text[-KEPT_LOG_BYTES:])[-KEPT_LOG_BYTES:]
+
+    def _read(self, pipe: IO[bytes]) -> bytes:
+        chunk = pipe.read(_READ_SIZE)
+        with self._lock:
+            self._received += len(chunk)
+        if self._received > MAX_OUTPUT_BYTES:
+            raise protocol_error(
+                f"the adapter wrote over {MAX_OUTPUT_BYTES >> 20} MiB for one request"
+            )
+        return chunk
+
+    def _drain_log(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            try:
+                while chunk := self._read(pipe):
+                    self._keep(chunk)
+            except AdapterError as fault:
+                self.events.put(fault)
+
+    def _drain_replies(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            try:
+                self._split_lines(pipe)
+                self.events.put(None)
+            except AdapterError as fault:
+                self.events.put(fault)
+
+    def _split_lines(self, pipe: IO[bytes]) -> None:
+        pending = bytearray()
+        while chunk := self._read(pipe):
+            finished, newline, rest = chunk.rpartition(b"\n")
+            if newline:
+                self._sort(bytes(pending) + finished + newline)
+                pending.clear()
+            pending += rest
+            if len(pending) > KEPT_LOG_BYTES and not _OBJECT_LINE.match(pending[:KEPT_LOG_BYTES]):
+                self._keep(bytes(pending))
+                pending[:] = b"."  # What follows on this line is log too.
+            if len(pending) > MAX_REPLY_BYTES:
+                raise protocol_error(f"a reply is over the limit of {MAX_REPLY_BYTES >> 20} MiB")
+        self._sort(bytes(pending))
+
+    def _sort(self, lines: bytes) -> None:
+        logged = 0
+        for match in _OBJECT_LINE.finditer(lines):
+            try:
+                # A refusal may quote bytes of a damaged file; that is no reason to lose it.
+                reply = json.loads(match[1].decode("utf-8", "replace"))
+            except ValueError:
+                continue
+            except RecursionError:
+                raise protocol_error("a reply is nested too deeply") from None
+            if self.events.qsize() >= _MAX_UNREAD_REPLIES:
+                raise protocol_error("the adapter sends replies that nothing asked for")
+            self._keep(lines[logged : match.start()])
+            logged = match.end() + 1
+            self.events.put(reply)
+        self._keep(lines[logged:])

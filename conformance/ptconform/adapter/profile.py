@@ -1,0 +1,142 @@
+"""What to run and what it claims: from a profile, or from a bare command."""
+
+import os
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from ptconform import locations
+from ptconform.adapter.workspace import Launch
+from ptconform.catalog import features
+from ptconform.errors import SetupError, suggestion
+from ptconform.files import yaml_document
+from ptconform.files.yaml_document import Document
+
+FORMAT = 1
+_PYTHON = "{python}"
+
+
+class _Profile(msgspec.Struct, forbid_unknown_fields=True):
+    command: str | list[str]
+    format: int = FORMAT
+    name: str | None = None
+    prepare: str | list[str] | None = None
+    env: dict[str, str] = {}
+    claims: str | list[str] | None = None
+    disclaims: str | list[str] = []
+    known_failures: str | None = None
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    launch: Launch
+    prepare: Launch | None = None
+    claims: frozenset[str] = frozenset()
+    disclaims: frozenset[str] = frozenset()
+    claims_what_it_answers: bool = True  # The core of each op, that is.
+    known_failures: Path | None = None
+    profile: Path | None = None
+
+    def claims_given(self, answered_ops: set[str]) -> frozenset[str]:
+        implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
+        return (features.with_core(self.claims) | implied) - self.disclaims
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in locations.ADAPTERS.glob("*/profile.yaml"))
+
+
+def from_command(command: list[str], python: str | None = None) -> Target:
+    if not command:
+        raise SetupError("expected a command after --")
+    return Target(shlex.join(command), Launch(_with_python(command, python)))
+
+
+def from_name(name: str, python: str | None = None) -> Target:
+    """A bundled adapter, or else the profile at that path."""
+    if name in bundled_names():
+        return from_profile(locations.ADAPTERS / name / "profile.yaml", python)
+    if not os.path.exists(name):
+        raise SetupError(
+            f"{name} is neither a file nor a bundled adapter ({', '.join(bundled_names())})"
+            + (suggestion(name, bundled_names()) or "; to run a program, put -- before it")
+        )
+    return from_profile(Path(name), python)
+
+
+def from_profile(path: Path, python: str | None = None) -> Target:
+    document = yaml_document.read(path, scalars_as_text=True)
+    check_format(document, FORMAT)
+    profile = document.decode(_Profile)
+    folder = path.absolute().parent
+
+    def launch(key: str, command: str | list[str]) -> Launch:
+        return Launch(_with_python(_words(document, key, command), python), folder, profile.env)
+
+    disclaims = _features(document, "disclaims", profile.disclaims)
+    for name in disclaims:
+        if features.all_features()[name].op == name:
+            raise document.error(f"{name} is an op; leave it out of claims instead", "disclaims")
+    known = profile.known_failures
+    return Target(
+        name=profile.name or path.stem,
+        launch=launch("command", profile.command),
+        prepare=None if profile.prepare is None else launch("prepare", profile.prepare),
+        claims=_features(document, "claims", profile.claims or []),
+        disclaims=disclaims,
+        claims_what_it_answers=profile.claims is None,
+        known_failures=None if known is None else path.parent / os.path.expanduser(known),
+        profile=path,
+    )
+
+
+def check_format(document: Document, newest: int) -> None:
+    """Before any other check, since a newer format may have keys that this release lacks."""
+    stated = (
+        str(document.data.get("format", newest)) if isinstance(document.data, dict) else str(newest)
+    )
+    if stated not in map(str, range(1, newest + 1)):
+        raise document.error(
+            f"expected {newest}, got {stated}; a newer format needs a newer ptconform", "format"
+        )
+
+
+def _words(document: Document, key: str, command: str | list[str]) -> list[str]:
+    try:
+        escaped = (
+            command.replace("\\", "\\\\")
+            if isinstance(command, str) and os.name == "nt"
+            else command
+        )
+        words = shlex.split(escaped) if isinstance(escaped, str) else escaped
+    except ValueError as error:
+        raise document.error(f"expected a command line: {str(error).lower()}", key) from None
+    if not words or not words[0]:
+        raise document.error("expected a program and its arguments", key)
+    if isinstance(command, str) and {"&&", "||", "|", ">", "<", ";", "2>&1"} & set(words):
+        raise document.error("expected one program, as no shell runs it; try [sh, -c, '...']", key)
+    return [os.path.expanduser(words[0]), *words[1:]]
+
+
+def _with_python(words: list[str], python: str | None) -> tuple[str, ...]:
+    found = sys.executable if python is None else shutil.which(python)
+    if found is None:
+        raise SetupError(f"--python {python}: no such program")
+    # Absolute but not resolved: a virtual environment's Python is a link to another.
+    return tuple(word.replace(_PYTHON, os.path.abspath(found)) for word in words)
+
+
+def _features(document: Document, key: str, patterns: str | list[str]) -> frozenset[str]:
+    found: set[str] = set()
+    listed = patterns.replace(",", " ").split() if isinstance(patterns, str) else patterns
+    for index, pattern in enumerate(listed):
+        try:
+            found |= features.matching(pattern)
+        except ValueError as error:
+            raise document.error(str(error), key, index) from None
+    return frozenset(found)

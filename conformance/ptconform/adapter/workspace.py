@@ -1,0 +1,117 @@
+"""A run's scratch folder and child processes, none of which outlives it."""
+
+import contextlib
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from ptconform.adapter import reaper
+from ptconform.errors import SetupError
+from ptconform.files.sparse import supports_holes
+from ptconform.quoting import plain_lines
+
+PREPARE_SECONDS = 1800
+_KEPT_PREPARE_BYTES = 4000
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: tuple[str, ...]
+    folder: Path | None = None
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.cancelled = threading.Event()
+        self._scratch = Path(tempfile.mkdtemp(prefix="ptconform-")).resolve()
+        self._numbers = itertools.count()
+        self._reaper = subprocess.Popen(
+            [sys.executable, "-I", "-S", reaper.__file__, str(self._scratch)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,  # Out of reach of the Ctrl-C that ends the runner.
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.cancelled.set()
+        self._reaper.communicate()
+
+    @cached_property
+    def has_holes(self) -> bool:
+        with self.folder() as folder:
+            return supports_holes(folder)
+
+    @contextlib.contextmanager
+    def folder(self) -> Iterator[Path]:
+        """An empty folder with a path never used before, so that no cache can answer for it."""
+        folder = self._scratch / str(next(self._numbers))
+        folder.mkdir(parents=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def start(self, launch: Launch, output: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+        try:
+            process = subprocess.Popen(
+                launch.command,
+                cwd=launch.folder,
+                env={**os.environ, **launch.environment, reaper.MARK_VARIABLE: str(self._scratch)},
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            place = f" in {launch.folder}" if launch.folder else ""
+            raise SetupError(f"cannot start {launch.command[0]}{place}: {cause}") from None
+        self._tell_reaper(f"+{process.pid}\n")
+        return process
+
+    def end(self, process: subprocess.Popen[bytes]) -> None:
+        reaper.end_group(process.pid)
+        process.wait()
+        self._tell_reaper(f"-{process.pid}\n")
+
+    def prepare(self, launch: Launch) -> None:
+        """Run a profile's set-up step, such as a compiler, to its end."""
+        with self.folder() as folder, (folder / "log").open("w+b") as log:
+            process = self.start(launch, log.fileno())
+            try:
+                process.communicate(timeout=PREPARE_SECONDS)
+            except subprocess.TimeoutExpired:
+                raise SetupError(f"preparing the adapter took over {PREPARE_SECONDS} s") from None
+            finally:
+                self.end(process)
+            if process.returncode:
+                log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_PREPARE_BYTES))
+                lines = plain_lines(log.read().decode("utf-8", "replace").strip())
+                raise SetupError(
+                    "\n  ".join(
+                        [f"preparing the adapter failed with status {process.returncode}:", *lines]
+                    )
+                )
+
+    def _tell_reaper(self, line: str) -> None:
+        if self._reaper.stdin:
+            with contextlib.suppress(OSError, ValueError):
+                self._reaper.stdin.write(line.encode())

@@ -1,0 +1,1 @@
+"""Making the archives that readers are given, good and bad, from recipes."""

@@ -1,0 +1,76 @@
+"""Archives that real PyTorch releases wrote, kept with their hashes and with what they hold."""
+
+import hashlib
+import struct
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+from ptconform import locations
+from ptconform.archives.contents import Held, Specimen
+from ptconform.errors import SetupError
+from ptconform.files.atomic import replace_file
+from ptconform.files.sparse import SparseFile
+
+_LEDGER = "SHA256SUMS"
+_SCRIPT = "capture.py"
+
+
+def load(name: str) -> Specimen:
+    """The file `name` of the captured folder, as Python's zipfile reads it.
+
+    The torch adapters confirm that real PyTorch reads the same.
+    """
+    path = locations.CAPTURED / name
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise SetupError(f"cannot read the captured file {path}: {error.strerror}") from None
+    if _hashes().get(name) != hashlib.sha256(data).hexdigest():
+        raise SetupError(f"{path} does not have the hash that {_LEDGER} gives it")
+    records = []
+    with zipfile.ZipFile(path) as archive:
+        for info in archive.infolist():
+            folder, _, record = info.filename.partition("/")
+            offset = (
+                info.header_offset
+                + 30
+                + sum(struct.unpack_from("<HH", data, info.header_offset + 26))
+            )
+            records.append(
+                Held(
+                    record.encode(), archive.read(info), info.file_size, info.header_offset, offset
+                )
+            )
+    return Specimen(SparseFile.of(data), folder, records)
+
+
+def capture(python: str) -> list[str]:
+    """Make the files of the PyTorch release in that Python again, and return their names."""
+    hashes = _hashes()
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [python, str(locations.CAPTURED / _SCRIPT), scratch]
+        try:
+            done = subprocess.run(
+                command, capture_output=True, text=True, errors="replace", check=False
+            )
+        except OSError as error:
+            raise SetupError(f"cannot run {python}: {error.strerror}") from None
+        if done.returncode:
+            raise SetupError(f"capturing failed:\n{done.stderr.strip()}")
+        made = {
+            path.relative_to(scratch).as_posix(): path.read_bytes()
+            for path in Path(scratch).rglob("*.pt")
+        }
+    for name, data in made.items():
+        replace_file(locations.CAPTURED / name, data)
+        hashes[name] = hashlib.sha256(data).hexdigest()
+    lines = [f"{digest}  {name}\n" for name, digest in sorted(hashes.items())]
+    replace_file(locations.CAPTURED / _LEDGER, "".join(lines).encode())
+    return sorted(made)
+
+
+def _hashes() -> dict[str, str]:
+    lines = (locations.CAPTURED / _LEDGER).read_text("utf-8").splitlines()
+    return {name: digest for digest, _, name in (line.partition("  ") for line in lines)}

@@ -1,0 +1,104 @@
+"""Loading case files, and checking that each case stands on the specification."""
+
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+from ptconform import locations
+from ptconform.cases import tables
+from ptconform.cases.tables import Entry
+from ptconform.catalog.features import all_features
+from ptconform.catalog.rules import all_rules
+from ptconform.errors import SetupError, suggestion
+from ptconform.files import yaml_document
+from ptconform.files.yaml_document import Document, Steps
+from ptconform.ops.interface import Case
+from ptconform.ops.table import CASE_TYPES
+
+_FILE_KEYS = ("since", "parts")  # `parts` is a place for YAML anchors.
+
+
+@cache
+def bundled_cases() -> dict[str, Case]:
+    return load(sorted(locations.CASES.glob("*.yaml")))
+
+
+def load(paths: Iterable[Path]) -> dict[str, Case]:
+    found = [item for path in paths for item in _entries(yaml_document.read(path))]
+    by_id = {str(entry.get("id")): entry for _, _, entry in found}
+    cases: dict[str, Case] = {}
+    for document, at, entry in found:
+        try:
+            case = document.convert(_resolved(entry, by_id), CASE_TYPES[str(at[0])], at)
+        except ValueError as error:
+            raise document.error(str(error), *at) from None
+        if cases.setdefault(case.id, case) is not case:
+            raise document.error(f"the id {case.id} is used twice", *at)
+    for (document, at, _), case in zip(found, cases.values(), strict=True):
+        for key, problem in _problems(case, cases):
+            raise document.error(problem, *at, key)
+    return cases
+
+
+def select(cases: dict[str, Case], patterns: Iterable[str]) -> list[Case]:
+    """The cases whose id, or a folder of it, matches any of the globs; all, given none."""
+    chosen: set[str] = set()
+    for pattern in patterns:
+        globs = (pattern, pattern.rstrip("/") + "/*")
+        matched = {name for name in cases if any(fnmatchcase(name, glob) for glob in globs)}
+        if not matched:
+            hint = suggestion(pattern, cases) or "; see `ptconform list cases`"
+            raise SetupError(f"no case matches {pattern}{hint}")
+        chosen |= matched
+    return [case for case in cases.values() if not chosen or case.id in chosen]
+
+
+def _entries(document: Document) -> Iterator[tuple[Document, Steps, Entry]]:
+    sections = document.decode(dict)
+    for op, entries in sections.items():
+        if op in _FILE_KEYS:
+            continue
+        if op not in CASE_TYPES:
+            keys = [*CASE_TYPES, *_FILE_KEYS]
+            raise document.error(
+                f"unknown key (expected one of {', '.join(keys)}){suggestion(str(op), keys)}", op
+            )
+        since = {"since": sections["since"]} if "since" in sections else {}
+        for index, entry in enumerate(document.convert(entries, list[Entry], (op,))):
+            try:
+                expanded = tables.expand(since | entry)
+            except ValueError as error:
+                raise document.error(str(error), op, index) from None
+            yield from ((document, (op, index), each) for each in expanded)
+
+
+def _resolved(entry: Entry, by_id: dict[str, Entry]) -> Entry:
+    """With `edit`, a case's archive is its twin's, changed."""
+    if "edit" not in entry:
+        return entry
+    base = by_id.get(str(entry.get("twin")), {}).get("archive")
+    if not isinstance(base, dict):
+        raise ValueError("edit: expected a twin that has an archive of its own")
+    rest = {key: value for key, value in entry.items() if key != "edit"}
+    return rest | {"archive": tables.edited(base, entry["edit"])}
+
+
+def _problems(case: Case, cases: dict[str, Case]) -> Iterator[tuple[str, str]]:
+    for key, named, known in (
+        ("rules", case.rules, all_rules()),
+        ("features", case.features, all_features()),
+    ):
+        for name in named:
+            if name not in known:
+                yield key, f"{name} is not among the {key}{suggestion(name, known)}"
+    if case.twin is None:
+        if case.expect != "accept":
+            yield (
+                "expect",
+                "a case that can be refused needs a twin, to show that the refusal means something",
+            )
+    elif case.twin not in cases:
+        yield "twin", f"there is no case {case.twin}"
+    elif (cases[case.twin].expect, cases[case.twin].op) != ("accept", case.op):
+        yield "twin", "expected a case of the same op that must be accepted"

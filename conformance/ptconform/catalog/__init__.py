@@ -1,0 +1,1 @@
+"""What the specification names: its rules and its features."""

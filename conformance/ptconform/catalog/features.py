@@ -1,0 +1,56 @@
+"""The features of spec/features.yaml, and what it means to claim them."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import cache
+
+import msgspec
+
+from ptconform import locations
+from ptconform.errors import suggestion
+from ptconform.files import yaml_document
+
+
+class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    id: str
+    op: str
+    summary: str
+    core: bool = False
+    calls: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()  # These bind only an implementation that claims the feature.
+
+
+@cache
+def all_features() -> dict[str, Feature]:
+    listed = yaml_document.read(locations.SPEC / "features.yaml").decode(list[Feature])
+    return {feature.id: feature for feature in listed}
+
+
+@cache
+def feature_of_call(call: str) -> str:
+    return next(feature.id for feature in all_features().values() if call in feature.calls)
+
+
+@cache
+def feature_of_rule(rule: str) -> str | None:
+    return next((feature.id for feature in all_features().values() if rule in feature.rules), None)
+
+
+def core_of(ops: Iterable[str]) -> frozenset[str]:
+    wanted = set(ops)
+    return frozenset(f.id for f in all_features().values() if f.core and f.op in wanted)
+
+
+def matching(pattern: str) -> set[str]:
+    """The features that an id or a glob names. Raises ValueError if there are none."""
+    found = {name for name in all_features() if fnmatchcase(name, pattern)}
+    if not found:
+        hint = suggestion(pattern, all_features())
+        raise ValueError(f"expected a feature from `ptconform list features`, got {pattern}{hint}")
+    return found
+
+
+def with_core(claimed: Iterable[str]) -> frozenset[str]:
+    """A claim to any feature of an op is a claim to that op's core as well."""
+    named = frozenset(claimed)
+    return named | core_of(all_features()[name].op for name in named)

@@ -1,0 +1,65 @@
+"""The command line. Exit status: 0 clean, 1 the subject failed, 2 wrong use or set-up."""
+
+import gc
+import importlib
+import io
+import signal
+import sys
+from typing import Any
+
+import click
+
+from ptconform import __version__
+from ptconform.errors import SetupError
+from ptconform.quoting import plain_lines
+
+# A command's module is imported only when it is used.
+_COMMANDS = {
+    "run": ("run", "Run the suite against an implementation, and decide the gate."),
+    "golden": ("golden", "Regenerate the golden files, or check them."),
+    "list": ("lookup", "List the rules, cases or features."),
+    "explain": ("lookup", "Show one rule, case or feature."),
+    "adapter": ("adapter", "Be a bundled adapter, on standard input and output."),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
+        except BrokenPipeError:
+            raise  # click ends quietly on this.
+        except (SetupError, OSError) as error:
+            click.echo("error: " + "\n".join(plain_lines(str(error))), err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="ptconform")
+def ptconform() -> None:
+    """The conformance suite for PyTorch's file formats."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
+            stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # Archives of 65,536 entries make many objects, and no cycles.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    ptconform(prog_name="ptconform")

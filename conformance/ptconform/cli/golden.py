@@ -1,0 +1,79 @@
+"""ptconform golden"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from ptconform import locations
+from ptconform.archives import captures
+from ptconform.cases.loader import bundled_cases
+from ptconform.errors import SetupError
+from ptconform.golden import folder
+from ptconform.golden.render import render
+from ptconform.quoting import plain
+
+_LISTED = 50
+
+
+@click.command("golden")
+@click.option(
+    "--check", is_flag=True, help="Change nothing; exit 1 on a changed, missing or stray file."
+)
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="The folder; by default, golden_files.",
+)
+@click.option("--large", is_flag=True, help="Include the files that are too big for a repository.")
+@click.option(
+    "--capture", is_flag=True, help="First make one PyTorch release's captured files again."
+)
+@click.option("--python", metavar="EXE", help="The Python that holds that release.")
+def golden_command(
+    *, check: bool, out: Path | None, large: bool, capture: bool, python: str | None
+) -> None:
+    """Regenerate the golden files, or check them. Only --capture needs PyTorch.
+
+    \b
+      ptconform golden --check
+      ptconform golden --out fixtures --large
+    """
+    if (python and not capture) or (capture and check):
+        raise SetupError("--python goes with --capture, and --capture cannot go with --check")
+    if capture and locations.INSTALLED:
+        raise SetupError(
+            "--capture changes the suite's sources; run it after `pip install -e .` in a checkout"
+        )
+    for name in captures.capture(python or sys.executable) if capture else ():
+        click.echo(f"captured {name}")
+    out = out or _default_folder(check)
+    files = render(bundled_cases().values(), large=large)
+    found = folder.check(out, files) if check else folder.regenerate(out, files)
+    differing = {"changed": found.changed, "missing": found.missing, "stray": found.stray}
+    for kind, names in (
+        differing.items()
+        if check
+        else (("removed", found.removed), ("stray, left alone", found.stray))
+    ):
+        for name in names[:_LISTED]:
+            click.echo(f"{kind}: {plain(name)}")
+        if len(names) > _LISTED:
+            click.echo(f"{kind}: {len(names) - _LISTED} more")
+    if not check:
+        click.echo(f"{out}: {found.total} files, {len(found.changed) + len(found.missing)} written")
+    elif any(differing.values()):
+        counts = ", ".join(f"{len(names)} {kind}" for kind, names in differing.items() if names)
+        click.echo(
+            f"{out} is out of date ({counts}); run `ptconform golden`, and delete any stray file"
+        )
+        click.get_current_context().exit(1)
+    else:
+        click.echo(f"{out}: {found.total} files, up to date")
+
+
+def _default_folder(check: bool) -> Path:
+    """An installed package's own copy may be checked, but is never written to."""
+    here = Path("golden_files")
+    return here if here.is_dir() or (locations.INSTALLED and not check) else locations.GOLDEN

@@ -1,0 +1,106 @@
+"""ptconform list and ptconform explain"""
+
+import textwrap
+from collections.abc import Iterable
+
+import click
+
+from ptconform import locations
+from ptconform.cases.loader import bundled_cases
+from ptconform.catalog.features import Feature, all_features
+from ptconform.catalog.rules import Rule, all_rules
+from ptconform.errors import SetupError, suggestion
+from ptconform.ops.interface import Case
+from ptconform.quoting import plain
+
+_LISTED_CASES = 12
+
+Rows = list[tuple[str, str]]
+
+
+@click.command("list")
+@click.argument("kind", type=click.Choice(["rules", "cases", "features"]))
+def list_command(kind: str) -> None:
+    """List the rules, cases or features, one on each line.
+
+    \b
+      ptconform list cases | grep zip64
+    """
+    if kind == "rules":
+        _print_columns((r.id, r.role, r.level, r.sentence) for r in all_rules().values())
+    elif kind == "features":
+        _print_columns((f.id, "core" if f.core else "", f.summary) for f in all_features().values())
+    else:
+        _print_columns((c.id, c.op, c.expect, " ".join(c.rules)) for c in bundled_cases().values())
+
+
+@click.command("explain")
+@click.argument("name", metavar="ID")
+def explain_command(name: str) -> None:
+    """Show one rule, case or feature.
+
+    \b
+      ptconform explain PAD-ALIGN
+      ptconform explain container/version/too-new
+    """
+    if rule := all_rules().get(name.upper()):
+        title, rows = f"{rule.id} ({rule.role})", _rule(rule)
+    elif feature := all_features().get(name):
+        title, rows = feature.id, _feature(feature)
+    elif case := bundled_cases().get(name):
+        title, rows = case.id, _case(case)
+    else:
+        hint = suggestion(name, [*all_rules(), *all_features(), *bundled_cases()])
+        raise SetupError(f"{name} is no rule, case or feature{hint or '; see `ptconform list`'}")
+    click.echo(title)
+    for label, text in rows:
+        lines = textwrap.wrap(plain(text), 86, break_long_words=False, break_on_hyphens=False)
+        for number, line in enumerate(lines):
+            click.echo(f"  {'' if number else label:<10}  {line}")
+
+
+def _rule(rule: Rule) -> Rows:
+    return [
+        ("rule", rule.sentence),
+        ("reason", rule.reason),
+        ("PyTorch", rule.pytorch),
+        ("chapter", str(locations.SPEC / rule.chapter)),
+        *_some_cases([case for case in bundled_cases().values() if rule.id in case.rules]),
+    ]
+
+
+def _feature(feature: Feature) -> Rows:
+    return [
+        ("summary", feature.summary),
+        ("op", feature.op + " (part of its core)" * feature.core),
+        ("calls", ", ".join(feature.calls)),
+        ("rules", ", ".join(feature.rules)),
+        *_some_cases([case for case in bundled_cases().values() if feature.id in case.needs()]),
+    ]
+
+
+def _case(case: Case) -> Rows:
+    files = [locations.GOLDEN / f"{case.id}{suffix}" for suffix in (".pt", ".json")]
+    return [
+        ("why", case.why),
+        ("op", case.op),
+        ("expect", case.expect),
+        ("twin", case.twin or ""),
+        *(("rule", f"{name}: {all_rules()[name].sentence}") for name in case.rules),
+        ("features", ", ".join(sorted(case.needs()))),
+        ("made by", case.describe()),
+        *(("golden", str(path)) for path in files if path.exists()),
+    ]
+
+
+def _some_cases(cases: list[Case]) -> Rows:
+    names = [case.id for case in cases[:_LISTED_CASES]]
+    names += [f"and {len(cases) - _LISTED_CASES} more"] * (len(cases) > _LISTED_CASES)
+    return [("" if number else "cases", name) for number, name in enumerate(names)]
+
+
+def _print_columns(rows: Iterable[tuple[str, ...]]) -> None:
+    table = list(rows)
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -1,0 +1,123 @@
+"""The arguments that say which implementation to try, and how."""
+
+import math
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ptconform.adapter import profile
+from ptconform.adapter.profile import Target
+from ptconform.catalog import features
+from ptconform.errors import SetupError
+from ptconform.run import known_failures
+from ptconform.run.known_failures import KnownFailures
+from ptconform.run.runner import DEFAULT_TIMEOUT
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class TargetCommand(click.Command):
+    """Takes what follows `--` as a program to run. click alone would not tell it from a name."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        cut = args.index("--") if "--" in args else len(args)
+        rest = super().parse_args(ctx, args[:cut])
+        ctx.params["program"] = args[cut + 1 :] if cut < len(args) else None
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return ["[OPTIONS]", "[NAME | PROFILE.yaml | -- CMD ARG...]"]
+
+
+def _check_seconds(_: click.Context, __: click.Parameter, value: float) -> float:
+    if not (math.isfinite(value) and value > 0):
+        raise click.BadParameter("expected a number of seconds above 0")
+    return value
+
+
+def target_options(function: Function) -> Function:
+    """Adds the parameters that make a TargetChoice."""
+    options = [
+        click.argument("names", nargs=-1),
+        click.option("--python", metavar="EXE", help="The Python that holds the implementation."),
+        click.option(
+            "--claim",
+            "claims",
+            metavar="FEATURE",
+            multiple=True,
+            help="Claim this feature too; a glob.",
+        ),
+        click.option(
+            "--timeout",
+            metavar="SECONDS",
+            type=float,
+            default=DEFAULT_TIMEOUT,
+            callback=_check_seconds,
+            show_default=True,
+            help="How long a reply may take.",
+        ),
+        click.option("--strict", is_flag=True, help="SHOULD rules gate too."),
+        click.option(
+            "--known-failures",
+            "known_path",
+            type=FILE,
+            help="Failures to expect; overrides the profile's.",
+        ),
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+@dataclass(frozen=True)
+class TargetChoice:
+    names: tuple[str, ...]
+    program: list[str] | None
+    python: str | None
+    claims: tuple[str, ...]
+    timeout: float
+    strict: bool
+    known_path: Path | None
+
+    def target(self) -> Target:
+        if len(self.names) + (self.program is not None) > 1:
+            raise SetupError("expected one adapter name, one profile, or -- and then a command")
+        if self.program is None:
+            target = profile.from_name(self.names[0] if self.names else "reference", self.python)
+        else:
+            target = profile.from_command(self.program, self.python)
+        try:
+            claims = {name for pattern in self.claims for name in features.matching(pattern)}
+        except ValueError as error:
+            raise SetupError(f"--claim: {error}") from None
+        return replace(
+            target,
+            claims=target.claims | claims,
+            disclaims=target.disclaims - claims,
+            known_failures=self.known_path or target.known_failures,
+        )
+
+    def command_line(self, subcommand: str, *arguments: str) -> str:
+        """The command that tries the same target in the same way."""
+        words = ["ptconform", subcommand, *self.names, *arguments]
+        words += ["--python", self.python] if self.python else []
+        words += [word for claim in self.claims for word in ("--claim", claim)]
+        words += ["--timeout", f"{self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []
+        words += ["--strict"] * self.strict
+        words += ["--known-failures", str(self.known_path)] if self.known_path else []
+        return shlex.join(words + (["--", *self.program] if self.program else []))
+
+
+def load_known_failures(target: Target, *, may_be_absent: bool = False) -> KnownFailures:
+    path = target.known_failures
+    if path is None or (may_be_absent and not path.exists()):
+        return KnownFailures({})
+    if not path.exists():
+        raise SetupError(f"{path} does not exist; `ptconform run --update-known-failures` makes it")
+    return known_failures.load(path)

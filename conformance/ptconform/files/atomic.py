@@ -1,0 +1,20 @@
+"""Replacing a file so that a failure leaves the old one whole."""
+
+from pathlib import Path
+
+from ptconform.errors import SetupError
+from ptref.sink import open_sink
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        sink = open_sink(path)
+        try:
+            sink.write(data)
+            sink.commit()
+        except BaseException:
+            sink.discard()
+            raise
+    except OSError as error:
+        raise SetupError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,195 @@
+"""YAML as people save it, decoded strictly, with the line and column of any mistake."""
+
+import codecs
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+
+from ptconform.errors import SetupError, suggestion
+
+MAX_BYTES = 16 << 20
+MAX_DEPTH = 40
+MAX_VALUES = 1_000_000  # With every alias expanded.
+
+_Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NULL = "tag:yaml.org,2002:null"
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),  # What `>` writes in Windows PowerShell.
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (b"", "utf-8"),
+)
+_YAML_WORDS = {"`object`": "keys with values", "`array`": "a list", "`str`": "text"}
+
+Shape = TypeVar("Shape")
+Steps = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    text: str
+    root: yaml.Node | None
+    data: Any
+
+    def decode(self, shape: type[Shape]) -> Shape:
+        return self.convert({} if self.data is None else self.data, shape, ())
+
+    def convert(self, data: object, shape: type[Shape], at: Steps) -> Shape:
+        """Decode `data`, which came from the place `at` in this document."""
+        try:
+            return msgspec.convert(data, shape, strict=False)
+        except msgspec.ValidationError as error:
+            message, steps = _explain(str(error), shape)
+            raise self.error(message, *at, *steps) from None
+
+    def node(self, *steps: str | int) -> yaml.Node | None:
+        """The node at that place, or the nearest one on the way to it."""
+        node = self.root
+        for step in steps:
+            if isinstance(node, yaml.MappingNode):
+                node = next((value for key, value in node.value if key.value == step), node)
+            elif isinstance(node, yaml.SequenceNode) and step in range(len(node.value)):
+                node = node.value[int(step)]
+        return node
+
+    def error(self, message: str, *steps: str | int) -> SetupError:
+        node = self.node(*steps)
+        place = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).lstrip(".")
+        return _error(
+            self.path, node and node.start_mark, f"{place}: {message}" if place else message
+        )
+
+
+def read(path: Path, *, scalars_as_text: bool = False) -> Document:
+    """With `scalars_as_text`, `no` and `1.10` stay as typed, and a key with no value is absent."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise SetupError(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > MAX_BYTES:
+        raise SetupError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MiB")
+    return parse(path, _decode_text(path, raw), scalars_as_text=scalars_as_text)
+
+
+def parse(path: Path, text: str, *, scalars_as_text: bool = False) -> Document:
+    try:
+        _check_limits(path, text)
+        root = yaml.compose(text, _Loader)
+        if root is None:
+            return Document(path, text, None, None)
+        _prepare(path, root, scalars_as_text)
+        return Document(path, text, root, _Loader("").construct_document(root))
+    except yaml.MarkedYAMLError as error:
+        raise _error(path, error.problem_mark, _syntax_message(error, text)) from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise SetupError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
+
+
+def _error(path: Path, mark: Any, message: str) -> SetupError:
+    line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
+    return SetupError(f"{path}:{line}:{column}: {message}")
+
+
+def _decode_text(path: Path, raw: bytes) -> str:
+    mark, encoding = next(pair for pair in _BYTE_ORDER_MARKS if raw.startswith(pair[0]))
+    raw = raw.removeprefix(mark)
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise SetupError(f"{path}:{line}: this is not UTF-8; save the file as UTF-8") from None
+    if "\0" in text:
+        raise SetupError(f"{path}: this is not UTF-8 text; save the file as UTF-8")
+    return text
+
+
+def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
+    message = f"not valid YAML: {error.problem} {error.context or ''}".rstrip()
+    lines = text.splitlines()
+    number = error.problem_mark.line if error.problem_mark else len(lines)
+    line = lines[number] if number < len(lines) else ""
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        return f"{message}; indent with spaces, not tabs"
+    if "\xa0" in line:
+        return f"{message}; the line holds a no-break space"
+    if "mapping values" in message:
+        return f"{message}; put text that holds ': ' in quotes"
+    if "escape" in message or "hexdecimal" in message:
+        return f"{message}; put text that holds a backslash in single quotes"
+    return message
+
+
+def _check_limits(path: Path, text: str) -> None:
+    """The parser does not recurse, so it can refuse what would overflow the composer."""
+    values = 0
+    open_collections: list[tuple[str | None, int]] = []
+    anchored: dict[str | None, int] = {}
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, values))
+            anchored[event.anchor] = MAX_VALUES  # An alias within its own anchor never ends.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = open_collections.pop()
+            anchored[anchor] = values - before
+        values += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_collections) > MAX_DEPTH:
+            raise _error(path, event.start_mark, f"nested deeper than the limit of {MAX_DEPTH}")
+        if values > MAX_VALUES:
+            raise _error(path, event.start_mark, f"more values than the limit of {MAX_VALUES}")
+
+
+def _prepare(path: Path, root: yaml.Node, scalars_as_text: bool) -> None:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, yaml.SequenceNode):
+            pending += node.value
+        elif isinstance(node, yaml.MappingNode):
+            _check_keys(path, node)
+            if scalars_as_text:
+                node.value = [pair for pair in node.value if pair[1].tag != _NULL]
+            pending += [part for pair in node.value for part in pair]
+        elif scalars_as_text and node.value and not node.tag.endswith(":merge"):
+            node.tag = "tag:yaml.org,2002:str"
+
+
+def _check_keys(path: Path, mapping: yaml.MappingNode) -> None:
+    seen = set()
+    for key, _ in mapping.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise _error(path, key.start_mark, "expected a plain word as the key")
+        if key.value in seen:
+            raise _error(path, key.start_mark, f"the key {key.value} is given twice")
+        seen.add(key.value)
+
+
+def _explain(problem: str, shape: type) -> tuple[str, Steps]:
+    """msgspec's message in YAML's words, and the place that it names."""
+    message, _, place = problem.partition(" - at `$")
+    steps: Steps = tuple(key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)]", place))
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
+        keys = _keys_at(msgspec.inspect.type_info(shape), steps)
+        expected = f" (expected one of {', '.join(keys)})" if keys else ""
+        return f"unknown key{expected}{suggestion(unknown[1], keys)}", (*steps, unknown[1])
+    if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
+        return f"expected the key {missing[1]}", steps
+    if mismatch := re.fullmatch(r"Expected `(.*)`, got `(.*)`", message):
+        kinds = [f"`{kind}`" for kind in mismatch[1].split(" | ") if kind != "null"]
+        message = f"Expected {' or '.join(kinds)}, got `{mismatch[2]}`"
+    for term, words in _YAML_WORDS.items():
+        message = message.replace(term, words)
+    return message[0].lower() + message[1:], steps
+
+
+def _keys_at(info: Any, steps: Steps) -> list[str]:
+    fields = {field.encode_name: field.type for field in getattr(info, "fields", ())}
+    if not steps:
+        return list(fields)
+    inner = fields.get(steps[0]) if isinstance(steps[0], str) else getattr(info, "item_type", None)
+    return _keys_at(inner, steps[1:])

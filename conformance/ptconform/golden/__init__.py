@@ -1,0 +1,1 @@
+"""The golden_files folder: every case as plain files."""

@@ -1,0 +1,103 @@
+"""What every op provides: a kind of case that can try itself on an adapter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+import msgspec
+
+from ptconform import __version__
+from ptconform.adapter.messages import Call, Reply
+from ptconform.catalog.features import feature_of_rule
+from ptconform.files.sparse import SparseFile
+from ptconform.verdict import Outcome, Verdict
+
+CaseId = Annotated[
+    str, msgspec.Meta(pattern=r"^[a-z0-9][a-z0-9_-]*(/[a-z0-9][a-z0-9_.-]*)+\Z", max_length=200)
+]
+FileName = Annotated[
+    str,
+    msgspec.Meta(
+        pattern=r"^(?!\.\.?(/|\Z))[^/\x00]+(/(?!\.\.?(/|\Z))[^/\x00]+)*\Z", max_length=250
+    ),
+]
+
+LARGE_PATIENCE = 60
+BULK_PATIENCE = 6
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What a case has to work with."""
+
+    folder: Path
+    claims: frozenset[str]
+    ask: Callable[[str, Path, Sequence[Call]], Reply]
+
+    def refusal(
+        self,
+        needed: set[str] | frozenset[str],
+        subject: object,
+        reason: str,
+        rule: str | None = None,
+    ) -> Verdict:
+        """The verdict on refusing something good, which takes the features `needed`."""
+        if needed <= self.claims:
+            return Verdict(Outcome.FALSE_REJECT, str(subject), f"refused: {reason}", rule)
+        return Verdict(Outcome.UNSUPPORTED, str(subject), f"refused: {reason}")
+
+
+@dataclass(frozen=True)
+class Golden:
+    """A case as plain data, for use without this package."""
+
+    expectation: dict[str, Any]
+    file: SparseFile | None = None
+    origin: Literal["built", "captured", "imitated"] = "built"
+
+
+class Case(
+    msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+):
+    op: ClassVar[str]
+
+    id: CaseId
+    rules: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]  # The first decides.
+    why: str
+    expect: Literal["accept", "reject", "either"] = "accept"
+    twin: str | None = None
+    features: tuple[str, ...] = ()  # Beyond those that follow from the rest of the case.
+    since: str = __version__
+    large: bool = False  # Whether it really reads or writes gigabytes.
+
+    def needs(self) -> frozenset[str]:
+        """Every feature that the case needs."""
+        bound = {feature for rule in self.rules if (feature := feature_of_rule(rule))}
+        return frozenset({self.op, *self.features, *bound, *self._own_features()})
+
+    def patience(self) -> int:
+        """How many time-outs a reply may take."""
+        if self.large:
+            return LARGE_PATIENCE
+        return BULK_PATIENCE if self.is_bulky() or self.needs_holes() else 1
+
+    def _own_features(self) -> set[str]:
+        raise NotImplementedError
+
+    def is_bulky(self) -> bool:
+        """Whether its golden files take too much room to be kept in a repository."""
+        raise NotImplementedError
+
+    def needs_holes(self) -> bool:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """One line on what the adapter is given."""
+        raise NotImplementedError
+
+    def attempt(self, bench: Bench) -> Verdict:
+        raise NotImplementedError
+
+    def golden(self) -> Golden:
+        raise NotImplementedError

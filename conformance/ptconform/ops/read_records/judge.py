@@ -1,0 +1,93 @@
+"""From a reader's answers to a verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ptconform.adapter.messages import HEX, HEXES, Answer, Call, Reply
+from ptconform.catalog.features import feature_of_call, feature_of_rule
+from ptconform.ops.interface import Bench
+from ptconform.ops.read_records import calls, mismatch
+from ptconform.ops.read_records.model import Permitted, ReaderModel
+from ptconform.verdict import Outcome, Verdict, worst
+
+
+@dataclass(frozen=True)
+class Question:
+    call: Call
+    deciding: bool  # Whether the case is about this call.
+    also_permitted: Sequence[Any] = ()
+    tolerated: Sequence[Any] = ()  # A fair reading of an ambiguous file, but not PyTorch's.
+
+    def permitted(self, model: ReaderModel) -> Permitted:
+        permitted = model.permitted(self.call)
+        return replace(permitted, values=[*permitted.values, *self.also_permitted])
+
+
+@dataclass(frozen=True)
+class Exam:
+    model: ReaderModel
+    questions: list[Question]
+    expect: str
+    needs: frozenset[str]
+    file_needs: frozenset[str]  # The part of `needs` that any call on this file has.
+
+
+def judge(exam: Exam, reply: Reply, bench: Bench) -> Verdict:
+    if isinstance(reply, Answer):
+        if reply.kind == "unsupported":
+            return Verdict(Outcome.UNSUPPORTED, detail=reply.content)
+        if exam.expect == "accept":
+            return bench.refusal(exam.needs, "open", reply.content)
+        return Verdict(Outcome.PASS, by_refusal=True)
+
+    findings = []
+    for question, answer in zip(exam.questions, reply, strict=True):
+        if finding := _judge_answer(exam, question, answer, bench):
+            findings.append(finding)
+        if isinstance(question.call, calls.SkipDebug) and answer.kind == "value":
+            exam.model.filtering = True
+
+    deciding = [(q.call, a) for q, a in zip(exam.questions, reply, strict=True) if q.deciding]
+    answered = [call for call, answer in deciding if answer.kind == "value"]
+    if exam.expect == "reject" and answered:
+        outcome = Outcome.FALSE_ACCEPT if exam.needs <= bench.claims else Outcome.UNSUPPORTED
+        findings.append(Verdict(outcome, str(answered[0]), "expected a refusal, got an answer"))
+    by_refusal = exam.expect != "accept" and not answered
+    return worst([Verdict(Outcome.PASS, by_refusal=by_refusal), *findings])
+
+
+def _judge_answer(exam: Exam, question: Question, answer: Answer, bench: Bench) -> Verdict | None:
+    call = question.call
+    essential = question.deciding or isinstance(call, calls.SkipDebug)
+    if answer.kind == "unsupported":
+        return Verdict(Outcome.UNSUPPORTED, str(call), answer.content) if essential else None
+
+    permitted = question.permitted(exam.model)
+    if answer.kind == "rejected":
+        if exam.expect != "accept" or permitted.refusable or not permitted.values:
+            return None
+        needed = {*exam.file_needs, feature_of_call(call.call)}
+        needed |= {feature_of_call("skip_debug")} if exam.model.filtering else set()
+        verdict = bench.refusal(needed, call, answer.content)
+        return verdict if essential or verdict.outcome is Outcome.FALSE_REJECT else None
+
+    got = _normalised(call, answer.content)
+    if got in permitted.values:
+        return None
+    detail = mismatch.describe(call, permitted, got)
+    if got in question.tolerated and not exam.needs <= bench.claims:
+        return Verdict(Outcome.UNSUPPORTED, str(call), detail)
+    validation = permitted.rule and feature_of_rule(permitted.rule)
+    if validation and not permitted.values and isinstance(call, calls.Fetch):
+        whole = exam.model.permitted(calls.Get(call.name))
+        if got in whole.values:  # The check was not made, but the data is right.
+            outcome = Outcome.FALSE_ACCEPT if validation in bench.claims else Outcome.UNSUPPORTED
+            return Verdict(outcome, str(call), detail, permitted.rule)
+    return Verdict(Outcome.WRONG_VALUE, str(call), detail, permitted.rule)
+
+
+def _normalised(call: Call, value: Any) -> Any:
+    if call.value_type is HEXES:
+        return [chunk.lower() for chunk in value]
+    return value.lower() if call.value_type is HEX else value

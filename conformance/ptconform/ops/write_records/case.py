@@ -1,0 +1,150 @@
+"""A case of write_records: calls to make, after which the file is judged."""
+
+import hashlib
+from pathlib import Path
+from typing import ClassVar
+
+import msgspec
+
+from ptconform.adapter.messages import Answer, Call
+from ptconform.archives import filler
+from ptconform.archives.needs import is_odd_name
+from ptconform.archives.recipe import Length
+from ptconform.catalog.features import feature_of_call
+from ptconform.ops.interface import Bench, Case, FileName, Golden
+from ptconform.ops.write_records import calls, judge
+from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
+from ptconform.ops.write_records.steps import PutStep, Step, expand
+from ptconform.ops.write_records.written import Breach, UnparsableError
+from ptconform.quoting import brief
+from ptconform.verdict import Outcome, Verdict, worst
+from ptref.container.layout import MAX_16
+
+_BULKY_RECORDS = 1000
+_BULKY_BYTES = 1 << 17
+
+
+class WriteCase(Case, frozen=True, kw_only=True):
+    op: ClassVar[str] = "write_records"
+
+    calls: tuple[Step, ...]
+    file_name: FileName = "model.pt"
+    existing: Length | None = None  # The length of a file that is already at the path.
+    sha256: str | None = None  # Of the file that PyTorch writes for these calls.
+    twice: bool = False  # Write it again elsewhere, and compare the ids.
+
+    def __post_init__(self) -> None:
+        is_option = [isinstance(step, calls.SetAlignment | calls.SkipCrc) for step in self.calls]
+        if is_option != sorted(is_option, reverse=True):
+            raise ValueError("expected set_alignment and skip_crc before every other call")
+
+    def _skipped_bytes(self) -> int:
+        return sum(
+            step.size for step in self.calls if isinstance(step, calls.Reserve | calls.PutZeros)
+        )
+
+    def _own_features(self) -> set[str]:
+        features = {feature_of_call(str(step.__struct_config__.tag)) for step in self.calls}
+        adds = [step for step in self.calls if isinstance(step, PutStep | calls.Add)]
+        names = {step.name + "0" * bool(getattr(step, "series", 0)) for step in adds}
+        if any(map(is_odd_name, names)) or len({name.encode().lower() for name in names}) < len(
+            names
+        ):
+            features.add("write.odd-names")
+        count = sum(getattr(step, "series", None) or 1 for step in adds)
+        if self._skipped_bytes() >= (1 << 31) - 4096 or count + 3 >= MAX_16:
+            features.add("write.zip64")
+        return features
+
+    def is_bulky(self) -> bool:
+        puts = [step for step in self.calls if isinstance(step, PutStep)]
+        return any(
+            (s.series or 0) > _BULKY_RECORDS or s.noise + s.prose > _BULKY_BYTES for s in puts
+        )
+
+    def needs_holes(self) -> bool:
+        return any(isinstance(step, calls.Reserve) and step.size > 1 << 26 for step in self.calls)
+
+    def describe(self) -> str:
+        sent = expand(self.calls)
+        shown = sent if len(sent) <= 12 else [*sent[:6], f"{len(sent) - 9} more", *sent[-3:]]
+        return brief(f"{self.file_name}: " + "; ".join(map(str, shown)), 600)
+
+    def attempt(self, bench: Bench) -> Verdict:
+        path = bench.folder / self.file_name
+        sent = expand(self.calls)
+        verdict, closed = self._write(path, sent, bench)
+        if not closed or verdict.outcome is not Outcome.PASS:
+            return verdict
+        return worst([verdict, *judge.weigh(self, self._comparisons(path, sent, bench), bench)])
+
+    def _write(self, path: Path, sent: list[Call], bench: Bench) -> tuple[Verdict, bool]:
+        """The verdict, and whether there is a finished file."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if self.existing is not None:
+            path.write_bytes(filler.noise(b"existing", self.existing))
+        model = WriterModel(self.file_name)
+        reply = bench.ask(self.op, path, sent)
+        if isinstance(reply, Answer) and reply.kind == "unsupported":
+            return Verdict(Outcome.UNSUPPORTED, detail=reply.content), False
+        if not model.folder:
+            return self._judge_opening(reply, bench), False
+        if isinstance(reply, Answer):
+            alignments = [step.alignment for step in sent if isinstance(step, calls.SetAlignment)]
+            if any(not 0 < alignment <= SAFE_ALIGNMENT for alignment in alignments):
+                return Verdict(Outcome.PASS, by_refusal=True), False
+            return bench.refusal(self.needs(), "open", reply.content), False
+        findings, finished = judge.judge_answers(self, model, sent, reply, bench)
+        if finished:
+            findings += judge.weigh(self, judge.breaches(path, model), bench)
+        refused = self.expect != "accept" and any(answer.kind == "rejected" for answer in reply)
+        return worst([Verdict(Outcome.PASS, by_refusal=refused), *findings]), finished
+
+    def _judge_opening(self, reply: Answer | list[Answer], bench: Bench) -> Verdict:
+        if isinstance(reply, Answer) or reply[-1].kind == "rejected":
+            return Verdict(Outcome.PASS, by_refusal=True)
+        claimed = self.needs() <= bench.claims and reply[-1].kind == "value"
+        outcome = Outcome.FALSE_ACCEPT if claimed else Outcome.UNSUPPORTED
+        return Verdict(outcome, "open", f"expected a refusal of the name {self.file_name}")
+
+    def _comparisons(self, path: Path, sent: list[Call], bench: Bench) -> list[Breach]:
+        found = []
+        if self.sha256:
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            if digest != self.sha256:
+                found.append(
+                    Breach(
+                        "WRITE-IDENTICAL", "file", f"expected SHA-256 {self.sha256}, got {digest}"
+                    )
+                )
+        if self.twice:
+            other = bench.folder / "again" / self.file_name
+            verdict, closed = self._write(other, sent, bench)
+            try:
+                ids = [judge.stored_id(each) for each in (path, other)] if closed else []
+            except (UnparsableError, OSError):
+                ids = []
+            if not ids or verdict.outcome is not Outcome.PASS:
+                found.append(
+                    Breach(verdict.rule or "WRITE-CONTENT", "second time", verdict.summary)
+                )
+            elif ids[0] != ids[1]:
+                found.append(Breach("ID-STABLE", "id", f"it was {ids[0]!r}, and then {ids[1]!r}"))
+        return found
+
+    def golden(self) -> Golden:
+        model = WriterModel(self.file_name)
+        listed = []
+        for call in expand(self.calls):
+            demand = model.demand(call) if model.folder else None
+            listed.append(
+                msgspec.to_builtins(call) | {"expect": demand.expect if demand else "reject"}
+            )
+            if demand and demand.expect != "reject":
+                model.apply(call)
+        expectation = {"file_name": self.file_name, "calls": listed, "archive_name": model.folder}
+        records = {"records": [*model.records, *model.closing_names()]} if model.closed else {}
+        return Golden(
+            expectation | records | ({"written_sha256": self.sha256} if self.sha256 else {})
+        )

@@ -1,0 +1,56 @@
+"""The writer rules about the serialization id's own text. Its name half is never judged."""
+
+import re
+from collections.abc import Iterator
+
+from ptconform.ops.write_records.model import WriterModel
+from ptconform.ops.write_records.written import Breach, Part, Written
+from ptconform.quoting import quoted
+from ptref.container.layout import DESCRIPTOR_32, STORED
+
+# The plain fold, then those with PyTorch's quirk (ID-QUIRK).
+_PERMITTED_FOLDS = ({"crc"}, {"crc", "payload"}, {"crc", "name"}, {"crc", "payload", "name"})
+
+
+def check(written: Written, id_part: Part, text: bytes, model: WriterModel) -> Iterator[Breach]:
+    well_shaped = re.fullmatch(rb"[0-9]{40}", text)
+    values = _foldable(written, id_part, model)
+    if well_shaped and any(
+        int(text[20:]) == _fold(values, origins) for origins in _PERMITTED_FOLDS
+    ):
+        return
+    if text in model.dropped_ids:
+        yield Breach("ID-CALLER", "id", f"it is the one that the caller put, {quoted(text)}")
+    elif not well_shaped:
+        yield Breach("ID-SHAPE", "id", f"expected 40 digits, got {quoted(text)}")
+    else:
+        expected = _fold(values, _PERMITTED_FOLDS[0])
+        swapped = "; the halves are swapped" * (int(text[:20]) == expected)
+        yield Breach(
+            "ID-CRC", "id", f"expected it to end {expected:020d}, got {text[20:].decode()}{swapped}"
+        )
+
+
+def _foldable(written: Written, id_part: Part, model: WriterModel) -> list[tuple[str, int]]:
+    """Each value that a fold may take, in order, with where it comes from."""
+    values: list[tuple[str, int]] = []
+    prefix_length = len(model.folder.encode()) + 1
+    for part in sorted(written.parts, key=lambda part: part.header_offset):
+        if part.header_offset >= id_part.header_offset:
+            break
+        wanted = model.records.get(part.full_name[prefix_length:].decode("utf-8", "replace"))
+        stored = wanted.data if wanted and part.central.method == STORED else b""
+        for origin, start in (("name", part.full_name[:8]), ("payload", stored[:8])):
+            if len(start) == 8 and start.startswith(DESCRIPTOR_32.magic):
+                values.append((origin, int.from_bytes(start[4:], "little")))
+        if part.size:
+            values.append(("crc", part.central.crc))
+    return values
+
+
+def _fold(values: list[tuple[str, int]], origins: set[str]) -> int:
+    state = 0
+    for origin, value in values:
+        if origin in origins:
+            state ^= (value + 0x9E3779B9 + state * 64 + state // 4) % 2**64
+    return state

@@ -1,0 +1,106 @@
+"""From a writer's answers, and the file that it left, to a verdict."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ptconform.adapter.messages import Answer, Call
+from ptconform.catalog.features import feature_of_rule
+from ptconform.catalog.rules import all_rules
+from ptconform.ops.interface import Bench, Case
+from ptconform.ops.write_records import content_rules, form_rules, written
+from ptconform.ops.write_records.model import ID_NAME, WriterModel
+from ptconform.ops.write_records.written import Breach, UnparsableError
+from ptconform.verdict import Outcome, Verdict
+from ptref.container.layout import PADDING_FIELD_ID, ZIP64_FIELD_ID
+
+
+def judge_answers(
+    case: Case, model: WriterModel, calls: Sequence[Call], answers: list[Answer], bench: Bench
+) -> tuple[list[Verdict], bool]:
+    """What is amiss in the answers, and whether the model now tells what the file must hold."""
+    findings = []
+    needs = case.needs()
+    for call, answer in zip(calls, answers, strict=True):
+        demand = model.demand(call)
+        if answer.kind == "unsupported":
+            findings.append(Verdict(Outcome.UNSUPPORTED, str(call), answer.content))
+        elif answer.kind == "rejected" and demand.expect == "accept":
+            findings.append(bench.refusal(needs, call, answer.content))
+            return findings, False
+        elif answer.kind == "value" and demand.expect == "reject":
+            claimed = (feature_of_rule(demand.rule or "") or case.op) in bench.claims
+            outcome = Outcome.FALSE_ACCEPT if claimed else Outcome.UNSUPPORTED
+            findings.append(
+                Verdict(outcome, str(call), "expected a refusal, but it was taken", demand.rule)
+            )
+            return findings, False
+        elif answer.kind == "value":
+            model.apply(call)
+    return findings, model.closed
+
+
+def breaches(path: Path, model: WriterModel) -> list[Breach]:
+    """The first breach of each rule."""
+    if not path.is_file():
+        return [
+            Breach("WRITE-CONTENT", "file", "close was taken, but there is no file at the path")
+        ]
+    first: dict[str, Breach] = {}
+    with path.open("rb") as file:
+        try:
+            for breach in _check(written.parse(written.Bytes(file)), model):
+                first.setdefault(breach.rule, breach)
+        except UnparsableError as error:
+            first.setdefault(error.breach.rule, error.breach)
+            if feature_of_rule(error.breach.rule):  # Waiving that rule must not excuse the rest.
+                first.setdefault("ZIP-WELL-FORMED", error.breach._replace(rule="ZIP-WELL-FORMED"))
+    return list(first.values())
+
+
+def _check(archive: written.Written, model: WriterModel) -> Iterator[Breach]:
+    yield from content_rules.check(archive, model)
+    for breach in form_rules.check(archive, model.alignment):
+        yield breach
+        moves_payloads = breach.rule in (
+            "ZIP-DESCRIPTOR-USE",
+            "ZIP64-SHAPE",
+            "PAD-ALIGN",
+            "PAD-FIELD",
+            "PAD-LENGTH",
+        )
+        if moves_payloads and ".format_version" in model.records:
+            yield breach._replace(rule="PAD-PREDICTABLE")
+    if ".format_version" in model.records:
+        for part in archive.parts:
+            others = [
+                body
+                for key, body in part.local_fields
+                if key not in (ZIP64_FIELD_ID, PADDING_FIELD_ID)
+            ]
+            if others:
+                yield Breach(
+                    "PAD-PREDICTABLE", part.subject, "its local header has another extra field"
+                )
+
+
+def stored_id(path: Path) -> bytes | None:
+    with path.open("rb") as file:
+        archive = written.parse(written.Bytes(file))
+        parts = [part for part in archive.parts if part.full_name.endswith(b"/" + ID_NAME.encode())]
+        return content_rules.payload(archive, parts[-1], 4096) if parts else None
+
+
+def weigh(case: Case, found: Iterable[Breach], bench: Bench) -> list[Verdict]:
+    """A MUST fails any case. A SHOULD, or an unclaimed feature's rule, shows only where cited."""
+    verdicts = []
+    for breach in sorted(found, key=lambda breach: breach.rule not in case.rules):
+        feature = feature_of_rule(breach.rule)
+        if feature and feature not in bench.claims:
+            outcome = Outcome.UNSUPPORTED
+        else:
+            outcome = (
+                Outcome.BAD_OUTPUT if all_rules()[breach.rule].level == "MUST" else Outcome.WARNING
+            )
+        if outcome is Outcome.BAD_OUTPUT or breach.rule in case.rules:
+            verdicts.append(Verdict(outcome, breach.subject, breach.detail, breach.rule))
+    return verdicts

@@ -1,0 +1,40 @@
+"""How a case spells its calls: as they are sent, but with payloads described."""
+
+from collections.abc import Iterable
+
+from ptconform.adapter.messages import Call
+from ptconform.archives import filler
+from ptconform.archives.builder import bytes_of
+from ptconform.archives.recipe import Count, Data
+from ptconform.ops.write_records import calls
+
+
+class PutStep(Data, frozen=True, kw_only=True, tag_field="call", tag="put"):
+    name: str
+    series: Count | None = None
+
+
+class PutDeflatedStep(PutStep, frozen=True, kw_only=True, tag="put_deflated"):
+    pass
+
+
+Step = (
+    PutStep | PutDeflatedStep | calls.PutZeros | calls.Reserve
+    | calls.SetAlignment | calls.SkipCrc | calls.MinVersion | calls.Close
+)  # fmt: skip
+
+
+def expand(steps: Iterable[Step]) -> list[Call]:
+    expanded: list[Call] = []
+    for step in steps:
+        if not isinstance(step, PutStep):
+            expanded.append(step)
+            continue
+        put = calls.PutDeflated if isinstance(step, PutDeflatedStep) else calls.Put
+        if step.series is None:
+            expanded.append(put(step.name, bytes_of(step, step.name.encode()).hex()))
+        else:
+            expanded += [
+                put(name, data.hex()) for name, data in filler.series(step.name, step.series)
+            ]
+    return expanded

@@ -1,0 +1,33 @@
+"""Making text from files and adapters fit to show."""
+
+import re
+
+# Control codes, line separators, direction overrides, and what XML or UTF-8 cannot hold.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def plain(text: str) -> str:
+    """One line that a terminal or an XML parser can take only as text."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def plain_lines(text: str) -> list[str]:
+    return [plain(line) for line in re.split(r"\r?\n", text)]
+
+
+def brief(text: str, limit: int = 300) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}... ({len(text)} characters)"
+
+
+def quoted(name: str | bytes) -> str:
+    text = name if isinstance(name, str) else name.decode("utf-8", "surrogateescape")
+    return repr(text) if len(text) <= 80 else f"{text[:60]!r}... ({len(text)} characters)"
+
+
+def first_difference(expected: bytes, got: bytes) -> str:
+    at = next((i for i, (a, b) in enumerate(zip(expected, got, strict=False)) if a != b), None)
+    sizes = f"expected {len(expected)} bytes, got {len(got)}"
+    if at is None:
+        return sizes
+    bytes_there = f"expected {expected[at : at + 8].hex(' ')}, got {got[at : at + 8].hex(' ')}"
+    return f"from byte {at}, {bytes_there}" + ("" if len(expected) == len(got) else f"; {sizes}")

@@ -1,0 +1,1 @@
+"""Showing a gate to people and to programs."""

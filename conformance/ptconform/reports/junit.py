@@ -1,0 +1,49 @@
+"""The report for CI servers. It has a failure exactly when the gate fails."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ptconform.quoting import plain
+from ptconform.reports.report import Report, explanation, tally
+from ptconform.run.gate import Graded
+
+
+def render(report: Report) -> bytes:
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name=plain(f"ptconform {report.implementation}"))
+    for each in report.gate.graded:
+        _add_case(suite, each, report)
+    if report.gate.problems:
+        problems = [plain(problem) for problem in report.gate.problems]
+        gate = SubElement(suite, "testcase", classname="ptconform", name="gate", time="0")
+        SubElement(gate, "failure", type="gate", message=problems[0]).text = "\n".join(problems)
+    for element in (root, suite):
+        element.set("tests", str(len(suite)))
+        element.set("failures", str(len(suite.findall("*/failure"))))
+        element.set("errors", "0")
+        element.set("skipped", str(len(suite.findall("*/skipped"))))
+        element.set("time", f"{report.seconds:.3f}")
+    indent(root)
+    return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+
+
+def _add_case(suite: Element, graded: Graded, report: Report) -> None:
+    result = graded.result
+    group = result.case.id.rpartition("/")[0].replace("/", ".")
+    case = SubElement(
+        suite, "testcase", classname=group, name=result.case.id, time=f"{result.seconds:.3f}"
+    )
+    message = plain(f"{result.outcome}: {graded.remark or result.verdict.summary}")
+    match tally(graded):
+        case "passed":
+            pass
+        case "failed":
+            failure = SubElement(case, "failure", type=result.outcome.value, message=message)
+            failure.text = "\n".join(explanation(graded, report.rerun(graded)))
+        case "warned":
+            SubElement(case, "system-out").text = message
+        case "known" if graded.entry:
+            SubElement(
+                case, "skipped", message=plain(f"known {result.outcome}: {graded.entry.reason}")
+            )
+        case _:
+            SubElement(case, "skipped", message=message)

@@ -1,0 +1,106 @@
+"""The report for people: progress, failures, a summary by feature, and the gate."""
+
+import contextlib
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+import click
+
+from ptconform.quoting import plain
+from ptconform.reports.report import TALLIES, Report, explanation, tallies_by_feature, tally
+from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.verdict import Outcome
+
+# One bug often fails many cases. Past this many alike, each gets one line.
+_EXPLAINED_ALIKE = 2
+_PROGRESS_LINES = 10
+_FEW_CASES = 10
+
+
+@contextlib.contextmanager
+def progress(total: int, unit: str = "cases") -> Iterator[Callable[[object], None]]:
+    """Gives a function to call after each step: it moves a bar on a terminal, or prints lines."""
+    if sys.stdout.isatty():
+        from rich import progress as bars
+
+        columns = (bars.BarColumn(), bars.MofNCompleteColumn(), unit, bars.TimeElapsedColumn())
+        with bars.Progress(*columns, transient=True) as bar:
+            task = bar.add_task("", total=total)
+            yield lambda _: bar.advance(task)
+        return
+    done = 0
+
+    def advance(_: object) -> None:
+        nonlocal done
+        done += 1
+        if total > _FEW_CASES and done * _PROGRESS_LINES % total < _PROGRESS_LINES:
+            click.echo(f"{done}/{total} {unit}")
+
+    yield advance
+
+
+def show(report: Report) -> None:
+    _show_findings(report)
+    _show_features(report.gate)
+    outcomes = Counter(each.result.outcome for each in report.gate.graded)
+    counts = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome if outcomes[outcome])
+    total = len(report.gate.graded)
+    click.echo(f"\n{total} case{'s' * (total != 1)} in {report.seconds:.1f} s: {counts}")
+    show_gate(report.gate)
+
+
+def show_gate(gate: Gate) -> None:
+    for problem in gate.problems:
+        click.echo(plain(problem))
+    standings = Counter(each.standing for each in gate.graded)
+    notes = [
+        (standings[Standing.FAILED], "failed"),
+        (sum(each.newer for each in gate.graded), "of them in cases newer than the known failures"),
+        (standings[Standing.CHANGED], "failed in another way than is known"),
+        (standings[Standing.FIXED], "known to fail, but did not"),
+        (standings[Standing.KNOWN], "failed as is known"),
+    ]
+    remarks = ", ".join(f"{count} {note}" for count, note in notes if count)
+    word = styled("PASS", "green") if gate.passed else styled("FAIL", "red")
+    click.echo(f"gate: {word}" + (f" ({remarks})" if remarks else ""))
+
+
+def styled(text: str, colour: str) -> str:
+    return text if os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=True)
+
+
+def _heading(graded: Graded) -> str:
+    outcome = styled(graded.result.outcome, "red" if graded.fails_gate else "yellow")
+    return f"{outcome}  {graded.result.case.id}"
+
+
+def _show_findings(report: Report) -> None:
+    graded = report.gate.graded
+    # Whoever picks a few cases wants to know how each went.
+    shown = ("failed", "warned") if len(graded) > _FEW_CASES else TALLIES[1:]
+    seen: Counter[tuple[str, str]] = Counter()
+    abridged = []
+    for each in (each for each in graded if tally(each) in shown):
+        kind = (each.result.outcome, each.result.verdict.rule or each.result.case.rules[0])
+        seen[kind] += 1
+        if seen[kind] > _EXPLAINED_ALIKE:
+            abridged.append(
+                f"{_heading(each)}  {kind[1]}" + (f"  ({each.remark})" if each.remark else "")
+            )
+            continue
+        click.echo(f"\n{_heading(each)}")
+        for line in explanation(each, report.rerun(each)):
+            click.echo(f"  {line}")
+    if abridged:
+        click.echo("\nMore of the same kinds:\n" + "\n".join(abridged))
+
+
+def _show_features(gate: Gate) -> None:
+    table = tallies_by_feature(gate)
+    width = max(map(len, ["feature", *table]))
+    click.echo(f"\n{'feature':<{width}}  claimed  " + "  ".join(TALLIES))
+    for feature, counts in table.items():
+        cells = "  ".join(f"{counts[name] or '-':>{len(name)}}" for name in TALLIES)
+        click.echo(f"{feature:<{width}}  {'yes' if feature in gate.claims else 'no':<7}  {cells}")

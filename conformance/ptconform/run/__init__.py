@@ -1,0 +1,1 @@
+"""Running cases against a target, and deciding the gate."""

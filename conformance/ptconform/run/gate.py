@@ -1,0 +1,110 @@
+"""Whether a run is green."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ptconform.errors import suggestion
+from ptconform.ops.table import CASE_TYPES
+from ptconform.run.known_failures import KnownFailure, KnownFailures
+from ptconform.run.runner import Result, Run
+from ptconform.verdict import Outcome
+
+_SUGGESTIONS = 5  # Each costs a comparison with every case id.
+
+
+class Standing(StrEnum):
+    OK = "ok"
+    KNOWN = "known"  # Fails as its entry says.
+    FAILED = "failed"
+    CHANGED = "changed"  # Has an entry, but fails in another way.
+    FIXED = "fixed"  # Has an entry, but does not fail.
+
+
+@dataclass(frozen=True)
+class Graded:
+    result: Result
+    standing: Standing
+    entry: KnownFailure | None = None
+    newer: bool = False  # Whether it fails in a case that is newer than the known failures.
+
+    @property
+    def fails_gate(self) -> bool:
+        return self.standing not in (Standing.OK, Standing.KNOWN)
+
+    @property
+    def remark(self) -> str:
+        recorded = " or ".join(self.entry.outcomes) if self.entry else ""
+        if self.standing is Standing.FIXED:
+            return f"listed as a known {recorded}, but no longer fails; remove the entry"
+        if self.standing is Standing.CHANGED:
+            return f"listed as a known {recorded}, but fails in another way"
+        if self.newer:
+            return f"this case is newer than the known failures: since {self.result.case.since}"
+        return ""
+
+
+@dataclass(frozen=True)
+class Gate:
+    graded: list[Graded]
+    claims: frozenset[str]
+    problems: list[str]  # Those of the run as a whole.
+    full: bool
+    strict: bool
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems and not any(each.fails_gate for each in self.graded)
+
+
+def decide(
+    run: Run, known: KnownFailures, all_ids: Collection[str], *, full: bool, strict: bool
+) -> Gate:
+    graded = [grade(result, run.claims, known, strict=strict) for result in run.results]
+    problems = [f"the run ended early: {run.ended_early}"] if run.ended_early else []
+    unknown = [name for name in known.entries if name not in all_ids]
+    for number, name in enumerate(unknown):
+        hint = suggestion(name, all_ids) if number < _SUGGESTIONS else ""
+        problems.append(f"the known failure {name} names no case{hint}")
+    if full and not run.ended_early:
+        problems += _missing_evidence(run)
+    return Gate(graded, run.claims, problems, full, strict)
+
+
+def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, strict: bool) -> Graded:
+    entry = known.entries.get(result.case.id)
+    failed = _is_failure(result, claims, strict=strict)
+    if entry is None:
+        newer = failed and known.predates(result.case.since)
+        return Graded(result, Standing.FAILED if failed else Standing.OK, newer=newer)
+    if result.outcome in (Outcome.SKIPPED, Outcome.PASS) and result.outcome in (
+        Outcome.SKIPPED,
+        *entry.outcomes,
+    ):
+        return Graded(result, Standing.OK, entry)
+    if result.outcome in entry.outcomes:
+        return Graded(result, Standing.KNOWN, entry)
+    return Graded(result, Standing.CHANGED if failed else Standing.FIXED, entry)
+
+
+def _is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:
+    if result.outcome is Outcome.UNSUPPORTED:
+        return result.case.needs() <= claims
+    if result.outcome is Outcome.WARNING:
+        return strict
+    return result.outcome.severity > Outcome.WARNING.severity
+
+
+def _missing_evidence(run: Run) -> list[str]:
+    """An implementation that does nothing fails nothing, so passing takes more than that."""
+    claimed_ops = [op for op in CASE_TYPES if op in run.claims]
+    if not claimed_ops:
+        return ["no op is claimed or answered, so nothing was shown"]
+    shown = {
+        r.case.op for r in run.results if r.outcome is Outcome.PASS and r.case.expect == "accept"
+    }
+    return [
+        f"{op} is claimed, but passed no case that must be accepted"
+        for op in claimed_ops
+        if op not in shown
+    ]

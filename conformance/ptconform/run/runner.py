@@ -1,0 +1,199 @@
+"""Trying cases on a target's adapters, and keeping the run alive whatever they do."""
+
+import contextlib
+import queue
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ptconform.adapter import messages
+from ptconform.adapter.messages import AdapterError, Answer, Call, Reply
+from ptconform.adapter.process import Adapter, ProcessAdapter
+from ptconform.adapter.profile import Target
+from ptconform.adapter.workspace import Workspace
+from ptconform.errors import SetupError
+from ptconform.ops.interface import Bench, Case
+from ptconform.ops.table import CASE_TYPES
+from ptconform.verdict import Outcome, Verdict
+
+DEFAULT_TIMEOUT = 10.0
+MAX_SILENT_STARTS = 3
+MAX_TIMEOUTS_IN_A_ROW = 10
+
+_TWIN_WAS_TAKEN = (Outcome.PASS, Outcome.WARNING, Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
+_LARGEST_KEPT_FILE = 1 << 28
+
+
+@dataclass(frozen=True)
+class Settings:
+    jobs: int = 1
+    timeout: float = DEFAULT_TIMEOUT
+    large: bool = False
+    keep: Path | None = None  # Where the files of failed cases go.
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    verdict: Verdict
+    seconds: float = 0.0
+    log: str = ""
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.verdict.outcome
+
+    def given_twin(self, twin: "Result | None") -> "Result":
+        """A refusal earns credit only from an implementation that took the valid twin."""
+        if not self.verdict.by_refusal or (twin and twin.outcome in _TWIN_WAS_TAKEN):
+            return self
+        detail = f"refused, but its twin {self.case.twin} was not accepted either"
+        return replace(self, verdict=Verdict(Outcome.INCONCLUSIVE, detail=detail))
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Result]
+    claims: frozenset[str]
+    ended_early: str | None = None
+
+
+class Session:
+    """A target's adapters, and what is known so far of their health."""
+
+    def __init__(
+        self, target: Target, settings: Settings, workspace: Workspace, adapters: Sequence[Adapter]
+    ) -> None:
+        self.ended_early: str | None = None
+        self._target = target
+        self._settings = settings
+        self._workspace = workspace
+        # A verdict on an op exists only if the op was answered, so judges may assume that all are.
+        self._assumed_claims = target.claims_given(set(CASE_TYPES))
+        self._idle: queue.LifoQueue[Adapter] = queue.LifoQueue()
+        for adapter in adapters:
+            self._idle.put(adapter)
+        self._lock = threading.Lock()
+        self._answered_ops: set[str] = set()
+        self._has_replied = threading.Event()
+        self._first_contact = threading.Lock()
+        self._silent_starts = 0
+        self._timeouts = 0
+
+    @property
+    def claims(self) -> frozenset[str]:
+        return self._target.claims_given(self._answered_ops)
+
+    def attempt(self, case: Case) -> Result | None:
+        """The case's result before its twin is considered, or None if the run has ended."""
+        if case.large and not self._settings.large:
+            return Result(case, Verdict(Outcome.SKIPPED, detail="needs --large"))
+        if case.needs_holes() and not self._workspace.has_holes:
+            return Result(
+                case, Verdict(Outcome.SKIPPED, detail="needs a file system with holes; set TMPDIR")
+            )
+        # One at a time until one has replied, so that three starts mean three, whatever the jobs.
+        with self._first_contact:
+            if not self._has_replied.is_set():
+                return self._attempt(case)
+        return self._attempt(case)
+
+    def run(
+        self, cases: Sequence[Case], twins: Mapping[str, Case], on_result: Callable[[Result], None]
+    ) -> Run:
+        """Twins that were not asked for are tried too, but not reported."""
+        results: dict[str, Result] = {}
+        with ThreadPoolExecutor(self._settings.jobs) as pool:
+            try:
+                for result in filter(None, pool.map(self.attempt, cases)):
+                    results[result.case.id] = result
+                    on_result(result)
+                asked = list(results.values())
+                owed = {r.case.twin for r in asked if r.verdict.by_refusal and r.case.twin} - set(
+                    results
+                )
+                for result in filter(
+                    None, pool.map(self.attempt, [twins[name] for name in sorted(owed)])
+                ):
+                    results[result.case.id] = result
+            except BaseException:
+                self._workspace.cancelled.set()
+                raise
+        final = [result.given_twin(results.get(result.case.twin or "")) for result in asked]
+        return Run(final, self.claims, self.ended_early)
+
+    def _attempt(self, case: Case) -> Result | None:
+        if self.ended_early or self._workspace.cancelled.is_set():
+            return None
+        adapter = self._idle.get()
+        started = time.monotonic()
+
+        def ask(op: str, path: Path, calls: Sequence[Call]) -> Reply:
+            raw = adapter.ask(messages.request(op, path, calls), case.patience())
+            reply = messages.parse_reply(raw, calls)
+            self._note_reply(op, reply)
+            return reply
+
+        try:
+            with self._workspace.folder() as folder:
+                try:
+                    verdict = case.attempt(Bench(folder, self._assumed_claims, ask))
+                except AdapterError as fault:
+                    adapter.stop(politely=False)
+                    self._note_fault(fault)
+                    verdict = Verdict(fault.outcome, detail=fault.detail)
+                if self._settings.keep and verdict.outcome.severity >= Outcome.WARNING.severity:
+                    _keep(folder, self._settings.keep / case.id)
+            log = "" if verdict.outcome is Outcome.PASS else adapter.log
+            return Result(case, verdict, time.monotonic() - started, log)
+        except OSError as error:
+            raise SetupError(
+                f"{case.id}: cannot use {error.filename or 'the scratch folder'}: {error.strerror}"
+            ) from None
+        finally:
+            self._idle.put(adapter)
+
+    def _note_reply(self, op: str, reply: Reply) -> None:
+        answers = [reply] if isinstance(reply, Answer) else reply
+        with self._lock:
+            self._has_replied.set()
+            self._timeouts = 0
+            if any(answer.kind != "unsupported" for answer in answers):
+                self._answered_ops.add(op)
+
+    def _note_fault(self, fault: AdapterError) -> None:
+        with self._lock:
+            self._timeouts = self._timeouts + 1 if fault.outcome is Outcome.TIMEOUT else 0
+            self._silent_starts += not self._has_replied.is_set()
+            if self._silent_starts >= MAX_SILENT_STARTS:
+                self.ended_early = f"the adapter gave no valid reply in {MAX_SILENT_STARTS} starts"
+            elif self._timeouts >= MAX_TIMEOUTS_IN_A_ROW:
+                self.ended_early = f"the adapter timed out {MAX_TIMEOUTS_IN_A_ROW} times in a row"
+
+
+@contextlib.contextmanager
+def open_session(target: Target, settings: Settings) -> Iterator[Session]:
+    with Workspace() as workspace:
+        if target.prepare:
+            workspace.prepare(target.prepare)
+        adapters = [
+            ProcessAdapter(target.launch, workspace, settings.timeout) for _ in range(settings.jobs)
+        ]
+        try:
+            yield Session(target, settings, workspace, adapters)
+        finally:
+            for adapter in adapters:
+                adapter.stop(politely=not workspace.cancelled.is_set())
+
+
+def _keep(folder: Path, destination: Path) -> None:
+    for path in folder.rglob("*"):
+        # A copy would fill in the holes of a sparse file.
+        if path.is_file() and path.stat().st_size <= _LARGEST_KEPT_FILE:
+            kept = destination / path.relative_to(folder)
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, kept)
