@@ -1,0 +1,3 @@
+name: javascript
+command: [node, adapter.mjs]
+claims: ["*"]
