@@ -96,7 +96,7 @@ class Output:
 
     def _sort(self, lines: bytes) -> None:
         logged = 0
-        for match in _OBJECT_LINE.finditer(lines):
+        for match in _OBJECT_LINE.finditer(lines) if b"{" in lines else ():
             try:
                 # A refusal may quote bytes of a damaged file; that is no reason to lose it.
                 reply = json.loads(match[1].decode("utf-8", "replace"))

@@ -23,6 +23,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (b"", "utf-8"),
 )
+_UNQUOTED_PYTHON = r"(?<![\"'])\{python}"
+_QUOTE_PYTHON = 'YAML takes { for the start of keys, so put text that starts "{python}" in quotes'
 _YAML_WORDS = {"`object`": "keys with values", "`array`": "a list", "`str`": "text"}
 
 Shape = TypeVar("Shape")
@@ -116,6 +118,10 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
     line = lines[number] if number < len(lines) else ""
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return f"{message}; indent with spaces, not tabs"
+    if re.search(_UNQUOTED_PYTHON, line):
+        return f"{message}; {_QUOTE_PYTHON}"
+    if "alias" in message:
+        return f"{message}; put text that starts with * in quotes"
     if "\xa0" in line:
         return f"{message}; the line holds a no-break space"
     if "mapping values" in message:
@@ -161,7 +167,9 @@ def _prepare(path: Path, root: yaml.Node, scalars_as_text: bool) -> None:
 
 def _check_keys(path: Path, mapping: yaml.MappingNode) -> None:
     seen = set()
-    for key, _ in mapping.value:
+    for key, value in mapping.value:
+        if mapping.flow_style and (key.value, value.value) == ("python", ""):
+            raise _error(path, mapping.start_mark, _QUOTE_PYTHON)
         if not isinstance(key, yaml.ScalarNode):
             raise _error(path, key.start_mark, "expected a plain word as the key")
         if key.value in seen:

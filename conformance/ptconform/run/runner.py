@@ -90,6 +90,8 @@ class Session:
 
     def attempt(self, case: Case) -> Result | None:
         """The case's result before its twin is considered, or None if the run has ended."""
+        if self.ended_early:
+            return None
         if case.large and not self._settings.large:
             return Result(case, Verdict(Outcome.SKIPPED, detail="needs --large"))
         if case.needs_holes() and not self._workspace.has_holes:

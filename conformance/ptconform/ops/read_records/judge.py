@@ -45,8 +45,9 @@ def judge(exam: Exam, reply: Reply, bench: Bench) -> Verdict:
     for question, answer in zip(exam.questions, reply, strict=True):
         if finding := _judge_answer(exam, question, answer, bench):
             findings.append(finding)
-        if isinstance(question.call, calls.SkipDebug) and answer.kind == "value":
+        if isinstance(question.call, calls.SkipDebug):
             exam.model.filtering = True
+            exam.model.filter_in_doubt = answer.kind != "value"
 
     deciding = [(q.call, a) for q, a in zip(exam.questions, reply, strict=True) if q.deciding]
     answered = [call for call, answer in deciding if answer.kind == "value"]

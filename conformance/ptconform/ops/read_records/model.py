@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ptconform.adapter.messages import Call
@@ -26,12 +26,22 @@ class Permitted:
 class ReaderModel:
     def __init__(self, specimen: Specimen) -> None:
         self.filtering = False
+        self.filter_in_doubt = False  # It was asked for, but not confirmed.
         self._specimen = specimen
         self._alike: dict[bytes, list[Held]] = {}  # Names that differ in ASCII case, or not at all.
         for record in specimen.records:
             self._alike.setdefault(record.name.lower(), []).append(record)
 
     def permitted(self, call: Call) -> Permitted:
+        permitted = self._permitted(call)
+        if self.filter_in_doubt:
+            self.filtering = False
+            unfiltered = self._permitted(call)
+            self.filtering = True
+            return replace(permitted, values=[*permitted.values, *unfiltered.values])
+        return permitted
+
+    def _permitted(self, call: Call) -> Permitted:
         match call:
             case calls.Named():
                 return self._about_record(call)

@@ -36,7 +36,8 @@ def judge_answers(
             return findings, False
         elif answer.kind == "value":
             model.apply(call)
-    return findings, model.closed
+    # Of a call that was unsupported, nobody knows what it left in the file.
+    return findings, model.closed and not findings
 
 
 def breaches(path: Path, model: WriterModel) -> list[Breach]:

@@ -1,0 +1,165 @@
+"""The cases cover the rules, and are what they say they are."""
+
+import io
+import zipfile
+import zlib
+
+import pytest
+
+from ptconform import locations
+from ptconform.archives import builder, deflate, filler
+from ptconform.archives.recipe import Archive, Record
+from ptconform.cases import loader
+from ptconform.catalog.features import all_features
+from ptconform.catalog.rules import all_rules
+from ptconform.errors import SetupError
+from ptconform.ops.write_records import form_rules, written
+from ptconform.run import known_failures
+from ptref import ArchiveWriter
+
+CASES = loader.bundled_cases()
+READS = [case for case in CASES.values() if case.op == "read_records" and not case.is_bulky()]
+ROLES = {"read_records": "reader", "write_records": "writer"}
+
+
+def load(tmp_path, text):
+    (tmp_path / "cases.yaml").write_text(text)
+    return loader.load([tmp_path / "cases.yaml"])
+
+
+def test_every_rule_is_cited_by_a_case_of_the_default_run():
+    cited = {rule for case in CASES.values() if not case.large for rule in case.rules}
+    assert set(all_rules()) - cited == set()
+
+
+def test_every_case_cites_rules_of_its_own_role():
+    for case in CASES.values():
+        assert {all_rules()[rule].role for rule in case.rules} == {ROLES[case.op]}, case.id
+
+
+def test_every_feature_has_a_case_of_its_own_op():
+    needed = {(feature, case.op) for case in CASES.values() for feature in case.needs()}
+    assert needed == {(feature.id, feature.op) for feature in all_features().values()}
+
+
+def test_a_read_case_that_must_be_refused_needs_a_validation():
+    for case in READS:
+        checks = [feature for feature in case.needs() if feature.startswith("read.check.")]
+        assert bool(checks) == (case.expect == "reject"), case.id
+
+
+def test_a_read_case_makes_the_calls_that_it_is_about():
+    for case in READS:
+        deciding = {q.call.call for q in case.exam(case.specimen()).questions if q.deciding}
+        assert deciding == set(case.about), case.id
+
+
+def test_a_write_case_expects_what_the_model_demands():
+    for case in CASES.values():
+        if case.op == "write_records" and not case.is_bulky():
+            demands = {call["expect"] for call in case.golden().expectation["calls"]}
+            strongest = next(each for each in ("reject", "either", "accept") if each in demands)
+            assert case.expect == strongest, case.id
+
+
+def test_a_bad_case_differs_from_its_twin():
+    for case in READS:
+        if case.twin:
+            mine, twins = case.golden(), CASES[case.twin].golden()
+            calls = [[c["call"] for c in each.expectation["calls"]] for each in (mine, twins)]
+            assert mine.file != twins.file or (case.calls and calls[0] != calls[1]), case.id
+
+
+def test_zipfile_agrees_with_every_sound_recipe():
+    checked = 0
+    for case in READS:
+        odd = {"read.no-crc", "read.odd-names", "read.loose", "read.foreign-zip64"} & case.needs()
+        if case.expect == "accept" and not odd:
+            specimen = case.specimen()
+            with zipfile.ZipFile(
+                io.BytesIO(specimen.file.to_bytes()), metadata_encoding="utf-8"
+            ) as archive:
+                for record in specimen.records:
+                    assert archive.read(f"{specimen.folder}/{record.name.decode()}") == record.data
+            checked += 1
+    assert checked > 300
+
+
+def test_a_plain_recipe_is_what_the_writer_writes():
+    """The writer, in turn, is held to PyTorch's bytes."""
+    records = (
+        Record(name="é", noise=70),
+        Record(name="empty"),
+        Record(name="later", hole=9),
+        Record(name="n", series=40),
+    )
+    specimen = builder.build(Archive(records=records, alignment=48))
+    stream = io.BytesIO()
+    with ArchiveWriter(stream, alignment=48) as writer:
+        for record in specimen.records[:-3]:
+            if record.data is None:
+                writer.reserve(record.name.decode(), record.size)
+            else:
+                writer.put(record.name.decode(), record.data)
+    assert specimen.file.to_bytes() == stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "path", sorted(locations.CAPTURED.rglob("*.pt")), ids=lambda p: f"{p.parent.name}/{p.stem}"
+)
+def test_every_captured_release_keeps_the_form_rules(path):
+    with path.open("rb") as file:
+        assert list(form_rules.check(written.parse(written.Bytes(file)), 64)) == []
+    assert f"container/captured/{path.parent.name}/{path.stem}" in CASES
+
+
+@pytest.mark.parametrize("encode", [deflate.fixed_huffman, deflate.stored_blocks])
+def test_the_encoders_write_deflate(encode):
+    far = filler.noise(b"", 32_760)
+    for data in (b"", b"a", bytes(range(256)) * 3, bytes(999), filler.prose(b"", 50_000), far * 2):
+        assert zlib.decompress(encode(data), -15) == data
+
+
+def test_the_padding_cases_reach_every_filler_length_after_every_zip64_field(tmp_path):
+    seen = set()
+    for case in loader.select(CASES, ["container/padding/write-*name-length-*"]):
+        with ArchiveWriter(tmp_path / case.file_name) as writer:
+            for step in case.calls[:-1]:
+                size = getattr(step, "size", None) or len(builder.bytes_of(step))
+                writer.reserve(step.name, size)
+        with (tmp_path / case.file_name).open("rb") as file:
+            for part in written.parse(written.Bytes(file)).parts:
+                length = len(part.local_fields[-1][1])
+                seen.add((part.local.extra_length - length - 4, length))
+    assert seen == {(field, length) for field in (0, 12, 20, 28) for length in range(64)}
+
+
+def test_every_known_failure_of_pytorch_is_a_fault_that_the_spec_explains():
+    explained = set()
+    for adapter in ("torch", "libtorch"):
+        for name, entry in known_failures.load(
+            locations.ADAPTERS / adapter / "known-failures.yaml"
+        ).entries.items():
+            assert entry.reason.startswith(f"{CASES[name].rules[0]}: ")
+            explained.add(CASES[name].rules[0])
+    assert explained == {rule.id for rule in all_rules().values() if "Fault:" in rule.pytorch}
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ("rules: []", "length >= 1"),
+        ("rules: [READ-GOT]", "did you mean READ-GET"),
+        ("rules: [READ-GET], expect: reject", "needs a twin"),
+        ("rules: [READ-GET], twin: a/none", "there is no case"),
+        ("rules: [READ-GET], for: {n: [1, 2]}", "used twice"),
+        ("rules: [READ-GET], for: {n: {from: 1, to: 999999999}}", "at most"),
+        ("rules: [$m], for: {n: [1]}", "no variable"),
+        ("rules: [READ-GET], edit: {cut: 1}", "expected a twin"),
+        ("rules: [READ-GET], file_name: ../x", "file_name"),
+        ("rules: [READ-GET], calls: [{call: gat}]", "gat"),
+    ],
+)
+def test_a_faulty_case_is_refused_with_its_place(tmp_path, fields, message):
+    with pytest.raises(SetupError, match=rf"cases\.yaml:2:\d+: .*{message}"):
+        load(tmp_path, f"read_records:\n  - {{id: a/b, why: w, archive: {{}}, {fields}}}\n")

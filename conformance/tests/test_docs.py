@@ -1,0 +1,64 @@
+"""The manual's examples work, and its links lead somewhere."""
+
+import re
+import sys
+
+import pytest
+
+from ptconform import locations
+from ptconform.cases import loader
+from ptconform.cli import ptconform as commands
+from ptconform.run import known_failures
+
+PAGES = [
+    locations.ROOT / "README.md",
+    *sorted((locations.ROOT / "docs").glob("*.md")),
+    *sorted(locations.SPEC.glob("*.md")),
+]
+
+
+def examples(page, language):
+    text = (locations.ROOT / "docs" / page).read_text("utf-8")
+    return re.findall(rf"^```{language}\n((?:.*\n)*?)```", text, re.MULTILINE)
+
+
+def test_the_example_adapter_and_profile(ptconform, tmp_path):
+    (tmp_path / "adapter.py").write_text(examples("adapters.md", "python")[0])
+    (tmp_path / "profile.yaml").write_text(examples("adapters.md", "yaml")[0])
+    done = ptconform("run", "--only", "container/basic/*", "--", sys.executable, "adapter.py")
+    assert (done.status, set(done.outcomes.values())) == (0, {"pass"})
+    (tmp_path / "known-failures.yaml").touch()
+    assert ptconform("run", "profile.yaml", "--only", "container/[dvf]*").status == 0
+
+
+def test_the_ptref_example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(examples("ptref.md", "python")[0], {})
+    assert (tmp_path / "model.pt").exists()
+
+
+def test_the_example_files(tmp_path):
+    (tmp_path / "k.yaml").write_text(examples("ci.md", "yaml")[1])
+    assert set(known_failures.load(tmp_path / "k.yaml").entries) < set(loader.bundled_cases())
+    (tmp_path / "c.yaml").write_text(examples("cases.md", "yaml")[0], "utf-8")
+    assert len(loader.load([tmp_path / "c.yaml"])) == 4
+
+
+def test_every_flag_is_in_the_manual():
+    manual = (locations.ROOT / "docs" / "commands.md").read_text("utf-8")
+    for name in commands.list_commands(None):
+        assert f"ptconform {name}" in manual
+        for parameter in commands.get_command(None, name).params:
+            assert all(f"`{flag}" in manual for flag in parameter.opts if flag.startswith("--"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    text = re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+        linked = (page.parent / target if target else page).read_text("utf-8")
+        headings = re.findall(r"^#+ (.*)", linked, re.MULTILINE)
+        anchors = [
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+        ]
+        assert anchor in ["", *anchors], target

@@ -1,0 +1,150 @@
+"""Claims, twins and the gate."""
+
+import pytest
+
+from ptconform.cases.loader import bundled_cases
+from ptconform.catalog.features import core_of
+from ptconform.run import gate
+from ptconform.run.known_failures import KnownFailure, KnownFailures
+from ptconform.run.runner import Result, Run
+from ptconform.verdict import Outcome, Verdict
+
+CASES = bundled_cases()
+READER = core_of(["read_records"])
+CORE, UNCLAIMED, BAD = (
+    "container/basic/one-record",
+    "container/filter/on-list",
+    "container/version/too-new",
+)
+
+
+def decide(outcomes, known=(), *, claims=READER, full=False, strict=False, suite=None):
+    results = [Result(CASES[name], Verdict(Outcome(outcome))) for name, outcome in outcomes.items()]
+    entries = {
+        name: KnownFailure(tuple(map(Outcome, listed.split())), "why")
+        for name, listed in dict(known).items()
+    }
+    return gate.decide(
+        Run(results, claims), KnownFailures(entries, suite), CASES, full=full, strict=strict
+    )
+
+
+@pytest.mark.parametrize("outcome", Outcome)
+def test_which_outcomes_fail(outcome):
+    harmless = outcome in ("pass", "skipped", "inconclusive", "warning")
+    assert decide({CORE: outcome}).passed == harmless
+    assert decide({UNCLAIMED: outcome}).passed == (harmless or outcome == "unsupported")
+    assert decide({CORE: outcome}, strict=True).passed == (harmless and outcome != "warning")
+
+
+@pytest.mark.parametrize(
+    ("outcome", "listed", "standing"),
+    [
+        ("crash", "crash", "known"),
+        ("unsupported", "unsupported", "known"),
+        ("warning", "warning", "known"),
+        ("crash", "wrong-value crash", "known"),
+        ("pass", "wrong-value pass", "ok"),
+        ("skipped", "crash", "ok"),
+        ("pass", "crash", "fixed"),
+        ("inconclusive", "false-accept", "fixed"),
+        ("timeout", "crash", "changed"),
+        ("protocol-error", "crash", "changed"),
+    ],
+)
+def test_a_known_failure_excuses_only_its_outcome(outcome, listed, standing):
+    decided = decide({CORE: outcome}, {CORE: listed})
+    assert (decided.graded[0].standing, decided.passed) == (standing, standing in ("ok", "known"))
+
+
+def test_an_entry_that_did_not_run_is_not_judged_but_must_name_a_case():
+    assert decide({CORE: "pass"}, {BAD: "crash"}).passed
+    (problem,) = decide({CORE: "pass"}, {BAD + "x": "crash"}).problems
+    assert f"did you mean {BAD}" in problem
+
+
+def test_a_full_run_needs_a_passed_accept_case_in_each_claimed_op():
+    assert decide({CORE: "pass"}, full=True).passed
+    assert not decide({CORE: "crash", BAD: "pass"}, {CORE: "crash"}, full=True).passed
+    assert not decide(
+        {CORE: "pass"}, claims=core_of(["read_records", "write_records"]), full=True
+    ).passed
+    assert not decide({CORE: "pass"}, claims=frozenset(), full=True).passed
+
+
+@pytest.mark.parametrize(
+    ("suite", "newer"), [("0.0.9", True), ("0.1", False), ("0.10.0", False), (None, False)]
+)
+def test_failures_in_newer_cases_are_marked(suite, newer):
+    assert decide({CORE: "crash"}, suite=suite).graded[0].newer == newer
+
+
+def test_the_reference_passes_everything(ptconform):
+    done = ptconform("run", "--strict")
+    assert done.status == 0
+    assert {name: outcome for name, outcome in done.outcomes.items() if outcome != "pass"} == {
+        case.id.removeprefix("container/"): "skipped" for case in CASES.values() if case.large
+    }
+
+
+def test_a_reader_of_the_core_alone_passes(ptconform, misbehaving):
+    done = ptconform("run", *misbehaving("reads-core-only"))
+    assert done.status == 0
+    assert set(done.report["claims"]) == core_of(["read_records"])
+    assert set(done.outcomes.values()) == {"pass", "unsupported", "skipped"}
+
+
+def test_refusing_everything_earns_nothing_and_cannot_be_recorded_away(ptconform, misbehaving):
+    done = ptconform(
+        "run", "--known-failures", "k.yaml", "--update-known-failures", *misbehaving("refuses")
+    )
+    assert done.status == 1
+    assert "read_records is claimed, but passed no case" in done.text
+    assert set(done.outcomes.values()) == {"false-reject", "unsupported", "inconclusive", "skipped"}
+
+
+@pytest.mark.parametrize("way", ["supports-nothing", "supports-no-call"])
+def test_answering_nothing_fails(ptconform, misbehaving, way):
+    done = ptconform("run", *misbehaving(way))
+    assert done.status == 1
+    assert "no op is claimed or answered" in done.text
+
+
+def test_a_twin_that_was_not_selected_still_decides(ptconform, misbehaving):
+    assert ptconform("run", "--only", BAD).outcomes == {"version/too-new": "pass"}
+    assert ptconform("run", "--only", BAD, *misbehaving("refuses")).outcomes == {
+        "version/too-new": "inconclusive"
+    }
+
+
+def test_a_claim_turns_unsupported_into_a_failure(ptconform, misbehaving):
+    arguments = ["--only", UNCLAIMED, *misbehaving("reads-core-only")]
+    assert ptconform("run", *arguments).status == 0
+    assert ptconform("run", "--claim", "read.filter", *arguments).status == 1
+
+
+def test_wrong_data_fails_whatever_is_claimed(ptconform, misbehaving):
+    done = ptconform("run", "--only", "*/foreign/gaps", *misbehaving("spoils-a"))
+    assert (done.status, done.outcomes) == (1, {"foreign/gaps": "wrong-value"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--only", "nothing"], "no case matches"),
+        (["--only", "*/read-4-gib"], "no case ran"),
+        (["--update-known-failures"], "needs --known-failures"),
+        (["--known-failures", "absent.yaml"], "does not exist"),
+        (["--claim", "read.filtre"], "did you mean read.filter"),
+        (["--timeout", "nan"], "above 0"),
+        (["--jobs", "0"], "--jobs"),
+        (["--python", "no-such-python"], "no such program"),
+        (["--junit", "report.json"], "uses that file already"),
+        (["torsh"], "did you mean torch"),
+        (["torch", "--", "true"], "expected one"),
+        (["--"], "expected a command"),
+    ],
+)
+def test_wrong_use_is_status_2(ptconform, arguments, message):
+    done = ptconform("run", *arguments)
+    assert (done.status, message in done.text) == (2, True)

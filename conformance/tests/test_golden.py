@@ -1,0 +1,104 @@
+"""The golden command, and the golden files as plain data."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+
+from ptconform import locations
+from ptconform.archives import captures
+from ptconform.cases import loader
+from ptconform.errors import SetupError
+from ptconform.golden import folder
+from ptconform.golden.render import INDEX, render
+from ptref import ArchiveReader, FormatError
+
+SOME = loader.select(
+    loader.bundled_cases(), ["*/version/too-*", "*/zip64/offset-100000000", "*/records-2000"]
+)
+
+
+def contents(root):
+    return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+def test_the_command_reproduces_the_committed_files_and_checks_them(ptconform, tmp_path):
+    out = tmp_path / "out"
+    assert ptconform("golden", "--out", out).status == 0
+    assert contents(out) == contents(locations.GOLDEN)
+
+    (out / "container/basic/one-record.pt").write_bytes(bytes(857))
+    (out / "container/captured/torch-1.4.0/script.pt").unlink()
+    (out / "mine.txt").write_text("mine")
+    damaged = contents(out)
+    done = ptconform("golden", "--check", "--out", out)
+    assert (done.status, contents(out)) == (1, damaged)
+    assert done.text.splitlines()[:3] == [
+        "changed: container/basic/one-record.pt",
+        "missing: container/captured/torch-1.4.0/script.pt",
+        "stray: mine.txt",
+    ]
+
+
+@pytest.mark.parametrize("kind", ["changed", "missing", "stray"])
+def test_each_difference_is_seen_alone_and_repaired(tmp_path, kind):
+    folder.regenerate(tmp_path, render(SOME, large=False))
+    path = tmp_path / ("mine.txt" if kind == "stray" else "container/version/too-new.json")
+    path.unlink() if kind == "missing" else path.write_text("x")
+    found = vars(folder.check(tmp_path, render(SOME, large=False)))
+    assert [key for key, value in found.items() if value and key != "total"] == [kind]
+    folder.regenerate(tmp_path, render(SOME, large=False))
+    assert (path.read_text() == "x") == (kind == "stray")
+
+
+def test_only_files_of_an_earlier_index_are_removed(tmp_path):
+    folder.regenerate(tmp_path, render(SOME, large=False))
+    found = folder.regenerate(tmp_path, render(SOME[:1], large=False))
+    assert "container/version/too-new.pt" in found.removed
+    assert len(contents(tmp_path)) == 2
+
+
+def test_large_files_are_built_on_request_as_their_json_says(tmp_path):
+    folder.regenerate(tmp_path, render(SOME, large=True))
+    sparse = json.loads((locations.GOLDEN / "container/zip64/offset-100000000.json").read_text())
+    with (tmp_path / "by-hand.pt").open("wb") as file:
+        for extent in sparse["extents"]:
+            file.seek(extent["offset"])
+            file.write(bytes.fromhex(extent["hex"]))
+    for name in ("by-hand.pt", "container/zip64/offset-100000000.pt"):
+        assert (tmp_path / name).stat().st_size == sparse["size"]
+        with ArchiveReader(tmp_path / name) as reader:
+            assert reader.header_offset("a") == 2**32
+    bulky = json.loads((locations.GOLDEN / "container/basic/records-2000.json").read_text())
+    assert (
+        hashlib.sha256((tmp_path / "container/basic/records-2000.pt").read_bytes()).hexdigest()
+        == bulky["sha256"]
+    )
+
+
+def test_the_files_can_be_used_without_the_suite():
+    checked = 0
+    for listed in json.loads((locations.GOLDEN / INDEX).read_text())["cases"]:
+        if len(listed["files"]) < 2:
+            continue
+        archive, expectation = (locations.GOLDEN / name for name in listed["files"])
+        calls = json.loads(expectation.read_text())["calls"]
+        if any(call["call"] == "skip_debug" for call in calls):
+            continue
+        for call in (call for call in calls if call["call"] == "get"):
+            try:
+                with ArchiveReader(archive) as reader:
+                    assert reader.get(call["name"]).hex() in call["values"]
+            except FormatError:
+                assert call["may_reject"]
+            checked += 1
+    assert checked > 2000
+
+
+def test_a_changed_capture_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setattr(locations, "CAPTURED", shutil.copytree(locations.CAPTURED, tmp_path / "c"))
+    with (tmp_path / "c" / "torch-2.13.0" / "stream.pt").open("ab") as file:
+        file.write(b"\0")
+    with pytest.raises(SetupError, match="hash"):
+        captures.load("torch-2.13.0/stream.pt")

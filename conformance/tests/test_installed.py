@@ -1,0 +1,36 @@
+"""The suite works once installed, away from the checkout. These tests install packages."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ptconform import locations
+
+pytestmark = pytest.mark.install
+IGNORED = shutil.ignore_patterns(".git", ".tox", ".venv", ".*_cache", "__pycache__", "dist")
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_installed_suite(route, tmp_path):
+    source = shutil.copytree(locations.ROOT, tmp_path / "source", ignore=IGNORED)
+    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    pip, ptconform = (tmp_path / "venv" / "bin" / name for name in ("pip", "ptconform"))
+    if route == "wheel":
+        run(pip, "wheel", "--no-deps", "-w", "wheels", source, cwd=tmp_path)
+        run(pip, "install", *(tmp_path / "wheels").iterdir(), cwd=tmp_path)
+    else:
+        git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        for words in (["init"], ["add", "."], ["commit", "-m", "test"]):
+            run(*git, *words, cwd=source)
+        run(pip, "install", f"git+{source.as_uri()}", cwd=tmp_path)
+    shutil.rmtree(source)
+    assert "gate: PASS" in run(ptconform, "run", cwd=tmp_path)
+    assert "up to date" in run(ptconform, "golden", "--check", cwd=tmp_path)

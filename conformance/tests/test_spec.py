@@ -1,0 +1,198 @@
+"""The specification's examples are true."""
+
+import hashlib
+import io
+import json
+import re
+import subprocess
+import sys
+import zlib
+
+import pytest
+import yaml
+
+import ptref
+from ptconform import locations
+from ptconform.cases.loader import bundled_cases
+from ptconform.catalog.features import all_features
+from ptconform.catalog.rules import all_rules, parse_chapter
+from ptconform.errors import SetupError
+from ptconform.ops.write_records.content_rules import crc_of_zeros
+from ptref.container import names, padding, serialization_id, versions, zip64
+
+CHAPTERS = {path.name: path.read_text("utf-8") for path in sorted(locations.SPEC.glob("*.md"))}
+TEXT = "\n".join(CHAPTERS.values())
+
+
+def blocks(kind, text=TEXT):
+    found = re.findall(rf"^```{kind} ?(.*)\n((?:.*\n)*?)```", text, re.MULTILINE)
+    assert found or text is not TEXT
+    return found
+
+
+def vectors(name):
+    table = TEXT.split(f"<!-- vectors: {name} -->\n")[1].split("\n\n")[0]
+    rows = [line.split("|")[1:-1] for line in table.splitlines()[2:]]
+    return [[cell.strip().strip("`") for cell in row] for row in rows]
+
+
+def run_python(chapter):
+    scope = {}
+    for _, code in blocks("python", CHAPTERS[chapter]):
+        exec(code, scope)
+    return scope
+
+
+def written(record_a):
+    stream = io.BytesIO()
+    with ptref.ArchiveWriter(stream) as writer:
+        if record_a != "none":
+            writer.put("a", b"" if record_a == "empty" else bytes.fromhex(record_a))
+    return writer, stream.getvalue()
+
+
+@pytest.mark.parametrize("chapter", [name for name in CHAPTERS if "```python" in CHAPTERS[name]])
+def test_python_blocks_run(chapter):
+    assert any(map(callable, run_python(chapter).values()))
+
+
+@pytest.mark.parametrize(("case", "dump"), blocks("bytes"), ids=lambda text: text.split()[0])
+def test_annotated_bytes(case, dump):
+    file = bundled_cases()[case].specimen().file
+    follows = None
+    for line in dump.splitlines():
+        offset, tokens, remark = re.split(r"\s{2,}", line.strip())
+        data = b""
+        for token in tokens.split():
+            digits, _, times = token.partition("*")
+            data += (
+                token[1:-1].encode() if '"' in token else bytes.fromhex(digits) * int(times or 1)
+            )
+        assert file.read(int(offset, 0), len(data)) == data, remark
+        assert follows in (None, int(offset, 0), int(offset, 0) - 2**32), remark
+        follows = int(offset, 0) + len(data)
+
+
+def test_the_annotated_archive_is_the_one_that_pytorch_writes():
+    data = bundled_cases()["container/basic/one-record"].specimen().file.to_bytes()
+    assert hashlib.sha256(data).hexdigest() == vectors("files")[1][2]
+
+
+@pytest.mark.parametrize("row", vectors("padding"), ids=" ".join)
+def test_padding_vectors(row):
+    offset, name, size, alignment, wide, filler, payload = (int(cell, 0) for cell in row)
+    assert run_python("padding.md")["filler_length"](offset, name, size, alignment) == filler
+    field = zip64.field(size, size, offset, local=True)
+    assert (len(field), len(padding.field(offset, bytes(name), field, alignment))) == (
+        wide,
+        filler + 4,
+    )
+    assert offset + 30 + name + wide + 4 + filler == payload
+
+
+@pytest.mark.parametrize(("size", "offset", "holds", "field", "descriptor"), vectors("zip64"))
+def test_zip64_vectors(size, offset, holds, field, descriptor, tmp_path):
+    size, offset = int(size, 0), int(offset, 0)
+    assert int(field) == (4 if holds else 0) + 16 * ("sizes" in holds) + 8 * ("offset" in holds)
+    assert len(zip64.field(size, size, offset, local=False)) == int(field)
+    with ptref.ArchiveWriter(tmp_path / "m.pt") as writer:
+        writer.reserve("filler", offset - 80)
+        writer.reserve("a", size)
+    with ptref.ArchiveReader(tmp_path / "m.pt") as reader:
+        assert reader.header_offset("a") == offset
+        assert reader.header_offset("version") - reader.offset("a") - size == int(descriptor)
+
+
+def test_crcs_of_zeros():
+    assert [crc_of_zeros(2**32 - less) for less in (2, 1, 0)] == [0x0F6A7026, 0, 0xD202EF8D]
+    assert crc_of_zeros(100_001) == zlib.crc32(bytes(100_001))
+
+
+@pytest.mark.parametrize(("text", "result", "rule"), vectors("versions"))
+def test_version_vectors(text, result, rule):
+    payload = text.encode().decode("unicode_escape").encode("latin-1")
+    assert str(run_python("versions.md")["parse_version"](payload)) == result
+    if result.isdigit():
+        assert versions.parse(payload, 0) == int(result)
+    else:
+        with pytest.raises(ptref.FormatError, match=rule):
+            versions.parse(payload, 0)
+
+
+@pytest.mark.parametrize(("path", "folder"), vectors("folders"))
+def test_folder_vectors(path, folder):
+    assert names.folder_for(path) == folder
+
+
+@pytest.mark.parametrize(("record", "expected"), vectors("ids"))
+def test_id_vectors(record, expected):
+    assert written(record)[0].serialization_id == expected
+
+
+@pytest.mark.parametrize(("record", "length", "digest"), vectors("files"))
+def test_file_vectors(record, length, digest):
+    data = written(record)[1]
+    assert (len(data), hashlib.sha256(data).hexdigest()) == (int(length), digest)
+
+
+@pytest.mark.parametrize("count", [0, 1, 13, 14, 29, 30, 200])
+def test_the_name_half_of_the_chapter_is_ptrefs(count):
+    some = [b"data/%d" % (number * 99991) for number in range(count)]
+    half = run_python("serialization-id.md")["name_half"](some)
+    assert serialization_id.compute(some, [])[:20] == f"{half:020d}"
+
+
+@pytest.mark.parametrize(("case", "transcript"), blocks("protocol"), ids=["read", "write"])
+def test_transcripts(case, transcript, tmp_path):
+    if case:
+        bundled_cases()[case].specimen().file.write(tmp_path / "a.pt")
+    lines = transcript.replace("/x/", f"{tmp_path.as_posix()}/").splitlines()
+    requests = "".join(f"{line[2:]}\n" for line in lines[::2])
+    command = [sys.executable, "-m", "ptconform", "adapter", "reference"]
+    output = subprocess.run(command, input=requests, capture_output=True, text=True, check=True)
+
+    def parse(line):  # The wording of a refusal is free.
+        return json.loads(line, object_hook=lambda found: found | {"rejected": "rejected" in found})
+
+    assert list(map(parse, output.stdout.splitlines())) == [parse(line[2:]) for line in lines[1::2]]
+
+
+def test_every_rule_id_in_the_spec_and_the_code_exists():
+    prefixes = "|".join({rule.split("-")[0] for rule in all_rules()})
+    packages = (
+        locations.ROOT / "reference_impl" / "ptref",
+        locations.ROOT / "conformance" / "ptconform",
+    )
+    sources = [path.read_text("utf-8") for package in packages for path in package.rglob("*.py")]
+    cited = set(re.findall(rf"\b(?:{prefixes})(?:-[A-Z0-9]+)+\b", "\n".join([TEXT, *sources])))
+    cited |= {rule for feature in all_features().values() for rule in feature.rules}
+    assert cited == set(all_rules())
+
+
+def test_every_note_names_only_listed_releases():
+    releases = {
+        row["release"] for row in yaml.safe_load((locations.SPEC / "releases.yaml").read_text())
+    }
+    for rule in all_rules().values():
+        named = set(re.findall(r"\b\d\.\d+\.\d+\b", rule.pytorch))
+        assert named, rule.id
+        assert named <= releases, rule.id
+
+
+def test_every_call_is_in_the_protocol_chapter():
+    calls = [call for feature in all_features().values() for call in feature.calls]
+    assert [call for call in calls if f"`{call}`" not in CHAPTERS["protocol.md"]] == []
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "#### A-B (reader)\n\nIt does.\n\nWhy.\n\n> PyTorch: so.\n",
+        "#### A-B (reader)\n\nIt MUST, or MAY.\n\nWhy.\n\n> PyTorch: so.\n",
+        "#### A-B (reader)\n\nIt MUST.\n\n> PyTorch: so.\n",
+        "#### A-B\n\nIt MUST.\n\nWhy.\n\n> PyTorch: so.\n",
+    ],
+)
+def test_a_malformed_rule_is_an_error(markdown):
+    with pytest.raises(SetupError, match="a rule is"):
+        parse_chapter("x.md", markdown)
