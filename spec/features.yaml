@@ -87,6 +87,7 @@
 - id: read.like-pytorch
   op: read_records
   summary: Where a file has two fair readings, takes PyTorch's or refuses. Scanners need this.
+  rules: [ZIP-LIKE-PYTORCH]
 
 - id: read.check.archive
   op: read_records

@@ -81,6 +81,9 @@ read_records:
       - {label: payload-past-end, edit: {record: a, everywhere: {size: 100000, compressed_size: 100000}}}
       - {label: payload-one-past-end, edit: {record: a, everywhere: {size: 1041, compressed_size: 1041}}}
       - {label: payload-of-two-gib, edit: {record: a, everywhere: {size: 0x80000000, compressed_size: 0x80000000}}}
+      - {label: payload-wraps-64-bits, edit: {record: a, everywhere: {size: 0xffffffffffffff80, compressed_size: 0xffffffffffffff80}}}
+      - {label: payload-wraps-32-bits, edit: {record: a, everywhere: {size: 0xffffff80, compressed_size: 0xffffff80}}}
+      - {label: header-wraps-64-bits, edit: {record: a, everywhere: {header_offset: 0xfffffffffffffff0}}}
       - {label: header-past-end, edit: {record: a, central: {header_offset: 100000}}}
       - {label: local-extra-past-end, edit: {record: a, local: {extra_length: 0xffff}}}
       - {label: directory-past-end, edit: {in_zip64_end: &far {directory_offset: 100000}, in_end: *far}}

@@ -210,6 +210,10 @@ read_records:
       - {label: comment-length-too-long, edit: {in_end: {comment_length: 100}}}
       - {label: signature-in-comment, edit: {comment: {text: "PK\x05\x06", prose: 40}}}
       - {label: far-trailing-bytes, edit: {suffix: {prose: 70000}}}
+      - {label: bytes-after-stream, edit: {record: a, noise: 0, text: hello, deflate: fixed, stream: cb48cdc9c90700ffff}}
+      - {label: deflated-with-no-stream, edit: {record: a, noise: 0, deflate: fixed, stream: ""}}
+      - {label: extra-field-overruns, edit: {record: a, central_extra: 3412ff00aa}}
+      - {label: locator-disk, edit: {in_locator: {end_disk: 5}}}
       - {label: disk-one, edit: {each: {central: {disk: 1}}}}
       - {label: locator-signature, edit: {in_locator: {signature: 0}}}
       - {label: zip64-end-signature, edit: {in_zip64_end: {signature: 0}}}
@@ -230,8 +234,7 @@ read_records:
     allow: [{when: {call: list}, value: [a, b, version, byteorder]}]
 
   - id: container/ambiguous/classic-count-too-low
-    rules: [ZIP64-END]
-    features: [read.like-pytorch]
+    rules: [ZIP-LIKE-PYTORCH, ZIP64-END]
     why: A scanner that believes the classic count misses a record that PyTorch loads.
     twin: container/foreign/plain
     expect: either
@@ -240,6 +243,39 @@ read_records:
       omit: [byteorder, id]
       in_end: {count_on_disk: 2, total_count: 2}
     tolerate: [{when: {call: list}, value: [version, a]}, {when: {call: has, name: hidden}, value: false}]
+
+  - id: container/ambiguous/duplicate-$label
+    for:
+      - {label: last-wins, others: [], loser: "6f6e65"}
+      - {label: first-wins, others: [{name: "0"}, {name: "1"}, {name: b}], loser: 74776f}
+    rules: [ZIP-LIKE-PYTORCH]
+    why: A scanner that looks at one entry of a name must look at the one that PyTorch loads.
+    twin: container/foreign/plain
+    expect: either
+    archive: {records: [{name: a, text: one}, {name: a, text: two}, $others]}
+    calls: [{call: get, name: a}]
+    tolerate: [{when: {call: get, name: a}, value: $loser}]
+
+  - id: container/ambiguous/other-case
+    rules: [ZIP-LIKE-PYTORCH]
+    why: PyTorch finds DATA.PKL when it asks for data.pkl, so a scanner must not call it absent.
+    twin: container/foreign/plain
+    expect: either
+    archive: {records: [{name: DATA.PKL, noise: 5}]}
+    about: [has]
+    calls: [{call: has, name: data.pkl}]
+    tolerate: [{when: {call: has, name: data.pkl}, value: false}]
+
+  - id: container/ambiguous/other-case-version
+    rules: [ZIP-LIKE-PYTORCH]
+    why: To PyTorch, this is the version record that takes precedence.
+    twin: container/foreign/plain
+    expect: either
+    archive: {records: [{name: version, text: "3\n"}, {name: .DATA/VERSION, text: "7\n"}]}
+    about: [version]
+    calls: [{call: version}]
+    allow: [{when: {call: version}, value: 7}]
+    tolerate: [{when: {call: version}, value: 3}]
 
   - id: container/ambiguous/concatenated
     rules: [ZIP-AMBIGUOUS]

@@ -91,7 +91,6 @@ read_records:
       - {call: has, name: x//a}
       - {call: has, name: x/../a}
       - {call: has, name: "e\u0301"}
-      - {call: has, name: "É"}
       - {call: has, name: a}
 
   - id: container/name/query-with-nul

@@ -156,8 +156,7 @@ read_records:
       - {label: exponent, text: "1e1", value: 1, other: 10}
       - {label: underscore, text: "1_0", value: 1, other: 10}
       - {label: wrapped-negative, text: "-18446744073709551613", value: 3, other: -18446744073709551613}
-    rules: [VERSION-SPELLING]
-    features: [read.like-pytorch]
+    rules: [ZIP-LIKE-PYTORCH, VERSION-SPELLING]
     why: Nothing writes this, and the number parsers of other languages read it differently.
     twin: container/version/old-name-3
     edit: {record: version, text: $text}

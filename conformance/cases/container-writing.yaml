@@ -170,6 +170,9 @@ write_records:
       - label: odd-records
         calls: [{call: put, name: x/}, {call: put, name: "权重", hex: 504b070801000000}, *close]
         sha256: cbc7b1d3dd8d3ca5c223385e92084a2283e487ceaffe7ec07570de660ff68447
+      - label: quirk-without-crcs
+        calls: [{call: skip_crc}, {call: put, name: a, hex: 504b070801000000}, *close]
+        sha256: cc21ad3940f89448d58d8421d5c915859b7166fd1433bff5bbbef06ab0518cb6
       - label: options
         calls: [{call: set_alignment, alignment: 100}, {call: skip_crc}, {call: min_version, version: 6}, *a, *close]
         sha256: 161fb7c34a3754ef3f553db505a28f9ace23a0af5cfb8a70353aa38d6fb0aecb

@@ -200,6 +200,18 @@ def test_updating_a_file_of_any_layout(tmp_path, text):
     )
 
 
+def test_a_list_of_outcomes_grows_around_its_comments(tmp_path):
+    text = f"suite: 0.1.0\nfailures:\n- case: {A}\n  outcome:\n  - crash # arm\n  - pass # x86\n  reason: r\n"
+    assert update(tmp_path, text, {A: "timeout"})[0] == text.replace("x86\n", "x86\n  - timeout\n")
+
+
+def test_a_removed_entry_is_printed_whole(ptconform, tmp_path):
+    (tmp_path / "k.yaml").write_text(KNOWN, "utf-8")
+    done = ptconform("run", "--only", A, "--known-failures", "k.yaml", "--update-known-failures")
+    assert "removed | outcome: crash  # Seen on Linux." in done.text
+    assert "removed | both mine: # and no comment." in done.text
+
+
 def test_a_file_of_a_newer_suite_is_not_updated(tmp_path):
     with pytest.raises(SetupError, match="update them with that release"):
         update(tmp_path, KNOWN.replace("0.0.1", "99.0.0"), {A: "pass"})

@@ -1,6 +1,7 @@
 """Bytes out, to a path or a stream. A file at the path is replaced only by a finished one."""
 
 import contextlib
+import errno
 import os
 import secrets
 import shutil
@@ -64,6 +65,9 @@ class _FileSink(Sink):
 
     def __init__(self, path: Path) -> None:
         self._path = Path(os.path.realpath(path))  # A symbolic link stays one.
+        # A rename needs only the folder's permission, and would replace a read-only file.
+        if self._path.exists() and not os.access(self._path, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
         self._draft = self._path.with_name(f".{secrets.token_hex(8)}.partial")
         try:
             super().__init__(self._draft.open("xb"))

@@ -23,12 +23,17 @@ class Source:
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self._lock = threading.Lock()
+        self._closed = False
         self._start = stream.tell()
         stream.seek(0, os.SEEK_END)
         self.size = max(0, stream.tell() - self._start)
+        if self._start and not self.size:
+            raise FormatError("ZIP-NOT-ARCHIVE", "the stream stands at its end; rewind it first")
 
     def read(self, offset: int, length: int) -> bytes:
         """Exactly `length` bytes."""
+        if self._closed:
+            raise ValueError("the archive is closed")
         if offset + length > self.size:
             message = f"{length} bytes are needed here, but the file has {self.size} in all"
             raise FormatError("ZIP-BOUNDS", message, offset)
@@ -44,6 +49,7 @@ class Source:
 
     def close(self) -> None:
         """Hand the stream back, open and where it stood, so that it can be handed over again."""
+        self._closed = True
         with self._lock, contextlib.suppress(ValueError):  # The caller may have closed it.
             self._stream.seek(self._start)
 
@@ -61,6 +67,7 @@ class _FileSource(Source):
         super().__init__(open(path, "rb", buffering=0))  # noqa: SIM115 - close() closes it
 
     def close(self) -> None:
+        self._closed = True
         self._stream.close()
 
     def _read_some(self, offset: int, length: int) -> bytes:
@@ -72,6 +79,8 @@ class _FileSource(Source):
 def open_source(origin: PathOrStream) -> Source:
     if isinstance(origin, str | os.PathLike):
         return _FileSource(origin)
+    if not hasattr(origin, "seekable"):
+        raise TypeError(f"expected a path or a binary stream, got {type(origin).__name__}")
     if not origin.seekable():
         raise FormatError(
             "ZIP-NOT-ARCHIVE", "the stream cannot seek; an archive is read from its end"

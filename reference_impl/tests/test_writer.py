@@ -6,6 +6,7 @@ import io
 import os
 import stat
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -154,3 +155,30 @@ def test_the_entry_of_a_huge_deflated_record_far_in_reads_back():
     source.size = 2**33
     source.read = lambda at, length: read(at if at < tail else at - 2**33 + tail, length)
     assert directory.read(source) == [entry]
+
+
+def test_threads_share_a_writer(tmp_path):
+    records = {str(number): bytes([number]) * 50_000 for number in range(200)}
+    with ArchiveWriter(tmp_path / "m.pt") as writer, ThreadPoolExecutor(4) as pool:
+        list(pool.map(writer.put, records, records.values()))
+    with ArchiveReader(tmp_path / "m.pt") as reader:
+        assert {name: reader.get(name) for name in records} == records
+
+
+def test_numpy_integers_do_not_wrap_and_objects_are_no_data(tmp_path):
+    with ArchiveWriter(tmp_path / "m.pt", alignment=np.uint8(64)) as writer:
+        writer.reserve("a", np.int32(2**31 - 1))
+        writer.put("b", bytes(300))
+        with pytest.raises(TypeError, match="addresses"):
+            writer.put("c", np.array([1, "a"], dtype=object))
+    with ArchiveReader(tmp_path / "m.pt") as reader:
+        assert reader.get_range("b", np.uint8(200), np.uint8(60)) == bytes(60)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (tmp_path / "m.pt").touch(mode=0o444)
+    monkeypatch.setattr(
+        os, "access", lambda path, _: os.stat(path).st_mode & 0o200
+    )  # Even as root.
+    with pytest.raises(PermissionError):
+        ArchiveWriter(tmp_path / "m.pt")

@@ -4,7 +4,8 @@ import os
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -46,6 +47,22 @@ class Target:
         implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
         return (features.with_core(self.claims) | implied) - self.disclaims
 
+    def adjusted(
+        self, claims: Iterable[str], disclaims: Iterable[str], known_failures: Path | None
+    ) -> "Target":
+        """With a caller's globs and file, which override the profile's."""
+        try:
+            more = {name for pattern in claims for name in features.matching(pattern)}
+            less = {name for pattern in disclaims for name in features.disclaimable(pattern)}
+        except ValueError as error:
+            raise SetupError(str(error)) from None
+        return replace(
+            self,
+            claims=self.claims | more,
+            disclaims=(self.disclaims - more) | less,
+            known_failures=known_failures or self.known_failures,
+        )
+
 
 def bundled_names() -> list[str]:
     return sorted(path.parent.name for path in locations.ADAPTERS.glob("*/profile.yaml"))
@@ -66,7 +83,14 @@ def from_name(name: str, python: str | None = None) -> Target:
             f"{name} is neither a file nor a bundled adapter ({', '.join(bundled_names())})"
             + (suggestion(name, bundled_names()) or "; to run a program, put -- before it")
         )
-    return from_profile(Path(name), python)
+    try:
+        return from_profile(Path(name), python)
+    except SetupError as error:
+        if Path(name).suffix.lower() in (".yaml", ".yml"):
+            raise
+        raise SetupError(
+            f"{error}\n{name} was read as a profile; to run a program, put -- before it"
+        ) from None
 
 
 def from_profile(path: Path, python: str | None = None) -> Target:
@@ -78,17 +102,13 @@ def from_profile(path: Path, python: str | None = None) -> Target:
     def launch(key: str, command: str | list[str]) -> Launch:
         return Launch(_with_python(_words(document, key, command), python), folder, profile.env)
 
-    disclaims = _features(document, "disclaims", profile.disclaims)
-    for name in disclaims:
-        if features.all_features()[name].op == name:
-            raise document.error(f"{name} is an op; leave it out of claims instead", "disclaims")
     known = profile.known_failures
     return Target(
         name=profile.name or path.stem,
         launch=launch("command", profile.command),
         prepare=None if profile.prepare is None else launch("prepare", profile.prepare),
-        claims=_features(document, "claims", profile.claims or []),
-        disclaims=disclaims,
+        claims=_features(document, "claims", profile.claims or [], features.matching),
+        disclaims=_features(document, "disclaims", profile.disclaims, features.disclaimable),
         claims_what_it_answers=profile.claims is None,
         known_failures=None if known is None else path.parent / os.path.expanduser(known),
         profile=path,
@@ -131,12 +151,14 @@ def _with_python(words: list[str], python: str | None) -> tuple[str, ...]:
     return tuple(word.replace(_PYTHON, os.path.abspath(found)) for word in words)
 
 
-def _features(document: Document, key: str, patterns: str | list[str]) -> frozenset[str]:
+def _features(
+    document: Document, key: str, patterns: str | list[str], resolve: Callable[[str], set[str]]
+) -> frozenset[str]:
     found: set[str] = set()
     listed = patterns.replace(",", " ").split() if isinstance(patterns, str) else patterns
     for index, pattern in enumerate(listed):
         try:
-            found |= features.matching(pattern)
+            found |= resolve(pattern)
         except ValueError as error:
             raise document.error(str(error), key, index) from None
     return frozenset(found)

@@ -11,10 +11,25 @@ import shutil
 import signal
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
-# Inherited by every descendant of an adapter, including one that leaves its process group.
+# Two marks that every descendant of an adapter inherits, even one that leaves its process group:
+# a variable, and for one that clears its environment, a limit that Linux keeps but never enforces.
 MARK_VARIABLE = "PTCONFORM_SCRATCH"
+_RLIMIT_LOCKS = 10
+
+
+def _mark_limit(scratch: str) -> int:
+    return (1 << 48) + zlib.crc32(os.fsencode(scratch))
+
+
+def mark(pid: int, scratch: str) -> None:
+    if sys.platform == "linux":
+        import resource  # Windows has no such module
+
+        with contextlib.suppress(OSError, ValueError):
+            resource.prlimit(pid, _RLIMIT_LOCKS, (_mark_limit(scratch), resource.RLIM_INFINITY))
 
 
 def end_group(leader: int) -> None:
@@ -29,11 +44,15 @@ def end_group(leader: int) -> None:
 
 def _end_marked(scratch: str) -> bool:
     """End the processes that carry this run's mark, where /proc tells. Were there any?"""
-    mark = os.fsencode(f"{MARK_VARIABLE}={scratch}")
+    variable = os.fsencode(f"{MARK_VARIABLE}={scratch}")
     found = False
     for process in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError):
-            if mark in (process / "environ").read_bytes().split(b"\0"):
+        with contextlib.suppress(OSError, IndexError):
+            if (process / "stat").read_bytes().rpartition(b")")[2].split()[0] == b"Z":
+                continue
+            limits = (process / "limits").read_text().split()
+            marked = str(_mark_limit(scratch)) in limits
+            if marked or variable in (process / "environ").read_bytes().split(b"\0"):
                 os.kill(int(process.name), signal.SIGKILL)
                 found = True
     return found

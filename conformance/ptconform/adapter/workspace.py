@@ -84,6 +84,7 @@ class Workspace:
             cause = error.strerror if isinstance(error, OSError) else error
             place = f" in {launch.folder}" if launch.folder else ""
             raise SetupError(f"cannot start {launch.command[0]}{place}: {cause}") from None
+        reaper.mark(process.pid, str(self._scratch))
         self._tell_reaper(f"+{process.pid}\n")
         return process
 

@@ -50,6 +50,16 @@ def matching(pattern: str) -> set[str]:
     return found
 
 
+def disclaimable(pattern: str) -> set[str]:
+    found = matching(pattern)
+    for name in found:
+        if all_features()[name].op == name:
+            raise ValueError(
+                f"{name} is an op, and cannot be disclaimed; leave it out of the claims"
+            )
+    return found
+
+
 def with_core(claimed: Iterable[str]) -> frozenset[str]:
     """A claim to any feature of an op is a claim to that op's core as well."""
     named = frozenset(claimed)

@@ -66,7 +66,7 @@ def golden_command(
     elif any(differing.values()):
         counts = ", ".join(f"{len(names)} {kind}" for kind, names in differing.items() if names)
         click.echo(
-            f"{out} is out of date ({counts}); run `ptconform golden`, and delete any stray file"
+            f"{out} is out of date ({counts}); run without --check, and delete any stray file"
         )
         click.get_current_context().exit(1)
     else:

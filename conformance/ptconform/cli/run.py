@@ -25,7 +25,6 @@ from ptconform.reports import json_report, junit, terminal
 from ptconform.reports.report import Report
 from ptconform.run import gate, known_failures_update
 from ptconform.run.gate import Graded
-from ptconform.run.known_failures import KnownFailures
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
 
@@ -87,7 +86,7 @@ def run_command(
     decided = gate.decide(run, known, cases, full=full, strict=choice.strict)
     if update and target.known_failures and not run.ended_early:
         updated = known_failures_update.update(target.known_failures, known, decided, set(cases))
-        click.echo(_update_summary(target.known_failures, known, updated))
+        click.echo("\n".join(known_failures_update.summary(target.known_failures, known, updated)))
         decided = gate.decide(run, updated, cases, full=full, strict=choice.strict)
 
     def rerun(graded: Graded) -> str:
@@ -107,20 +106,11 @@ def _check_outputs(outputs: list[Path], target: Target) -> None:
     """Before the run, so that a wrong path costs neither its time nor another file."""
     taken = [os.path.realpath(path) for path in (target.profile, target.known_failures) if path]
     for path in outputs:
+        if str(path) == "-":
+            raise SetupError("a report goes to a file; standard output has the text for people")
         if os.path.realpath(path) in taken:
             raise SetupError(f"cannot write a report to {path}: this run uses that file already")
         taken.append(os.path.realpath(path))
         nearest = next(folder for folder in path.absolute().parents if folder.exists())
         if not (path.exists() or (nearest.is_dir() and os.access(nearest, os.W_OK))):
             raise SetupError(f"cannot write a report to {path}: {nearest} is not a writable folder")
-
-
-def _update_summary(path: Path, before: KnownFailures, after: KnownFailures) -> str:
-    added = [name for name in after.entries if name not in before.entries]
-    changed = [
-        name for name, entry in before.entries.items() if after.entries.get(name, entry) != entry
-    ]
-    removed = {name: entry for name, entry in before.entries.items() if name not in after.entries}
-    lines = [f"{path}: {len(added)} added, {len(changed)} changed, {len(removed)} removed"]
-    lines += [f"  removed {name}: {entry.reason.strip()}" for name, entry in removed.items()]
-    return "\n".join(map(plain, lines))

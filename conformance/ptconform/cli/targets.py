@@ -3,7 +3,7 @@
 import math
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +11,6 @@ import click
 
 from ptconform.adapter import profile
 from ptconform.adapter.profile import Target
-from ptconform.catalog import features
 from ptconform.errors import SetupError
 from ptconform.run import known_failures
 from ptconform.run.known_failures import KnownFailures
@@ -54,6 +53,9 @@ def target_options(function: Function) -> Function:
             help="Claim this feature too; a glob.",
         ),
         click.option(
+            "--disclaim", "disclaims", metavar="FEATURE", multiple=True, help="Take a feature out."
+        ),
+        click.option(
             "--timeout",
             metavar="SECONDS",
             type=float,
@@ -81,6 +83,7 @@ class TargetChoice:
     program: list[str] | None
     python: str | None
     claims: tuple[str, ...]
+    disclaims: tuple[str, ...]
     timeout: float
     strict: bool
     known_path: Path | None
@@ -92,22 +95,14 @@ class TargetChoice:
             target = profile.from_name(self.names[0] if self.names else "reference", self.python)
         else:
             target = profile.from_command(self.program, self.python)
-        try:
-            claims = {name for pattern in self.claims for name in features.matching(pattern)}
-        except ValueError as error:
-            raise SetupError(f"--claim: {error}") from None
-        return replace(
-            target,
-            claims=target.claims | claims,
-            disclaims=target.disclaims - claims,
-            known_failures=self.known_path or target.known_failures,
-        )
+        return target.adjusted(self.claims, self.disclaims, self.known_path)
 
     def command_line(self, subcommand: str, *arguments: str) -> str:
         """The command that tries the same target in the same way."""
         words = ["ptconform", subcommand, *self.names, *arguments]
         words += ["--python", self.python] if self.python else []
         words += [word for claim in self.claims for word in ("--claim", claim)]
+        words += [word for claim in self.disclaims for word in ("--disclaim", claim)]
         words += ["--timeout", f"{self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []
         words += ["--strict"] * self.strict
         words += ["--known-failures", str(self.known_path)] if self.known_path else []
@@ -119,5 +114,5 @@ def load_known_failures(target: Target, *, may_be_absent: bool = False) -> Known
     if path is None or (may_be_absent and not path.exists()):
         return KnownFailures({})
     if not path.exists():
-        raise SetupError(f"{path} does not exist; `ptconform run --update-known-failures` makes it")
+        raise SetupError(f"{path} does not exist; a run with --update-known-failures makes it")
     return known_failures.load(path)

@@ -112,7 +112,7 @@ def _decode_text(path: Path, raw: bytes) -> str:
 
 
 def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
-    message = f"not valid YAML: {error.problem} {error.context or ''}".rstrip()
+    message = "not valid YAML: " + ", ".join(filter(None, (error.context, error.problem)))
     lines = text.splitlines()
     number = error.problem_mark.line if error.problem_mark else len(lines)
     line = lines[number] if number < len(lines) else ""
@@ -122,8 +122,10 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
         return f"{message}; {_QUOTE_PYTHON}"
     if "alias" in message:
         return f"{message}; put text that starts with * in quotes"
-    if "\xa0" in line:
-        return f"{message}; the line holds a no-break space"
+    if line.startswith("```"):
+        return f"{message}; remove the Markdown fence around it"
+    if "\xa0" in "".join(lines[max(0, number - 1) : number + 1]):
+        return f"{message}; this line or the one before holds a no-break space"
     if "mapping values" in message:
         return f"{message}; put text that holds ': ' in quotes"
     if "escape" in message or "hexdecimal" in message:

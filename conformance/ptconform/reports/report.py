@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ptconform.catalog.features import all_features
+from ptconform.catalog.features import all_features, feature_of_rule
 from ptconform.catalog.rules import all_rules
 from ptconform.quoting import plain, plain_lines
 from ptconform.run.gate import Gate, Graded, Standing
@@ -41,6 +41,14 @@ def tallies_by_feature(gate: Gate) -> dict[str, Counter[str]]:
     return {name: count for name, count in counts.items() if count}
 
 
+def _waiver(graded: Graded) -> str:
+    """One missing part of a writer's core fails every write case, and hides all else."""
+    feature = feature_of_rule(graded.result.verdict.rule or "")
+    if feature is None or graded.result.outcome is not Outcome.BAD_OUTPUT:
+        return ""
+    return f"a writer that is not meant to have {feature} can disclaim it"
+
+
 def explanation(graded: Graded, rerun: str) -> list[str]:
     """The lines under a failure's heading, each safe to print."""
     case, verdict = graded.result.case, graded.result.verdict
@@ -52,7 +60,7 @@ def explanation(graded: Graded, rerun: str) -> list[str]:
         ("why", case.why),
         ("made by", case.describe()),
         ("found", verdict.summary),
-        ("note", graded.remark),
+        ("note", graded.remark or _waiver(graded)),
         ("known", graded.entry.reason.strip() if graded.entry else ""),
         *(("log" if number == 0 else "", line[:300]) for number, line in enumerate(log)),
         ("rerun", rerun),

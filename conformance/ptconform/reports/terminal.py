@@ -63,6 +63,8 @@ def show_gate(gate: Gate) -> None:
         (standings[Standing.KNOWN], "failed as is known"),
     ]
     remarks = ", ".join(f"{count} {note}" for count, note in notes if count)
+    if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
+        click.echo("no case passed; only a full run shows that the implementation does anything")
     word = styled("PASS", "green") if gate.passed else styled("FAIL", "red")
     click.echo(f"gate: {word}" + (f" ({remarks})" if remarks else ""))
 

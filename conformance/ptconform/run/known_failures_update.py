@@ -35,6 +35,20 @@ def update(path: Path, known: KnownFailures, gate: Gate, all_ids: set[str]) -> K
     return known_failures.from_document(yaml_document.parse(path, text, scalars_as_text=True))
 
 
+def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str]:
+    """What changed, with each removed entry as it stood, so that no text is lost unseen."""
+    added = [name for name in after.entries if name not in before.entries]
+    changed = [n for n, entry in before.entries.items() if after.entries.get(n, entry) != entry]
+    removed = [index for index, name in enumerate(before.entries) if name not in after.entries]
+    lines = [f"{path}: {len(added)} added, {len(changed)} changed, {len(removed)} removed"]
+    for index in removed:
+        if before.document and (item := before.document.node("failures", index)):
+            text = before.document.text + "\n"
+            stood = text[item.start_mark.index : _end_of(text, item)]
+            lines += [f"  removed | {line.strip()}" for line in stood.splitlines()]
+    return [plain(line) for line in lines]
+
+
 def _entries_after(known: KnownFailures, gate: Gate, all_ids: set[str]) -> dict[str, KnownFailure]:
     # An id that is unknown here may be one of a newer suite, whose entry must not be lost.
     newer_file = known.suite is not None and KnownFailures({}, __version__).predates(known.suite)
@@ -102,7 +116,7 @@ def _edits(
         elif entries[name] != entry:
             for key, value in item.value:
                 if key.value == "outcome":
-                    edits.append(_new_value(key, value, _outcomes(entries[name])))
+                    edits.append(_new_outcome(text, key, value, entries[name]))
 
     added = {name: entry for name, entry in entries.items() if name not in known.entries}
     if items:
@@ -115,6 +129,19 @@ def _edits(
     else:
         edits.append((len(text), len(text), "failures:\n" + _listing(added, "  ")))
     return edits
+
+
+def _new_outcome(text: str, key: yaml.Node, value: yaml.Node, entry: KnownFailure) -> Edit:
+    """A list gains one item, so that the comments within it stay."""
+    if not isinstance(value, yaml.SequenceNode):
+        return _new_value(key, value, _outcomes(entry))
+    last = value.value[-1]
+    if len(entry.outcomes) == 1:
+        return last.start_mark.index, last.end_mark.index, entry.outcomes[0]
+    if value.flow_style:
+        return last.end_mark.index, last.end_mark.index, f", {entry.outcomes[-1]}"
+    dash = text[_line_start(text, last.start_mark.index) : last.start_mark.index]
+    return _end_of(text, last), _end_of(text, last), f"{dash}{entry.outcomes[-1]}\n"
 
 
 def _new_value(key: yaml.Node, value: yaml.Node, text: str) -> Edit:

@@ -148,6 +148,10 @@ class Session:
                     adapter.stop(politely=False)
                     self._note_fault(fault)
                     verdict = Verdict(fault.outcome, detail=fault.detail)
+                except UnicodeEncodeError:
+                    verdict = Verdict(
+                        Outcome.SKIPPED, detail="its file's name needs a UTF-8 locale"
+                    )
                 if self._settings.keep and verdict.outcome.severity >= Outcome.WARNING.severity:
                     _keep(folder, self._settings.keep / case.id)
             log = "" if verdict.outcome is Outcome.PASS else adapter.log

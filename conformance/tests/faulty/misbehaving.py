@@ -20,9 +20,9 @@ def flood(stream, data):
 
 
 def spawn_children():
-    """One stays in the process group, and one leaves it. Both hold the pipes open."""
+    """One stays in the process group; one leaves it, with no environment. Both hold the pipes."""
     sleep = [sys.executable, "-c", "import time; time.sleep(120)"]
-    children = [subprocess.Popen(sleep, start_new_session=leaves) for leaves in (False, True)]
+    children = [subprocess.Popen(sleep), subprocess.Popen(sleep, start_new_session=True, env={})]
     with open(arguments[0], "a") as pids:
         print(os.getpid(), *(child.pid for child in children), file=pids)
 

@@ -20,6 +20,8 @@ _MACOS_TREE = b"__MACOSX/"
 
 
 def encode(name: str) -> bytes:
+    if not isinstance(name, str):
+        raise TypeError(f"expected a record name as str, got {type(name).__name__}")
     try:
         return name.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:

@@ -5,6 +5,7 @@ read changes any state, so threads can share a reader.
 """
 
 import io
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -132,6 +133,7 @@ class ArchiveReader:
         if self._hides(name):
             return b""
         entry = self._entry(name)
+        start, length = operator.index(start), operator.index(length)  # numpy's integers wrap.
         if not 0 <= start <= start + length <= entry.size:
             message = f"{name!r} has {entry.size} bytes, so not {length} from {start} on"
             raise FormatError("READ-RANGE", message)
@@ -148,7 +150,7 @@ class ArchiveReader:
         """The record in chunks of `chunk_size`, the last one shorter. Ignores the filter."""
         if chunk_size < 1:
             raise FormatError("READ-CHUNKS", f"the chunk size must be 1 or more, not {chunk_size}")
-        return _in_chunks(payload.pieces(self._source, self._entry(name)), chunk_size)
+        return _in_chunks(payload.pieces(self._source, self._entry(name)), int(chunk_size))
 
     def _hides(self, name: str) -> bool:
         return self.skip_debug and debug_filter.matches(name)
@@ -177,6 +179,8 @@ class ArchiveReader:
     def _fill_in_parallel(
         self, entry: Entry, view: memoryview, extra: Sequence[PathOrStream]
     ) -> None:
+        if isinstance(extra, str):
+            raise TypeError("expected a list of paths or streams as extra_readers, got one path")
         payload.check_readable(entry)
         offset = payload.locate(self._source, entry)
         share = -(-entry.size // (len(extra) + 1))

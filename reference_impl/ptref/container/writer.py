@@ -4,8 +4,12 @@ Stored records come out byte for byte as PyTorch 2.13 writes them on Linux. Ever
 before the first byte of a record, so a refused call leaves the archive as it was.
 """
 
+import contextlib
+import operator
 import os
 import sys
+import threading
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
 from zlib_ng import zlib_ng
@@ -58,11 +62,12 @@ class ArchiveWriter:
         self.archive_name = archive_name
         self.serialization_id = ""  # Known once the archive is closed.
         self.closed = False
-        self._alignment = alignment
+        self._alignment = operator.index(alignment)  # numpy's integers wrap.
         self._compute_crc = compute_crc
         self._version = versions.LOWEST_WRITTEN
         self._entries: dict[bytes, Entry] = {}
         self._folded: list[int] = []
+        self._lock = threading.Lock()
         self._sink = open_sink(target)
 
     def __enter__(self) -> Self:
@@ -79,27 +84,27 @@ class ArchiveWriter:
         return [names.decode(name) for name in self._entries]
 
     def put(self, name: str, data: "ReadableBuffer", *, deflate: bool = False) -> None:
-        self._check_open()
-        if name != serialization_id.NAME:  # A copied id would describe another archive (ID-CALLER).
-            self._put(name, data, deflate=deflate)
+        with self._while_open():
+            if name != serialization_id.NAME:  # A copied id is another archive's (ID-CALLER).
+                self._put(name, data, deflate=deflate)
 
     def reserve(self, name: str, size: int) -> None:
         """Add a record with no CRC, and skip over its payload for the caller to fill in later."""
-        self._check_open()
-        if not 0 <= size <= _LARGEST_FILE - self._sink.position:
-            raise FormatError("WRITE-RESERVE", f"a record cannot have {size} bytes")
-        if name != serialization_id.NAME:
-            self._add(name, None, size, layout.STORED, crc=0)
+        size = operator.index(size)
+        with self._while_open():
+            if not 0 <= size <= _LARGEST_FILE - self._sink.position:
+                raise FormatError("WRITE-RESERVE", f"a record cannot have {size} bytes")
+            if name != serialization_id.NAME:
+                self._add(name, None, size, layout.STORED, crc=0)
 
     def min_version(self, version: int) -> None:
         """Raise the version that `close` writes, unless the caller puts a version record."""
-        self._check_open()
-        self._version = max(self._version, version)
+        with self._while_open():
+            self._version = max(self._version, operator.index(version))
 
     def close(self) -> None:
         """Add the closing records and the directory, and finish the file."""
-        self._check_open()
-        try:
+        with self._while_open(), self._discarding_on_failure():
             self._add_closing_records()
             offset = self._sink.position
             for entry in self._entries.values():
@@ -107,19 +112,28 @@ class ArchiveWriter:
             size = self._sink.position - offset
             self._sink.write(directory.pack_end(len(self._entries), offset, size))
             self._sink.commit()
-        except BaseException:
-            self.discard()
-            raise
-        self.closed = True
+            self.closed = True
 
     def discard(self) -> None:
         """Give up an unfinished archive. Whatever was at the path stays."""
         self.closed = True
         self._sink.discard()
 
-    def _check_open(self) -> None:
-        if self.closed:
-            raise FormatError("WRITE-CLOSED", "the archive is closed")
+    @contextlib.contextmanager
+    def _while_open(self) -> Iterator[None]:
+        with self._lock:
+            if self.closed:
+                raise FormatError("WRITE-CLOSED", "the archive is closed")
+            yield
+
+    @contextlib.contextmanager
+    def _discarding_on_failure(self) -> Iterator[None]:
+        """Half a record, or half a directory, cannot be taken back."""
+        try:
+            yield
+        except BaseException:
+            self.discard()
+            raise
 
     def _add_closing_records(self) -> None:
         if not any(names.encode(name) in self._entries for name in versions.NAMES):
@@ -131,6 +145,8 @@ class ArchiveWriter:
 
     def _put(self, name: str, data: "ReadableBuffer", *, deflate: bool = False) -> None:
         view = memoryview(data)
+        if view.format == "O":
+            raise TypeError("an array of Python objects holds addresses, not data")
         view = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
         crc = zlib_ng.crc32(view) if self._compute_crc else 0
         if deflate and len(view) >= _SHORTEST_DEFLATED:
@@ -149,16 +165,13 @@ class ArchiveWriter:
         compressed_size = size if body is None else len(body)
         entry = Entry(full_name, flags, method, crc, size, compressed_size, self._sink.position)
         before, after = _frame(entry, self._alignment)
-        try:
+        with self._discarding_on_failure():
             self._sink.write(before)
             if body is None:
                 self._sink.skip(size)
             else:
                 self._sink.write(body)
             self._sink.write(after)
-        except BaseException:
-            self.discard()  # Half a record cannot be taken back.
-            raise
         self._entries[key] = entry
         self._folded += serialization_id.false_crcs(full_name)
         if body is not None and method == layout.STORED:

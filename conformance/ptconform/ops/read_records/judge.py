@@ -21,7 +21,8 @@ class Question:
 
     def permitted(self, model: ReaderModel) -> Permitted:
         permitted = model.permitted(self.call)
-        return replace(permitted, values=[*permitted.values, *self.also_permitted])
+        values = [value for value in permitted.values if value not in self.tolerated]
+        return replace(permitted, values=[*values, *self.also_permitted])
 
 
 @dataclass(frozen=True)

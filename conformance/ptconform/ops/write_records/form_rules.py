@@ -165,7 +165,10 @@ def _end_records(written: Written) -> Iterator[Finding]:
         yield "ZIP-FLAGS", "they name a disk other than 0"
     if wide is None:
         needed = count >= MAX_16 or max(size, offset) >= MAX_32
-        yield "ZIP64-END-NEEDED" if needed else "ZIP64-END-ALWAYS", "there is no ZIP64 end record"
+        yield (
+            "ZIP64-END-NEEDED" if needed else "ZIP64-END-ALWAYS",
+            f"there is no ZIP64 end record for {count} entries at byte {offset}",
+        )
         return
     for label, got, true, limit in (
         ("disk", end.disk, 0, MAX_16),

@@ -24,10 +24,12 @@ def check(written: Written, id_part: Part, text: bytes, model: WriterModel) -> I
     elif not well_shaped:
         yield Breach("ID-SHAPE", "id", f"expected 40 digits, got {quoted(text)}")
     else:
-        expected = _fold(values, _PERMITTED_FOLDS[0])
-        swapped = "; the halves are swapped" * (int(text[:20]) == expected)
+        halves = dict.fromkeys(f"{_fold(values, origins):020d}" for origins in _PERMITTED_FOLDS)
+        swapped = "; the halves are swapped" * (text[:20].decode() in halves)
         yield Breach(
-            "ID-CRC", "id", f"expected it to end {expected:020d}, got {text[20:].decode()}{swapped}"
+            "ID-CRC",
+            "id",
+            f"expected it to end {' or '.join(halves)}, got {text[20:].decode()}{swapped}",
         )
 
 
