@@ -159,6 +159,28 @@ read_records:
     edit: $edit
     calls: *get-a
 
+  - id: container/damaged/wild-$label
+    for:
+      - {label: name-length, archive: {records: [{name: a, noise: 9, central: {name_length: 0xffff}}]}}
+      - {label: no-name, archive: {records: [{name: a, noise: 9, central: {name_length: 0}}]}}
+      - {label: extra-length, archive: {records: [{name: a, noise: 9, central: {extra_length: 0xffff}}]}}
+      - {label: local-name-length, archive: {records: [{name: a, noise: 9, local: {name_length: 0xffff}}]}}
+      - {label: empty-fields, archive: {records: [{name: a, noise: 9, central: {size: 0xffffffff}, central_extra: {repeat: "00", times: 41}}]}}
+      - {label: empty-zip64-field, archive: {records: [{name: a, noise: 9, central: {size: 0xffffffff}, central_extra: "01000000"}]}}
+      - {label: overlap, archive: {records: [{name: a, noise: 9}], each: {central: {header_offset: 0}}}}
+      - {label: directory-at-start, archive: {records: [{name: a, noise: 9}], in_zip64_end: {directory_offset: 0}}}
+      - {label: empty-directory, archive: {records: [{name: a, noise: 9}], in_zip64_end: {directory_size: 0}}}
+      - {label: directory-size, archive: {records: [{name: a, noise: 9}], in_zip64_end: {directory_size: 0xffffffffffffffff}}}
+      - {label: directory-offset, archive: {records: [{name: a, noise: 9}], in_zip64_end: {directory_offset: 0xffffffffffffffff}}}
+      - {label: count, archive: {records: [{name: a, noise: 9}], in_zip64_end: {count_on_disk: 0xffffffffffffffff, total_count: 0xffffffffffffffff}}}
+      - {label: locator-offset, archive: {records: [{name: a, noise: 9}], in_locator: {end_offset: 0xffffffffffffffff}}}
+      - {label: zip64-end-length, archive: {records: [{name: a, noise: 9}], in_zip64_end: {remaining_length: 0xffffffffffffffff}}}
+    rules: [ZIP-ANY-INPUT]
+    why: A length or an offset that leads a careless loop or index astray.
+    any_answer: true
+    archive: $archive
+    calls: *list-and-get
+
   - id: container/damaged/stored-with-two-sizes
     rules: [ZIP-STORED-SIZE]
     why: One reader would return 200 bytes and another 216.

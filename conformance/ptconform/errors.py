@@ -8,6 +8,10 @@ class SetupError(Exception):
     """Wrong use or set-up. The command prints the message and exits with 2."""
 
 
+class RecipeError(SetupError):
+    """A case asks for a file that cannot be made."""
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A question to append to a message about a misspelt word, or nothing."""
     by_lower = {choice.lower(): choice for choice in choices}

@@ -5,6 +5,7 @@ failures:
   - case: container/damaged/deflate-invalid
     outcome: [wrong-value, false-accept]
     reason: "ZIP-INFLATE: the inflater's error is lost, and the caller gets uninitialised memory, which may by chance be the right bytes."
+    excludes: [damage-with-deflate]
   - case: container/damaged/deflate-distance-too-far
     outcome: [wrong-value, false-accept]
     reason: "ZIP-INFLATE: the inflater's error is lost, and the caller gets uninitialised memory, which may by chance be the right bytes."
@@ -23,9 +24,11 @@ failures:
   - case: container/name/query-with-nul
     outcome: wrong-value
     reason: "NAME-BYTES: the name asked for ends at its first NUL, so another record is returned."
+    excludes: [nul-in-names]
   - case: container/name/long-512-listed
     outcome: wrong-value
     reason: "NAME-LONG: listing cuts full names to 511 bytes."
+    excludes: [long-names]
   - case: container/name/differ-in-case
     outcome: wrong-value
     reason: "NAME-EXACT-WINS: lookup ignores case, so both names give the same record."
@@ -38,9 +41,11 @@ failures:
   - case: container/padding/write-alignment-0
     outcome: crash
     reason: "PAD-ZERO: the padding formula divides by zero."
+    excludes: [zero-alignment]
   - case: container/padding/write-alignment-65536-overflow
     outcome: bad-output
     reason: "PAD-OVERFLOW: the 16-bit extra length wraps, and the file is silently corrupt."
   - case: container/padding/write-alignment-131072
     outcome: bad-output
     reason: "PAD-OVERFLOW: the 16-bit extra length wraps, and the file is silently corrupt."
+    excludes: [huge-alignments]

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from ptconform import locations
+from ptconform.adapter.in_process import Answerer
 from ptconform.adapter.workspace import Launch
 from ptconform.catalog import features
 from ptconform.errors import SetupError, suggestion
@@ -30,17 +31,19 @@ class _Profile(msgspec.Struct, forbid_unknown_fields=True):
     claims: str | list[str] | None = None
     disclaims: str | list[str] = []
     known_failures: str | None = None
+    cases: str | list[str] = []
 
 
 @dataclass(frozen=True)
 class Target:
     name: str
-    launch: Launch
+    launch: Launch | Answerer
     prepare: Launch | None = None
     claims: frozenset[str] = frozenset()
     disclaims: frozenset[str] = frozenset()
     claims_what_it_answers: bool = True  # The core of each op, that is.
     known_failures: Path | None = None
+    cases: tuple[Path, ...] = ()  # The user's own files and folders of cases.
     profile: Path | None = None
 
     def claims_given(self, answered_ops: set[str]) -> frozenset[str]:
@@ -51,6 +54,9 @@ class Target:
         self, claims: Iterable[str], disclaims: Iterable[str], known_failures: Path | None
     ) -> "Target":
         """With a caller's globs and file, which override the profile's."""
+        claims, disclaims = (
+            [each] if isinstance(each, str) else each for each in (claims, disclaims)
+        )
         try:
             more = {name for pattern in claims for name in features.matching(pattern)}
             less = {name for pattern in disclaims for name in features.disclaimable(pattern)}
@@ -72,6 +78,10 @@ def from_command(command: list[str], python: str | None = None) -> Target:
     if not command:
         raise SetupError("expected a command after --")
     return Target(shlex.join(command), Launch(_with_python(command, python)))
+
+
+def from_function(answer: Answerer) -> Target:
+    return Target(getattr(answer, "__qualname__", type(answer).__name__), answer)
 
 
 def from_name(name: str, python: str | None = None) -> Target:
@@ -103,6 +113,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         return Launch(_with_python(_words(document, key, command), python), folder, profile.env)
 
     known = profile.known_failures
+    own_cases = [profile.cases] if isinstance(profile.cases, str) else profile.cases
     return Target(
         name=profile.name or path.stem,
         launch=launch("command", profile.command),
@@ -111,6 +122,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         disclaims=_features(document, "disclaims", profile.disclaims, features.disclaimable),
         claims_what_it_answers=profile.claims is None,
         known_failures=None if known is None else path.parent / os.path.expanduser(known),
+        cases=tuple(path.parent / os.path.expanduser(each) for each in own_cases),
         profile=path,
     )
 

@@ -3,6 +3,8 @@
 The builder notes each record as it places it, so no expectation passes through a reader.
 """
 
+import struct
+
 import msgspec
 from zlib_ng import zlib_ng
 
@@ -10,6 +12,7 @@ from ptconform.archives import deflate, filler
 from ptconform.archives.contents import Held, Specimen
 from ptconform.archives.framing import Facts, Frame, frame, plain_frame
 from ptconform.archives.recipe import Archive, Data, Record, Style
+from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
 from ptref.container import layout, serialization_id
 from ptref.container.layout import MAX_16, MAX_32
@@ -27,16 +30,30 @@ def bytes_of(data: Data | None, seed: bytes = b"") -> bytes:
         + bytes.fromhex(data.hex)
         + filler.noise(seed, data.noise)
         + filler.prose(seed, data.prose)
-        + (build(data.archive).file.to_bytes() if data.archive else b"")
+        + (_nested(data.archive) if data.archive else b"")
     )
 
 
+def _nested(archive: Archive) -> bytes:
+    file = build(archive).file
+    if file.has_holes:
+        raise RecipeError("an archive within another cannot have holes")
+    return file.to_bytes()
+
+
 def build(archive: Archive) -> Specimen:
-    builder = _Builder(archive)
-    for record in archive.records:
-        builder.add(record)
-    builder.add_closing_records()
-    return builder.finish()
+    try:
+        builder = _Builder(archive)
+        for record in archive.records:
+            builder.add(record)
+        builder.add_closing_records()
+        return builder.finish()
+    except (
+        struct.error,
+        TypeError,
+        ValueError,
+    ) as error:  # An unknown field, or one that overflows.
+        raise RecipeError(f"the archive cannot be built: {error}") from None
 
 
 def _styled(record: Record, each: Style) -> Record:
@@ -114,7 +131,9 @@ class _Builder:
             decoy = data if name.endswith(b"version") else bytes(byte ^ 0xFF for byte in data)
             self._decoys += [(at, parts.before + decoy) for at in (start & MAX_32, MAX_32)]
         self._write(parts.before + body + parts.after)
-        held = Held(name, data, len(data), start, start + len(parts.before), decoy)
+        held = Held(
+            name, data, len(data), start, start + len(parts.before), decoy, bool(style.deflate)
+        )
         self._note(parts, style, held, [*serialization_id.false_crcs(body), crc])
 
     def _add_series(self, record: Record) -> None:
@@ -149,7 +168,9 @@ class _Builder:
             size = target - self._position - len(parts.before) - len(parts.after)
             if size > 0 and (size >= MAX_32) == (guess == MAX_32):
                 return size
-        raise ValueError(f"no size of {name!r} puts the next header at {target}")
+        if size > 0:  # A few offsets fall between the two frames; take the nearest.
+            return size
+        raise ValueError(f"the record {name!r} starts too late to end at {target}")
 
     def _note(self, parts: Frame, style: Style, held: Held, folded: list[int]) -> None:
         if style.listed:

@@ -1,7 +1,7 @@
 """Archives that real PyTorch releases wrote, kept with their hashes and with what they hold."""
 
 import hashlib
-import struct
+import io
 import subprocess
 import tempfile
 import zipfile
@@ -12,6 +12,7 @@ from ptconform.archives.contents import Held, Specimen
 from ptconform.errors import SetupError
 from ptconform.files.atomic import replace_file
 from ptconform.files.sparse import SparseFile
+from ptref.container.layout import LOCAL_HEADER
 
 _LEDGER = "SHA256SUMS"
 _SCRIPT = "capture.py"
@@ -29,21 +30,27 @@ def load(name: str) -> Specimen:
         raise SetupError(f"cannot read the captured file {path}: {error.strerror}") from None
     if _hashes().get(name) != hashlib.sha256(data).hexdigest():
         raise SetupError(f"{path} does not have the hash that {_LEDGER} gives it")
-    records = []
     with zipfile.ZipFile(path) as archive:
+        names, payloads = archive.namelist(), map(archive.read, archive.infolist())
+        records = [r._replace(data=p) for r, p in zip(placed_records(data), payloads, strict=True)]
+    return Specimen(SparseFile.of(data), names[0].partition("/")[0], records)
+
+
+def placed_records(data: bytes) -> list[Held]:
+    """Where zipfile finds each record, without its payload."""
+    records = []
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for info in archive.infolist():
-            folder, _, record = info.filename.partition("/")
+            header = LOCAL_HEADER.unpack(data, info.header_offset)
             offset = (
-                info.header_offset
-                + 30
-                + sum(struct.unpack_from("<HH", data, info.header_offset + 26))
+                info.header_offset + LOCAL_HEADER.size + header.name_length + header.extra_length
             )
+            name = info.orig_filename.partition("/")[2].encode()
+            deflated = info.compress_type == zipfile.ZIP_DEFLATED
             records.append(
-                Held(
-                    record.encode(), archive.read(info), info.file_size, info.header_offset, offset
-                )
+                Held(name, None, info.file_size, info.header_offset, offset, None, deflated)
             )
-    return Specimen(SparseFile.of(data), folder, records)
+    return records
 
 
 def capture(python: str) -> list[str]:

@@ -13,6 +13,7 @@ class Held(NamedTuple):
     header_offset: int
     offset: int
     decoy: bytes | None = None  # What a reader finds if it loses the top bits of the offset.
+    deflated: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-Hex = Annotated[str, Meta(pattern="^[0-9a-fA-F]*$")]
+Hex = Annotated[str, Meta(pattern=r"^(?:[0-9a-fA-F]{2})*+\Z")]
 Length = Annotated[int, Meta(ge=0, le=1 << 26)]
 Size = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Count = Annotated[int, Meta(ge=0, le=1 << 20)]

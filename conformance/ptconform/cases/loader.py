@@ -1,9 +1,12 @@
 """Loading case files, and checking that each case stands on the specification."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from ptconform import locations
 from ptconform.cases import tables
@@ -16,6 +19,8 @@ from ptconform.files.yaml_document import Document, Steps
 from ptconform.ops.interface import Case
 from ptconform.ops.table import CASE_TYPES
 
+Item = TypeVar("Item")
+
 _FILE_KEYS = ("since", "parts")  # `parts` is a place for YAML anchors.
 
 
@@ -24,34 +29,64 @@ def bundled_cases() -> dict[str, Case]:
     return load(sorted(locations.CASES.glob("*.yaml")))
 
 
-def load(paths: Iterable[Path]) -> dict[str, Case]:
+def with_own_cases(paths: Iterable[Path]) -> dict[str, Case]:
+    """The bundled cases, and then those in a user's files and folders."""
+    return load(_files(paths), bundled_cases())
+
+
+def own_cases(paths: Iterable[Path], cases: dict[str, Case]) -> dict[str, Case]:
+    """Those of `cases` that come from these files and folders."""
+    documents = map(yaml_document.read, _files(paths))
+    return {
+        entry["id"]: cases[entry["id"]]
+        for document in documents
+        for _, _, entry in _entries(document)
+    }
+
+
+def _files(paths: Iterable[Path]) -> list[Path]:
+    files: dict[Path, Path] = {}
+    for path in paths:
+        inside = sorted(
+            each for each in path.rglob("*") if each.suffix.lower() in (".yaml", ".yml")
+        )
+        files |= {each.resolve(): each for each in (inside if path.is_dir() else [path])}
+    return list(files.values())
+
+
+def load(paths: Iterable[Path], earlier: Mapping[str, Case] = {}) -> dict[str, Case]:
+    """The earlier cases and the new ones, which may have their twins among the earlier."""
     found = [item for path in paths for item in _entries(yaml_document.read(path))]
     by_id = {str(entry.get("id")): entry for _, _, entry in found}
-    cases: dict[str, Case] = {}
+    cases = dict(earlier)
+    for twin in {str(entry.get("twin")) for _, _, entry in found if "edit" in entry} & set(earlier):
+        by_id[twin] = msgspec.json.decode(msgspec.json.encode(earlier[twin]))
     for document, at, entry in found:
         try:
             case = document.convert(_resolved(entry, by_id), CASE_TYPES[str(at[0])], at)
-        except ValueError as error:
+        except (ValueError, TypeError, AttributeError) as error:  # An edit of a malformed recipe.
             raise document.error(str(error), *at) from None
         if cases.setdefault(case.id, case) is not case:
             raise document.error(f"the id {case.id} is used twice", *at)
-    for (document, at, _), case in zip(found, cases.values(), strict=True):
+    for (document, at, _), case in zip(found, list(cases.values())[len(earlier) :], strict=True):
         for key, problem in _problems(case, cases):
             raise document.error(problem, *at, key)
     return cases
 
 
-def select(cases: dict[str, Case], patterns: Iterable[str]) -> list[Case]:
+def select(cases: Mapping[str, Item], patterns: Iterable[str], kind: str = "cases") -> list[Item]:
     """The cases whose id, or a folder of it, matches any of the globs; all, given none."""
     chosen: set[str] = set()
     for pattern in patterns:
         globs = (pattern, pattern.rstrip("/") + "/*")
         matched = {name for name in cases if any(fnmatchcase(name, glob) for glob in globs)}
         if not matched:
-            hint = suggestion(pattern, cases) or "; see `ptconform list cases`"
-            raise SetupError(f"no case matches {pattern}{hint}")
+            hint = suggestion(pattern, cases) or f"; see `ptconform list {kind}`"
+            raise SetupError(
+                f"no {'case' if kind == 'cases' else 'property'} matches {pattern}{hint}"
+            )
         chosen |= matched
-    return [case for case in cases.values() if not chosen or case.id in chosen]
+    return [case for name, case in cases.items() if not chosen or name in chosen]
 
 
 def _entries(document: Document) -> Iterator[tuple[Document, Steps, Entry]]:

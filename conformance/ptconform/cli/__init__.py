@@ -16,9 +16,10 @@ from ptconform.quoting import plain_lines
 # A command's module is imported only when it is used.
 _COMMANDS = {
     "run": ("run", "Run the suite against an implementation, and decide the gate."),
+    "properties": ("properties", "Search generated inputs for a failure, and shrink it."),
     "golden": ("golden", "Regenerate the golden files, or check them."),
-    "list": ("lookup", "List the rules, cases or features."),
-    "explain": ("lookup", "Show one rule, case or feature."),
+    "list": ("lookup", "List the rules, cases, features, properties or kinds of input."),
+    "explain": ("lookup", "Show one rule, case, feature or property."),
     "adapter": ("adapter", "Be a bundled adapter, on standard input and output."),
 }
 
@@ -41,8 +42,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
-            ctx.exit(128 + signal.SIGINT)
+        except KeyboardInterrupt as interrupt:
+            ctx.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
         except BrokenPipeError:
             raise  # click ends quietly on this.
         except (SetupError, OSError) as error:
@@ -56,10 +57,15 @@ def ptconform() -> None:
     """The conformance suite for PyTorch's file formats."""
 
 
+def _interrupt(number: int, _: object) -> None:
+    # Not SystemExit, which Hypothesis would take for a failure to shrink.
+    raise KeyboardInterrupt(number)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
             stream.reconfigure(errors="backslashreplace")
     gc.set_threshold(100_000)  # Archives of 65,536 entries make many objects, and no cycles.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _interrupt)
     ptconform(prog_name="ptconform")

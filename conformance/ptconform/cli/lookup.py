@@ -2,32 +2,40 @@
 
 import textwrap
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import click
 
 from ptconform import locations
+from ptconform.cases.kinds import KINDS
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import Feature, all_features
 from ptconform.catalog.rules import Rule, all_rules
 from ptconform.errors import SetupError, suggestion
 from ptconform.ops.interface import Case
 from ptconform.quoting import plain
+from ptconform.reports.report import Rows
+
+if TYPE_CHECKING:
+    from ptconform.properties.property import Property
 
 _LISTED_CASES = 12
 
-Rows = list[tuple[str, str]]
-
 
 @click.command("list")
-@click.argument("kind", type=click.Choice(["rules", "cases", "features"]))
+@click.argument("kind", type=click.Choice(["rules", "cases", "features", "properties", "kinds"]))
 def list_command(kind: str) -> None:
-    """List the rules, cases or features, one on each line.
+    """List the rules, cases, features, properties or kinds of input, one on each line.
 
     \b
       ptconform list cases | grep zip64
     """
     if kind == "rules":
         _print_columns((r.id, r.role, r.level, r.sentence) for r in all_rules().values())
+    elif kind == "properties":
+        _print_columns((name, each.statement) for name, each in _properties().items())
+    elif kind == "kinds":
+        _print_columns((name, each.summary) for name, each in KINDS.items())
     elif kind == "features":
         _print_columns((f.id, "core" if f.core else "", f.summary) for f in all_features().values())
     else:
@@ -37,7 +45,7 @@ def list_command(kind: str) -> None:
 @click.command("explain")
 @click.argument("name", metavar="ID")
 def explain_command(name: str) -> None:
-    """Show one rule, case or feature.
+    """Show one rule, case, feature or property.
 
     \b
       ptconform explain PAD-ALIGN
@@ -49,14 +57,24 @@ def explain_command(name: str) -> None:
         title, rows = feature.id, _feature(feature)
     elif case := bundled_cases().get(name):
         title, rows = case.id, _case(case)
+    elif prop := _properties().get(name):
+        title, rows = prop.id, [("holds", prop.statement), ("needs", ", ".join(prop.calls))]
     else:
-        hint = suggestion(name, [*all_rules(), *all_features(), *bundled_cases()])
-        raise SetupError(f"{name} is no rule, case or feature{hint or '; see `ptconform list`'}")
+        hint = suggestion(name, [*all_rules(), *all_features(), *bundled_cases(), *_properties()])
+        raise SetupError(
+            f"{name} is no rule, case, feature or property{hint or '; see `ptconform list`'}"
+        )
     click.echo(title)
     for label, text in rows:
         lines = textwrap.wrap(plain(text), 86, break_long_words=False, break_on_hyphens=False)
         for number, line in enumerate(lines):
             click.echo(f"  {'' if number else label:<10}  {line}")
+
+
+def _properties() -> "dict[str, Property]":
+    from ptconform.properties.table import PROPERTIES  # Hypothesis is slow to import.
+
+    return PROPERTIES
 
 
 def _rule(rule: Rule) -> Rows:

@@ -1,53 +1,58 @@
 """ptconform run"""
 
-import os
+import re
 import time
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ptconform.adapter.profile import Target
 from ptconform.cases import loader
-from ptconform.cli.targets import (
-    FILE,
-    FOLDER,
-    TargetChoice,
-    TargetCommand,
-    load_known_failures,
-    target_options,
-)
+from ptconform.cli.reporting import ReportFiles, report_options
+from ptconform.cli.targets import FOLDER, TargetChoice, TargetCommand, target_options
 from ptconform.errors import SetupError
-from ptconform.files.atomic import replace_file
 from ptconform.quoting import plain
-from ptconform.reports import json_report, junit, terminal
-from ptconform.reports.report import Report
-from ptconform.run import gate, known_failures_update
+from ptconform.reports import terminal
+from ptconform.reports.report import Report, Rows
+from ptconform.run import gate, known_failures, known_failures_update, shards
 from ptconform.run.gate import Graded
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
 
-_RENDERERS: dict[str, Callable[[Report], bytes]] = {
-    "json": json_report.render,
-    "junit": junit.render,
-}
+
+def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("expected I/N with I from 1 to N, such as 2/4")
+    return int(match[1]), int(match[2])
 
 
 @click.command("run", cls=TargetCommand)
 @target_options
 @click.option("--only", metavar="GLOB", multiple=True, help="Run only the cases whose id matches.")
 @click.option(
+    "--cases",
+    "case_paths",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="Run the cases of this file or folder, and no others.",
+)
+@click.option(
+    "--shard", metavar="I/N", default="1/1", callback=_parse_shard, help="Run one part of N."
+)
+@click.option(
     "--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Adapters to run at once."
 )
 @click.option("--large", is_flag=True, help="Also run cases that read or write gigabytes.")
 @click.option("--update-known-failures", "update", is_flag=True, help="Record this run's failures.")
 @click.option("--keep", type=FOLDER, help="Copy the files of failed cases here.")
-@click.option("--json", type=FILE, help="Write a JSON report.")
-@click.option("--junit", type=FILE, help="Write a JUnit XML report.")
+@report_options
 def run_command(
     *,
     only: tuple[str, ...],
+    case_paths: tuple[Path, ...],
+    shard: tuple[int, int],
     jobs: int,
     large: bool,
     update: bool,
@@ -62,17 +67,22 @@ def run_command(
       ptconform run my/profile.yaml        your profile
       ptconform run -- node adapter.js     any program that speaks the protocol
     """
-    outputs = {kind: path for kind in _RENDERERS if (path := options.pop(kind))}
+    files = ReportFiles(options)
     choice = TargetChoice(**options)
     target = choice.target()
     if update and target.known_failures is None:
         raise SetupError(
             "--update-known-failures needs --known-failures FILE, or known_failures in the profile"
         )
-    known = load_known_failures(target, may_be_absent=update)
-    _check_outputs(list(outputs.values()), target)
-    cases = loader.bundled_cases()
-    selected = loader.select(cases, only)
+    known = known_failures.load_optional(target.known_failures, may_be_absent=update)
+    files.check(replace(target, cases=target.cases + case_paths))
+    cases = loader.with_own_cases(target.cases + case_paths)
+    candidates = loader.own_cases(case_paths, cases) if case_paths else cases
+    selected = shards.shard(loader.select(candidates, only), *shard)
+    if not selected:
+        raise SetupError(
+            "no case ran: " + ("this shard is empty" if candidates else "the case files hold none")
+        )
     full = len(selected) == len(cases)
 
     started = time.monotonic()
@@ -89,28 +99,20 @@ def run_command(
         click.echo("\n".join(known_failures_update.summary(target.known_failures, known, updated)))
         decided = gate.decide(run, updated, cases, full=full, strict=choice.strict)
 
-    def rerun(graded: Graded) -> str:
+    def rerun(graded: Graded) -> Rows:
         case = graded.result.case
-        return choice.command_line("run", "--only", case.id, *["--large"] * case.large)
+        words = [word for path in case_paths for word in ("--cases", str(path))]
+        return [
+            (
+                "rerun",
+                choice.command_line("run", *words, "--only", case.id, *["--large"] * case.large),
+            )
+        ]
 
-    report = Report(target.name, decided, time.monotonic() - started, rerun)
+    details = {"shard": list(shard)} if shard[1] > 1 else {}
+    report = Report(target.name, decided, time.monotonic() - started, rerun, details)
     try:
-        for kind, path in outputs.items():
-            replace_file(path, _RENDERERS[kind](report))
+        files.write(report)
     finally:
         terminal.show(report)
     click.get_current_context().exit(0 if decided.passed else 1)
-
-
-def _check_outputs(outputs: list[Path], target: Target) -> None:
-    """Before the run, so that a wrong path costs neither its time nor another file."""
-    taken = [os.path.realpath(path) for path in (target.profile, target.known_failures) if path]
-    for path in outputs:
-        if str(path) == "-":
-            raise SetupError("a report goes to a file; standard output has the text for people")
-        if os.path.realpath(path) in taken:
-            raise SetupError(f"cannot write a report to {path}: this run uses that file already")
-        taken.append(os.path.realpath(path))
-        nearest = next(folder for folder in path.absolute().parents if folder.exists())
-        if not (path.exists() or (nearest.is_dir() and os.access(nearest, os.W_OK))):
-            raise SetupError(f"cannot write a report to {path}: {nearest} is not a writable folder")

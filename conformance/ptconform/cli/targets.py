@@ -12,8 +12,6 @@ import click
 from ptconform.adapter import profile
 from ptconform.adapter.profile import Target
 from ptconform.errors import SetupError
-from ptconform.run import known_failures
-from ptconform.run.known_failures import KnownFailures
 from ptconform.run.runner import DEFAULT_TIMEOUT
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -107,12 +105,3 @@ class TargetChoice:
         words += ["--strict"] * self.strict
         words += ["--known-failures", str(self.known_path)] if self.known_path else []
         return shlex.join(words + (["--", *self.program] if self.program else []))
-
-
-def load_known_failures(target: Target, *, may_be_absent: bool = False) -> KnownFailures:
-    path = target.known_failures
-    if path is None or (may_be_absent and not path.exists()):
-        return KnownFailures({})
-    if not path.exists():
-        raise SetupError(f"{path} does not exist; a run with --update-known-failures makes it")
-    return known_failures.load(path)

@@ -1,9 +1,9 @@
 """What every op provides: a kind of case that can try itself on an adapter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 import msgspec
 
@@ -25,6 +25,17 @@ FileName = Annotated[
 
 LARGE_PATIENCE = 60
 BULK_PATIENCE = 6
+
+
+Item = TypeVar("Item")
+
+
+def without_some(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
+    """Without each half, then each quarter, and at last each single item. Never empty."""
+    length = len(items) // 2
+    while length:
+        yield from (items[:at] + items[at + length :] for at in range(0, len(items), length))
+        length //= 2
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,10 @@ class Case(
         bound = {feature for rule in self.rules if (feature := feature_of_rule(rule))}
         return frozenset({self.op, *self.features, *bound, *self._own_features()})
 
+    def demands_work(self) -> bool:
+        """Whether passing takes more than refusing."""
+        return self.expect == "accept"
+
     def patience(self) -> int:
         """How many time-outs a reply may take."""
         if self.large:
@@ -97,6 +112,10 @@ class Case(
         raise NotImplementedError
 
     def attempt(self, bench: Bench) -> Verdict:
+        raise NotImplementedError
+
+    def smaller(self) -> Iterator["Case"]:
+        """The case with fewer calls, in every way worth trying, the biggest cuts first."""
         raise NotImplementedError
 
     def golden(self) -> Golden:

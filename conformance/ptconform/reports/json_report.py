@@ -17,6 +17,7 @@ def render(report: Report) -> bytes:
         "implementation": report.implementation,
         "full": gate.full,
         "strict": gate.strict,
+        **report.details,
         "claims": sorted(gate.claims),
         "gate": {"passed": gate.passed, "problems": gate.problems},
         "features": {

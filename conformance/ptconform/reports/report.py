@@ -1,7 +1,7 @@
 """What every report is made from, and the parts that they share."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ptconform.catalog.features import all_features, feature_of_rule
@@ -9,6 +9,8 @@ from ptconform.catalog.rules import all_rules
 from ptconform.quoting import plain, plain_lines
 from ptconform.run.gate import Gate, Graded, Standing
 from ptconform.verdict import Outcome
+
+Rows = list[tuple[str, str]]  # Labels, with their texts.
 
 _LOG_LINES = 8
 TALLIES = ("passed", "failed", "known", "warned", "unsupported", "other")
@@ -19,7 +21,8 @@ class Report:
     implementation: str
     gate: Gate
     seconds: float
-    rerun: Callable[[Graded], str]  # The command that runs one case again.
+    rerun: Callable[[Graded], Rows]  # How to see one failure again.
+    details: Mapping[str, object]  # Further keys for the JSON report.
 
 
 def tally(graded: Graded) -> str:
@@ -49,7 +52,7 @@ def _waiver(graded: Graded) -> str:
     return f"a writer that is not meant to have {feature} can disclaim it"
 
 
-def explanation(graded: Graded, rerun: str) -> list[str]:
+def explanation(graded: Graded, rerun: Rows) -> list[str]:
     """The lines under a failure's heading, each safe to print."""
     case, verdict = graded.result.case, graded.result.verdict
     rules = [
@@ -63,7 +66,7 @@ def explanation(graded: Graded, rerun: str) -> list[str]:
         ("note", graded.remark or _waiver(graded)),
         ("known", graded.entry.reason.strip() if graded.entry else ""),
         *(("log" if number == 0 else "", line[:300]) for number, line in enumerate(log)),
-        ("rerun", rerun),
+        *rerun,
     ]
     lines = [f"{rule.id}  {rule.sentence}" for rule in rules]
     return lines + [f"{label:<9} {plain(text)}" for label, text in rows if text]

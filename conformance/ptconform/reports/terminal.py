@@ -20,7 +20,9 @@ _FEW_CASES = 10
 
 
 @contextlib.contextmanager
-def progress(total: int, unit: str = "cases") -> Iterator[Callable[[object], None]]:
+def progress(
+    total: int, unit: str = "cases", *, lines: bool = True
+) -> Iterator[Callable[[object], None]]:
     """Gives a function to call after each step: it moves a bar on a terminal, or prints lines."""
     if sys.stdout.isatty():
         from rich import progress as bars
@@ -35,14 +37,15 @@ def progress(total: int, unit: str = "cases") -> Iterator[Callable[[object], Non
     def advance(_: object) -> None:
         nonlocal done
         done += 1
-        if total > _FEW_CASES and done * _PROGRESS_LINES % total < _PROGRESS_LINES:
+        if lines and total > _FEW_CASES and done * _PROGRESS_LINES % total < _PROGRESS_LINES:
             click.echo(f"{done}/{total} {unit}")
 
     yield advance
 
 
 def show(report: Report) -> None:
-    _show_findings(report)
+    # Whoever picks a few cases wants to know how each went.
+    show_findings(report, every=len(report.gate.graded) <= _FEW_CASES)
     _show_features(report.gate)
     outcomes = Counter(each.result.outcome for each in report.gate.graded)
     counts = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome if outcomes[outcome])
@@ -78,16 +81,15 @@ def _heading(graded: Graded) -> str:
     return f"{outcome}  {graded.result.case.id}"
 
 
-def _show_findings(report: Report) -> None:
+def show_findings(report: Report, *, every: bool) -> None:
     graded = report.gate.graded
-    # Whoever picks a few cases wants to know how each went.
-    shown = ("failed", "warned") if len(graded) > _FEW_CASES else TALLIES[1:]
+    shown = TALLIES[1:] if every else ("failed", "warned")
     seen: Counter[tuple[str, str]] = Counter()
     abridged = []
     for each in (each for each in graded if tally(each) in shown):
         kind = (each.result.outcome, each.result.verdict.rule or each.result.case.rules[0])
         seen[kind] += 1
-        if seen[kind] > _EXPLAINED_ALIKE:
+        if seen[kind] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
             abridged.append(
                 f"{_heading(each)}  {kind[1]}" + (f"  ({each.remark})" if each.remark else "")
             )

@@ -73,7 +73,7 @@ def decide(
 
 def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, strict: bool) -> Graded:
     entry = known.entries.get(result.case.id)
-    failed = _is_failure(result, claims, strict=strict)
+    failed = is_failure(result, claims, strict=strict)
     if entry is None:
         newer = failed and known.predates(result.case.since)
         return Graded(result, Standing.FAILED if failed else Standing.OK, newer=newer)
@@ -87,7 +87,7 @@ def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, stric
     return Graded(result, Standing.CHANGED if failed else Standing.FIXED, entry)
 
 
-def _is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:
+def is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:
     if result.outcome is Outcome.UNSUPPORTED:
         return result.case.needs() <= claims
     if result.outcome is Outcome.WARNING:
@@ -95,14 +95,17 @@ def _is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool
     return result.outcome.severity > Outcome.WARNING.severity
 
 
+def is_evidence(result: Result) -> bool:
+    """Whether it shows that the implementation does its job, which refusing does not."""
+    return result.outcome is Outcome.PASS and result.case.demands_work()
+
+
 def _missing_evidence(run: Run) -> list[str]:
     """An implementation that does nothing fails nothing, so passing takes more than that."""
     claimed_ops = [op for op in CASE_TYPES if op in run.claims]
     if not claimed_ops:
         return ["no op is claimed or answered, so nothing was shown"]
-    shown = {
-        r.case.op for r in run.results if r.outcome is Outcome.PASS and r.case.expect == "accept"
-    }
+    shown = {result.case.op for result in run.results if is_evidence(result)}
     return [
         f"{op} is claimed, but passed no case that must be accepted"
         for op in claimed_ops

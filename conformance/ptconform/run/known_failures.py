@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 
 from ptconform.adapter.profile import check_format
-from ptconform.errors import suggestion
+from ptconform.cases.kinds import all_kinds
+from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document
 from ptconform.verdict import Outcome
@@ -46,9 +47,22 @@ class KnownFailures:
     suite: str | None = None
     document: Document | None = None
 
+    @property
+    def excludes(self) -> frozenset[str]:
+        """The kinds of input that the properties leave out."""
+        return frozenset(kind for entry in self.entries.values() for kind in entry.excludes)
+
     def predates(self, version: str) -> bool:
         """Whether the file was written by a suite older than that version."""
         return self.suite is not None and _numbers(self.suite) < _numbers(version)
+
+
+def load_optional(path: Path | None, *, may_be_absent: bool = False) -> KnownFailures:
+    if path is None or (may_be_absent and not path.exists()):
+        return KnownFailures({})
+    if not path.exists():
+        raise SetupError(f"{path} does not exist; a run with --update-known-failures makes it")
+    return load(path)
 
 
 def load(path: Path) -> KnownFailures:
@@ -68,6 +82,12 @@ def from_document(document: Document) -> KnownFailures:
             outcomes = _outcomes(_listed(entry.outcome))
         except ValueError as error:
             raise document.error(str(error), "failures", index, "outcome") from None
+        for kind in _listed(entry.excludes):
+            if kind not in all_kinds():
+                message = f"expected a kind from `ptconform list kinds`, or a feature, got {kind}"
+                raise document.error(
+                    message + suggestion(kind, all_kinds()), "failures", index, "excludes"
+                )
         entries[entry.case] = KnownFailure(outcomes, entry.reason, tuple(_listed(entry.excludes)))
     return KnownFailures(entries, stored.suite, document)
 

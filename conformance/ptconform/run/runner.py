@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ptconform.adapter import messages
+from ptconform.adapter.in_process import FunctionAdapter
 from ptconform.adapter.messages import AdapterError, Answer, Call, Reply
 from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
-from ptconform.adapter.workspace import Workspace
-from ptconform.errors import SetupError
+from ptconform.adapter.workspace import Launch, Workspace
+from ptconform.errors import RecipeError, SetupError
 from ptconform.ops.interface import Bench, Case
 from ptconform.ops.table import CASE_TYPES
 from ptconform.verdict import Outcome, Verdict
@@ -79,6 +80,7 @@ class Session:
             self._idle.put(adapter)
         self._lock = threading.Lock()
         self._answered_ops: set[str] = set()
+        self._answered_calls: set[str] = set()
         self._has_replied = threading.Event()
         self._first_contact = threading.Lock()
         self._silent_starts = 0
@@ -87,6 +89,11 @@ class Session:
     @property
     def claims(self) -> frozenset[str]:
         return self._target.claims_given(self._answered_ops)
+
+    @property
+    def answered_calls(self) -> frozenset[str]:
+        """Those that it did not call unsupported. One that it crashed on counts."""
+        return frozenset(self._answered_calls)
 
     def attempt(self, case: Case) -> Result | None:
         """The case's result before its twin is considered, or None if the run has ended."""
@@ -115,12 +122,9 @@ class Session:
                     results[result.case.id] = result
                     on_result(result)
                 asked = list(results.values())
-                owed = {r.case.twin for r in asked if r.verdict.by_refusal and r.case.twin} - set(
-                    results
-                )
-                for result in filter(
-                    None, pool.map(self.attempt, [twins[name] for name in sorted(owed)])
-                ):
+                needed = {r.case.twin for r in asked if r.verdict.by_refusal and r.case.twin}
+                owed = [twins[name] for name in sorted(needed - set(results))]
+                for result in filter(None, pool.map(self.attempt, owed)):
                     results[result.case.id] = result
             except BaseException:
                 self._workspace.cancelled.set()
@@ -135,9 +139,13 @@ class Session:
         started = time.monotonic()
 
         def ask(op: str, path: Path, calls: Sequence[Call]) -> Reply:
-            raw = adapter.ask(messages.request(op, path, calls), case.patience())
-            reply = messages.parse_reply(raw, calls)
-            self._note_reply(op, reply)
+            try:
+                raw = adapter.ask(messages.request(op, path, calls), case.patience())
+                reply = messages.parse_reply(raw, calls)
+            except AdapterError:
+                self._answered_calls.update(call.call for call in calls)
+                raise
+            self._note_reply(op, calls, reply)
             return reply
 
         try:
@@ -156,6 +164,8 @@ class Session:
                     _keep(folder, self._settings.keep / case.id)
             log = "" if verdict.outcome is Outcome.PASS else adapter.log
             return Result(case, verdict, time.monotonic() - started, log)
+        except RecipeError as error:
+            raise SetupError(f"{case.id}: {error}") from None
         except OSError as error:
             raise SetupError(
                 f"{case.id}: cannot use {error.filename or 'the scratch folder'}: {error.strerror}"
@@ -163,12 +173,16 @@ class Session:
         finally:
             self._idle.put(adapter)
 
-    def _note_reply(self, op: str, reply: Reply) -> None:
-        answers = [reply] if isinstance(reply, Answer) else reply
+    def _note_reply(self, op: str, calls: Sequence[Call], reply: Reply) -> None:
+        answers = [reply] * len(calls) if isinstance(reply, Answer) else reply
+        answered = {
+            type(c): c for c, a in zip(calls, answers, strict=True) if a.kind != "unsupported"
+        }
         with self._lock:
             self._has_replied.set()
             self._timeouts = 0
-            if any(answer.kind != "unsupported" for answer in answers):
+            self._answered_calls.update(call.call for call in answered.values())
+            if answered:
                 self._answered_ops.add(op)
 
     def _note_fault(self, fault: AdapterError) -> None:
@@ -186,8 +200,11 @@ def open_session(target: Target, settings: Settings) -> Iterator[Session]:
     with Workspace() as workspace:
         if target.prepare:
             workspace.prepare(target.prepare)
-        adapters = [
-            ProcessAdapter(target.launch, workspace, settings.timeout) for _ in range(settings.jobs)
+        adapters: list[Adapter] = [
+            ProcessAdapter(target.launch, workspace, settings.timeout)
+            if isinstance(target.launch, Launch)
+            else FunctionAdapter(target.launch)
+            for _ in range(settings.jobs)
         ]
         try:
             yield Session(target, settings, workspace, adapters)

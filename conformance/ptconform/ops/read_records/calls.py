@@ -1,8 +1,11 @@
 """The read calls, as spec/protocol.md gives them."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
 
 from ptconform.adapter.messages import BOOLEAN, HEX, HEXES, NUMBER, TEXT, TEXTS, Call, ValueType
+from ptconform.archives.recipe import Length
 
 
 class List(Call, frozen=True):
@@ -47,7 +50,7 @@ class HeaderOffset(Named, frozen=True):
 
 class Chunks(Named, frozen=True):
     value_type: ClassVar[ValueType] = HEXES
-    chunk_size: int
+    chunk_size: Annotated[int, Meta(ge=1)]
 
 
 class Fetch(Named, frozen=True):
@@ -61,16 +64,16 @@ class Get(Fetch, frozen=True):
 
 
 class GetRange(Fetch, frozen=True):
-    start: int
-    length: int
+    start: Annotated[int, Meta(ge=0)]
+    length: Length
 
 
 class GetParallel(Fetch, frozen=True):
-    readers: int
+    readers: Annotated[int, Meta(ge=1, le=64)]
 
 
 class FetchInto(Fetch, frozen=True):
-    size: int
+    size: Length
 
 
 class GetInto(FetchInto, frozen=True):
@@ -78,11 +81,11 @@ class GetInto(FetchInto, frozen=True):
 
 
 class GetIntoChunked(FetchInto, frozen=True):
-    chunk_size: int
+    chunk_size: Length
 
 
 class GetIntoParallel(FetchInto, frozen=True):
-    readers: int
+    readers: Annotated[int, Meta(ge=1, le=64)]
 
 
 ReadCall = (

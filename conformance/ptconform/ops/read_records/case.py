@@ -1,18 +1,21 @@
 """A case of read_records: an archive, and the calls to make on it."""
 
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from typing import Any, ClassVar, get_args
 
 import msgspec
 
-from ptconform.archives import builder, captures, needs
+from ptconform.adapter.messages import Answer
+from ptconform.archives import builder, by_ptref, captures, needs
 from ptconform.archives.contents import Specimen
 from ptconform.archives.recipe import Archive
 from ptconform.catalog.features import feature_of_call
-from ptconform.ops.interface import Bench, Case, FileName, Golden
+from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
 from ptconform.ops.read_records.judge import Exam, Question, judge
 from ptconform.ops.read_records.model import ReaderModel
-from ptconform.verdict import Verdict
+from ptconform.quoting import brief
+from ptconform.verdict import Outcome, Verdict
 
 _BULKY_RECORDS = 1000
 _BULKY_BYTES = 1 << 17
@@ -31,6 +34,8 @@ class ReadCase(Case, frozen=True, kw_only=True):
     archive: Archive | None = None
     capture: str | None = None
     imitates: str | None = None
+    written_by_ptref: bool = False
+    any_answer: bool = False  # Only a crash, a hang or a broken reply fails it.
     file_name: FileName = "input.pt"  # Unlike any folder, for readers that confuse the two.
     calls: tuple[ReadCall, ...] | None = None  # By default, a survey of the whole archive.
     also: tuple[ReadCall, ...] = ()
@@ -42,11 +47,19 @@ class ReadCase(Case, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if (self.archive is None) == (self.capture is None):
             raise ValueError("expected one of the keys archive and capture")
+        if unknown := set(self.about) - {kind.__struct_config__.tag for kind in get_args(ReadCall)}:
+            raise ValueError(f"about: expected the names of read calls, got {min(unknown)}")
+        if self.calls == ():
+            raise ValueError("calls: expected at least one")
 
     def _file_features(self) -> set[str]:
         if self.archive is None:
             return set()
-        form = needs.form_features(self.archive) if self.expect == "accept" else set()
+        form = (
+            needs.form_features(self.archive)
+            if self.expect == "accept" and not self.any_answer
+            else set()
+        )
         return needs.content_features(self.archive) | form
 
     def _own_features(self) -> set[str]:
@@ -54,6 +67,9 @@ class ReadCase(Case, frozen=True, kw_only=True):
         return self._file_features() | set(
             map(feature_of_call, [*self.about, *["skip_debug"] * filters])
         )
+
+    def demands_work(self) -> bool:
+        return super().demands_work() and not self.any_answer
 
     def is_bulky(self) -> bool:
         records = self.archive.records if self.archive else ()
@@ -68,10 +84,15 @@ class ReadCase(Case, frozen=True, kw_only=True):
     def describe(self) -> str:
         if self.capture:
             return f"PyTorch itself ({self.capture})"
-        return f"a recipe that imitates {self.imitates}" if self.imitates else "a recipe"
+        if self.imitates:
+            return f"a recipe that imitates {self.imitates}"
+        maker = "ptref, from the recipe" if self.written_by_ptref else "the recipe"
+        return f"{maker} {brief(msgspec.json.encode(self.archive).decode(), 400)}"
 
     def specimen(self) -> Specimen:
-        return builder.build(self.archive) if self.archive else captures.load(self.capture or "")
+        if self.archive is None:
+            return captures.load(self.capture or "")
+        return (by_ptref.write if self.written_by_ptref else builder.build)(self.archive)
 
     def exam(self, specimen: Specimen) -> Exam:
         model = ReaderModel(specimen)
@@ -95,7 +116,25 @@ class ReadCase(Case, frozen=True, kw_only=True):
         path.parent.mkdir(parents=True, exist_ok=True)
         specimen.file.write(path)
         exam = self.exam(specimen)
-        return judge(exam, bench.ask(self.op, path, [q.call for q in exam.questions]), bench)
+        reply = bench.ask(self.op, path, [question.call for question in exam.questions])
+        if self.any_answer and not (isinstance(reply, Answer) and reply.kind == "unsupported"):
+            return Verdict(Outcome.PASS)
+        return judge(exam, reply, bench)
+
+    def smaller(self) -> Iterator["ReadCase"]:
+        asked: Any = tuple(question.call for question in self.exam(self.specimen()).questions)
+        for fewer in without_some(asked):
+            yield msgspec.structs.replace(self, calls=fewer, also=())
+        named = {getattr(call, "name", None) for call in asked}
+        # Without a version record, the case might come to expect something else.
+        named |= {"version", ".data/version"}
+        records = self.archive.records if self.archive and not self.any_answer else ()
+        for index, record in enumerate(records):
+            if self.archive and record.name not in named:
+                archive = msgspec.structs.replace(
+                    self.archive, records=records[:index] + records[index + 1 :]
+                )
+                yield msgspec.structs.replace(self, archive=archive)
 
     def golden(self) -> Golden:
         specimen = self.specimen()
@@ -112,6 +151,9 @@ class ReadCase(Case, frozen=True, kw_only=True):
                 | ({"deciding": True} if question.deciding else {})
             )
             exam.model.filtering |= isinstance(question.call, SkipDebug)
+        if self.any_answer:
+            asked = [msgspec.to_builtins(question.call) for question in exam.questions]
+            return Golden({"any_answer": True, "calls": asked}, specimen.file)
         if self.capture:
             return Golden({"calls": listed}, specimen.file, "captured")
         return Golden({"calls": listed}, specimen.file, "imitated" if self.imitates else "built")

@@ -7,11 +7,13 @@ from typing import Any
 
 from ptconform.adapter.messages import Call
 from ptconform.archives.contents import Held, Specimen
+from ptconform.errors import RecipeError
 from ptconform.ops.read_records import calls
 
 _DEBUG_SUFFIX = ".debug_pkl"
 _ID = b".data/serialization_id"
 _MISSING = ("no/such-record", "versio", "version/x")
+_LONGEST_VALUE = 1 << 23  # Its hex has to fit in a reply.
 _SURVEYED = 70  # Of more records than this, a sample is read.
 
 
@@ -110,7 +112,10 @@ class ReaderModel:
         if not exact and isinstance(call, calls.Fetch) and self._hidden(call.name.lower()):
             values.append("")
         rule = _RULE_OF_CALL.get(type(call))
-        return Permitted(values, rule, optional or len(alike) > 1, found[0])
+        unsplittable = found[0].deflated and isinstance(
+            call, calls.GetParallel | calls.GetIntoParallel
+        )
+        return Permitted(values, rule, optional or unsplittable or len(alike) > 1, found[0])
 
     def _value(self, call: calls.Named, record: Held) -> Any:
         match call:
@@ -128,6 +133,8 @@ class ReaderModel:
         return self._bytes(record, 0, record.size).hex()
 
     def _bytes(self, record: Held, start: int, length: int) -> bytes:
+        if start + length > record.size or length > _LONGEST_VALUE:
+            raise RecipeError(f"a call cannot ask for {length} bytes at {start} of {record.name!r}")
         if record.data is None:
             return self._specimen.file.read(record.offset + start, length)
         return record.data[start : start + length]

@@ -1,8 +1,9 @@
 """A case of write_records: calls to make, after which the file is judged."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import msgspec
 
@@ -11,8 +12,8 @@ from ptconform.archives import filler
 from ptconform.archives.needs import is_odd_name
 from ptconform.archives.recipe import Length
 from ptconform.catalog.features import feature_of_call
-from ptconform.ops.interface import Bench, Case, FileName, Golden
-from ptconform.ops.write_records import calls, judge
+from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
+from ptconform.ops.write_records import calls, judge, read_back
 from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
 from ptconform.ops.write_records.steps import PutStep, Step, expand
 from ptconform.ops.write_records.written import Breach, UnparsableError
@@ -22,6 +23,13 @@ from ptref.container.layout import MAX_16
 
 _BULKY_RECORDS = 1000
 _BULKY_BYTES = 1 << 17
+_TO_READ = {
+    "write.deflate": "read.deflate",
+    "write.no-crc": "read.no-crc",
+    "write.reserve": "read.no-crc",
+    "write.odd-names": "read.odd-names",
+    "write.zip64": "read.zip64",
+}
 
 
 class WriteCase(Case, frozen=True, kw_only=True):
@@ -32,8 +40,11 @@ class WriteCase(Case, frozen=True, kw_only=True):
     existing: Length | None = None  # The length of a file that is already at the path.
     sha256: str | None = None  # Of the file that PyTorch writes for these calls.
     twice: bool = False  # Write it again elsewhere, and compare the ids.
+    read_back: Literal["ptref", "itself"] | None = None
 
     def __post_init__(self) -> None:
+        if not self.calls:
+            raise ValueError("calls: expected at least one")
         is_option = [isinstance(step, calls.SetAlignment | calls.SkipCrc) for step in self.calls]
         if is_option != sorted(is_option, reverse=True):
             raise ValueError("expected set_alignment and skip_crc before every other call")
@@ -54,6 +65,8 @@ class WriteCase(Case, frozen=True, kw_only=True):
         count = sum(getattr(step, "series", None) or 1 for step in adds)
         if self._skipped_bytes() >= (1 << 31) - 4096 or count + 3 >= MAX_16:
             features.add("write.zip64")
+        if self.read_back == "itself":
+            features |= {"read_records", *(_TO_READ[each] for each in features & set(_TO_READ))}
         return features
 
     def is_bulky(self) -> bool:
@@ -73,17 +86,28 @@ class WriteCase(Case, frozen=True, kw_only=True):
     def attempt(self, bench: Bench) -> Verdict:
         path = bench.folder / self.file_name
         sent = expand(self.calls)
-        verdict, closed = self._write(path, sent, bench)
+        model = WriterModel(self.file_name)
+        verdict, closed = self._write(path, sent, model, bench)
         if not closed or verdict.outcome is not Outcome.PASS:
             return verdict
-        return worst([verdict, *judge.weigh(self, self._comparisons(path, sent, bench), bench)])
+        findings = judge.weigh(self, self._comparisons(path, sent, bench), bench)
+        if self.read_back == "ptref":
+            findings.append(read_back.by_ptref(path, model))
+        elif self.read_back == "itself":
+            findings.append(read_back.by_itself(path, model, self.needs(), bench))
+        return worst([verdict, *findings])
 
-    def _write(self, path: Path, sent: list[Call], bench: Bench) -> tuple[Verdict, bool]:
+    def smaller(self) -> Iterator["WriteCase"]:
+        for fewer in without_some(self.calls):
+            yield msgspec.structs.replace(self, calls=fewer)
+
+    def _write(
+        self, path: Path, sent: list[Call], model: WriterModel, bench: Bench
+    ) -> tuple[Verdict, bool]:
         """The verdict, and whether there is a finished file."""
         path.parent.mkdir(parents=True, exist_ok=True)
         if self.existing is not None:
             path.write_bytes(filler.noise(b"existing", self.existing))
-        model = WriterModel(self.file_name)
         reply = bench.ask(self.op, path, sent)
         if isinstance(reply, Answer) and reply.kind == "unsupported":
             return Verdict(Outcome.UNSUPPORTED, detail=reply.content), False
@@ -120,7 +144,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
                 )
         if self.twice:
             other = bench.folder / "again" / self.file_name
-            verdict, closed = self._write(other, sent, bench)
+            verdict, closed = self._write(other, sent, WriterModel(self.file_name), bench)
             try:
                 ids = [judge.stored_id(each) for each in (path, other)] if closed else []
             except (UnparsableError, OSError):

@@ -1,0 +1,148 @@
+"""ptconform properties"""
+
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from ptconform.cases import loader, saving
+from ptconform.cli.reporting import ReportFiles, report_options
+from ptconform.cli.targets import FOLDER, TargetChoice, TargetCommand, target_options
+from ptconform.errors import SetupError
+from ptconform.properties.search import DEFAULT_EXAMPLES, Finding, Search, search
+from ptconform.properties.table import PROPERTIES
+from ptconform.quoting import plain
+from ptconform.reports import terminal
+from ptconform.reports.report import Report, Rows
+from ptconform.run import gate, known_failures
+from ptconform.run.gate import Graded
+from ptconform.run.known_failures import KnownFailures
+from ptconform.run.probe import probe
+from ptconform.run.runner import Run, Settings, open_session
+from ptconform.verdict import Outcome
+
+
+@click.command("properties", cls=TargetCommand)
+@target_options
+@click.option(
+    "--seed",
+    metavar="N",
+    type=int,
+    default=0,
+    show_default=True,
+    help="Another seed gives other inputs.",
+)
+@click.option(
+    "--examples",
+    metavar="N",
+    type=click.IntRange(1),
+    default=DEFAULT_EXAMPLES,
+    show_default=True,
+    help="Inputs for each property.",
+)
+@click.option("--only", metavar="GLOB", multiple=True, help="Only the properties whose id matches.")
+@click.option(
+    "--save",
+    type=FOLDER,
+    default="ptconform-failures",
+    show_default=True,
+    help="Where failures go, as case files.",
+)
+@report_options
+def properties_command(
+    *, seed: int, examples: int, only: tuple[str, ...], save: Path, **options: Any
+) -> None:
+    """Search generated inputs for a failure, shrink it, and save it as a case.
+
+    \b
+      ptconform properties -- node adapter.js
+      ptconform properties my/profile.yaml --seed 7 --examples 5000
+    """
+    files = ReportFiles(options)
+    choice = TargetChoice(**options)
+    target = choice.target()
+    settings = Search(
+        seed, examples, choice.strict, known_failures.load_optional(target.known_failures).excludes
+    )
+    files.check(target)
+    selected = loader.select(PROPERTIES, only, "properties")
+
+    started = time.monotonic()
+    click.echo(
+        f"{plain(target.name)}: {len(selected)} of {len(PROPERTIES)} properties, seed {seed}"
+    )
+    findings = []
+    with (
+        open_session(target, Settings(timeout=choice.timeout)) as session,
+        tempfile.TemporaryDirectory() as home,
+    ):
+        set_hypothesis_home_dir(home)  # Or it leaves a cache in the user's folder.
+        probed = probe(session)
+        for prop in selected:
+            if not session.ended_early:
+                with terminal.progress(examples, prop.id, lines=False) as advance:
+                    findings.append(search(prop, session, settings, advance))
+                click.echo(_line(findings[-1]))
+    # An adapter that never got as far as a property is shown by its probes.
+    results = [finding.result for finding in findings] or probed
+    if not session.ended_early and all(result.outcome is Outcome.SKIPPED for result in results):
+        raise SetupError(f"no property ran: {results[0].verdict.detail}")
+    run = Run(results, session.claims, session.ended_early)
+    decided = gate.decide(
+        run, KnownFailures({}), (), full=len(selected) == len(PROPERTIES), strict=choice.strict
+    )
+    saved = {f.property.id: _save(f, save, seed) for f in findings if f.failed}
+
+    def rerun(graded: Graded) -> Rows:
+        name = graded.result.case.id
+        if name not in PROPERTIES:
+            return [("rerun", choice.command_line("run", "--only", name))]
+        words = [
+            "--only",
+            name,
+            "--seed",
+            str(seed),
+            *["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES),
+        ]
+        rows = [("seed", str(seed)), ("rerun", choice.command_line("properties", *words))]
+        if path := saved.get(name):
+            rows += [
+                ("saved", str(path)),
+                ("replay", choice.command_line("run", "--cases", str(path))),
+            ]
+        return rows
+
+    details = {"seed": seed, "examples": {f.property.id: f.examples for f in findings}}
+    details["saved"] = {name: str(path) for name, path in saved.items() if path}
+    report = Report(target.name, decided, time.monotonic() - started, rerun, details)
+    try:
+        files.write(report)
+    finally:
+        terminal.show_findings(report, every=False)
+        click.echo(
+            f"\n{sum(finding.examples for finding in findings)} examples in {report.seconds:.1f} s"
+        )
+        terminal.show_gate(decided)
+    click.get_current_context().exit(0 if decided.passed else 1)
+
+
+def _line(finding: Finding) -> str:
+    result = finding.result
+    remark = f"{finding.examples} examples" if finding.examples else result.verdict.detail
+    return (
+        f"{result.outcome:<14} {finding.property.id:<31} {'after ' * finding.failed}{plain(remark)}"
+    )
+
+
+def _save(finding: Finding, folder: Path, seed: int) -> Path | None:
+    """A folder that cannot be written must not hide the finding."""
+    try:
+        return saving.save(
+            finding.result.case, folder, f"Found by {finding.property.id} with seed {seed}."
+        )
+    except SetupError as error:
+        click.echo(plain(str(error)), err=True)
+        return None

@@ -1,0 +1,1 @@
+"""Searching generated inputs for a failure. Each input is an ordinary case, judged as any other."""

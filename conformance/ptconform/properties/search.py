@@ -1,0 +1,173 @@
+"""Trying a property's examples on an adapter, and shrinking the first that fails."""
+
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import hypothesis
+import msgspec
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.errors import Unsatisfiable
+from hypothesis.strategies import SearchStrategy
+
+from ptconform.cases import kinds
+from ptconform.catalog.features import feature_of_call
+from ptconform.errors import SetupError
+from ptconform.ops.interface import Case
+from ptconform.properties.property import Property
+from ptconform.run import gate
+from ptconform.run.runner import Result, Session
+from ptconform.verdict import Outcome, Verdict
+
+DEFAULT_EXAMPLES = 200
+SHRINK_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class Search:
+    seed: int = 0
+    examples: int = DEFAULT_EXAMPLES
+    strict: bool = False
+    excludes: frozenset[str] = frozenset()
+    shrink_seconds: float = SHRINK_SECONDS
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The example that speaks for a property: its smallest failure, or else its best result."""
+
+    property: Property
+    result: Result
+    failed: bool = False
+    examples: int = 0  # Tried before the first failure, that one included.
+
+
+class _FalsifiedError(Exception):
+    pass
+
+
+class _Stop(BaseException):
+    """Ends a search. Hypothesis would take an Exception for a failure, and shrink it."""
+
+    def __init__(self, error: SetupError | None = None) -> None:
+        self.error = error
+
+
+def search(
+    prop: Property,
+    session: Session,
+    settings: Search,
+    on_example: Callable[[Case], None] = lambda _: None,
+) -> Finding:
+    """The session must have been probed."""
+    if missing := [call for call in prop.calls if call not in session.answered_calls]:
+        return _untried(prop, Outcome.UNSUPPORTED, f"needs the call {missing[0]}")
+    searcher = _Searcher(prop, session, settings, on_example)
+    started = time.monotonic()
+    try:
+        for strategy, examples in prop.strategies(session.answered_calls, settings.examples):
+            with contextlib.suppress(Unsatisfiable):  # Every example was excluded.
+                searcher.explore(strategy, examples)
+    except _FalsifiedError:
+        with contextlib.suppress(_Stop):
+            searcher.drop_calls()
+    except _Stop as stop:
+        if stop.error:
+            raise stop.error from None
+    result = searcher.failure or searcher.best
+    if result is None:
+        return _untried(prop, Outcome.SKIPPED, session.ended_early or "every example is excluded")
+    timed = replace(result, seconds=time.monotonic() - started)
+    return Finding(prop, timed, searcher.failure is not None, searcher.examples)
+
+
+def _untried(prop: Property, outcome: Outcome, detail: str) -> Finding:
+    """Its simplest example stands in, to give reports an op, rules and features."""
+    ((strategy, _),) = prop.strategies(frozenset(prop.calls), 1)
+    quick = hypothesis.settings(database=None, phases=(Phase.generate,), verbosity=Verbosity.quiet)
+    case = hypothesis.find(strategy, lambda _: True, settings=quick)
+    needs = tuple(map(feature_of_call, prop.calls))
+    named = msgspec.structs.replace(case, id=prop.id, why=prop.statement, features=needs)
+    return Finding(prop, Result(named, Verdict(outcome, detail=detail)))
+
+
+class _Searcher:
+    def __init__(
+        self, prop: Property, session: Session, settings: Search, on_example: Callable[[Case], None]
+    ) -> None:
+        self.failure: Result | None = None
+        self.best: Result | None = None
+        self.examples = 0
+        self._property = prop
+        self._session = session
+        self._settings = settings
+        self._on_example = on_example
+        self._deadline = float("inf")
+        # Each input is tried once, so even an adapter that varies looks steady to Hypothesis.
+        self._failures: dict[int, Result | None] = {}
+
+    def explore(self, strategy: SearchStrategy[Case], examples: int) -> None:
+        @hypothesis.seed(self._settings.seed)
+        @hypothesis.settings(
+            max_examples=examples,
+            database=None,
+            deadline=None,
+            phases=(Phase.generate, Phase.shrink),
+            suppress_health_check=list(HealthCheck),
+            report_multiple_bugs=False,
+            verbosity=Verbosity.quiet,
+        )
+        @hypothesis.given(strategy)
+        def holds(case: Case) -> None:
+            hypothesis.assume(not kinds.is_any_of(case, self._settings.excludes))
+            if self._is_failure(case):
+                raise _FalsifiedError
+
+        holds()
+
+    def drop_calls(self) -> None:
+        """Hypothesis shrinks what was drawn, and the calls of a survey are not."""
+        while self.failure:
+            smaller = self.failure.case.smaller()
+            allowed = (
+                case for case in smaller if not kinds.is_any_of(case, self._settings.excludes)
+            )
+            if not any(map(self._is_failure, allowed)):
+                return
+
+    def _is_failure(self, case: Case) -> bool:
+        if time.monotonic() > self._deadline:
+            raise _Stop
+        case = msgspec.structs.replace(case, id=self._property.id, why=self._property.statement)
+        key = hash(msgspec.json.encode(case))
+        if key not in self._failures:
+            self._failures[key] = self._failure_of(case)
+        self.failure = self._failures[key] or self.failure
+        return self._failures[key] is not None
+
+    def _failure_of(self, case: Case) -> Result | None:
+        try:
+            result = self._session.attempt(case)
+        except SetupError as error:
+            raise _Stop(error) from None
+        if result is None:
+            raise _Stop
+        if self.failure is None:
+            self.examples += 1
+            self._on_example(case)
+        if gate.is_failure(result, self._session.claims, strict=self._settings.strict):
+            self._deadline = min(self._deadline, time.monotonic() + self._settings.shrink_seconds)
+            return result
+        if self.best is None or _rank(result) > _rank(self.best):
+            self.best = result
+        return None
+
+
+def _rank(result: Result) -> tuple[bool, bool, bool]:
+    """A warning is worth showing. A pass shows more than a refusal, which anything can give."""
+    return (
+        result.outcome is Outcome.WARNING,
+        gate.is_evidence(result),
+        result.outcome is Outcome.PASS,
+    )

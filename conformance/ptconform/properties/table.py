@@ -1,0 +1,126 @@
+"""Every property."""
+
+from functools import partial
+from itertools import product
+
+from ptconform.properties import reading, writing
+from ptconform.properties.property import Property
+from ptconform.properties.values import BOUNDARIES, DEBUG_SUFFIX, NEAR_SUFFIXES
+
+_READ = ("get",)
+_WRITE = ("put", "close")
+_FILLERS = (0, 1, -1)  # The last is the longest.
+_PAST = BOUNDARIES[-1]
+# Sizes and offsets at the boundary, alone and together.
+_CORNERS = [pair for pair in product((0, *BOUNDARIES), repeat=2) if any(pair)]
+# The shortest and the longest filler after each length of ZIP64 field.
+_WIDE_FILLERS = list(product(((0, _PAST), (_PAST, 0), (_PAST, _PAST)), (0, -1)))
+
+PROPERTIES = {
+    each.id: each
+    for each in (
+        Property(
+            "property/padding/write",
+            "Each payload is aligned by the right filler, for any names, sizes and alignment.",
+            _WRITE,
+            writing.padding,
+            [partial(writing.padding, filler=filler) for filler in _FILLERS],
+        ),
+        Property(
+            "property/padding/read",
+            "A reader finds every payload, however it is padded.",
+            _READ,
+            reading.padding,
+        ),
+        Property(
+            "property/zip64/write",
+            "Around 2^32, ZIP64 fields appear exactly when due, and alignment holds.",
+            (*_WRITE, "reserve"),
+            writing.zip64,
+            [partial(writing.zip64, offset=offset, size=size) for offset, size in _CORNERS]
+            + [
+                partial(writing.zip64, offset=o, size=s, filler=filler)
+                for (o, s), filler in _WIDE_FILLERS
+            ],
+        ),
+        Property(
+            "property/zip64/read",
+            "Around 2^32, a reader finds each record.",
+            _READ,
+            reading.zip64,
+            [partial(reading.zip64, offset=offset, size=size) for offset, size in _CORNERS],
+        ),
+        Property(
+            "property/version/write",
+            "After any minimums and caller's records, the right version is under the right name.",
+            _WRITE,
+            writing.versions,
+            [partial(writing.versions, version=version) for version in range(12)],
+        ),
+        Property(
+            "property/version/read",
+            "A reader accepts exactly the versions 1 to 10, from the record that takes precedence.",
+            _READ,
+            reading.versions,
+            [partial(reading.versions, version=version) for version in range(12)],
+        ),
+        Property(
+            "property/filter/read",
+            "The filter hides exactly the names with the suffix, from exactly the right calls.",
+            (*_READ, "skip_debug"),
+            reading.debug_filter,
+            [
+                partial(reading.debug_filter, suffix=suffix)
+                for suffix in (DEBUG_SUFFIX, *NEAR_SUFFIXES)
+            ],
+        ),
+        Property(
+            "property/id/write",
+            "The id has its shape and the right CRC half, and the same calls give the same id.",
+            _WRITE,
+            writing.ids,
+        ),
+        Property(
+            "property/id/read",
+            "A reader hands over any id as it is, and none as the empty string.",
+            _READ,
+            reading.ids,
+        ),
+        Property(
+            "property/round-trip/to-ptref",
+            "ptref reads what the writer writes.",
+            _WRITE,
+            writing.round_trip,
+        ),
+        Property(
+            "property/round-trip/from-ptref",
+            "The reader reads what ptref writes.",
+            _READ,
+            reading.round_trip,
+        ),
+        Property(
+            "property/round-trip/itself",
+            "The reader reads what its own writer writes.",
+            (*_WRITE, *_READ),
+            partial(writing.round_trip, reader="itself"),
+        ),
+        Property(
+            "property/sequence/write",
+            "Any sequence of write calls, illegal ones included, agrees with the model.",
+            _WRITE,
+            writing.sequence,
+        ),
+        Property(
+            "property/sequence/read",
+            "Any sequence of read calls, illegal ones included, agrees with the model.",
+            _READ,
+            reading.sequence,
+        ),
+        Property(
+            "property/damage/read",
+            "After any damage, a reader refuses or answers, and neither crashes nor hangs.",
+            _READ,
+            reading.damage,
+        ),
+    )
+}

@@ -1,0 +1,193 @@
+"""Names, payloads and numbers, weighted towards the values at which implementations break."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from hypothesis import strategies as st
+from hypothesis.strategies import DrawFn
+
+from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES
+from ptref.container.layout import MAX_32
+
+Choice = TypeVar("Choice")
+Payload = dict[str, Any]  # The keys of a recipe's Data.
+
+CLOSING_NAMES = (*VERSION_NAMES, "byteorder", ID_NAME)
+BOUNDARIES = (MAX_32 - 1, MAX_32, MAX_32 + 1)
+DEBUG_SUFFIX = ".debug_pkl"
+NEAR_SUFFIXES = (
+    "debug_pkl", "_debug_pkl", ".debug.pkl", ".debug_pk", ".debug_pkl2", ".debug_pkl.bak",
+    ".debug_pkl/a", ".debug_pkl ", ".DEBUG_PKL", ".Debug_pkl", ".debug_pkL", ".pkl", ".debug",
+)  # fmt: skip
+
+_USUAL_NAMES = (
+    "a",
+    "data.pkl",
+    "data/0",
+    "data/10",
+    "code/__torch__.py",
+    "constants.pkl",
+    ".storage_alignment",
+    "0",
+)
+_LOOKALIKES = (
+    "extra/version",
+    "version.txt",
+    "versions",
+    ".data/other",
+    "serialization_id",
+    "x/byteorder",
+)
+_ODD_NAMES = ("/a", "../a", "./a", "a//b", "a\\b", "a\nb", "c:a", "a/..")
+_CHARACTERS = "abzAZ019._- é权🔥ßİ\u0301\u2028%#'\"*"
+_STARTS = (
+    "504b0708", "504b0708ffffffff", "504b0304", "504b0102", "504b0506", "504b0606", "504b0607",
+    "5a5a5a5a", "46420000", "00", "0a", "ffffffff", "9d0ad96d",  # The last has a CRC of 0.
+)  # fmt: skip
+_LONG_SIZES = (
+    255,
+    256,
+    257,
+    511,
+    512,
+    1000,
+    1023,
+    1024,
+    4095,
+    4096,
+    4097,
+    8192,
+    32768,
+    65535,
+    65536,
+    65537,
+)
+
+
+def pick(draw: DrawFn, choices: Sequence[Choice]) -> Choice:
+    """Shrinks to the first."""
+    return choices[draw(_index(len(choices)))]
+
+
+@cache
+def _index(count: int) -> st.SearchStrategy[int]:
+    """Making a strategy costs far more than drawing from it."""
+    return st.integers(0, count - 1)
+
+
+def chance(draw: DrawFn, one_in: int) -> bool:
+    """Shrinks to false."""
+    return pick(draw, range(one_in)) == one_in - 1
+
+
+def weighted(draw: DrawFn, *options: tuple[int, Callable[[], Choice]]) -> Choice:
+    return pick(draw, [make for weight, make in options for _ in range(weight)])()
+
+
+def some(draw: DrawFn, most: int) -> Iterable[None]:
+    """A loop of which the shrinker can drop any one turn."""
+    for _ in range(most):
+        if not pick(draw, range(max(2, most // 2 + 1))):
+            return
+        yield None
+
+
+def word(draw: DrawFn) -> str:
+    """Text with no slash, of 1- to 4-byte characters."""
+    if chance(draw, 6):
+        points = st.integers(0xA0, 0xD7FF) | st.integers(0xE000, 0x10FFFF)
+        return "".join(map(chr, draw(st.lists(points, min_size=1, max_size=4))))
+    return "".join(draw(st.lists(st.sampled_from(_CHARACTERS), min_size=1, max_size=10)))
+
+
+def name(draw: DrawFn) -> str:
+    return weighted(
+        draw,
+        (6, lambda: pick(draw, _USUAL_NAMES)),
+        (8, lambda: "n" * pick(draw, range(1, 131))),
+        (6, lambda: "w" + word(draw)),
+        (3, lambda: pick(draw, "é权🔥") * pick(draw, range(1, 64))),
+        (3, lambda: f"d{word(draw)}/{word(draw)}f"),
+        (2, lambda: pick(draw, _LOOKALIKES)),
+        (2, lambda: "m" + pick(draw, (DEBUG_SUFFIX, *NEAR_SUFFIXES))),
+        (
+            2,
+            lambda: (
+                "l"
+                * weighted(
+                    draw,
+                    (5, lambda: pick(draw, range(131, 504))),
+                    (1, lambda: pick(draw, (504, 1024, 4096, 40000))),
+                )
+            ),
+        ),
+        (1, lambda: pick(draw, _ODD_NAMES)),
+    )
+
+
+def unused(wanted: str, taken: Iterable[str]) -> str:
+    """The name, lengthened until no other differs from it in case alone."""
+    folded = {other.lower() for other in (*taken, *CLOSING_NAMES)}
+    while wanted.lower() in folded:
+        wanted = "x" + wanted
+    return wanted
+
+
+def folder(draw: DrawFn) -> str:
+    return weighted(
+        draw,
+        (4, lambda: "model"),
+        (1, lambda: "f" * pick(draw, range(1, 100))),
+        (
+            2,
+            lambda: (
+                pick(draw, ("f", ".f", "f.")) + word(draw).replace("*", "").replace('"', "") + "f"
+            ),
+        ),
+    )
+
+
+def size(draw: DrawFn) -> int:
+    return weighted(
+        draw,
+        (3, lambda: pick(draw, (1, 0, 0, 2, 3, 4, 7, 8))),
+        (6, lambda: pick(draw, range(200))),
+        (1, lambda: pick(draw, range(200, 5000))),
+        (1, lambda: pick(draw, _LONG_SIZES)),
+    )
+
+
+def payload(draw: DrawFn) -> Payload:
+    return weighted(
+        draw,
+        (5, lambda: {"noise": size(draw)}),
+        (2, lambda: {"prose": size(draw)}),
+        (1, lambda: {"hex": draw(st.binary(max_size=12)).hex()}),
+        (1, lambda: {"hex": "00" * pick(draw, range(1, 70))}),
+        (2, lambda: {"hex": pick(draw, _STARTS), "noise": pick(draw, (0, 3, 4, 30))}),
+    )
+
+
+def alignment(draw: DrawFn) -> int:
+    return weighted(
+        draw,
+        (3, lambda: pick(draw, (1, 2, 8, 16, 32, 128, 256, 512, 4096))),
+        (3, lambda: pick(draw, range(1, 300))),
+        (1, lambda: pick(draw, (32768, 40000, 65503, 65504))),
+    )
+
+
+def near_4_gib(draw: DrawFn) -> int:
+    return weighted(
+        draw,
+        (5, lambda: pick(draw, BOUNDARIES)),
+        (3, lambda: MAX_32 + pick(draw, range(-300, 300))),
+        (1, lambda: (1 << 31) + pick(draw, (-1, 0, 1))),
+        (2, lambda: (1 << 32) + pick(draw, range(1 << 16, 1 << 32, 4099))),
+    )
+
+
+def other_case(name: str) -> str:
+    """With the case of its ASCII letters swapped."""
+    return name.encode().swapcase().decode()

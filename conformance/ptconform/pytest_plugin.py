@@ -1,0 +1,240 @@
+"""The suite as pytest tests. Nothing registers this module, so it costs nothing until imported.
+
+from ptconform.pytest_plugin import conformance_tests
+
+test_conformance = conformance_tests("profile.yaml")
+"""
+
+import contextlib
+import os
+import shlex
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+from ptconform.adapter import profile
+from ptconform.adapter.in_process import Answerer
+from ptconform.adapter.profile import Target
+from ptconform.cases import loader, saving
+from ptconform.errors import SetupError
+from ptconform.ops.interface import Case
+from ptconform.ops.table import CASE_TYPES
+from ptconform.properties.search import DEFAULT_EXAMPLES, Search, search
+from ptconform.properties.table import PROPERTIES
+from ptconform.quoting import plain, plain_lines
+from ptconform.reports.report import Rows, explanation
+from ptconform.run import gate
+from ptconform.run import known_failures as known_failures_file
+from ptconform.run.gate import Graded, Standing
+from ptconform.run.known_failures import KnownFailures
+from ptconform.run.probe import probe
+from ptconform.run.runner import DEFAULT_TIMEOUT, Result, Run, Session, Settings, open_session
+from ptconform.verdict import Outcome
+
+__all__ = ["conformance_tests"]
+
+_GATE = "gate"
+
+
+class KnownFailureError(Exception):
+    """A case failed just as its entry says. It is the one error that an xfail mark excuses."""
+
+
+class ConformanceWarning(UserWarning):
+    """A SHOULD was broken."""
+
+
+def conformance_tests(
+    target: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Answerer,
+    *,
+    claims: Sequence[str] = (),
+    disclaims: Sequence[str] = (),
+    known_failures: str | os.PathLike[str] | None = None,
+    python: str | None = None,
+    strict: bool = False,
+    large: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    seed: int = 0,
+    examples: int = DEFAULT_EXAMPLES,
+    save: str | os.PathLike[str] = "ptconform-failures",
+) -> Callable[..., None]:
+    """A test function with one test for each case, one for each property, and one for the gate.
+
+    `target` is a profile or a bundled adapter's name, a command as a list, or a function from a
+    request to its reply. With `examples=0`, the properties are left out.
+    """
+    try:
+        chosen = _target(target, python).adjusted(
+            claims, disclaims, Path(known_failures).absolute() if known_failures else None
+        )
+        known = known_failures_file.load_optional(chosen.known_failures)
+        searching = Search(seed, examples, strict, known.excludes)
+        suite = _Suite(
+            chosen, known, Settings(timeout=timeout, large=large), searching, Path(save).absolute()
+        )
+    except SetupError as error:
+        _fail(plain_lines(str(error)))
+
+    @pytest.mark.parametrize("subject", suite.parameters())
+    def test(subject: str, request: pytest.FixtureRequest) -> None:
+        try:
+            suite.check(subject, request.config)
+        except SetupError as error:
+            _fail(plain_lines(str(error)))
+
+    return test
+
+
+def _target(target: Any, python: str | None) -> Target:
+    if callable(target):
+        return profile.from_function(target)
+    if isinstance(target, str | os.PathLike):
+        return profile.from_name(os.fspath(target), python)
+    return profile.from_command([os.fspath(word) for word in target], python)
+
+
+def _fail(lines: Sequence[str]) -> NoReturn:
+    raise pytest.fail.Exception("\n".join(lines), pytrace=False) from None
+
+
+class _Suite:
+    def __init__(
+        self,
+        target: Target,
+        known: KnownFailures,
+        settings: Settings,
+        searching: Search,
+        save: Path,
+    ) -> None:
+        self._target = target
+        self._known = known
+        self._settings = settings
+        self._searching = searching
+        self._save = save
+        self._cases = loader.with_own_cases(target.cases)
+        self._opened: Session | SetupError | None = None
+        self._probed: list[Result] = []
+        self._results: dict[str, Result] = {}
+
+    def parameters(self) -> list[Any]:
+        names = [*self._cases, *(PROPERTIES if self._searching.examples else ()), _GATE]
+        return [pytest.param(name, id=name, marks=self._marks(name)) for name in names]
+
+    def _marks(self, name: str) -> list[pytest.MarkDecorator]:
+        entry = self._known.entries.get(name) if name in self._cases else None
+        if entry is None:
+            return []
+        varies = Outcome.PASS in entry.outcomes
+        return [
+            pytest.mark.xfail(
+                reason=plain(entry.reason), raises=KnownFailureError, strict=not varies
+            )
+        ]
+
+    def check(self, name: str, config: pytest.Config) -> None:
+        session = self._session(config)
+        if name == _GATE:
+            self._check_gate(session)
+        elif name in PROPERTIES:
+            self._check_property(name, session)
+        else:
+            case = self._cases[name]
+            result = self._attempt(case, session)
+            if result.verdict.by_refusal and case.twin:
+                result = result.given_twin(
+                    self._results.get(case.twin) or self._attempt(self._cases[case.twin], session)
+                )
+            self._conclude(
+                gate.grade(result, session.claims, self._known, strict=self._searching.strict), []
+            )
+
+    def _session(self, config: pytest.Config) -> Session:
+        """Started by the first test that runs in this process, and ended with pytest."""
+        if self._opened is None:
+            stack = contextlib.ExitStack()
+            config.add_cleanup(stack.close)
+            config.add_cleanup(self._forget)
+            try:
+                self._opened = stack.enter_context(open_session(self._target, self._settings))
+                # What a bare command claims must not depend on which tests are selected.
+                self._probed = probe(self._opened)
+            except SetupError as error:
+                self._opened = error
+        if isinstance(self._opened, SetupError):
+            raise self._opened
+        return self._opened
+
+    def _forget(self) -> None:
+        self._opened, self._results = None, {}
+
+    def _attempt(self, case: Case, session: Session) -> Result:
+        result = session.attempt(case)
+        if result is None:
+            self._fail_as_ended(session)
+        self._results[case.id] = result
+        return result
+
+    def _fail_as_ended(self, session: Session) -> NoReturn:
+        last = self._probed[-1]
+        _fail(
+            [
+                f"the run ended early: {session.ended_early}",
+                *plain_lines(f"{last.verdict.summary}\n{last.log}"),
+            ]
+        )
+
+    def _check_property(self, name: str, session: Session) -> None:
+        if session.ended_early:
+            self._fail_as_ended(session)
+        finding = search(PROPERTIES[name], session, self._searching)
+        rows = [("seed", str(self._searching.seed))]
+        if finding.failed:
+            path = saving.save(
+                finding.result.case,
+                self._save,
+                f"Found by {name} with seed {self._searching.seed}.",
+            )
+            rows.append(("saved", shlex.quote(str(path))))
+        self._conclude(
+            gate.grade(
+                finding.result, session.claims, KnownFailures({}), strict=self._searching.strict
+            ),
+            rows,
+        )
+
+    def _check_gate(self, session: Session) -> None:
+        """What a full run asks beyond its cases. It stands alone, whatever -k and xdist do."""
+        results = list(self._probed)
+        for op in session.claims & set(CASE_TYPES):
+            for case in self._cases.values():
+                if any(r.case.op == op and gate.is_evidence(r) for r in results):
+                    break
+                if case.op == op and case.demands_work():
+                    results.append(self._attempt(case, session))
+        run = Run(results, session.claims, session.ended_early)
+        if problems := gate.decide(run, self._known, self._cases, full=True, strict=False).problems:
+            _fail([plain(problem) for problem in problems])
+
+    def _conclude(self, graded: Graded, rows: Rows) -> None:
+        result = graded.result
+        lines = [
+            f"{result.outcome}  {result.case.id}",
+            *(f"  {line}" for line in explanation(graded, rows)),
+        ]
+        if graded.standing is Standing.KNOWN:
+            raise KnownFailureError("\n".join(lines))
+        if (
+            graded.standing is Standing.FIXED
+            and graded.entry
+            and Outcome.PASS not in graded.entry.outcomes
+        ):
+            return  # Its strict xfail mark fails the test.
+        if graded.fails_gate:
+            _fail(lines)
+        if result.outcome is Outcome.WARNING:
+            warnings.warn("\n".join(lines), ConformanceWarning, stacklevel=1)
+        elif result.outcome is not Outcome.PASS:
+            pytest.skip(plain(f"{result.outcome}: {result.verdict.summary}"))
