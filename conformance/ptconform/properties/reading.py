@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
 from msgspec.structs import replace
 
@@ -101,8 +100,8 @@ def _call(
 
     match kind:
         case "get_range":
-            start = draw(st.integers(0, size))
-            return calls.GetRange(name, start, draw(st.integers(0, size - start)))
+            start = pick(draw, range(size + 1))
+            return calls.GetRange(name, start, pick(draw, range(size - start + 1)))
         case "chunks":
             return calls.Chunks(name, chunk_size())
         case "get_into":
@@ -232,7 +231,7 @@ def ids(draw: DrawFn, offered: Offered) -> ReadCase:
     records = _records(draw, 4)
     if not chance(draw, 2):
         return _case(_as_pytorch_writes(draw, records), "ID-READ", "ID-ABSENT")
-    digits = "".join(draw(st.lists(st.sampled_from("0123456789"), min_size=40, max_size=40)))
+    digits = values.text(draw, "0123456789", 40)
     text = weighted(
         draw,
         (2, lambda: digits),
@@ -313,11 +312,7 @@ def damage(draw: DrawFn, offered: Offered) -> ReadCase:
             if chance(draw, 5)
             else pick(draw, headers) + pick(draw, range(4, 80))
         )
-        new = (
-            draw(st.binary(min_size=1, max_size=2)).hex()
-            if chance(draw, 4)
-            else pick(draw, _EXTREMES)
-        )
+        new = values.hex_bytes(draw, 2) if chance(draw, 4) else pick(draw, _EXTREMES)
         patches.append(Patch(at % len(data), new))
     cut = pick(draw, range(len(data))) if chance(draw, 10) else None
     asked = (

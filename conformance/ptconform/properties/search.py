@@ -1,6 +1,7 @@
 """Trying a property's examples on an adapter, and shrinking the first that fails."""
 
 import contextlib
+import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from dataclasses import dataclass, replace
 import hypothesis
 import msgspec
 from hypothesis import HealthCheck, Phase, Verbosity
-from hypothesis.errors import Unsatisfiable
+from hypothesis.database import InMemoryExampleDatabase
 from hypothesis.strategies import SearchStrategy
 
 from ptconform.cases import kinds
@@ -22,6 +23,9 @@ from ptconform.verdict import Outcome, Verdict
 
 DEFAULT_EXAMPLES = 200
 SHRINK_SECONDS = 30.0
+
+_DRAWS_PER_EXAMPLE = 10  # Some are excluded, and some come twice.
+_BYTES_PER_DRAW = 4096
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,7 @@ def search(
     started = time.monotonic()
     try:
         for strategy, examples in prop.strategies(session.answered_calls, settings.examples):
-            with contextlib.suppress(Unsatisfiable):  # Every example was excluded.
-                searcher.explore(strategy, examples)
+            searcher.explore(strategy, examples)
     except _FalsifiedError:
         with contextlib.suppress(_Stop):
             searcher.drop_calls()
@@ -103,28 +106,41 @@ class _Searcher:
         self._session = session
         self._settings = settings
         self._on_example = on_example
+        self._random = random.Random(f"{prop.id} {settings.seed}")
         self._deadline = float("inf")
         # Each input is tried once, so even an adapter that varies looks steady to Hypothesis.
         self._failures: dict[int, Result | None] = {}
 
     def explore(self, strategy: SearchStrategy[Case], examples: int) -> None:
-        @hypothesis.seed(self._settings.seed)
+        """Raises _FalsifiedError, having shrunk the failure."""
+
         @hypothesis.settings(
-            max_examples=examples,
-            database=None,
+            database=InMemoryExampleDatabase(),
+            derandomize=False,
             deadline=None,
-            phases=(Phase.generate, Phase.shrink),
+            phases=(Phase.reuse, Phase.shrink),
             suppress_health_check=list(HealthCheck),
             report_multiple_bugs=False,
             verbosity=Verbosity.quiet,
         )
+        @hypothesis.seed(self._settings.seed)
         @hypothesis.given(strategy)
         def holds(case: Case) -> None:
             hypothesis.assume(not kinds.is_any_of(case, self._settings.excludes))
             if self._is_failure(case):
                 raise _FalsifiedError
 
-        holds()
+        # Left to itself, Hypothesis spends three examples in four on near copies of the last, and
+        # favours small numbers. Fed random bytes, it keeps to the generators' own weights.
+        try_bytes = holds.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
+        goal = self.examples + examples
+        try:
+            for _ in range(examples * _DRAWS_PER_EXAMPLE):
+                if self.examples < goal:
+                    try_bytes(self._random.randbytes(_BYTES_PER_DRAW))
+        except _FalsifiedError:
+            holds()  # Takes the failure from the database, and shrinks it.
+            raise
 
     def drop_calls(self) -> None:
         """Hypothesis shrinks what was drawn, and the calls of a survey are not."""

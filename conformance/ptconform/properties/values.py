@@ -95,10 +95,19 @@ def some(draw: DrawFn, most: int) -> Iterable[None]:
 
 def word(draw: DrawFn) -> str:
     """Text with no slash, of 1- to 4-byte characters."""
+    length = pick(draw, range(1, 11))
     if chance(draw, 6):
-        points = st.integers(0xA0, 0xD7FF) | st.integers(0xE000, 0x10FFFF)
-        return "".join(map(chr, draw(st.lists(points, min_size=1, max_size=4))))
-    return "".join(draw(st.lists(st.sampled_from(_CHARACTERS), min_size=1, max_size=10)))
+        planes = (range(0xA0, 0x800), range(0x800, 0xD800), range(0xE000, 0x110000))
+        return "".join(chr(pick(draw, pick(draw, planes))) for _ in range(length))
+    return text(draw, _CHARACTERS, length)
+
+
+def text(draw: DrawFn, alphabet: str, length: int) -> str:
+    return "".join(pick(draw, alphabet) for _ in range(length))
+
+
+def hex_bytes(draw: DrawFn, most: int) -> str:
+    return bytes(pick(draw, range(256)) for _ in range(pick(draw, range(1, most + 1)))).hex()
 
 
 def name(draw: DrawFn) -> str:
@@ -163,7 +172,7 @@ def payload(draw: DrawFn) -> Payload:
         draw,
         (5, lambda: {"noise": size(draw)}),
         (2, lambda: {"prose": size(draw)}),
-        (1, lambda: {"hex": draw(st.binary(max_size=12)).hex()}),
+        (1, lambda: {"hex": hex_bytes(draw, 12)}),
         (1, lambda: {"hex": "00" * pick(draw, range(1, 70))}),
         (2, lambda: {"hex": pick(draw, _STARTS), "noise": pick(draw, (0, 3, 4, 30))}),
     )
