@@ -1,6 +1,7 @@
 """The manual's examples work, and its links lead somewhere."""
 
 import re
+import subprocess
 import sys
 
 import pytest
@@ -42,6 +43,15 @@ def test_the_example_files(tmp_path):
     assert set(known_failures.load(tmp_path / "k.yaml").entries) < set(loader.bundled_cases())
     (tmp_path / "c.yaml").write_text(examples("cases.md", "yaml")[0], "utf-8")
     assert len(loader.load([tmp_path / "c.yaml"])) == 4
+
+
+def test_the_pytest_example(tmp_path):
+    (tmp_path / "profile.yaml").write_text(
+        "command: ['{python}', -m, ptconform, adapter, reference]"
+    )
+    (tmp_path / "test_it.py").write_text(examples("pytest.md", "python")[0])
+    command = [sys.executable, "-m", "pytest", "-k", "basic/one-record or gate"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
 
 
 def test_every_flag_is_in_the_manual():

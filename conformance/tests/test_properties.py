@@ -1,0 +1,209 @@
+"""Properties reach their boundaries, find planted faults, and leave cases that replay."""
+
+import itertools
+import re
+import runpy
+import shlex
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from ptconform import locations
+from ptconform.adapter import profile
+from ptconform.cases import kinds, loader, saving
+from ptconform.ops.write_records import written
+from ptconform.properties.search import Search, search
+from ptconform.properties.table import PROPERTIES
+from ptconform.properties.values import BOUNDARIES, NEAR_SUFFIXES
+from ptconform.run.probe import probe
+from ptconform.run.runner import Settings, open_session
+
+PLANTED = Path(__file__).parent / "faulty" / "planted.py"
+TOPICS = ["padding", "zip64", "version", "filter", "id"]
+reference = runpy.run_path(str(locations.ADAPTERS / "reference" / "adapter.py"))["answer"]
+
+
+def planted(topic):
+    return ["--", sys.executable, PLANTED, topic]
+
+
+def examples_of(names, settings, answer=reference):
+    cases = defaultdict(list)
+    with open_session(
+        profile.from_function(answer).adjusted(["*"], [], None), Settings()
+    ) as session:
+        probe(session)
+        for name in names:
+            finding = search(PROPERTIES[name], session, settings, cases[name].append)
+            assert not finding.failed, finding.result.verdict
+    return cases
+
+
+def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
+    parts, requests = [], []
+
+    def watching(request):
+        reply = reference(request)
+        requests.append(request)
+        closed = {"call": "close"} in request["calls"] and "results" in reply
+        if closed and Path(request["path"]).exists():
+            with open(request["path"], "rb") as file:
+                aligned_to_64 = request["calls"][0]["call"] != "set_alignment"
+                parts.extend(
+                    (part, aligned_to_64) for part in written.parse(written.Bytes(file)).parts
+                )
+        return reply
+
+    cases = examples_of(PROPERTIES, Search(strict=True), watching)
+    assert {len(each) for each in cases.values()} == {Search().examples}
+
+    fillers = defaultdict(set)
+    for part, aligned_to_64 in parts:
+        length = len(part.local_fields[-1][1])
+        fillers[part.local.extra_length - length - 4] |= {length} if aligned_to_64 else set()
+    assert fillers[0] == set(range(64))
+    assert all({0, 63} <= fillers[field] for field in (12, 20, 28))
+
+    corners = {(offset, size) for offset in (None, *BOUNDARIES) for size in (None, *BOUNDARIES)}
+
+    def corners_of(records):
+        return {
+            tuple(v if v in BOUNDARIES else None for v in (r.header_offset, r.size))
+            for r in records
+        }
+
+    assert corners_of(part for part, _ in parts) == corners
+    assert (
+        corners_of(r for case in cases["property/zip64/read"] for r in case.specimen().records)
+        == corners
+    )
+
+    asked = [call for request in requests for call in request["calls"]]
+    assert {call["version"] for call in asked if "version" in call} >= set(range(12))
+    stated = {
+        (r.name, r.text) for case in cases["property/version/read"] for r in case.archive.records
+    }
+    assert stated >= {
+        (name, f"{version}\n") for name in ("version", ".data/version") for version in range(12)
+    }
+
+    filtered = [
+        case.calls[case.calls.index(next(c for c in case.calls if c.call == "skip_debug")) :]
+        for case in cases["property/filter/read"]
+    ]
+    named = [
+        (call.call, call.name) for calls in filtered for call in calls if hasattr(call, "name")
+    ]
+    assert len({call for call, name in named if name.endswith(".debug_pkl")}) == 11
+    assert all(any(name.endswith(suffix) for _, name in named) for suffix in NEAR_SUFFIXES)
+
+    everything = [case for each in cases.values() for case in each]
+    for kind in kinds.KINDS:
+        assert any(kinds.is_any_of(case, frozenset([kind])) for case in everything), kind
+
+
+def test_a_seed_gives_the_same_examples_and_another_gives_others():
+    first, again, other = (
+        examples_of(["property/sequence/write"], Search(seed, 20)) for seed in (1, 1, 2)
+    )
+    assert first == again != other
+
+
+def test_every_example_survives_saving(tmp_path):
+    for name, cases in examples_of(PROPERTIES, Search(examples=12)).items():
+        for case in cases:
+            path = saving.save(case, tmp_path, name)
+            (loaded,) = loader.own_cases([path], loader.with_own_cases([path])).values()
+            assert msgspec.structs.replace(loaded, id=case.id) == case
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_planted_fault_is_found_and_shrunk(ptconform, tmp_path, topic, seed):
+    side = "read" if topic == "filter" else "write"
+    done = ptconform(
+        "properties", "--only", f"property/{topic}/{side}", "--seed", seed, *planted(topic)
+    )
+    assert done.status == 1
+    (path,) = (tmp_path / "ptconform-failures").iterdir()
+    (case,) = loader.own_cases([path], loader.with_own_cases([path])).values()
+    assert len(case.calls) <= 4
+    assert len(path.read_text()) < 900
+
+
+def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, tmp_path):
+    done = ptconform(
+        "properties", "--examples", 40, "--seed", 5, "--junit", "j.xml", *planted("version")
+    )
+    assert re.search(
+        r"bad-output  property/version/write\n  VERSION-PLACE  A writer MUST", done.text
+    )
+    assert "  seed      5\n" in done.text
+    assert "<failure" in (tmp_path / "j.xml").read_text()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["j.xml", "ptconform-failures"]
+    replay = ptconform(*shlex.split(re.search("replay +ptconform (.*)", done.text)[1]))
+    assert (replay.status, list(replay.outcomes.values())) == (1, ["bad-output"])
+    fixed = ptconform("run", "--cases", "ptconform-failures")
+    assert (fixed.status, set(fixed.outcomes.values())) == (0, {"pass"})
+
+
+def test_an_excluded_fault_does_not_hide_the_rest(ptconform, tmp_path):
+    entry = "failures: [{case: container/write/crc, outcome: crash, reason: r, excludes: [%s]}]"
+    arguments = ["properties", "--only", "property/padding/write", "--known-failures", "k.yaml"]
+    for kind, topic, status in [
+        ("non-ascii-names", "padding", 0),
+        ("non-ascii-names", "id", 1),
+        ("write.deflate", "padding", 1),
+    ]:
+        (tmp_path / "k.yaml").write_text(entry % kind)
+        assert ptconform(*arguments, *planted(topic)).status == status
+    (tmp_path / "k.yaml").write_text(entry % "write_records")
+    assert "every example is excluded" in ptconform(*arguments, "--examples", 5).text
+    (tmp_path / "k.yaml").write_text(entry % "non-ascii")
+    done = ptconform(*arguments)
+    assert (done.status, "did you mean non-ascii-names" in done.text) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("way", "status", "expected"),
+    [
+        ("reads-core-only", 0, "needs the call put"),
+        ("supports-nothing", 1, "no op is claimed or answered"),
+        ("refuses", 1, "false-reject"),
+        ("exits", 1, "no valid reply in 3 starts"),
+        ("hangs-after-first", 1, "timed out 10 times"),
+    ],
+)
+def test_properties_gate_as_a_run_does(ptconform, misbehaving, way, status, expected):
+    timeout = 0.4 if "hangs" in way else 10
+    done = ptconform("properties", "--examples", 10, "--timeout", timeout, *misbehaving(way))
+    assert (done.status, expected in done.text) == (status, True)
+
+
+def test_a_crash_on_damage_is_found_and_an_error_is_not():
+    def fragile(request):
+        reply = reference(request)
+        if "ZIP-SIGNATURE" in str(reply):
+            raise IndexError
+        return reply
+
+    with open_session(profile.from_function(fragile), Settings()) as session:
+        probe(session)
+        finding = search(PROPERTIES["property/damage/read"], session, Search())
+    assert (finding.result.outcome, len(finding.result.case.archive.patches)) == ("crash", 1)
+
+
+def test_an_adapter_that_varies_still_gives_a_finding():
+    numbers = itertools.count(1)
+
+    def flaky(request):
+        return {"rejected": "not now"} if next(numbers) % 40 == 0 else reference(request)
+
+    with open_session(
+        profile.from_function(flaky).adjusted(["*"], [], None), Settings()
+    ) as session:
+        probe(session)
+        assert search(PROPERTIES["property/padding/read"], session, Search()).failed
