@@ -80,6 +80,10 @@ class Answer(NamedTuple):
 Reply = list[Answer] | Answer
 
 
+_NULL = Answer("value", None)  # Nearly every answer of a writer.
+_NULL_RESULT = {"value": None}
+
+
 def request(op: str, path: Path, calls: Sequence[Call]) -> Message:
     return {"op": op, "path": str(path), "calls": msgspec.to_builtins(calls)}
 
@@ -96,7 +100,7 @@ def parse_reply(reply: Message, calls: Sequence[Call]) -> Reply:
         )
     answers = []
     for call, result in zip(calls, results, strict=True):
-        answer = _parse_answer(result, "value", call)
+        answer = _NULL if result == _NULL_RESULT else _parse_answer(result, "value", call)
         if answer.kind == "value" and not call.value_type.accepts(answer.content):
             got = brief(repr(answer.content), 60)
             raise protocol_error(

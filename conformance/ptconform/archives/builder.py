@@ -11,7 +11,7 @@ from zlib_ng import zlib_ng
 from ptconform.archives import deflate, filler
 from ptconform.archives.contents import Held, Specimen
 from ptconform.archives.framing import Facts, Frame, frame, plain_frame
-from ptconform.archives.recipe import Archive, Data, Record, Style
+from ptconform.archives.recipe import NO_STYLE, Archive, Data, Record, Style
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
 from ptref.container import layout, serialization_id
@@ -19,7 +19,6 @@ from ptref.container.layout import MAX_16, MAX_32
 
 _ENCODERS = {"fixed": deflate.fixed_huffman, "blocks": deflate.stored_blocks}
 _MARK = 16  # Bytes of noise at each end of a hole and at each 2 GiB, so that reads can be checked.
-_PLAIN = Style()
 
 
 def bytes_of(data: Data | None, seed: bytes = b"") -> bytes:
@@ -63,7 +62,7 @@ def _styled(record: Record, each: Style) -> Record:
         own, shared = getattr(record, key), getattr(each, key)
         if isinstance(own, dict):
             changes[key] = shared | own
-        elif own == getattr(_PLAIN, key):
+        elif own == getattr(NO_STYLE, key):
             changes[key] = shared
     return msgspec.structs.replace(record, **changes)
 

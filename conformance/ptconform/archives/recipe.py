@@ -61,6 +61,8 @@ class Patch(Struct, frozen=True, forbid_unknown_fields=True):
     hex: Hex
 
 
+NO_STYLE = Style()
+
 ClosingRecord = Literal["version", "byteorder", "id"]
 
 
@@ -70,7 +72,7 @@ class Archive(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     alignment: Annotated[int, Meta(ge=1, le=65504)] = 64
     crc: bool = True
     omit: tuple[ClosingRecord, ...] = ()
-    each: Style = field(default_factory=Style)
+    each: Style = NO_STYLE
     directory_order: Literal["written", "reversed", "sorted"] = "written"
     directory_gap: Length = 0
     zip64_end: bool = True

@@ -1,5 +1,6 @@
 """What every op provides: a kind of case that can try itself on an adapter."""
 
+import errno
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,8 @@ FileName = Annotated[
 LARGE_PATIENCE = 60
 BULK_PATIENCE = 6
 
+_NAME_ERRORS = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG)
+
 
 Item = TypeVar("Item")
 
@@ -38,6 +41,10 @@ def without_some(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
         length //= 2
 
 
+class UnusableNameError(Exception):
+    """The case is skipped."""
+
+
 @dataclass(frozen=True)
 class Bench:
     """What a case has to work with."""
@@ -45,6 +52,19 @@ class Bench:
     folder: Path
     claims: frozenset[str]
     ask: Callable[[str, Path, Sequence[Call]], Reply]
+
+    def path_for(self, file_name: str) -> Path:
+        """Raises UnusableNameError where the system or the locale has no such names."""
+        path = self.folder / file_name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+            path.unlink()
+        except (OSError, UnicodeEncodeError) as error:
+            if isinstance(error, OSError) and error.errno not in _NAME_ERRORS:
+                raise
+            raise UnusableNameError(f"no file can be named {file_name!r} here") from None
+        return path
 
     def refusal(
         self,

@@ -17,7 +17,7 @@ from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import Launch, Workspace
 from ptconform.errors import RecipeError, SetupError
-from ptconform.ops.interface import Bench, Case
+from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
 from ptconform.verdict import Outcome, Verdict
 
@@ -156,10 +156,8 @@ class Session:
                     adapter.stop(politely=False)
                     self._note_fault(fault)
                     verdict = Verdict(fault.outcome, detail=fault.detail)
-                except UnicodeEncodeError:
-                    verdict = Verdict(
-                        Outcome.SKIPPED, detail="its file's name needs a UTF-8 locale"
-                    )
+                except UnusableNameError as error:
+                    verdict = Verdict(Outcome.SKIPPED, detail=str(error))
                 if self._settings.keep and verdict.outcome.severity >= Outcome.WARNING.severity:
                     _keep(folder, self._settings.keep / case.id)
             log = "" if verdict.outcome is Outcome.PASS else adapter.log

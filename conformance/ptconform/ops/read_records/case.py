@@ -112,8 +112,7 @@ class ReadCase(Case, frozen=True, kw_only=True):
 
     def attempt(self, bench: Bench) -> Verdict:
         specimen = self.specimen()
-        path = bench.folder / self.file_name
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path = bench.path_for(self.file_name)
         specimen.file.write(path)
         exam = self.exam(specimen)
         reply = bench.ask(self.op, path, [question.call for question in exam.questions])

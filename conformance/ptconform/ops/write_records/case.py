@@ -84,7 +84,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
         return brief(f"{self.file_name}: " + "; ".join(map(str, shown)), 600)
 
     def attempt(self, bench: Bench) -> Verdict:
-        path = bench.folder / self.file_name
+        path = bench.path_for(self.file_name)
         sent = expand(self.calls)
         model = WriterModel(self.file_name)
         verdict, closed = self._write(path, sent, model, bench)
@@ -105,7 +105,6 @@ class WriteCase(Case, frozen=True, kw_only=True):
         self, path: Path, sent: list[Call], model: WriterModel, bench: Bench
     ) -> tuple[Verdict, bool]:
         """The verdict, and whether there is a finished file."""
-        path.parent.mkdir(parents=True, exist_ok=True)
         if self.existing is not None:
             path.write_bytes(filler.noise(b"existing", self.existing))
         reply = bench.ask(self.op, path, sent)
@@ -143,7 +142,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
                     )
                 )
         if self.twice:
-            other = bench.folder / "again" / self.file_name
+            other = bench.path_for(f"again/{self.file_name}")
             verdict, closed = self._write(other, sent, WriterModel(self.file_name), bench)
             try:
                 ids = [judge.stored_id(each) for each in (path, other)] if closed else []

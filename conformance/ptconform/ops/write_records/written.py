@@ -5,6 +5,7 @@ import os
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from ptconform.quoting import quoted
@@ -22,7 +23,10 @@ from ptref.container.layout import (
 MAX_DIRECTORY_BYTES = 1 << 26
 _PIECE = 1 << 20
 
-Fields = list[tuple[int, bytes]]
+Fields = tuple[tuple[int, bytes], ...]
+
+# Most records have the same local header and the same padding as some other, so these are shared.
+_local_header = lru_cache(maxsize=256)(LOCAL_HEADER.unpack)
 
 
 class Breach(NamedTuple):
@@ -195,13 +199,14 @@ def _parts(data: Bytes, directory: bytes, directory_offset: int) -> Iterator[Par
         yield part
 
 
+@lru_cache(maxsize=256)
 def _fields(extra: bytes) -> Fields | None:
     fields, at = [], 0
     while at + 4 <= len(extra):
         field_id, length = layout.FIELD_HEADER.unpack_from(extra, at)
         fields.append((field_id, extra[at + 4 : at + 4 + length]))
         at += 4 + length
-    return fields if at == len(extra) else None
+    return tuple(fields) if at == len(extra) else None
 
 
 def _true_values(name: bytes, central: layout.CentralHeader, fields: Fields) -> list[int]:
@@ -230,7 +235,7 @@ def _part(
     if len(raw) < LOCAL_HEADER.size or not raw.startswith(LOCAL_HEADER.magic):
         rule = "ZIP64-DUE" if central.header_offset == MAX_32 else "ZIP-WELL-FORMED"
         raise UnparsableError(rule, _subject(name, header_offset), "no local header starts there")
-    local = LOCAL_HEADER.unpack(raw)
+    local = _local_header(raw)
     rest = data.read(header_offset + LOCAL_HEADER.size, local.name_length + local.extra_length)
     local_fields = _fields(rest[local.name_length :])
     if local_fields is None:
@@ -250,7 +255,7 @@ def _part(
             )
             raise UnparsableError("ZIP-DESCRIPTOR", _subject(name, header_offset), detail)
         end, descriptor = end + shape.size, shape.unpack(raw)
-    local_name = rest[: local.name_length]
+    local_name = name if rest[: local.name_length] == name else rest[: local.name_length]
     return Part(
         name, central, fields, size, compressed_size, header_offset,
         local, local_name, local_fields, offset, descriptor, end,
