@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ptconform.archives.builder import bytes_of
-from ptconform.archives.recipe import Data
+from ptconform.archives.recipe import Data, Record
 from ptconform.catalog.features import all_features
 from ptconform.ops.interface import Case
 from ptconform.ops.read_records import calls as reads
@@ -106,18 +106,16 @@ def is_any_of(case: Case, kinds: frozenset[str]) -> bool:
     )
 
 
-def _start(item: object) -> bytes:
+def _start(item: Data | writes.Add) -> bytes:
     """Enough of a payload to tell its kind."""
-    if isinstance(item, Data) and (getattr(item, "hole", None), getattr(item, "until", None)) == (
-        None,
-        None,
-    ):
-        return bytes_of(item)[:8]
-    return (
-        b"\0"
-        if getattr(item, "size", 0) or getattr(item, "hole", 0) or getattr(item, "until", 0)
-        else b""
-    )
+    match item:
+        case Record(hole=int(size)) | Record(until=int(size)):
+            return bytes(min(size, 8))
+        case writes.Reserve(size=size) | writes.PutZeros(size=size):
+            return bytes(min(size, 8))
+        case Data():
+            return bytes_of(item)[:8]
+    return b""
 
 
 def _input_of(case: Case) -> _Input:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
@@ -13,7 +13,7 @@ Offered = frozenset[str]  # The calls that an adapter answers.
 Generator = Callable[[DrawFn, Offered], Case]
 
 # A generator leaves these two to the property.
-UNNAMED = {"id": "property/unnamed", "why": ""}
+UNNAMED: dict[str, Any] = {"id": "property/unnamed", "why": ""}
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class Property:
             (self.generator, examples - share * len(pinned)),
             *((each, share) for each in pinned),
         ]
-        return [(_cases(partial(generator, offered=offered)), count) for generator, count in shares]  # type: ignore[call-arg]
+        return [(_cases(generator, offered), count) for generator, count in shares]
 
 
 @st.composite
-def _cases(draw: DrawFn, generate: Callable[[DrawFn], Case]) -> Case:
-    return generate(draw)
+def _cases(draw: DrawFn, generator: Generator, offered: Offered) -> Case:
+    return generator(draw, offered)
