@@ -123,6 +123,9 @@ read_records:
   - id: container/damaged/$label
     for:
       - {label: entry-on-disk-two, edit: {record: a, central: {disk: 2}}}
+      - {label: entry-on-disk-ffff, edit: {record: a, central: {disk: 0xffff}}}
+      - {label: end-on-disk-two, edit: {in_zip64_end: &this {disk: 2}, in_end: *this}}
+      - {label: directory-on-disk-two, edit: {in_zip64_end: &other {directory_disk: 2}, in_end: *other}}
       - {label: no-disks, edit: {in_locator: {disk_count: 0}}}
       - {label: two-disks, edit: {in_locator: {disk_count: 2}}}
       - {label: last-of-three-disks, edit: {in_zip64_end: &third {disk: 2, directory_disk: 2}, in_end: *third}}
@@ -151,6 +154,7 @@ read_records:
       - {label: locator-past-end, edit: {in_locator: {end_offset: 100000}}}
       - {label: zip64-end-too-short, edit: {in_zip64_end: {remaining_length: 43}}}
       - {label: zip64-field-too-short, edit: {record: a, central: {header_offset: 0xffffffff}, central_extra: 01000400b4000000}}
+      - {label: zip64-field-too-short-before-another, edit: {record: a, central: {header_offset: 0xffffffff}, central_extra: 01000400b400000000000000}}
       - {label: zip64-field-overruns, edit: {record: a, central: {header_offset: 0xffffffff}, central_extra: 01002000b400000000000000}}
     rules: [ZIP64-DAMAGED]
     why: A ZIP64 structure is cut short, or is not where it is said to be.
@@ -175,6 +179,8 @@ read_records:
       - {label: count, archive: {records: [{name: a, noise: 9}], in_zip64_end: {count_on_disk: 0xffffffffffffffff, total_count: 0xffffffffffffffff}}}
       - {label: locator-offset, archive: {records: [{name: a, noise: 9}], in_locator: {end_offset: 0xffffffffffffffff}}}
       - {label: zip64-end-length, archive: {records: [{name: a, noise: 9}], in_zip64_end: {remaining_length: 0xffffffffffffffff}}}
+      - {label: tiny-file, archive: {records: [{name: a, noise: 9}], cut: 3}}
+      - {label: stream-wants-more, archive: {records: [{name: a, prose: 99, deflate: fixed, stream: "00"}]}}
     rules: [ZIP-ANY-INPUT]
     why: A length or an offset that leads a careless loop or index astray.
     any_answer: true
@@ -187,6 +193,20 @@ read_records:
     twin: container/damaged/intact
     expect: reject
     edit: {record: a, central: {compressed_size: 216}}
+    calls: *get-a
+
+  - id: container/damaged/intact-no-crc
+    rules: [ZIP-CRC-ZERO]
+    why: The twin of the damaged files in which no CRC stands in for the missing check.
+    archive: {records: [{name: b, noise: 100}, {name: a, noise: 200}], crc: false}
+
+  - id: container/damaged/stored-with-$label-payload-no-crc
+    for: [{label: longer, compressed: 216}, {label: shorter, compressed: 184}]
+    rules: [ZIP-STORED-SIZE]
+    why: With no CRC, only comparing the two sizes shows that this is not the record.
+    twin: container/damaged/intact-no-crc
+    expect: reject
+    edit: {record: a, central: {compressed_size: $compressed}}
     calls: *get-a
 
   - id: container/damaged/method-$method
@@ -224,6 +244,8 @@ read_records:
       - {label: zlib-header, edit: {record: a, stream: 789ccb48cdc9c957c8402701680308b1}}
       - {label: shorter-than-declared, edit: {record: a, everywhere: {size: 24}}}
       - {label: longer-than-declared, edit: {record: a, everywhere: {size: 22}}}
+      - {label: longer-than-declared-no-crc, edit: {record: a, everywhere: {size: 22, crc: 0}}}
+      - {label: no-last-block, edit: {record: a, text: hello, stream: 000500faff68656c6c6f}}
     rules: [ZIP-INFLATE]
     why: The stream does not give the declared bytes. What an inflater has so far is not the record.
     twin: container/damaged/intact-deflated
@@ -241,6 +263,14 @@ read_records:
     twin: container/damaged/$twin
     expect: reject
     edit: {record: a, everywhere: {crc: $crc}}
+    calls: *get-a
+
+  - id: container/damaged/crc-of-empty-record
+    rules: [ZIP-CRC-CHECK]
+    why: A short cut for empty records must not go round the check.
+    twin: container/damaged/intact
+    expect: reject
+    edit: {record: a, noise: 0, everywhere: {crc: 0x12345678}}
     calls: *get-a
 
   - id: container/damaged/crc-of-all-but-last-byte

@@ -144,6 +144,17 @@ read_records:
     why: Records need not follow one another; only an entry's offset says where one is.
     archive: $archive
 
+  # The comment that the last entry disowns stands between the directory and the end records.
+  - id: container/foreign/gap-after-directory
+    rules: [ZIP-OFFSET]
+    features: [read.loose]
+    why: The directory is at its stated offset, and not at its size before the end records.
+    archive:
+      records: [{name: version, text: "3\n"}, {name: a, noise: 9, comment: unused, central: {comment_length: 0}}]
+      omit: [byteorder, id]
+      in_zip64_end: &two-entries {directory_size: 116}
+      in_end: *two-entries
+
   - id: container/foreign/deleted-record
     rules: [ZIP-CENTRAL]
     why: A record that the directory does not list is not there.
@@ -189,6 +200,7 @@ read_records:
       - {label: local-name-longer, edit: {record: a, local_name: another-folder/and-name}}
       - {label: local-sizes, edit: {record: a, descriptor: none, local: {size: 10, compressed_size: 10}}}
       - {label: local-method, edit: {record: a, local: {method: 8}}}
+      - {label: local-method-stored, edit: {record: a, deflate: fixed, local: {method: 0}, everywhere: {crc: 0}}}
       - {label: local-encrypted-flag, edit: {record: a, local: {flags: 0x0809}}}
       - {label: local-crc, edit: {record: a, descriptor: none, local: {crc: 1}}}
       - {label: descriptor-values, edit: {record: a, in_descriptor: {crc: 1, size: 2, compressed_size: 3}}}
@@ -223,6 +235,13 @@ read_records:
     twin: container/foreign/plain
     expect: either
     edit: $edit
+
+  - id: container/ambiguous/local-name-longer-no-crc
+    rules: [ZIP-PAYLOAD, ZIP-CENTRAL]
+    why: Stepping over the entry's name length gives other bytes, and no CRC shows it.
+    twin: container/foreign/plain
+    expect: either
+    edit: [{record: a, local_name: another-folder/and-name}, {crc: false}]
 
   - id: container/ambiguous/count-too-low
     rules: [ZIP-AMBIGUOUS]

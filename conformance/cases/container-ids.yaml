@@ -36,14 +36,22 @@ read_records:
       - {label: white-space, text: " 42\n"}
       - {label: non-ascii, text: "é"}
       - {label: long, text: {repeat: "9", times: 300}}
+      - {label: beyond-64-bits, text: {repeat: "9", times: 40}}
     rules: [ID-UNCHECKED, ID-READ]
     features: [read.foreign]
     why: Editing an archive leaves any id in it. It is handed over as it is.
     archive: {records: [{name: .data/serialization_id, text: $text}, {name: a, text: hello}]}
 
+  - id: container/id/not-utf8
+    rules: [ID-UNCHECKED]
+    features: [read.foreign]
+    why: An id that is not text does not keep the archive from being opened.
+    archive: {records: [{name: .data/serialization_id, hex: fffe80}, {name: a, text: hello}]}
+    calls: [{call: get, name: a}]
+
 write_records:
   - id: container/id/write-shape
-    rules: [ID-SHAPE, ID-NAME-HALF]
+    rules: [ID-SHAPE, ID-NAME-HALF, ID-LAST]
     why: With so few records the CRC half is short, and has to be filled with zeros.
     calls: [{call: close}]
 
@@ -73,7 +81,7 @@ write_records:
       - {label: new-version-name, records: [{call: min_version, version: 7}, *a]}
       - {label: own-closing-records, records: [{call: put, name: version, text: "4\n"}, {call: put, name: byteorder, text: big}, *a]}
       - {label: past-4-gib, records: [{call: reserve, name: filler, size: 0x100000000}, *a]}
-    rules: [ID-CRC]
+    rules: [ID-CRC, ID-LAST]
     why: The fold takes the CRC field of each record that has data, in file order, even a field of 0.
     calls: [$records, {call: close}]
 
@@ -88,12 +96,27 @@ write_records:
     why: Only a stored payload of 8 or more bytes that begins like a descriptor may be folded twice.
     calls: [$record, {call: put, name: b, text: next}, {call: close}]
 
+  - id: container/id/write-quirk-all-or-none
+    rules: [ID-QUIRK, ID-CRC]
+    why: A writer that folds the longer of these payloads twice must do so for that of 8 bytes too.
+    calls: [{call: put, name: a, hex: 504b070801000000}, {call: put, name: b, hex: 504b0708f1f2f3f4, noise: 30}, {call: close}]
+
   - id: container/id/write-quirk-name
     rules: [ID-QUIRK, ID-CRC]
     features: [write.odd-names]
     why: Full names that begin like a descriptor may be folded too, those of empty records included.
     file_name: "PK\x07\x08abcd.pt"
     calls: [*a, {call: put, name: empty}, {call: close}]
+
+  - id: container/id/write-quirk-$label
+    for:
+      - {label: name-and-payload, file: "PK\x07\x08abcd.pt", record: {call: put, name: a, hex: 504b070801000000}}
+      - {label: name-inside-folder, file: model.pt, record: {call: put, name: "PK\x07\x08abcd", text: hello}}
+    rules: [ID-QUIRK, ID-CRC]
+    features: [write.odd-names]
+    why: It is the full name that may be folded, and it comes before its payload.
+    file_name: $file
+    calls: [$record, {call: close}]
 
   - id: container/id/write-caller$label
     for:
@@ -117,6 +140,12 @@ write_records:
       - {call: put, name: .data/serialization_id2, text: "3"}
       - {call: put, name: .data/other, text: "4"}
       - {call: close}
+
+  - id: container/id/write-other-case
+    rules: [WRITE-CONTENT]
+    features: [write.odd-names]
+    why: To a writer, the id's name in another case is another name.
+    calls: [{call: put, name: .data/SERIALIZATION_ID, text: "1"}, {call: close}]
 
   - id: container/id/write-stable
     rules: [ID-STABLE]

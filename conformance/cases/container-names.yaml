@@ -105,6 +105,13 @@ read_records:
     why: Only ASCII letters may be folded, and names that look alike stay apart.
     archive: {records: [{name: "é", noise: 9}, {name: "É", noise: 10}, {name: "e\u0301", noise: 11}, {name: "\u212a", noise: 12}, {name: k, noise: 13}]}
 
+  - id: container/name/query-in-non-ascii-case
+    rules: [NAME-BYTES]
+    why: A language's own lower-casing folds more than ASCII, and finds records that are not there.
+    about: [has]
+    archive: {records: [{name: "é", noise: 9}, {name: k, noise: 10}]}
+    calls: [{call: has, name: "É"}, {call: has, name: "\u212a"}, {call: has, name: "é"}]
+
   - id: container/name/non-ascii-without-flag
     rules: [NAME-BYTES]
     why: Many tools write UTF-8 without setting flag bit 11. It is not code page 437.
@@ -227,9 +234,15 @@ write_records:
     calls: [{call: put, name: $name, noise: 9}, {call: put, name: a, noise: 10}, {call: close}]
 
   - id: container/name/write-utf8-flag
-    rules: [NAME-UTF8]
+    rules: [NAME-UTF8, ZIP-WELL-FORMED]
     why: An empty record has other flags than the rest, and needs bit 11 too.
     calls: [{call: put, name: "é"}, {call: put, name: "ü", text: x}, {call: close}]
+
+  - id: container/name/write-utf8-flag-for-folder
+    rules: [NAME-UTF8]
+    why: The folder is part of the full name, so every record needs bit 11.
+    file_name: "modèle.pt"
+    calls: [{call: put, name: a, text: hello}, {call: close}]
 
   - id: container/name/write-differ-in-case
     rules: [NAME-KEEP]
@@ -262,6 +275,13 @@ write_records:
     twin: container/name/write-longest
     expect: reject
     calls: [{call: put, name: {repeat: $unit, times: $times}, text: x}, {call: put, name: a, text: hello}, {call: close}]
+
+  - id: container/name/write-directory-after-refusal
+    rules: [WRITE-REFUSAL, NAME-SLASH]
+    why: A name that was refused has not been written, and is still free.
+    twin: container/name/write-directory
+    expect: reject
+    calls: [{call: put, name: x/, text: data}, {call: put, name: x/}, {call: close}]
 
   - id: container/name/write-nul
     rules: [NAME-NUL]

@@ -97,7 +97,7 @@ write_records:
 
   - id: container/padding/write-alignment-$alignment
     for: {alignment: [1, 2, 7, 16, 63, 64, 100, 128, 256, 512, 4096, 65504]}
-    rules: [PAD-ALIGN, PAD-LENGTH]
+    rules: [PAD-ALIGN, PAD-LENGTH, PAD-FIELD, PAD-FILLER]
     why: Any alignment follows the same formula, for the closing records too. A bit mask does not.
     calls:
       - {call: set_alignment, alignment: $alignment}
@@ -105,6 +105,15 @@ write_records:
       - {call: put, name: empty}
       - {call: put, name: "é", noise: 5}
       - {call: close}
+
+  - id: container/padding/write-alignment-100-$kind
+    for:
+      - {kind: deflated, call: {call: put_deflated, name: a, prose: 333}}
+      - {kind: zeros, call: {call: put_zeros, name: a, size: 333}}
+      - {kind: no-crc, call: {call: skip_crc}}
+    rules: [PAD-ALIGN]
+    why: Each way of writing a record has its own chance to fall back on 64.
+    calls: [{call: set_alignment, alignment: 100}, $call, {call: put, name: b, text: next}, {call: close}]
 
   - id: container/padding/write-alignment-0
     rules: [PAD-ZERO]
@@ -118,6 +127,7 @@ write_records:
     for:
       - {label: alignment-65536, alignment: 65536, size: 5}
       - {label: alignment-65536-overflow, alignment: 65536, size: 65480}
+      - {label: alignment-65536-overflow-by-one, alignment: 65536, size: 65483}
       - {label: alignment-131072, alignment: 131072, size: 5}
     rules: [PAD-OVERFLOW]
     why: The filler may not fit its 16-bit length, which must not wrap.
@@ -127,6 +137,26 @@ write_records:
       - {call: set_alignment, alignment: $alignment}
       - {call: put, name: a, hex: {repeat: "11", times: $size}}
       - {call: put, name: b, text: next}
+      - {call: close}
+
+  - id: container/padding/write-overflow-beside-zip64
+    rules: [PAD-OVERFLOW]
+    why: The 65,520 filler bytes would fit by themselves, but not after a ZIP64 field.
+    twin: container/padding/write-longest-extra-fields
+    expect: either
+    calls:
+      - {call: set_alignment, alignment: 65536}
+      - {call: reserve, name: a, size: 65475}
+      - {call: reserve, name: b, size: 0x100000000}
+      - {call: close}
+
+  - id: container/padding/write-longest-extra-fields
+    rules: [PAD-OVERFLOW]
+    why: The second record has a ZIP64 field of 28 bytes and 65,503 of filler, which just fit.
+    calls:
+      - {call: set_alignment, alignment: 65504}
+      - {call: reserve, name: a, size: 0x10000fb84}
+      - {call: reserve, name: b, size: 0x100000000}
       - {call: close}
 
   - id: container/padding/write-predictable
@@ -158,6 +188,17 @@ write_records:
       - {call: put, name: {repeat: b, times: $length}, text: hello}
       - {call: reserve, name: {repeat: c, times: $length}, size: 0x100000000}
       - {call: close}
+
+  # A first record of size T - 80 puts the second header at T.
+  - id: container/padding/write-zip64-$label
+    for:
+      - {label: size-fffffffe, size: 0xfffffffe}
+      - {label: size-ffffffff, size: 0xffffffff}
+      - {label: offset-fffffffe, size: 0xffffffae}
+      - {label: offset-ffffffff, size: 0xffffffaf}
+    rules: [PAD-ALIGN, PAD-FIELD]
+    why: The padding has to count the ZIP64 field from the very value at which it is written.
+    calls: [{call: reserve, name: filler, size: $size}, {call: put, name: a, text: hello}, {call: close}]
 
   - id: container/padding/write-zip64-alignment-$alignment
     for: {alignment: [7, 100, 4096]}

@@ -55,6 +55,7 @@ read_records:
       - {call: get_range, name: a, start: 0, length: 1}
       - {call: get_range, name: a, start: 99, length: 1}
       - {call: get_range, name: a, start: 30, length: 40}
+      - {call: get_range, name: a, start: 30, length: 0}
       - {call: get_range, name: a, start: 100, length: 0}
 
   - id: container/read/into

@@ -67,7 +67,7 @@ write_records:
 
   - id: container/write/deflated-$size
     for: {size: [0, 1, 3, 4, 100, 5000, 200000]}
-    rules: [WRITE-DEFLATED, ZIP-DESCRIPTOR, ZIP-CRC]
+    rules: [WRITE-DEFLATED, ZIP-DESCRIPTOR, ZIP-CRC, ZIP-LOCAL, WRITE-STORED]
     why: The stream is raw deflate, the CRC is that of the plain bytes, and the next record is stored.
     calls: [{call: put_deflated, name: a, prose: $size}, {call: put, name: b, prose: 100}, *close]
 
@@ -181,3 +181,19 @@ write_records:
     file_name: archive.pt
     calls: $calls
     sha256: $sha256
+
+  - id: container/write/identical-quirk-name
+    rules: [WRITE-IDENTICAL]
+    features: [write.odd-names]
+    why: PyTorch folds a full name that begins like a descriptor into the id.
+    file_name: "PK\x07\x08abcd.pt"
+    calls: [*a, *close]
+    sha256: 9da471d774557924dce4e7a30ad9ed5127679bb21a70872af6270c5d085e0cfb
+
+  - id: container/write/identical-zip64
+    rules: [WRITE-IDENTICAL]
+    why: The local ZIP64 field has a compressed size of 0. Hashing the file reads all of its hole.
+    large: true
+    file_name: archive.pt
+    calls: [{call: reserve, name: big, size: 0x100000000}, *a, *close]
+    sha256: 4af8fa2be3b4659001fcf995718fc75fc55f6083d0d68f715793121548513a07

@@ -188,6 +188,23 @@ read_records:
     why: The ZIP64 end record may be longer than 56 bytes, so only the locator says where it starts.
     archive: {records: [{name: a, noise: 40}], extensible_data: 341204000000aabbccdd}
 
+  - id: container/zip64/end-needed-$label
+    for:
+      - {label: with-extensible-data, extensible: 341204000000aabbccdd, comment: null}
+      - {label: with-comment, extensible: "", comment: {prose: 30}}
+    rules: [ZIP64-END]
+    why: A reader that looks for the ZIP64 end record at a fixed place has no classic values to fall back on.
+    archive:
+      records: [{name: a, noise: 40}]
+      extensible_data: $extensible
+      comment: $comment
+      in_end: {directory_offset: 0xffffffff}
+
+  - id: container/zip64/end-absent-locator-in-payload
+    rules: [ZIP64-OPTIONAL]
+    why: Only the 20 bytes before the end record can be the locator, and not those in a record.
+    archive: {records: [{name: a, hex: 504b060700000000ffffff000000000001000000}], zip64_end: false}
+
   - id: container/zip64/end-absent
     rules: [ZIP64-OPTIONAL]
     why: Most ZIP writers leave the ZIP64 end records out of a small file.
@@ -207,6 +224,14 @@ read_records:
     about: [get_range]
     archive: {records: [{name: big, hole: $size}]}
     calls: [{call: get_range, name: big, start: $last, length: 16}, {call: get_range, name: big, start: 0x7ffffff0, length: 32}]
+
+  - id: container/zip64/read-range-past-4-gib
+    rules: [ZIP64-WIDE]
+    why: A start that is cut to 32 bits leads to the only bytes of this record that are not zeros.
+    large: true
+    about: [get_range]
+    archive: {records: [{name: big, hole: 0x100001000}], patches: [{at: 0x100, hex: {repeat: ee, times: 256}}]}
+    calls: [{call: get_range, name: big, start: 0x100000100, length: 16}]
 
 write_records:
   - id: container/zip64/write-size-$size_at
@@ -261,6 +286,11 @@ write_records:
     why: The directory and the end records lie on either side of 4 GiB.
     calls: [{call: reserve, name: filler, size: $filler}, {call: close}]
 
+  - id: container/zip64/write-directory-at-ffffffff
+    rules: [ZIP64-END-NEEDED, ZIP64-SATURATE]
+    why: This offset is the placeholder, so it does not fit the classic end record either.
+    calls: [{call: set_alignment, alignment: 1}, {call: reserve, name: filler, size: 0xfffffec3}, {call: close}]
+
   - id: container/zip64/write-entries-$total
     for: [{total: 65534, count: 65531}, {total: 65535, count: 65532}, {total: 65536, count: 65533}, {total: 66000, count: 65997}]
     rules: [ZIP64-SATURATE, ZIP64-END-NEEDED]
@@ -275,6 +305,12 @@ write_records:
     rules: [$rule]
     why: The smallest archive has all three end records, and real values in the classic one.
     calls: [{call: put, name: a, text: hello}, {call: close}]
+
+  - id: container/zip64/write-classic-values-past-$label
+    for: [{label: 2-gib, size: 0x80000000}, {label: 4-gib, size: 0x100000000}]
+    rules: [ZIP64-CLASSIC-REAL]
+    why: Each value is unsigned, and stays real whether or not the others fit.
+    calls: [{call: reserve, name: filler, size: $size}, {call: close}]
 
   - id: container/zip64/write-zeros-$size_at
     for: [{size_at: "80000040", size: 0x80000040}, {size_at: ffffffff, size: 0xffffffff}, {size_at: "100000040", size: 0x100000040}]

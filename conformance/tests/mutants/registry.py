@@ -1,0 +1,32 @@
+"""The decorator that makes a subclass of the reader or the writer a mutant."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mutants.adapter import answerer
+from mutants.reader import Reader
+from mutants.writer import Writer
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    rule: str
+    answer: Callable[[dict], dict]
+
+
+MUTANTS = []
+
+
+def answer_with(subclass):
+    if issubclass(subclass, Reader):
+        return answerer(subclass, Writer)
+    return answerer(Reader, subclass)
+
+
+def mutant(rule):
+    def register(subclass):
+        MUTANTS.append(Mutant(subclass.__name__, rule, answer_with(subclass)))
+        return subclass
+
+    return register
