@@ -106,8 +106,9 @@ read_records:
     archive: {records: [{name: "é", noise: 9}, {name: "É", noise: 10}, {name: "e\u0301", noise: 11}, {name: "\u212a", noise: 12}, {name: k, noise: 13}]}
 
   - id: container/name/query-in-non-ascii-case
-    rules: [NAME-BYTES]
-    why: A language's own lower-casing folds more than ASCII, and finds records that are not there.
+    rules: [ZIP-LIKE-PYTORCH, NAME-BYTES]
+    why: A language's own lower-casing folds more than ASCII, and finds records that PyTorch does not.
+    tolerate: [{when: {call: has, name: "É"}, value: true}, {when: {call: has, name: "\u212a"}, value: true}]
     about: [has]
     archive: {records: [{name: "é", noise: 9}, {name: k, noise: 10}]}
     calls: [{call: has, name: "É"}, {call: has, name: "\u212a"}, {call: has, name: "é"}]

@@ -192,8 +192,7 @@ write_records:
 
   - id: container/write/identical-zip64
     rules: [WRITE-IDENTICAL]
-    why: The local ZIP64 field has a compressed size of 0. Hashing the file reads all of its hole.
-    large: true
+    why: The local ZIP64 field has a compressed size of 0.
     file_name: archive.pt
     calls: [{call: reserve, name: big, size: 0x100000000}, *a, *close]
-    sha256: 4af8fa2be3b4659001fcf995718fc75fc55f6083d0d68f715793121548513a07
+    sha256: fd5ddf17fc1392a44e49b55b412a772d03a6b2fa754d7d47c3823d8b6382fffc

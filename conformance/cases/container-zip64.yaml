@@ -72,9 +72,9 @@ read_records:
       - {label: chunks, call: chunks, arguments: {call: chunks, name: a, chunk_size: 16}}
       - {label: parallel, call: get_parallel, arguments: {call: get_parallel, name: a, readers: 3}}
     rules: [ZIP64-WIDE]
-    why: Each call has its own chance to lose the top bits.
+    why: Each call has its own chance to lose the top bits, and no CRC here turns that into an error.
     about: [$call]
-    archive: {records: [{name: filler, until: 0x100010000}, {name: a, noise: 40}]}
+    archive: {crc: false, records: [{name: filler, until: 0x100010000}, {name: a, noise: 40}]}
     calls: [$arguments]
 
   - id: container/zip64/size-$size_at
@@ -224,6 +224,16 @@ read_records:
     about: [get_range]
     archive: {records: [{name: big, hole: $size}]}
     calls: [{call: get_range, name: big, start: $last, length: 16}, {call: get_range, name: big, start: 0x7ffffff0, length: 32}]
+
+  - id: container/zip64/read-into-size-cut
+    rules: [READ-BUFFER-SIZE, ZIP64-WIDE]
+    why: Compared in 32 bits, a buffer of 5 bytes has this record's size.
+    large: true
+    twin: container/read/into
+    expect: reject
+    about: [get_into]
+    archive: {records: [{name: big, hole: 0x100000005}]}
+    calls: [{call: get_into, name: big, size: 5}]
 
   - id: container/zip64/read-range-past-4-gib
     rules: [ZIP64-WIDE]

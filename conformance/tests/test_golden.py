@@ -84,7 +84,7 @@ def test_the_files_can_be_used_without_the_suite():
             continue
         archive, expectation = (locations.GOLDEN / name for name in listed["files"])
         calls = json.loads(expectation.read_text())["calls"]
-        if any(call["call"] == "skip_debug" for call in calls):
+        if any(call["call"] == "skip_debug" or "values" not in call for call in calls):
             continue
         for call in (call for call in calls if call["call"] == "get"):
             try:

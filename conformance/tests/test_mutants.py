@@ -14,17 +14,13 @@ CASES = [case for case in bundled_cases().values() if not case.large]
 QUICK = [case for case in CASES if not case.is_bulky()]
 # These take seconds. Tables end in their largest row, which is the likeliest to catch a mutant.
 BULKY = [case for case in reversed(CASES) if case.is_bulky()]
-
-SURVIVORS = {
-    "LocalZip64FieldHasCompressedSize": "container/write/identical-zip64 needs --large",
-    "RangeStartHas32Bits": "container/zip64/read-range-past-4-gib needs --large",
-    "BufferSizeIsComparedIn32Bits": "the judge cannot weigh a buffer for a record of 4 GiB",
-}
+# A mutant reads no more than it is asked for, so these cost it nothing.
+LARGE_READS = [c for c in bundled_cases().values() if c.large and c.op == "read_records"]
 
 
 def failures(answer, cases, *, claims=("*",), disclaims=(), strict=True):
     target = profile.from_function(answer).adjusted(claims, disclaims, None)
-    with open_session(target, Settings()) as session:
+    with open_session(target, Settings(large=True)) as session:
         for case in cases:
             result = session.attempt(case)
             if gate.is_failure(result, session.claims, strict=strict):
@@ -35,20 +31,14 @@ def summaries(results):
     return {result.case.id: result.verdict.summary for result in results}
 
 
-def mutant_parameter(mutant):
-    excuse = SURVIVORS.get(mutant.name, "")
-    mark = pytest.mark.xfail(bool(excuse), reason=excuse, strict=True)
-    return pytest.param(mutant, id=f"{mutant.rule}-{mutant.name}", marks=mark)
-
-
 def test_every_binding_rule_has_a_mutant():
     binding = {rule.id for rule in all_rules().values() if rule.level != "MAY"}
     assert binding <= {mutant.rule for mutant in mutants.MUTANTS} <= set(all_rules())
 
 
-@pytest.mark.parametrize("mutant", list(map(mutant_parameter, mutants.MUTANTS)))
+@pytest.mark.parametrize("mutant", mutants.MUTANTS, ids=lambda each: f"{each.rule}-{each.name}")
 def test_a_case_of_its_rule_catches_the_mutant(mutant):
-    citing = [case for case in QUICK + BULKY if mutant.rule in case.rules]
+    citing = [case for case in QUICK + BULKY + LARGE_READS if mutant.rule in case.rules]
     catch = next(failures(mutant.answer, citing), None)
     assert catch, f"it passes all {len(citing)} cases that cite {mutant.rule}"
     # Any other exception is a slip in the mutant, which every case would catch.

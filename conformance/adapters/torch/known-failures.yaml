@@ -18,6 +18,12 @@ failures:
   - case: container/damaged/deflate-longer-than-declared
     outcome: wrong-value
     reason: "ZIP-INFLATE: a stream longer than declared is cut silently."
+  - case: container/damaged/deflate-longer-than-declared-no-crc
+    outcome: wrong-value
+    reason: "ZIP-INFLATE: a stream longer than declared is cut silently."
+  - case: container/damaged/deflate-no-last-block
+    outcome: false-accept
+    reason: "ZIP-INFLATE: the inflater's error is lost, so a stream that is cut off after its data passes."
   - case: container/ambiguous/directory-attribute
     outcome: [wrong-value, pass]
     reason: "ZIP-AMBIGUOUS: a record with the directory attribute is not read, and the caller gets uninitialised memory, which may by chance be the right bytes."
@@ -43,6 +49,12 @@ failures:
     reason: "PAD-ZERO: the padding formula divides by zero."
     excludes: [zero-alignment]
   - case: container/padding/write-alignment-65536-overflow
+    outcome: bad-output
+    reason: "PAD-OVERFLOW: the 16-bit extra length wraps, and the file is silently corrupt."
+  - case: container/padding/write-alignment-65536-overflow-by-one
+    outcome: bad-output
+    reason: "PAD-OVERFLOW: the 16-bit extra length wraps, and the file is silently corrupt."
+  - case: container/padding/write-overflow-beside-zip64
     outcome: bad-output
     reason: "PAD-OVERFLOW: the 16-bit extra length wraps, and the file is silently corrupt."
   - case: container/padding/write-alignment-131072

@@ -81,11 +81,9 @@ def _judge_answer(exam: Exam, question: Question, answer: Answer, bench: Bench) 
     if got in question.tolerated and not exam.needs <= bench.claims:
         return Verdict(Outcome.UNSUPPORTED, str(call), detail)
     validation = permitted.rule and feature_of_rule(permitted.rule)
-    if validation and not permitted.values and isinstance(call, calls.Fetch):
-        whole = exam.model.permitted(calls.Get(call.name))
-        if got in whole.values:  # The check was not made, but the data is right.
-            outcome = Outcome.FALSE_ACCEPT if validation in bench.claims else Outcome.UNSUPPORTED
-            return Verdict(outcome, str(call), detail, permitted.rule)
+    if validation and permitted.unchecked is not None and got == permitted.unchecked:
+        outcome = Outcome.FALSE_ACCEPT if validation in bench.claims else Outcome.UNSUPPORTED
+        return Verdict(outcome, str(call), detail, permitted.rule)
     return Verdict(Outcome.WRONG_VALUE, str(call), detail, permitted.rule)
 
 

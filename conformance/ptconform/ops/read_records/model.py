@@ -23,6 +23,7 @@ class Permitted:
     rule: str | None = None  # Where the rule is more specific than any that a case would cite.
     refusable: bool = False
     record: Held | None = None
+    unchecked: Any = None  # The right data, from a reader that skips the check that `rule` asks.
 
 
 class ReaderModel:
@@ -107,7 +108,8 @@ class ReaderModel:
             return Permitted([True, False] if optional else [True], refusable=len(alike) > 1)
         found = exact or alike
         if isinstance(call, calls.FetchInto) and all(call.size != record.size for record in found):
-            return Permitted([], "READ-BUFFER-SIZE")
+            whole = None if found[0].data is None else found[0].data.hex()
+            return Permitted([], "READ-BUFFER-SIZE", unchecked=whole)
         values = [self._value(call, record) for record in found]
         if not exact and isinstance(call, calls.Fetch) and self._hidden(call.name.lower()):
             values.append("")

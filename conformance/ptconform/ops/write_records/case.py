@@ -1,6 +1,5 @@
 """A case of write_records: calls to make, after which the file is judged."""
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar, Literal
@@ -133,8 +132,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
     def _comparisons(self, path: Path, sent: list[Call], bench: Bench) -> list[Breach]:
         found = []
         if self.sha256:
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            digest = judge.digest(path)
             if digest != self.sha256:
                 found.append(
                     Breach(

@@ -1,5 +1,6 @@
 """From a writer's answers, and the file that it left, to a verdict."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from ptconform.ops.write_records.model import ID_NAME, WriterModel
 from ptconform.ops.write_records.written import Breach, UnparsableError
 from ptconform.verdict import Outcome, Verdict
 from ptref.container.layout import PADDING_FIELD_ID, ZIP64_FIELD_ID
+
+_UNHASHED_SIZE = 1 << 30
 
 
 def judge_answers(
@@ -82,6 +85,19 @@ def _check(archive: written.Written, model: WriterModel) -> Iterator[Breach]:
                 yield Breach(
                     "PAD-PREDICTABLE", part.subject, "its local header has another extra field"
                 )
+
+
+def digest(path: Path) -> str:
+    """The SHA-256 of a sound file, less its payloads of 1 GiB and more, which are holes."""
+    hashed = hashlib.sha256()
+    with path.open("rb") as file:
+        archive = written.parse(written.Bytes(file))
+        skipped = [(p.offset, p.offset + p.size) for p in archive.parts if p.size >= _UNHASHED_SIZE]
+        position = 0
+        for start, end in [*skipped, (archive.data.size, 0)]:
+            hashed.update(archive.data.read(position, start - position))
+            position = end
+    return hashed.hexdigest()
 
 
 def stored_id(path: Path) -> bytes | None:
