@@ -35,6 +35,7 @@ read_records:
       - {label: empty, text: ""}
       - {label: white-space, text: " 42\n"}
       - {label: non-ascii, text: "é"}
+      - {label: byte-order-mark, text: "\ufeff12"}
       - {label: long, text: {repeat: "9", times: 300}}
       - {label: beyond-64-bits, text: {repeat: "9", times: 40}}
     rules: [ID-UNCHECKED, ID-READ]

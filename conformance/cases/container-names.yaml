@@ -13,6 +13,8 @@ parts:
     - {label: decomposed, name: "e\u0301"}
     - {label: line-separator, name: "a\u2028b"}
     - {label: leading-byte-order-mark, name: "\ufeffa"}
+    - {label: like-own-folder, name: model/a/model/b}
+    - {label: templates, name: "a$$b$&c$1%s{0}"}
     - {label: proto, name: __proto__}
     - {label: 255-bytes, name: {repeat: n, times: 255}}
   - &odd-names

@@ -58,6 +58,13 @@ read_records:
       - {call: get_range, name: a, start: 30, length: 0}
       - {call: get_range, name: a, start: 100, length: 0}
 
+  - id: container/read/range-past-window
+    rules: [READ-RANGE]
+    why: The range starts further in than an inflater keeps.
+    about: [get_range]
+    archive: {records: [{name: a, prose: 70000, deflate: fixed}]}
+    calls: [{call: get_range, name: a, start: 32760, length: 20}, {call: get_range, name: a, start: 69000, length: 1000}]
+
   - id: container/read/into
     rules: [READ-BUFFER]
     why: A buffer of the record's size gets the whole record.

@@ -98,6 +98,12 @@ read_records:
     why: Where .data/version is present, version is an ordinary record.
     archive: {records: $records}
 
+  - id: container/version/both-new-deflated
+    rules: [VERSION-NAME]
+    features: [read.foreign]
+    why: A deflated .data/version takes precedence all the same.
+    archive: {records: [{name: version, text: "3\n"}, {name: .data/version, text: "7\n", deflate: fixed}]}
+
   - id: container/version/both-new-$label
     for:
       - {label: too-new, text: "11\n", rule: VERSION-RANGE}
@@ -217,6 +223,11 @@ write_records:
     twin: container/version/write-own-old-name-3
     expect: either
     calls: [{call: put, name: version}, {call: close}]
+
+  - id: container/version/write-other-case
+    rules: [VERSION-VALUE]
+    why: To a writer, these are ordinary records, so the closing ones are still added.
+    calls: [{call: put, name: VERSION, text: "3\n"}, {call: put, name: BYTEORDER, text: little}, {call: close}]
 
   - id: container/version/write-lookalikes
     rules: [VERSION-VALUE]

@@ -3,9 +3,11 @@
 docs/cases.md explains each key.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
+
+from ptref.container.layout import CentralHeader, Descriptor, End, LocalHeader, Locator, Zip64End
 
 Hex = Annotated[str, Meta(pattern=r"^(?:[0-9a-fA-F]{2})*+\Z")]
 Length = Annotated[int, Meta(ge=0, le=1 << 26)]
@@ -13,6 +15,13 @@ Size = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Count = Annotated[int, Meta(ge=0, le=1 << 20)]
 Zip64Value = Literal["size", "compressed_size", "header_offset"]
 Overrides = dict[str, int]  # By the field names of ptref.container.layout.
+
+
+def _check(recipe: Struct, **headers: Any) -> None:
+    for key, header in headers.items():
+        for name in getattr(recipe, key):
+            if name not in header._fields:
+                raise ValueError(f"{key}: expected one of {', '.join(header._fields)}, got {name}")
 
 
 class Data(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -46,6 +55,15 @@ class Style(Data, frozen=True, kw_only=True):
     local: Overrides = field(default_factory=dict)
     central: Overrides = field(default_factory=dict)
     in_descriptor: Overrides = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _check(
+            self,
+            local=LocalHeader,
+            central=CentralHeader,
+            everywhere=CentralHeader,
+            in_descriptor=Descriptor,
+        )
 
 
 class Record(Style, frozen=True, kw_only=True):
@@ -87,3 +105,6 @@ class Archive(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     patches: tuple[Patch, ...] = ()
     cut: int | None = None  # The length kept; or lost, if negative.
     replace_with: Data | None = None  # The file's bytes; the records say what was hoped for.
+
+    def __post_init__(self) -> None:
+        _check(self, in_zip64_end=Zip64End, in_locator=Locator, in_end=End)

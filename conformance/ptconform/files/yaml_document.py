@@ -184,7 +184,7 @@ def _explain(problem: str, shape: type) -> tuple[str, Steps]:
     message, _, place = problem.partition(" - at `$")
     steps: Steps = tuple(key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)]", place))
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
-        keys = _keys_at(msgspec.inspect.type_info(shape), steps)
+        keys = list(_fields(_type_at(msgspec.inspect.type_info(shape), steps)))
         expected = f" (expected one of {', '.join(keys)})" if keys else ""
         return f"unknown key{expected}{suggestion(unknown[1], keys)}", (*steps, unknown[1])
     if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
@@ -192,14 +192,27 @@ def _explain(problem: str, shape: type) -> tuple[str, Steps]:
     if mismatch := re.fullmatch(r"Expected `(.*)`, got `(.*)`", message):
         kinds = [f"`{kind}`" for kind in mismatch[1].split(" | ") if kind != "null"]
         message = f"Expected {' or '.join(kinds)}, got `{mismatch[2]}`"
+        if kinds == ["`str`"] and mismatch[2] in ("int", "float", "bool"):
+            choices = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", None)
+            message += f"; try {' or '.join(choices)}" if choices else "; put it in quotes"
     for term, words in _YAML_WORDS.items():
         message = message.replace(term, words)
     return message[0].lower() + message[1:], steps
 
 
-def _keys_at(info: Any, steps: Steps) -> list[str]:
-    fields = {field.encode_name: field.type for field in getattr(info, "fields", ())}
-    if not steps:
-        return list(fields)
-    inner = fields.get(steps[0]) if isinstance(steps[0], str) else getattr(info, "item_type", None)
-    return _keys_at(inner, steps[1:])
+def _fields(info: Any) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in getattr(info, "fields", ())}
+
+
+def _type_at(info: Any, steps: Steps) -> Any:
+    for step in steps:
+        info = (
+            _fields(info).get(step) if isinstance(step, str) else getattr(info, "item_type", None)
+        )
+        options = [
+            each
+            for each in getattr(info, "types", ())
+            if not isinstance(each, msgspec.inspect.NoneType)
+        ]
+        info = options[0] if len(options) == 1 else info
+    return info

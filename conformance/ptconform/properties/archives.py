@@ -43,15 +43,19 @@ def some_records(
 
 def one_record(draw: DrawFn, name: str, may_deflate: bool) -> Record:
     record = Record(name=name, **values.payload(draw))
+    if may_deflate and chance(draw, 10):  # Longer than an inflater's window.
+        return Record(name=name, prose=pick(draw, range(33_000, 70_000)), deflate="blocks")
     if may_deflate and 4 <= len(bytes_of(record)) <= _LONGEST_DEFLATED and chance(draw, 2):
         return replace(record, deflate=pick(draw, ("fixed", "blocks")))
     return record
 
 
 def as_pytorch_writes(draw: DrawFn, records: list[Record]) -> Archive:
+    # Some folders are named as a part of a record's name is.
+    parts = [part for record in records for part in record.name.split("/")[:-1] if part.isalnum()]
     return Archive(
         records=tuple(records),
-        folder=values.folder(draw),
+        folder=pick(draw, parts) if parts and chance(draw, 4) else values.folder(draw),
         alignment=values.alignment(draw) if chance(draw, 3) else 64,
         crc=not chance(draw, 8),
         omit=("byteorder", "id") if chance(draw, 6) else (),

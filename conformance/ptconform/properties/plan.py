@@ -59,7 +59,10 @@ class Plan:
 
     def name(self, size: int = 1, filler: int | None = None) -> str:
         """An unused name; often one that needs the least or the most filler."""
-        name = values.unused(values.name(self.draw), self.model.records)
+        name = values.name(self.draw)
+        if chance(self.draw, 15):  # The folder again, which must not be taken for the real one.
+            name = f"{pick(self.draw, ('', 'x/'))}{self.model.folder}/{name}"
+        name = values.unused(name, self.model.records)
         if filler is None and chance(self.draw, 3):
             filler = pick(self.draw, (0, 1, -1))
         alignment = self.model.alignment
@@ -97,6 +100,8 @@ class Plan:
 
     def closing_record(self) -> Step:
         name = pick(self.draw, values.CLOSING_NAMES)
+        if chance(self.draw, 8):  # To a writer, an ordinary record.
+            return PutStep(name=values.other_case(name), text="3\n")
         if name in VERSION_NAMES:
             return PutStep(name=name, text=f"{pick(self.draw, range(1, 11))}\n")
         if name == ID_NAME:

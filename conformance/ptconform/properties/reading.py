@@ -80,7 +80,8 @@ def versions(draw: DrawFn, offered: Offered, version: int | None = None) -> Read
     version = number() if version is None else version
     name = pick(draw, VERSION_NAMES[::-1])
     line_end = pick(draw, ("\r\n", "")) if chance(draw, 6) else "\n"
-    stated = [Record(name=name, text=f"{version}{line_end}")]
+    deflated = chance(draw, 6)
+    stated = [Record(name=name, text=f"{version}{line_end}", deflate="fixed" if deflated else None)]
     if name == ".data/version" and chance(draw, 2):
         stated.append(Record(name="version", text=f"{number()}\n"))
     records = some_records(draw, 3)
@@ -89,7 +90,10 @@ def versions(draw: DrawFn, offered: Offered, version: int | None = None) -> Read
     archive = as_pytorch_writes(draw, records)
     if 1 <= version <= 10:
         return _case(
-            archive, "VERSION-READ", "VERSION-NAME", features=("read.foreign",) * (line_end != "\n")
+            archive,
+            "VERSION-READ",
+            "VERSION-NAME",
+            features=("read.foreign",) * (deflated or line_end != "\n"),
         )
     asked = (calls.Get(name), calls.Version())
     return _case(
@@ -140,6 +144,7 @@ def ids(draw: DrawFn, offered: Offered) -> ReadCase:
         (2, lambda: digits),
         (1, lambda: digits[: pick(draw, range(40))]),
         (1, lambda: values.word(draw)),
+        (1, lambda: pick(draw, values.MAGIC_NAMES)),
     )
     records.insert(pick(draw, range(len(records) + 1)), Record(name=ID_NAME, text=text))
     return _case(
@@ -179,6 +184,7 @@ def sequence(draw: DrawFn, offered: Offered) -> ReadCase:
                 near + "\0",
             ),
         )
+        name = pick(draw, values.MAGIC_NAMES) if chance(draw, 4) else name
         return call_on(draw, offered, values.unused(name, names), 0)
 
     whole: tuple[ReadCall, ...] = (

@@ -38,6 +38,7 @@ PROPERTIES = {
             (*_WRITE, "reserve"),
             writing.zip64,
             [partial(writing.zip64, offset=offset, size=size) for offset, size in _CORNERS]
+            + [partial(writing.zip64, offset=_PAST - less, size=0) for less in (500, 800)]
             + [
                 partial(writing.zip64, offset=o, size=s, filler=filler)
                 for (o, s), filler in _WIDE_FILLERS

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import chain, count
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
@@ -21,26 +22,28 @@ NEAR_SUFFIXES = (
     ".debug_pkl/a", ".debug_pkl ", ".DEBUG_PKL", ".Debug_pkl", ".debug_pkL", ".pkl", ".debug",
 )  # fmt: skip
 
+# Names that mean something to a language: to its templates, its objects or its text decoder.
+MAGIC_NAMES = (
+    "a$$b",
+    "a$&b",
+    "a%sb",
+    "a{0}b",
+    "constructor",
+    "__proto__",
+    "\ufeffa",
+    " a ",
+    "null",
+)
+
 _USUAL_NAMES = (
-    "a",
-    "data.pkl",
-    "data/0",
-    "data/10",
-    "code/__torch__.py",
-    "constants.pkl",
-    ".storage_alignment",
-    "0",
-)
+    "a", "data.pkl", "data/0", "data/10", "code/__torch__.py", "constants.pkl",
+    ".storage_alignment", "0",
+)  # fmt: skip
 _LOOKALIKES = (
-    "extra/version",
-    "version.txt",
-    "versions",
-    ".data/other",
-    "serialization_id",
-    "x/byteorder",
-)
+    "extra/version", "version.txt", "versions", ".data/other", "serialization_id", "x/byteorder",
+)  # fmt: skip
 _ODD_NAMES = ("/a", "../a", "./a", "a//b", "a\\b", "a\nb", "c:a", "a/..")
-_CHARACTERS = "abzAZ019._- é权🔥ßİ\u0301\u2028%#'\"*"
+_CHARACTERS = "abzAZ019._- é权🔥ßİ\u0301\u2028\ufeff%#$&'\"*"
 _STARTS = (
     "504b0708", "504b0708ffffffff", "504b0304", "504b0102", "504b0506", "504b0606", "504b0607",
     "5a5a5a5a", "46420000", "00", "0a", "ffffffff", "9d0ad96d",  # The last has a CRC of 0.
@@ -71,9 +74,9 @@ def pick(draw: DrawFn, choices: Sequence[Choice]) -> Choice:
 
 
 @cache
-def _index(count: int) -> st.SearchStrategy[int]:
+def _index(length: int) -> st.SearchStrategy[int]:
     """Making a strategy costs far more than drawing from it."""
-    return st.integers(0, count - 1)
+    return st.integers(0, length - 1)
 
 
 def chance(draw: DrawFn, one_in: int) -> bool:
@@ -119,6 +122,7 @@ def name(draw: DrawFn) -> str:
         (3, lambda: pick(draw, "é权🔥") * pick(draw, range(1, 64))),
         (3, lambda: f"d{word(draw)}/{word(draw)}f"),
         (2, lambda: pick(draw, _LOOKALIKES)),
+        (2, lambda: pick(draw, MAGIC_NAMES)),
         (2, lambda: "m" + pick(draw, (DEBUG_SUFFIX, *NEAR_SUFFIXES))),
         (
             2,
@@ -138,9 +142,8 @@ def name(draw: DrawFn) -> str:
 def unused(wanted: str, taken: Iterable[str]) -> str:
     """The name, lengthened until no other differs from it in case alone."""
     folded = {other.lower() for other in (*taken, *CLOSING_NAMES)}
-    while wanted.lower() in folded:
-        wanted = "x" + wanted
-    return wanted
+    candidates = chain([wanted], (f"{number}-{wanted}" for number in count(2)))
+    return next(each for each in candidates if each.lower() not in folded)
 
 
 def folder(draw: DrawFn) -> str:
@@ -175,6 +178,7 @@ def payload(draw: DrawFn) -> Payload:
         (1, lambda: {"hex": hex_bytes(draw, 12)}),
         (1, lambda: {"hex": "00" * pick(draw, range(1, 70))}),
         (2, lambda: {"hex": pick(draw, _STARTS), "noise": pick(draw, (0, 3, 4, 30))}),
+        (1, lambda: {"hex": pick(draw, _STARTS[:3]), "prose": 200}),
     )
 
 
@@ -192,6 +196,7 @@ def near_4_gib(draw: DrawFn) -> int:
         draw,
         (5, lambda: pick(draw, BOUNDARIES)),
         (3, lambda: MAX_32 + pick(draw, range(-300, 300))),
+        (3, lambda: MAX_32 - pick(draw, range(300, 1500))),  # The directory may lie across it.
         (1, lambda: (1 << 31) + pick(draw, (-1, 0, 1))),
         (2, lambda: (1 << 32) + pick(draw, range(1 << 16, 1 << 32, 4099))),
     )

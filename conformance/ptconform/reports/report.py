@@ -44,12 +44,17 @@ def tallies_by_feature(gate: Gate) -> dict[str, Counter[str]]:
     return {name: count for name, count in counts.items() if count}
 
 
-def _waiver(graded: Graded) -> str:
-    """One missing part of a writer's core fails every write case, and hides all else."""
-    feature = feature_of_rule(graded.result.verdict.rule or "")
-    if feature is None or graded.result.outcome is not Outcome.BAD_OUTPUT:
-        return ""
-    return f"a writer that is not meant to have {feature} can disclaim it"
+def absent_features(gate: Gate) -> list[str]:
+    """Parts of a writer that fail every file. One such part hides all other faults."""
+    results = [each.result for each in gate.graded]
+    blamed = {
+        feature_of_rule(r.verdict.rule or "") for r in results if r.outcome is Outcome.BAD_OUTPUT
+    }
+    writes = any(
+        r.outcome is Outcome.PASS and r.case.op == "write_records" and r.case.demands_work()
+        for r in results
+    )
+    return [] if writes or not gate.full else sorted(filter(None, blamed))
 
 
 def explanation(graded: Graded, rerun: Rows) -> list[str]:
@@ -63,7 +68,7 @@ def explanation(graded: Graded, rerun: Rows) -> list[str]:
         ("why", case.why),
         ("made by", case.describe()),
         ("found", verdict.summary),
-        ("note", graded.remark or _waiver(graded)),
+        ("note", graded.remark),
         ("known", graded.entry.reason.strip() if graded.entry else ""),
         *(("log" if number == 0 else "", line[:300]) for number, line in enumerate(log)),
         *rerun,

@@ -9,7 +9,14 @@ from collections.abc import Callable, Iterator
 import click
 
 from ptconform.quoting import plain
-from ptconform.reports.report import TALLIES, Report, explanation, tallies_by_feature, tally
+from ptconform.reports.report import (
+    TALLIES,
+    Report,
+    absent_features,
+    explanation,
+    tallies_by_feature,
+    tally,
+)
 from ptconform.run.gate import Gate, Graded, Standing
 from ptconform.verdict import Outcome
 
@@ -57,6 +64,8 @@ def show(report: Report) -> None:
 def show_gate(gate: Gate) -> None:
     for problem in gate.problems:
         click.echo(plain(problem))
+    for feature in absent_features(gate):
+        click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
     standings = Counter(each.standing for each in gate.graded)
     notes = [
         (standings[Standing.FAILED], "failed"),

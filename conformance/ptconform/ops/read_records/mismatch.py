@@ -27,7 +27,11 @@ def describe(call: Call, permitted: Permitted, got: Any) -> str:
 
 
 def _shown(value: Any) -> str:
-    return brief(json.dumps(value, ensure_ascii=False), 100)
+    return (
+        quoted(value)
+        if isinstance(value, str)
+        else brief(json.dumps(value, ensure_ascii=False), 100)
+    )
 
 
 def _cause(expected: Any, got: Any) -> str:

@@ -9,6 +9,7 @@ from ptconform.adapter.messages import Call
 from ptconform.archives.contents import Held, Specimen
 from ptconform.errors import RecipeError
 from ptconform.ops.read_records import calls
+from ptconform.quoting import quoted
 
 _DEBUG_SUFFIX = ".debug_pkl"
 _ID = b".data/serialization_id"
@@ -136,7 +137,10 @@ class ReaderModel:
 
     def _bytes(self, record: Held, start: int, length: int) -> bytes:
         if start + length > record.size or length > _LONGEST_VALUE:
-            raise RecipeError(f"a call cannot ask for {length} bytes at {start} of {record.name!r}")
+            raise RecipeError(
+                f"a call cannot ask for {length} bytes at {start} of {quoted(record.name)}: it has "
+                f"{record.size}, and a reply holds at most {_LONGEST_VALUE}; try get_range"
+            )
         if record.data is None:
             return self._specimen.file.read(record.offset + start, length)
         return record.data[start : start + length]

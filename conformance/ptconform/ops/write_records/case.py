@@ -13,7 +13,7 @@ from ptconform.archives.recipe import Length
 from ptconform.catalog.features import feature_of_call
 from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
 from ptconform.ops.write_records import calls, judge, read_back
-from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
+from ptconform.ops.write_records.model import ID_NAME, SAFE_ALIGNMENT, VERSION_NAMES, WriterModel
 from ptconform.ops.write_records.steps import PutStep, Step, expand
 from ptconform.ops.write_records.written import Breach, UnparsableError
 from ptconform.quoting import brief
@@ -42,8 +42,8 @@ class WriteCase(Case, frozen=True, kw_only=True):
     read_back: Literal["ptref", "itself"] | None = None
 
     def __post_init__(self) -> None:
-        if not self.calls:
-            raise ValueError("calls: expected at least one")
+        if calls.Close() not in self.calls:
+            raise ValueError("calls: expected a close, without which the file is not judged")
         is_option = [isinstance(step, calls.SetAlignment | calls.SkipCrc) for step in self.calls]
         if is_option != sorted(is_option, reverse=True):
             raise ValueError("expected set_alignment and skip_crc before every other call")
@@ -57,6 +57,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
         features = {feature_of_call(str(step.__struct_config__.tag)) for step in self.calls}
         adds = [step for step in self.calls if isinstance(step, PutStep | calls.Add)]
         names = {step.name + "0" * bool(getattr(step, "series", 0)) for step in adds}
+        names |= {*VERSION_NAMES, "byteorder", ID_NAME}
         if any(map(is_odd_name, names)) or len({name.encode().lower() for name in names}) < len(
             names
         ):
@@ -98,7 +99,8 @@ class WriteCase(Case, frozen=True, kw_only=True):
 
     def smaller(self) -> Iterator["WriteCase"]:
         for fewer in without_some(self.calls):
-            yield msgspec.structs.replace(self, calls=fewer)
+            if calls.Close() in fewer:
+                yield msgspec.structs.replace(self, calls=fewer)
 
     def _write(
         self, path: Path, sent: list[Call], model: WriterModel, bench: Bench

@@ -136,26 +136,16 @@ def _habits(part: Part) -> Iterator[Finding]:
 
 
 def _contiguity(written: Written) -> Iterator[Breach]:
-    position, before = 0, None
-    starts = sorted(
-        (part.header_offset, part.end, index) for index, part in enumerate(written.parts)
-    )
-    for start, end, index in [*starts, (written.directory_offset, 0, None)]:
-        if start != position:
-            subject = "directory" if index is None else written.parts[index].subject
+    parts = sorted(written.parts, key=lambda part: part.header_offset)
+    starts = [*(part.header_offset for part in parts), written.directory_offset]
+    if starts[0]:
+        yield Breach("ZIP-WELL-FORMED", "file", f"{starts[0]} bytes come before the first record")
+    for part, following in zip(parts, starts[1:], strict=True):
+        if part.end != following:
             # A descriptor of the wrong width leaves exactly this much over, or missing.
-            width = (
-                before is not None
-                and written.parts[before].descriptor
-                and abs(start - position) == 8
-            )
-            rule = "ZIP64-DESCRIPTOR" if width else "ZIP-WELL-FORMED"
-            yield Breach(
-                rule,
-                subject,
-                f"it starts at byte {start}, but what comes before ends at {position}",
-            )
-        position, before = end, index
+            width = part.descriptor and abs(part.end - following) == 8
+            detail = f"it should end at byte {part.end}, but what follows starts at {following}"
+            yield Breach("ZIP64-DESCRIPTOR" if width else "ZIP-WELL-FORMED", part.subject, detail)
 
 
 def _end_records(written: Written) -> Iterator[Finding]:
