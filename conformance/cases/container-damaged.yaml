@@ -187,6 +187,14 @@ read_records:
     archive: $archive
     calls: *list-and-get
 
+  - id: container/damaged/wild-local-name-length-parallel
+    rules: [ZIP-ANY-INPUT]
+    why: The payload seems to lie past the end of the file, so the read fails on another thread.
+    any_answer: true
+    about: [get_parallel]
+    archive: {records: [{name: a, noise: 9, local: {name_length: 0xffff}}]}
+    calls: [{call: get_parallel, name: a, readers: 2}]
+
   - id: container/damaged/stored-with-two-sizes
     rules: [ZIP-STORED-SIZE]
     why: One reader would return 200 bytes and another 216.

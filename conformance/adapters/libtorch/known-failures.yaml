@@ -71,3 +71,7 @@ failures:
   - case: container/read/parallel-deflated-past-end
     outcome: crash
     reason: "READ-PARALLEL: the short read throws inside a worker thread, which aborts the process."
+  - case: container/damaged/wild-local-name-length-parallel
+    outcome: crash
+    reason: "ZIP-ANY-INPUT: the short read throws inside a worker thread, which aborts the process."
+    excludes: [parallel-with-damage]

@@ -1,11 +1,12 @@
 """A program that cleans up after a run, even one that is killed.
 
-The runner tells it each adapter's process group: "+ID" on start and "-ID" once ended. When its
-input closes, for whatever reason, it ends what is left and removes the scratch folder. It is run
-by path, and so uses the standard library alone.
+The runner tells it each adapter's process group: "+ID" on start and "-ID" once ended. On an empty
+line, or when its input closes for whatever reason, it ends what is left and removes the scratch
+folder. It is run by path, and so uses the standard library alone.
 """
 
 import contextlib
+import itertools
 import os
 import shutil
 import signal
@@ -60,7 +61,7 @@ def _end_marked(scratch: str) -> bool:
 
 def _main(scratch: str) -> None:
     groups = set()
-    for line in sys.stdin:
+    for line in itertools.takewhile(str.strip, sys.stdin):
         if line.startswith("+"):
             groups.add(int(line[1:]))
         else:

@@ -51,7 +51,7 @@ class Workspace:
 
     def close(self) -> None:
         self.cancelled.set()
-        self._reaper.communicate()
+        self._reaper.communicate(b"\n")  # A fork of this process may hold the pipe open.
 
     @cached_property
     def has_holes(self) -> bool:

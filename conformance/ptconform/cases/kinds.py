@@ -85,6 +85,10 @@ KINDS = {
         "Several handles, on an archive with a deflated record.",
         lambda i: i.deflates and i.has_call(reads.GetParallel, reads.GetIntoParallel),
     ),
+    "parallel-with-damage": Kind(
+        "Several handles, on a damaged file.",
+        lambda i: i.damaged and i.has_call(reads.GetParallel, reads.GetIntoParallel),
+    ),
     "damage": Kind("A damaged file.", lambda i: i.damaged),
     "damage-with-deflate": Kind(
         "A damaged file with a deflated record.", lambda i: i.damaged and i.deflates

@@ -116,8 +116,14 @@ class ReadCase(Case, frozen=True, kw_only=True):
         specimen.file.write(path)
         exam = self.exam(specimen)
         reply = bench.ask(self.op, path, [question.call for question in exam.questions])
-        if self.any_answer and not (isinstance(reply, Answer) and reply.kind == "unsupported"):
-            return Verdict(Outcome.PASS)
+        if self.any_answer:
+            answers = [reply] if isinstance(reply, Answer) else reply
+            tried = any(answer.kind != "unsupported" for answer in answers)
+            return (
+                Verdict(Outcome.PASS)
+                if tried
+                else Verdict(Outcome.UNSUPPORTED, detail=answers[0].content)
+            )
         return judge(exam, reply, bench)
 
     def smaller(self) -> Iterator["ReadCase"]:
