@@ -104,6 +104,8 @@ class Plan:
             return PutStep(name=values.other_case(name), text="3\n")
         if name in VERSION_NAMES:
             return PutStep(name=name, text=f"{pick(self.draw, range(1, 11))}\n")
+        if name == ID_NAME and chance(self.draw, 2):
+            return self.record(name)
         if name == ID_NAME:
             return PutStep(name=name, text=pick(self.draw, ("1" * 40, "", "junk")))
         return PutStep(name=name, text=pick(self.draw, ("little", "big")))

@@ -26,6 +26,9 @@ from ptconform.properties.property import UNNAMED, Offered
 from ptconform.properties.values import chance, pick, some, weighted
 
 _ZIP64_VALUES: tuple[Zip64Value, ...] = ("size", "compressed_size", "header_offset")
+_VERSION_TWIN = "container/version/old-name-3"
+_UNPARSABLE = ("", "\n", "abc", "v3\n", "+ 3", "\ufeff3\n", "\u0663\n")
+_OUT_OF_RANGE = ("-3\n", "0x3\n", "100\n", "103\n", f"{2**64 + 3}\n")
 _EXTREMES = (
     "00", "ff", "01", "08", "10", "80", "0000", "ffff", "00000000", "ffffffff", "feffffff",
     "ffffff7f", "ffffffffffffffff",
@@ -77,6 +80,8 @@ def versions(draw: DrawFn, offered: Offered, version: int | None = None) -> Read
             (1, lambda: wrapped),
         )
 
+    if version is None and chance(draw, 5):
+        return _without_version(draw)
     version = number() if version is None else version
     name = pick(draw, VERSION_NAMES[::-1])
     line_end = pick(draw, ("\r\n", "")) if chance(draw, 6) else "\n"
@@ -96,9 +101,21 @@ def versions(draw: DrawFn, offered: Offered, version: int | None = None) -> Read
             features=("read.foreign",) * (deflated or line_end != "\n"),
         )
     asked = (calls.Get(name), calls.Version())
-    return _case(
-        archive, "VERSION-RANGE", calls=asked, expect="reject", twin="container/version/old-name-3"
-    )
+    return _case(archive, "VERSION-RANGE", calls=asked, expect="reject", twin=_VERSION_TWIN)
+
+
+def _without_version(draw: DrawFn) -> ReadCase:
+    """The version record is missing, or holds no number that is in range."""
+    records = some_records(draw, 3, [Record(name="a", text="x")])
+    rule = pick(draw, ("VERSION-UNPARSABLE", "VERSION-RANGE", "VERSION-MISSING"))
+    if rule != "VERSION-MISSING":
+        name = pick(draw, VERSION_NAMES[::-1])
+        text = pick(draw, _UNPARSABLE if rule == "VERSION-UNPARSABLE" else _OUT_OF_RANGE)
+        records.append(Record(name=name, text=text))
+        if name != "version" and chance(draw, 2):
+            records.append(Record(name="version", text="3\n"))
+    archive = replace(as_pytorch_writes(draw, records), omit=("version",))
+    return _case(archive, rule, calls=(calls.Get("a"),), expect="reject", twin=_VERSION_TWIN)
 
 
 def debug_filter(draw: DrawFn, offered: Offered, suffix: str | None = None) -> ReadCase:
@@ -145,8 +162,12 @@ def ids(draw: DrawFn, offered: Offered) -> ReadCase:
         (1, lambda: digits[: pick(draw, range(40))]),
         (1, lambda: values.word(draw)),
         (1, lambda: pick(draw, values.MAGIC_NAMES)),
+        (1, lambda: digits + pick(draw, ("\n", " ", "0", digits))),
     )
-    records.insert(pick(draw, range(len(records) + 1)), Record(name=ID_NAME, text=text))
+    records.insert(
+        pick(draw, range(len(records) + 1)),
+        Record(name=ID_NAME, text=text, deflate="fixed" if chance(draw, 6) else None),
+    )
     return _case(
         as_pytorch_writes(draw, records), "ID-UNCHECKED", "ID-READ", features=("read.foreign",)
     )

@@ -19,7 +19,8 @@ BOUNDARIES = (MAX_32 - 1, MAX_32, MAX_32 + 1)
 DEBUG_SUFFIX = ".debug_pkl"
 NEAR_SUFFIXES = (
     "debug_pkl", "_debug_pkl", ".debug.pkl", ".debug_pk", ".debug_pkl2", ".debug_pkl.bak",
-    ".debug_pkl/a", ".debug_pkl ", ".DEBUG_PKL", ".Debug_pkl", ".debug_pkL", ".pkl", ".debug",
+    ".debug_pkl/a", ".debug_pkl ", ".debug_pkl\n",
+    ".DEBUG_PKL", ".Debug_pkl", ".debug_pkL", ".pkl", ".debug",
 )  # fmt: skip
 
 # Names that mean something to a language: to its templates, its objects or its text decoder.
@@ -41,6 +42,7 @@ _USUAL_NAMES = (
 )  # fmt: skip
 _LOOKALIKES = (
     "extra/version", "version.txt", "versions", ".data/other", "serialization_id", "x/byteorder",
+    f"x/{ID_NAME}", f"{ID_NAME}2", ".format_version",
 )  # fmt: skip
 _ODD_NAMES = ("/a", "../a", "./a", "a//b", "a\\b", "a\nb", "c:a", "a/..")
 _CHARACTERS = "abzAZ019._- é权🔥ßİ\u0301\u2028\ufeff%#$&'\"*"
