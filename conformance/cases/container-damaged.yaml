@@ -183,6 +183,8 @@ read_records:
       - {label: stream-wants-more, archive: {records: [{name: a, prose: 99, deflate: fixed, stream: "00"}]}}
     rules: [ZIP-ANY-INPUT]
     why: A length or an offset that leads a careless loop or index astray.
+    twin: container/damaged/intact
+    expect: either
     any_answer: true
     archive: $archive
     calls: *list-and-get
@@ -190,6 +192,8 @@ read_records:
   - id: container/damaged/wild-local-name-length-parallel
     rules: [ZIP-ANY-INPUT]
     why: The payload seems to lie past the end of the file, so the read fails on another thread.
+    twin: container/damaged/intact
+    expect: either
     any_answer: true
     about: [get_parallel]
     archive: {records: [{name: a, noise: 9, local: {name_length: 0xffff}}]}

@@ -100,7 +100,7 @@ read_records:
     features: [read.odd-names]
     why: Cut at its NUL, the name asked for becomes another record's.
     archive: {records: [{name: a, noise: 10}]}
-    calls: [{call: get, name: "a\0b"}]
+    calls: [{call: get, name: "a\0b"}, {call: get, name: a}]
 
   - id: container/name/non-ascii-case
     rules: [NAME-BYTES]

@@ -212,7 +212,7 @@ class _Suite:
             for case in self._cases.values():
                 if any(r.case.op == op and gate.is_evidence(r) for r in results):
                     break
-                if case.op == op and case.demands_work():
+                if case.op == op and case.expect == "accept":
                     results.append(self._attempt(case, session))
         run = Run(results, session.claims, session.ended_early)
         if problems := gate.decide(run, self._known, self._cases, full=True, strict=False).problems:

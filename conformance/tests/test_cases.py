@@ -74,7 +74,7 @@ def test_zipfile_agrees_with_every_sound_recipe():
     checked = 0
     for case in READS:
         odd = {"read.no-crc", "read.odd-names", "read.loose", "read.foreign-zip64"} & case.needs()
-        if case.demands_work() and not odd:
+        if case.expect == "accept" and not odd:
             specimen = case.specimen()
             with zipfile.ZipFile(
                 io.BytesIO(specimen.file.to_bytes()), metadata_encoding="utf-8"

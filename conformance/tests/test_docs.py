@@ -6,8 +6,10 @@ import sys
 
 import pytest
 
+import mutants
 from ptconform import locations
 from ptconform.cases import loader
+from ptconform.catalog.rules import all_rules
 from ptconform.cli import ptconform as commands
 from ptconform.run import known_failures
 
@@ -72,3 +74,15 @@ def test_links(page):
             re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
         ]
         assert anchor in ["", *anchors], target
+
+
+def test_the_counts_in_the_figures_are_current():
+    figures = (locations.ROOT / "docs" / "figures.md").read_text("utf-8")
+    counted = {
+        "Rules": all_rules(),
+        "Cases": loader.bundled_cases(),
+        "Mutants": mutants.MUTANTS,
+        "Legal variants": mutants.VARIANTS,
+    }
+    for label, items in counted.items():
+        assert f"| {label} | {len(items):,} |" in figures

@@ -94,9 +94,10 @@ def test_a_reader_of_the_core_alone_passes(ptconform, misbehaving):
     assert set(done.outcomes.values()) == {"pass", "unsupported", "skipped"}
 
 
-def test_refusing_everything_earns_nothing_and_cannot_be_recorded_away(ptconform, misbehaving):
+@pytest.mark.parametrize("way", ["refuses", "refuses-each-call"])
+def test_refusing_everything_earns_nothing_and_cannot_be_recorded_away(ptconform, misbehaving, way):
     done = ptconform(
-        "run", "--known-failures", "k.yaml", "--update-known-failures", *misbehaving("refuses")
+        "run", "--known-failures", "k.yaml", "--update-known-failures", *misbehaving(way)
     )
     assert done.status == 1
     assert "read_records is claimed, but passed no case" in done.text

@@ -107,10 +107,6 @@ class Case(
         bound = {feature for rule in self.rules if (feature := feature_of_rule(rule))}
         return frozenset({self.op, *self.features, *bound, *self._own_features()})
 
-    def demands_work(self) -> bool:
-        """Whether passing takes more than refusing."""
-        return self.expect == "accept"
-
     def patience(self) -> int:
         """How many time-outs a reply may take."""
         if self.large:

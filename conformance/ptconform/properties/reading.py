@@ -255,4 +255,6 @@ def damage(draw: DrawFn, offered: Offered) -> ReadCase:
         "ZIP-ANY-INPUT",
         calls=asked,
         any_answer=True,
+        expect="either",
+        twin="container/damaged/intact",
     )

@@ -51,7 +51,7 @@ def absent_features(gate: Gate) -> list[str]:
         feature_of_rule(r.verdict.rule or "") for r in results if r.outcome is Outcome.BAD_OUTPUT
     }
     writes = any(
-        r.outcome is Outcome.PASS and r.case.op == "write_records" and r.case.demands_work()
+        r.outcome is Outcome.PASS and r.case.op == "write_records" and r.case.expect == "accept"
         for r in results
     )
     return [] if writes or not gate.full else sorted(filter(None, blamed))

@@ -97,7 +97,7 @@ def is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:
 
 def is_evidence(result: Result) -> bool:
     """Whether it shows that the implementation does its job, which refusing does not."""
-    return result.outcome is Outcome.PASS and result.case.demands_work()
+    return result.outcome is Outcome.PASS and result.case.expect == "accept"
 
 
 def _missing_evidence(run: Run) -> list[str]:

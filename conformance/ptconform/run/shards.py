@@ -12,7 +12,7 @@ def shard(cases: Sequence[Case], index: int, count: int) -> list[Case]:
         families.setdefault(case.twin or case.id, []).append(case)
 
     def is_slow(family: list[Case]) -> bool:
-        return any(case.large or case.is_bulky() for case in family)
+        return any(case.is_bulky() for case in family)
 
     # The slow ones are dealt out first. Then the biggest family goes to the smallest shard.
     ranked = sorted(

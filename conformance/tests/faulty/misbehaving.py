@@ -47,6 +47,8 @@ def reply_to(request):
     match way:
         case "refuses":
             return {"rejected": "no"}
+        case "refuses-each-call":
+            return {"results": [{"rejected": "no"} for _ in request["calls"]]}
         case "supports-nothing":
             return {"unsupported": "no"}
         case "supports-no-call":

@@ -5,17 +5,16 @@ from typing import Any, ClassVar, get_args
 
 import msgspec
 
-from ptconform.adapter.messages import Answer
 from ptconform.archives import builder, by_ptref, captures, needs
 from ptconform.archives.contents import Specimen
 from ptconform.archives.recipe import Archive
 from ptconform.catalog.features import feature_of_call
 from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
-from ptconform.ops.read_records.judge import Exam, Question, judge
+from ptconform.ops.read_records.judge import Exam, Question, judge, judge_survival
 from ptconform.ops.read_records.model import ReaderModel
 from ptconform.quoting import brief
-from ptconform.verdict import Outcome, Verdict
+from ptconform.verdict import Verdict
 
 _BULKY_RECORDS = 1000
 _BULKY_BYTES = 1 << 17
@@ -49,17 +48,15 @@ class ReadCase(Case, frozen=True, kw_only=True):
             raise ValueError("expected one of the keys archive and capture")
         if unknown := set(self.about) - {kind.__struct_config__.tag for kind in get_args(ReadCall)}:
             raise ValueError(f"about: expected the names of read calls, got {min(unknown)}")
+        if self.any_answer and self.expect != "either":
+            raise ValueError("any_answer: expected it beside expect: either")
         if self.calls == ():
             raise ValueError("calls: expected at least one")
 
     def _file_features(self) -> set[str]:
         if self.archive is None:
             return set()
-        form = (
-            needs.form_features(self.archive)
-            if self.expect == "accept" and not self.any_answer
-            else set()
-        )
+        form = needs.form_features(self.archive) if self.expect == "accept" else set()
         return needs.content_features(self.archive) | form
 
     def _own_features(self) -> set[str]:
@@ -67,9 +64,6 @@ class ReadCase(Case, frozen=True, kw_only=True):
         return self._file_features() | set(
             map(feature_of_call, [*self.about, *["skip_debug"] * filters])
         )
-
-    def demands_work(self) -> bool:
-        return super().demands_work() and not self.any_answer
 
     def is_bulky(self) -> bool:
         records = self.archive.records if self.archive else ()
@@ -117,13 +111,7 @@ class ReadCase(Case, frozen=True, kw_only=True):
         exam = self.exam(specimen)
         reply = bench.ask(self.op, path, [question.call for question in exam.questions])
         if self.any_answer:
-            answers = [reply] if isinstance(reply, Answer) else reply
-            tried = any(answer.kind != "unsupported" for answer in answers)
-            return (
-                Verdict(Outcome.PASS)
-                if tried
-                else Verdict(Outcome.UNSUPPORTED, detail=answers[0].content)
-            )
+            return judge_survival(reply)
         return judge(exam, reply, bench)
 
     def smaller(self) -> Iterator["ReadCase"]:

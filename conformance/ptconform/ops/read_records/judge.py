@@ -59,6 +59,15 @@ def judge(exam: Exam, reply: Reply, bench: Bench) -> Verdict:
     return worst([Verdict(Outcome.PASS, by_refusal=by_refusal), *findings])
 
 
+def judge_survival(reply: Reply) -> Verdict:
+    """For a file on which any answer will do. That there is a reply shows no crash and no hang."""
+    answers = [reply] if isinstance(reply, Answer) else reply
+    kinds = {answer.kind for answer in answers}
+    if kinds == {"unsupported"}:
+        return Verdict(Outcome.UNSUPPORTED, detail=answers[0].content)
+    return Verdict(Outcome.PASS, by_refusal="value" not in kinds)
+
+
 def _judge_answer(exam: Exam, question: Question, answer: Answer, bench: Bench) -> Verdict | None:
     call = question.call
     essential = question.deciding or isinstance(call, calls.SkipDebug)
