@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ptconform.catalog.features import all_features, feature_of_rule
 from ptconform.catalog.rules import all_rules
 from ptconform.quoting import plain, plain_lines
-from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.gate import Gate, Graded, Standing, is_evidence
 from ptconform.verdict import Outcome
 
 Rows = list[tuple[str, str]]  # Labels, with their texts.
@@ -50,10 +50,7 @@ def absent_features(gate: Gate) -> list[str]:
     blamed = {
         feature_of_rule(r.verdict.rule or "") for r in results if r.outcome is Outcome.BAD_OUTPUT
     }
-    writes = any(
-        r.outcome is Outcome.PASS and r.case.op == "write_records" and r.case.expect == "accept"
-        for r in results
-    )
+    writes = any(is_evidence(r) and r.case.op == "write_records" for r in results)
     return [] if writes or not gate.full else sorted(filter(None, blamed))
 
 

@@ -77,13 +77,11 @@ def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, stric
     if entry is None:
         newer = failed and known.predates(result.case.since)
         return Graded(result, Standing.FAILED if failed else Standing.OK, newer=newer)
-    if result.outcome in (Outcome.SKIPPED, Outcome.PASS) and result.outcome in (
-        Outcome.SKIPPED,
-        *entry.outcomes,
-    ):
+    if result.outcome is Outcome.SKIPPED:
         return Graded(result, Standing.OK, entry)
     if result.outcome in entry.outcomes:
-        return Graded(result, Standing.KNOWN, entry)
+        passed = result.outcome is Outcome.PASS
+        return Graded(result, Standing.OK if passed else Standing.KNOWN, entry)
     return Graded(result, Standing.CHANGED if failed else Standing.FIXED, entry)
 
 

@@ -9,15 +9,20 @@ from ptconform.archives import builder, by_ptref, captures, needs
 from ptconform.archives.contents import Specimen
 from ptconform.archives.recipe import Archive
 from ptconform.catalog.features import feature_of_call
-from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
+from ptconform.ops.interface import (
+    BULKY_BYTES,
+    BULKY_RECORDS,
+    Bench,
+    Case,
+    FileName,
+    Golden,
+    without_some,
+)
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
 from ptconform.ops.read_records.judge import Exam, Question, judge, judge_survival
 from ptconform.ops.read_records.model import ReaderModel
 from ptconform.quoting import brief
 from ptconform.verdict import Verdict
-
-_BULKY_RECORDS = 1000
-_BULKY_BYTES = 1 << 17
 
 
 class Allowance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -68,12 +73,12 @@ class ReadCase(Case, frozen=True, kw_only=True):
     def is_bulky(self) -> bool:
         records = self.archive.records if self.archive else ()
         return any(
-            (r.series or 0) > _BULKY_RECORDS or r.noise + r.prose > _BULKY_BYTES for r in records
+            (r.series or 0) > BULKY_RECORDS or r.noise + r.prose > BULKY_BYTES for r in records
         )
 
     def needs_holes(self) -> bool:
         records = self.archive.records if self.archive else ()
-        return any((record.hole or record.until or 0) > _BULKY_BYTES for record in records)
+        return any((record.hole or record.until or 0) > BULKY_BYTES for record in records)
 
     def describe(self) -> str:
         if self.capture:
@@ -132,6 +137,9 @@ class ReadCase(Case, frozen=True, kw_only=True):
     def golden(self) -> Golden:
         specimen = self.specimen()
         exam = self.exam(specimen)
+        if self.any_answer:
+            asked = [msgspec.to_builtins(question.call) for question in exam.questions]
+            return Golden({"any_answer": True, "calls": asked}, specimen.file)
         listed = []
         for question in exam.questions:
             permitted = question.permitted(exam.model)
@@ -144,9 +152,6 @@ class ReadCase(Case, frozen=True, kw_only=True):
                 | ({"deciding": True} if question.deciding else {})
             )
             exam.model.filtering |= isinstance(question.call, SkipDebug)
-        if self.any_answer:
-            asked = [msgspec.to_builtins(question.call) for question in exam.questions]
-            return Golden({"any_answer": True, "calls": asked}, specimen.file)
         if self.capture:
             return Golden({"calls": listed}, specimen.file, "captured")
         return Golden({"calls": listed}, specimen.file, "imitated" if self.imitates else "built")

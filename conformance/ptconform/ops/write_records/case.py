@@ -11,7 +11,15 @@ from ptconform.archives import filler
 from ptconform.archives.needs import is_odd_name
 from ptconform.archives.recipe import Length
 from ptconform.catalog.features import feature_of_call
-from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
+from ptconform.ops.interface import (
+    BULKY_BYTES,
+    BULKY_RECORDS,
+    Bench,
+    Case,
+    FileName,
+    Golden,
+    without_some,
+)
 from ptconform.ops.write_records import calls, judge, read_back
 from ptconform.ops.write_records.model import ID_NAME, SAFE_ALIGNMENT, VERSION_NAMES, WriterModel
 from ptconform.ops.write_records.steps import PutStep, Step, expand
@@ -20,8 +28,6 @@ from ptconform.quoting import brief
 from ptconform.verdict import Outcome, Verdict, worst
 from ptref.container.layout import MAX_16
 
-_BULKY_RECORDS = 1000
-_BULKY_BYTES = 1 << 17
 _TO_READ = {
     "write.deflate": "read.deflate",
     "write.no-crc": "read.no-crc",
@@ -71,9 +77,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
 
     def is_bulky(self) -> bool:
         puts = [step for step in self.calls if isinstance(step, PutStep)]
-        return any(
-            (s.series or 0) > _BULKY_RECORDS or s.noise + s.prose > _BULKY_BYTES for s in puts
-        )
+        return any((s.series or 0) > BULKY_RECORDS or s.noise + s.prose > BULKY_BYTES for s in puts)
 
     def needs_holes(self) -> bool:
         return any(isinstance(step, calls.Reserve) and step.size > 1 << 26 for step in self.calls)
