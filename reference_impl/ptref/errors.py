@@ -17,3 +17,7 @@ class FormatError(Exception):
 
 class MissingRecordError(FormatError):
     """The archive has no record of the name asked for."""
+
+
+class EndOfStreamError(FormatError, EOFError):
+    """The stream holds no further save."""

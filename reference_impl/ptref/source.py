@@ -3,13 +3,19 @@
 Files are read and never mapped, so one that shrinks gives an error instead of a bus error.
 """
 
-import contextlib
+import io
 import os
 import stat
 import threading
-from typing import IO, TypeAlias
+import weakref
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, TypeAlias
 
+from ptref import counting
 from ptref.errors import FormatError
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 PathOrStream: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
@@ -18,17 +24,19 @@ _LARGEST_READ = 1 << 24
 
 
 class Source:
-    """A seekable stream, whose position when it is handed over counts as offset 0."""
+    """A seekable stream, whose position when it is handed over counts as offset 0.
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    A read leaves the stream where it stood, since its owner may be reading on.
+    """
+
+    def __init__(self, stream: IO[bytes], lock: "threading.Lock | None" = None) -> None:
         self._stream = stream
-        self._lock = threading.Lock()
+        self._lock = lock or threading.Lock()
         self._closed = False
         self._start = stream.tell()
         stream.seek(0, os.SEEK_END)
         self.size = max(0, stream.tell() - self._start)
-        if self._start and not self.size:
-            raise FormatError("ZIP-NOT-ARCHIVE", "the stream stands at its end; rewind it first")
+        stream.seek(self._start)
 
     def read(self, offset: int, length: int) -> bytes:
         """Exactly `length` bytes."""
@@ -47,42 +55,107 @@ class Source:
             length -= len(piece)
         return b"".join(pieces)
 
+    def check_unchanged(self) -> None:
+        """A stream cannot tell."""
+
     def close(self) -> None:
-        """Hand the stream back, open and where it stood, so that it can be handed over again."""
+        """The stream stays open, since it is the caller's."""
         self._closed = True
-        with self._lock, contextlib.suppress(ValueError):  # The caller may have closed it.
-            self._stream.seek(self._start)
 
     def _read_some(self, offset: int, length: int) -> bytes:
         with self._lock:
+            if getattr(self._stream, "closed", False):
+                message = "the stream was closed before this was read; keep it open, or load it"
+                raise FormatError("LAZY-SAME", f"{message} with lazy=False")
+            position = self._stream.tell()
             self._stream.seek(self._start + offset)
-            return self._stream.read(length)
+            try:
+                return self._stream.read(length)
+            finally:
+                self._stream.seek(position)
 
 
-class _FileSource(Source):
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        # Opening a named pipe would wait for a writer, and it cannot seek anyway.
-        if stat.S_ISFIFO(os.stat(path).st_mode):
-            raise FormatError("ZIP-NOT-ARCHIVE", "this is a pipe; an archive is read from its end")
-        super().__init__(open(path, "rb", buffering=0))  # noqa: SIM115 - close() closes it
+class FileSource(Source):
+    """A file of its own from `start` on, which it closes when it is closed or dropped."""
+
+    def __init__(self, file: IO[bytes], path: str | None, start: int = 0) -> None:
+        self._close_file = weakref.finalize(self, file.close)
+        super().__init__(file)
+        self.size = max(0, self._start + self.size - start)
+        self._start = start
+        self._path = path and os.path.abspath(path)
+        self._stamp = self._current_stamp()
+
+    def check_unchanged(self) -> None:
+        """A file that was replaced is still whole here. One that was written into is not."""
+        if self._current_stamp() != self._stamp:
+            message = "the file was changed after it was opened; load it again, or with lazy=False"
+            raise FormatError("LAZY-SAME", message)
 
     def close(self) -> None:
-        self._closed = True
-        self._stream.close()
+        super().close()
+        self._close_file()
+
+    @cached_property
+    def _real_path(self) -> str:
+        return os.path.realpath(self._path) if self._path else ""
+
+    def _current_stamp(self) -> tuple[int, int]:
+        status = os.fstat(self._stream.fileno())
+        return status.st_size, status.st_mtime_ns
 
     def _read_some(self, offset: int, length: int) -> bytes:
         if hasattr(os, "pread"):  # No shared position, so threads need not take turns.
-            return os.pread(self._stream.fileno(), length, offset)
-        return super()._read_some(offset, length)
+            piece = os.pread(self._stream.fileno(), length, self._start + offset)
+        else:
+            piece = super()._read_some(offset, length)
+        if counting.counters:
+            counting.count(self._real_path, len(piece))
+        return piece
 
 
-def open_source(origin: PathOrStream) -> Source:
+class Window(io.RawIOBase):
+    """A part of a source as a stream, whose positions are the source's offsets."""
+
+    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
+        self._source = source
+        self._position = start
+        self._end = source.size if end is None else end
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._end)[whence]
+        return self._position
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view = memoryview(buffer)
+        length = max(0, min(len(view), self._end - self._position))
+        if length:
+            view[:length] = self._source.read(self._position, length)
+            self._position += length
+        return length
+
+
+def open_source(origin: PathOrStream | Source) -> Source:
+    if isinstance(origin, Source):
+        return origin
     if isinstance(origin, str | os.PathLike):
-        return _FileSource(origin)
+        # Opening a named pipe would wait for a writer, and it cannot seek anyway.
+        if stat.S_ISFIFO(os.stat(origin).st_mode):
+            raise FormatError("ZIP-NOT-ARCHIVE", "this is a pipe; an archive is read from its end")
+        return FileSource(open(origin, "rb", buffering=0), os.fspath(origin))
     if not hasattr(origin, "seekable"):
         raise TypeError(f"expected a path or a binary stream, got {type(origin).__name__}")
     if not origin.seekable():
         raise FormatError(
             "ZIP-NOT-ARCHIVE", "the stream cannot seek; an archive is read from its end"
         )
-    return Source(origin)
+    source = Source(origin)
+    if not source.size and origin.tell():
+        raise FormatError("ZIP-NOT-ARCHIVE", "the stream stands at its end; rewind it first")
+    return source

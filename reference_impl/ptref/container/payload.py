@@ -1,6 +1,6 @@
 """From a directory entry to the record's bytes: finding, inflating and checking them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from zlib_ng import zlib_ng
 
@@ -66,6 +66,13 @@ def pieces(source: Source, entry: Entry) -> Iterator[bytes]:
 def raw_pieces(source: Source, offset: int, length: int) -> Iterator[bytes]:
     for done in range(0, length, _PIECE):
         yield source.read(offset + done, min(_PIECE, length - done))
+
+
+def fill(view: memoryview, pieces: Iterable[bytes]) -> None:
+    position = 0
+    for piece in pieces:
+        view[position : position + len(piece)] = piece
+        position += len(piece)
 
 
 def deflate(data: memoryview) -> bytes:

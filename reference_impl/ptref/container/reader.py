@@ -36,7 +36,7 @@ LONGEST_TEXT_RECORD = 1 << 20
 class ArchiveReader:
     """An open archive. With `skip_debug` set, records named *.debug_pkl are hidden."""
 
-    def __init__(self, origin: PathOrStream, *, skip_debug: bool = False) -> None:
+    def __init__(self, origin: PathOrStream | Source, *, skip_debug: bool = False) -> None:
         self.skip_debug = skip_debug
         self._source = open_source(origin)
         try:
@@ -61,7 +61,7 @@ class ArchiveReader:
         """The id as it is stored, unchecked, or the empty string."""
         if serialization_id.NAME not in self._index:
             return ""
-        return names.decode(self._read_text(serialization_id.NAME, "ID-READ"))
+        return names.decode(self.get_short(serialization_id.NAME, "ID-READ"))
 
     def names(self) -> list[str]:
         """The record names, in directory order."""
@@ -70,16 +70,22 @@ class ArchiveReader:
     def has(self, name: str) -> bool:
         return not self._hides(name) and name in self._index
 
+    def entry(self, name: str) -> Entry:
+        entry = self._index.find(name)
+        if entry is None:
+            raise MissingRecordError("READ-MISSING", f"the archive has no record {name!r}")
+        return entry
+
     def size(self, name: str) -> int:
         """The record's length once inflated."""
-        return self._entry(name).size
+        return self.entry(name).size
 
     def offset(self, name: str) -> int:
         """Where the payload starts."""
-        return payload.locate(self._source, self._entry(name))
+        return payload.locate(self._source, self.entry(name))
 
     def header_offset(self, name: str) -> int:
-        return self._entry(name).header_offset
+        return self.entry(name).header_offset
 
     def get(self, name: str) -> bytes:
         """The whole record; empty if the filter hides it."""
@@ -87,8 +93,15 @@ class ArchiveReader:
             return b""
         # Grows with what is really there, whatever size the entry declares.
         gathered = io.BytesIO()
-        gathered.writelines(payload.pieces(self._source, self._entry(name)))
+        gathered.writelines(payload.pieces(self._source, self.entry(name)))
         return gathered.getvalue()
+
+    def get_short(self, name: str, rule: str) -> bytes:
+        """A record that should hold a word or a number. A long one is refused under `rule`."""
+        if self.size(name) > LONGEST_TEXT_RECORD:
+            message = f"{name!r} has {self.size(name)} bytes; the limit is {LONGEST_TEXT_RECORD}"
+            raise FormatError(rule, message, self.header_offset(name))
+        return self.get(name)
 
     def get_into(
         self,
@@ -105,7 +118,7 @@ class ArchiveReader:
         """
         if self._hides(name):
             return 0
-        entry = self._entry(name)
+        entry = self.entry(name)
         view = memoryview(buffer)
         if view.nbytes != entry.size:
             message = f"{name!r} has {entry.size} bytes, but the buffer has {view.nbytes}"
@@ -114,16 +127,16 @@ class ArchiveReader:
         if extra_readers and entry.method == layout.STORED and entry.size:
             self._fill_in_parallel(entry, view, extra_readers)
         elif chunk_size:
-            _fill(view, self.chunks(name, chunk_size))
+            payload.fill(view, self.chunks(name, chunk_size))
         else:
-            _fill(view, payload.pieces(self._source, entry))
+            payload.fill(view, payload.pieces(self._source, entry))
         return entry.size
 
     def get_parallel(self, name: str, extra_readers: Sequence[PathOrStream]) -> bytes:
         """As `get`, through several handles on the archive."""
-        if self._hides(name) or self._entry(name).method != layout.STORED:
+        if self._hides(name) or self.entry(name).method != layout.STORED:
             return self.get(name)
-        payload.check_readable(self._entry(name))
+        payload.check_readable(self.entry(name))
         buffer = bytearray(self.size(name))
         self.get_into(name, buffer, extra_readers=extra_readers)
         return bytes(buffer)
@@ -132,7 +145,7 @@ class ArchiveReader:
         """A part of a record. Of a stored one only that part is read, so no CRC is checked."""
         if self._hides(name):
             return b""
-        entry = self._entry(name)
+        entry = self.entry(name)
         start, length = operator.index(start), operator.index(length)  # numpy's integers wrap.
         if not 0 <= start <= start + length <= entry.size:
             message = f"{name!r} has {entry.size} bytes, so not {length} from {start} on"
@@ -150,31 +163,17 @@ class ArchiveReader:
         """The record in chunks of `chunk_size`, the last one shorter. Ignores the filter."""
         if chunk_size < 1:
             raise FormatError("READ-CHUNKS", f"the chunk size must be 1 or more, not {chunk_size}")
-        return _in_chunks(payload.pieces(self._source, self._entry(name)), int(chunk_size))
+        return _in_chunks(payload.pieces(self._source, self.entry(name)), int(chunk_size))
 
     def _hides(self, name: str) -> bool:
         return self.skip_debug and debug_filter.matches(name)
 
-    def _entry(self, name: str) -> Entry:
-        entry = self._index.find(name)
-        if entry is None:
-            raise MissingRecordError("READ-MISSING", f"the archive has no record {name!r}")
-        return entry
-
     def _read_version(self) -> int:
         for name in versions.NAMES:
             if name in self._index:
-                return versions.parse(
-                    self._read_text(name, "VERSION-UNPARSABLE"), self.offset(name)
-                )
+                return versions.parse(self.get_short(name, "VERSION-UNPARSABLE"), self.offset(name))
         message = f"the folder {self.archive_name[:80]!r} has no version record"
         raise FormatError("VERSION-MISSING", f"{message}, so this ZIP file is no PyTorch archive")
-
-    def _read_text(self, name: str, rule: str) -> bytes:
-        if self.size(name) > LONGEST_TEXT_RECORD:
-            message = f"{name!r} has {self.size(name)} bytes; the limit is {LONGEST_TEXT_RECORD}"
-            raise FormatError(rule, message, self.header_offset(name))
-        return self.get(name)
 
     def _fill_in_parallel(
         self, entry: Entry, view: memoryview, extra: Sequence[PathOrStream]
@@ -187,7 +186,7 @@ class ArchiveReader:
 
         def fill_part(source: Source, start: int) -> None:
             part = view[start : start + share]
-            _fill(part, payload.raw_pieces(source, offset + start, len(part)))
+            payload.fill(part, payload.raw_pieces(source, offset + start, len(part)))
 
         with ExitStack() as stack:
             sources = [
@@ -197,13 +196,6 @@ class ArchiveReader:
             with ThreadPoolExecutor(len(sources)) as pool:
                 list(pool.map(fill_part, sources, range(0, entry.size, share)))
         payload.check_crc(entry, zlib_ng.crc32(view), offset)
-
-
-def _fill(view: memoryview, pieces: Iterable[bytes]) -> None:
-    position = 0
-    for piece in pieces:
-        view[position : position + len(piece)] = piece
-        position += len(piece)
 
 
 def _in_chunks(pieces: Iterable[bytes], chunk_size: int) -> Iterator[bytes]:

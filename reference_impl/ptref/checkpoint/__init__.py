@@ -1,0 +1,1 @@
+"""Whole files: the archive, the legacy stream and the tar format."""

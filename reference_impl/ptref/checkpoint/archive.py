@@ -1,0 +1,115 @@
+"""A checkpoint in an archive: `data.pkl`, and a record `data/KEY` for each storage."""
+
+import io
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ptref.checkpoint.payloads import Record
+from ptref.checkpoint.pickler import CheckpointPickler
+from ptref.container import layout, padding, payload
+from ptref.container.reader import ArchiveReader
+from ptref.container.writer import ArchiveWriter
+from ptref.errors import FormatError
+from ptref.pickles import reader as pickles
+from ptref.source import PathOrStream, Source
+from ptref.values import dtypes
+from ptref.values.meaning import Values, storage_dtype
+from ptref.values.memory import Memory
+from ptref.values.storage import Storage
+
+PICKLE = "data.pkl"
+_BYTE_ORDER = "byteorder"
+# The first of these records that an archive has says what else it is.
+_OTHER_KINDS = {
+    "constants.pkl": "a TorchScript archive",
+    "model.json": "a TorchScript archive of the model.json kind",
+    "archive_format": "a torch.export archive",
+    ".data/extern_modules": "a torch.package archive",
+}
+
+
+def read(source: Source) -> tuple[Any, list[Memory]]:
+    archive = ArchiveReader(source)
+    if other := next((kind for name, kind in _OTHER_KINDS.items() if archive.has(name)), None):
+        raise FormatError("FORMAT-UNKNOWN", f"this is {other}, not a checkpoint of torch.save")
+    if not archive.has(PICKLE):
+        raise FormatError("FORMAT-UNKNOWN", f"the archive has no {PICKLE}, so it is no checkpoint")
+    values = _ArchiveValues(archive, source)
+    stream = io.BytesIO(archive.get(PICKLE))
+    try:
+        return pickles.read(stream, values), list(values.memories.values())
+    except FormatError as error:
+        if error.offset == stream.tell() - 1 or not stream.tell():  # It counts within the pickle.
+            stored = archive.entry(PICKLE).method == layout.STORED
+            error.offset = archive.offset(PICKLE) + (error.offset or 0) * stored
+        raise
+    finally:
+        values.finish()
+
+
+class _ArchiveValues(Values):
+    def __init__(self, archive: ArchiveReader, source: Source) -> None:
+        super().__init__()
+        self.memories: dict[tuple[str, int], Memory] = {}  # By record, and by what is swapped.
+        self._archive = archive
+        self._source = source
+        self._records: dict[Memory, str] = {}
+        self._is_foreign = _byte_order(archive) != sys.byteorder
+
+    def persistent(self, identifier: Any) -> Storage:
+        match identifier:
+            case "storage", cls, str() | int() as key, str(device), int(count) if count < 1 << 63:
+                dtype = storage_dtype(cls)
+                element = dtypes.element_of(dtype)
+                memory = self._memory(f"data/{key}", element)
+                if memory.size != count * element.size:
+                    message = (
+                        f"the storage {str(key)[:80]!r} should have {count * element.size} bytes, "
+                        f"but its record has {memory.size}"
+                    )
+                    raise FormatError("STORAGE-SIZE", message)
+                return self.storage(memory, dtype, device)
+        raise FormatError(
+            "STORAGE-ID", "a persistent id is not (storage, class, key, device, count)"
+        )
+
+    def whole(self, storage: Storage, element: dtypes.DType) -> Storage:
+        """Only the tensor knows how wide an untyped storage's elements are (ORDER-UNTYPED)."""
+        if not self._is_foreign:
+            return storage
+        memory = self._memory(self._records[storage.memory], element)
+        return self.storage(memory, storage.dtype, storage.device)
+
+    def _memory(self, name: str, element: dtypes.DType) -> Memory:
+        key = (name, element.unit if self._is_foreign else 1)
+        if key not in self.memories:
+            if not self._archive.has(name):
+                raise FormatError("STORAGE-MISSING", f"the archive has no record {name[:80]!r}")
+            entry = self._archive.entry(name)
+            payload.check_readable(entry)
+            self.memories[key] = Memory(entry.size, Record(self._source, entry), key[1])
+            self._records[self.memories[key]] = name
+        return self.memories[key]
+
+
+def _byte_order(archive: ArchiveReader) -> str:
+    if not archive.has(_BYTE_ORDER):
+        return "little"  # ORDER-DEFAULT
+    stated = archive.get_short(_BYTE_ORDER, "ORDER-UNKNOWN")
+    if stated not in (b"little", b"big"):
+        message = f"the byte order is {stated[:40]!r}, which is neither little nor big"
+        raise FormatError("ORDER-UNKNOWN", message, archive.offset(_BYTE_ORDER))
+    return stated.decode()
+
+
+def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPickler]) -> None:
+    pickling = pickler(legacy=False)
+    pickle = pickling.dump(value)  # First, so that a value that cannot be saved writes nothing.
+    with ArchiveWriter(target) as archive:
+        archive.put(PICKLE, pickle)
+        archive.put(".format_version", b"1")
+        archive.put(".storage_alignment", b"%d" % padding.DEFAULT_ALIGNMENT)
+        archive.put(_BYTE_ORDER, sys.byteorder.encode())
+        for key, storage in pickling.storages.values():
+            archive.put(f"data/{key}", pickling.bytes_of(storage).data)

@@ -1,0 +1,119 @@
+"""Going through a file from front to back, and setting aside its data to be read later."""
+
+import io
+import lzma
+import os
+import tempfile
+import zlib
+from collections.abc import Callable
+from typing import IO
+
+from ptref.checkpoint.payloads import Stretch
+from ptref.errors import FormatError
+from ptref.source import Source, Window
+
+# Reading a pickle may run this far into what follows it.
+_BUFFER = 1 << 9
+_PIECE = 1 << 20
+_KEPT_IN_MEMORY = 1 << 26
+
+
+class SourceCursor:
+    """Data stays where it is."""
+
+    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
+        self._source = source
+        self._end = source.size if end is None else end
+        self._stream = io.BufferedReader(Window(source, start, end), _BUFFER)
+        self.read, self.readline = self._stream.read, self._stream.readline
+        self.tell = self._stream.tell
+
+    def read_exactly(self, length: int) -> bytes:
+        """Without reading ahead, since data follows. Fewer bytes at the end."""
+        start = self.tell()
+        self._stream.seek(min(start + length, self._end))
+        return self._source.read(start, self.tell() - start)
+
+    def set_aside(self, length: int) -> Stretch | None:
+        """None if the file ends first."""
+        start = self.tell()
+        if start + length > self._end:
+            return None
+        self._stream.seek(start + length)
+        return Stretch(self._source, start)
+
+
+class Spool(Source):
+    """A copy of what cannot be read twice: in memory, or past 64 MiB in a temporary file."""
+
+    def __init__(self) -> None:
+        super().__init__(tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY))  # noqa: SIM115
+
+    def __del__(self) -> None:
+        self._stream.close()
+
+    def append(self, data: bytes) -> None:
+        self._stream.seek(0, os.SEEK_END)
+        self.size += self._stream.write(data)
+
+
+class ForwardCursor:
+    """For a pipe or a decompressor. It takes no byte that it does not need (STREAM-SEVERAL)."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self._ahead = b""
+        self._position = 0
+        self._spool = Spool()
+
+    def look_ahead(self, length: int) -> bytes:
+        self._ahead = self.read(length)
+        self._position -= len(self._ahead)
+        return self._ahead
+
+    def tell(self) -> int:
+        return self._position
+
+    def read(self, length: int) -> bytes:
+        data, self._ahead = self._ahead[:length], self._ahead[length:]
+        while len(data) < length and (more := self._guarded(self._stream.read, length - len(data))):
+            data += more
+        self._position += len(data)
+        return data
+
+    read_exactly = read
+
+    def readline(self, limit: int) -> bytes:
+        line = bytearray()
+        while len(line) < limit and not line.endswith(b"\n") and (byte := self.read(1)):
+            line += byte
+        return bytes(line)
+
+    def set_aside(self, length: int) -> Stretch | None:
+        start = self._spool.size
+        while (rest := start + length - self._spool.size) and (
+            data := self.read(min(rest, _PIECE))
+        ):
+            self._spool.append(data)
+        return None if rest else Stretch(self._spool, start)
+
+    def rest(self) -> Source:
+        while data := self.read(_PIECE):
+            self._spool.append(data)
+        return self._spool
+
+    def check_trailer(self) -> None:
+        """A decompressor checks its checksum only on looking past the last byte."""
+        self._guarded(getattr(self._stream, "peek"), 1)  # noqa: B009 - IO has no peek
+
+    def _guarded(self, read: Callable[[int], bytes], length: int) -> bytes:
+        try:
+            return read(length)
+        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+            if getattr(error, "errno", None) or isinstance(error, io.UnsupportedOperation):
+                raise  # The system's fault or the caller's, and not the data's.
+            problem = "is cut off" if isinstance(error, EOFError) else f"is damaged: {error}"
+            raise FormatError("STREAM-DAMAGED", f"the compressed file {problem}") from None
+
+
+Cursor = SourceCursor | ForwardCursor

@@ -1,0 +1,77 @@
+"""Telling the formats apart by their first bytes, and naming what is none of them."""
+
+import bz2
+import gzip
+import lzma
+import re
+from collections.abc import Callable
+from typing import IO, Any
+
+from ptref.checkpoint.legacy import MAGIC
+from ptref.container.layout import LOCAL_HEADER
+from ptref.errors import FormatError
+
+HEAD = 512
+LEGACY_HEAD = 32  # The magic number ends within this in every protocol, and no save is shorter.
+
+_BINARY_MAGIC = b"\x8a\x0a" + MAGIC.to_bytes(10, "little")
+_LEGACY = re.compile(
+    rb"(\x80[\x02-\x05](\x95.{8})?)?%b|L%d" % (re.escape(_BINARY_MAGIC), MAGIC), re.DOTALL
+)
+_TAR_MAGIC = slice(257, 262)
+
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b\x08": gzip.open,
+    rb"BZh[1-9]": bz2.open,
+    rb"\xfd7zXZ\x00|\x5d\x00\x00[\x00-\xff]{2}\xff{8}": lzma.open,
+}
+COMPRESSED_STREAMS = (gzip.GzipFile, bz2.BZ2File, lzma.LZMAFile)
+
+_TEXT_START = rb"(\xef\xbb\xbf)?\s*"
+_OTHERS = {
+    _TEXT_START + rb"version https://(git-lfs|hawser)": (
+        "a Git LFS pointer, not the file that it stands for; run `git lfs pull`"
+    ),
+    _TEXT_START + rb"(?i:<!doctype html|<html|<head|<body|<!--|<script|<title|<meta|<h1)": (
+        "an HTML page, such as a server sends in place of a download that failed"
+    ),
+    _TEXT_START + rb"<[?A-Za-z]": "XML or HTML, such as a server sends when a download fails",
+    rb".{4}\x00{4}\s*\{": "a safetensors file",
+    _TEXT_START + rb"\{\s*\"": "JSON text, such as a server sends when a download fails",
+    rb"GGUF": "a GGUF file",
+    rb".{4}PTMF": "a flatbuffer mobile module",
+    rb"PYTORCH1": "a file of PyTorch's 1.0 preview",
+    rb"\x93NUMPY": "a numpy .npy file",
+    rb"\x89HDF": "an HDF5 file",
+    rb"\x28\xb5\x2f\xfd": "compressed with Zstandard; decompress it first",
+    rb"7z\xbc\xaf|Rar!": "a 7-Zip or RAR archive; unpack it first",
+    rb"PK\x05\x06": "a ZIP file with nothing in it",
+    rb"\x80[\x02-\x05]": "a plain pickle, which torch.save did not write",
+    rb"\x00+\Z": "all zeros at its start, as a download is that was never finished",
+    rb"[\t\n\r -~]+\Z": "plain text",
+}
+
+
+def is_archive(head: bytes) -> bool:
+    return head.startswith(LOCAL_HEADER.magic)
+
+
+def is_legacy(head: bytes) -> bool:
+    return _LEGACY.match(head) is not None
+
+
+def is_tar(head: bytes) -> bool:
+    return head[_TAR_MAGIC] == b"ustar"
+
+
+def decompressor(head: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
+    return next((opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, head)), None)
+
+
+def refusal(head: bytes) -> FormatError:
+    starts = (LOCAL_HEADER.magic, b"\x80\x02" + _BINARY_MAGIC)
+    if any(start.startswith(head) for start in starts):
+        return FormatError("FORMAT-UNKNOWN", f"the file is cut off after {len(head)} bytes", 0)
+    named = (what for pattern, what in _OTHERS.items() if re.match(pattern, head, re.DOTALL))
+    what = next(named, f"no format that is known here: it starts with {head[:8].hex(' ')}")
+    return FormatError("FORMAT-UNKNOWN", f"this is not a checkpoint. It is {what}", 0)

@@ -1,0 +1,121 @@
+"""The legacy stream: five pickles, and then each storage's count and elements."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ptref.checkpoint.cursors import Cursor
+from ptref.checkpoint.pickler import CheckpointPickler
+from ptref.errors import FormatError
+from ptref.pickles import reader as pickles
+from ptref.pickles.inert import Global
+from ptref.pickles.opcodes import U64
+from ptref.pickles.writer import Pickler
+from ptref.sink import open_sink
+from ptref.source import PathOrStream
+from ptref.values import dtypes
+from ptref.values.meaning import Values, storage_dtype
+from ptref.values.memory import Memory
+from ptref.values.storage import Storage
+
+MAGIC = 0x1950A86A20F9469CFC6C
+VERSION = 1001
+_SYSTEM = {
+    "protocol_version": VERSION,
+    "little_endian": True,
+    "type_sizes": {"short": 2, "int": 4, "long": 4},
+}
+
+
+def little_endian_memory(count: int, element: dtypes.DType) -> Memory:
+    """The data is little-endian whatever machine wrote it (LEGACY-INFO)."""
+    return Memory(count * element.size, swap=1 if sys.byteorder == "little" else element.unit)
+
+
+def storage_view(root: Storage, offset: Any, count: Any) -> Storage:
+    size = root.element.size
+    are_natural = all(type(number) is int and number >= 0 for number in (offset, count))
+    if not are_natural or (offset + count) * size > root.nbytes:
+        raise FormatError("LEGACY-VIEW-BOUNDS", "a storage view does not lie within its storage")
+    return Storage(root.memory, root.dtype, count * size, root.device, root.start + offset * size)
+
+
+def read(cursor: Cursor) -> tuple[Any, list[Memory]]:
+    for expected, what in ((MAGIC, "magic number"), (VERSION, "version")):
+        start = cursor.tell()
+        if type(found := pickles.read(cursor)) is not int or found != expected:
+            raise FormatError("LEGACY-HEADER", f"the legacy stream has an unknown {what}", start)
+    pickles.read(cursor)
+    values = _LegacyValues()
+    try:
+        value = pickles.read(cursor, values)
+    finally:
+        values.finish()
+    start = cursor.tell()
+    keys = pickles.read(cursor)
+    if not isinstance(keys, list) or not all(isinstance(key, str | int) for key in keys):
+        raise FormatError("LEGACY-DAMAGED", "the fifth pickle is no list of keys", start)
+    if len(set(keys)) < len(keys) or set(keys) - set(values.roots):
+        raise FormatError("LEGACY-DAMAGED", "a key is listed twice, or names no storage", start)
+    if len(keys) < len(values.roots):
+        raise FormatError("LEGACY-UNLISTED", "the stream has no data for a storage", start)
+    for key in keys:  # Only the pickle says how wide the elements are (LEGACY-COUNT).
+        root, start = values.roots[key], cursor.tell()
+        count = cursor.read_exactly(U64.size)
+        if len(count) == U64.size and U64.unpack(count)[0] * root.element.size != root.nbytes:
+            message = f"a storage has {U64.unpack(count)[0]} elements, unlike its persistent id"
+            raise FormatError("LEGACY-DAMAGED", message, start)
+        root.memory.payload = cursor.set_aside(root.nbytes) if len(count) == U64.size else None
+        if root.memory.payload is None:
+            raise FormatError("LEGACY-DAMAGED", "the file is cut off within its data", start)
+    return value, [root.memory for root in values.roots.values()]
+
+
+class _LegacyValues(Values):
+    def __init__(self) -> None:
+        super().__init__()
+        self.roots: dict[str | int, Storage] = {}
+        self._views: dict[tuple[Storage, str | int], Storage] = {}
+
+    def persistent(self, identifier: Any) -> Any:
+        match identifier:
+            case "module", Global() as cls, _, _:  # The rest is its source (LEGACY-MODULE).
+                return cls
+            case "storage", cls, str() | int() as key, str(device), int(count), view:
+                storage = self._root(key, storage_dtype(cls), device, count)
+                match view:
+                    case None:
+                        return storage
+                    case str() | int() as view_key, offset, length:
+                        made = storage_view(storage, offset, length)
+                        return self._views.setdefault((storage, view_key), made)
+        message = "a persistent id is not (storage, class, key, device, count, view)"
+        raise FormatError("STORAGE-ID", message)
+
+    def _root(self, key: str | int, dtype: str | None, device: str, count: int) -> Storage:
+        element = dtypes.element_of(dtype)
+        if not 0 <= count < 1 << 63:
+            raise FormatError("STORAGE-SIZE", "a storage's count is negative, or 2^63 or more")
+        if key not in self.roots:
+            self.roots[key] = self.storage(little_endian_memory(count, element), dtype, device)
+        if self.roots[key].nbytes != count * element.size:
+            raise FormatError("STORAGE-SIZE", "two references give one storage different sizes")
+        return self.storage(self.roots[key].memory, dtype, device)
+
+
+def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPickler]) -> None:
+    pickling = pickler(legacy=True)
+    pickle = pickling.dump(value)
+    storages = sorted(pickling.storages.values(), key=lambda pair: pair[0])
+    sink = open_sink(target)
+    try:
+        sink.write(b"".join(Pickler().dump(each) for each in (MAGIC, VERSION, _SYSTEM)))
+        sink.write(pickle + Pickler().dump([key for key, _ in storages]))
+        for _, storage in storages:
+            units = pickling.bytes_of(storage).view(f"u{storage.element.unit}")
+            sink.write(U64.pack(storage.nbytes // storage.element.size))
+            sink.write(units.astype(units.dtype.newbyteorder("<"), copy=False).view("u1").data)
+        sink.commit()
+    except BaseException:
+        sink.discard()
+        raise

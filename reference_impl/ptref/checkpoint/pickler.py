@@ -1,0 +1,124 @@
+"""A value as a checkpoint's pickle, and the storages that it refers to."""
+
+import enum
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ptref.errors import FormatError
+from ptref.pickles.inert import Global, Object, PersistentId
+from ptref.pickles.writer import Distinct, Pickler
+from ptref.values import arrays, dtypes, plain, reduce
+from ptref.values.meaning import UNTYPED
+from ptref.values.memory import Bytes
+from ptref.values.plain import Layout
+from ptref.values.storage import Storage
+from ptref.values.tensor import AnyTensor, Tensor
+
+_SCHEMES = ("per_tensor_affine", "per_channel_affine")
+_OWN_MODULES = ("torch._utils", "torch._tensor", "torch.serialization")
+_ADMITTED = {
+    *(f"torch.{name}" for name in (*dtypes.BY_NAME, *dtypes.BY_STORAGE, *_SCHEMES)),
+    *("torch.per_tensor_symmetric", "torch.per_channel_symmetric"),
+    *("torch.per_channel_affine_float_qparams", "torch.nn.parameter.Parameter"),
+    *("torch.Tensor", "torch.Size", "torch.device", str(UNTYPED), "_codecs.encode"),
+    *("collections.OrderedDict", "collections.Counter"),
+    *("builtins.set", "builtins.bytearray", "builtins.complex"),
+}
+_LONGEST_ADMITTED_INTEGER = 255 * 8 - 1  # In bits.
+
+
+class CheckpointPickler(Pickler):
+    def __init__(self, *, legacy: bool, weights_only: bool, keep_devices: bool) -> None:
+        super().__init__()
+        self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
+        self._legacy = legacy
+        self._weights_only = weights_only
+        self._keep_devices = keep_devices
+        self._own_calls: set[Any] = set()
+        self._layouts: dict[Layout, Layout] = {}
+
+    def dump(self, value: Any) -> bytes:
+        try:
+            return super().dump(value)
+        except RecursionError:
+            message = "the value is nested more deeply than Python's recursion limit allows"
+            raise FormatError("SAVE-VALUE", message) from None
+
+    @staticmethod
+    def bytes_of(storage: Storage) -> Bytes:
+        return storage.memory.peek()[storage.start : storage.start + storage.nbytes]
+
+    def write(self, value: Any) -> None:
+        # PyTorch has one object for each layout, so the memo has it after the first time.
+        super().write(self._layouts.setdefault(value, value) if type(value) is Layout else value)
+
+    def reduce(self, value: Any) -> Any:
+        if isinstance(value, Storage):
+            return self._identifier(value)
+        if isinstance(value, np.ndarray) and (value.dtype.kind not in "SU" or self._weights_only):
+            value = Tensor.from_numpy(value)
+        call = reduce.reduce(value) if isinstance(value, AnyTensor) else plain.reduce(value)
+        if call:
+            self._own_calls |= (
+                {call.callable, *call.args[:1]} if _is_typed(call) else {call.callable}
+            )
+            return call
+        if isinstance(value, Object):
+            self._admit(f"the inert object {value.name[:80]!r}")
+        return super().reduce(value) if (plainer := _plainer(value)) is None else plainer
+
+    def write_global(self, value: Global) -> None:
+        if str(value) not in _ADMITTED and not (
+            value in self._own_calls and value.module in _OWN_MODULES
+        ):
+            self._admit(f"the global {str(value)[:80]!r}")
+        super().write_global(value)
+
+    def write_int(self, value: int) -> None:
+        if max(value, ~value).bit_length() > _LONGEST_ADMITTED_INTEGER:
+            self._admit("an integer of more than 255 bytes")
+        super().write_int(value)
+
+    def write_again(self, value: Any, drop: bytes) -> None:
+        self._admit(f"a {type(value).__name__} that holds itself")
+        super().write_again(value, drop)
+
+    def _admit(self, what: str) -> None:
+        if self._weights_only:
+            message = f"torch.load would refuse {what}; to save it all the same, pass"
+            raise FormatError("SAVE-WEIGHTS-ONLY", f"{message} weights_only=False")
+
+    def _identifier(self, storage: Storage) -> PersistentId:
+        """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
+        place = (storage.memory, storage.start, storage.nbytes, storage.nbytes and storage.element)
+        key, _ = self.storages.setdefault(place, (Distinct(len(self.storages)), storage))
+        # PyTorch cannot load an untyped storage from a legacy stream (LEGACY-UNTYPED).
+        storage = replace(storage, dtype=storage.element.name) if self._legacy else storage
+        cls = Global("torch", storage.element.storage or "") if storage.dtype else UNTYPED
+        device = Distinct(storage.device) if self._keep_devices else "cpu"
+        count = storage.nbytes // storage.element.size
+        view = (None,) if self._legacy else ()
+        return PersistentId(
+            ("storage", cls, key, "cpu" if device == "cpu" else device, count, *view)
+        )
+
+
+def _is_typed(call: Object) -> bool:
+    return call.name == "torch._tensor._rebuild_from_type_v2"
+
+
+def _plainer(value: Any) -> Any:
+    """numpy's numbers become Python's, and subclasses that add nothing to the data their bases."""
+    if isinstance(value, np.ndarray):
+        return arrays.reduce_array(value)
+    if isinstance(value, np.dtype):
+        return arrays.reduce_dtype(value)
+    if isinstance(value, np.generic) and value.dtype.kind not in "mM":
+        return None if isinstance(item := value.item(), np.generic) else item
+    for base in () if isinstance(value, enum.Enum) else (dict, list, tuple):
+        if isinstance(value, base):
+            return base(value)
+    return None

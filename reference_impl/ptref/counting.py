@@ -1,0 +1,37 @@
+"""How many bytes have been read from a file, for a caller who shows how far a lazy load has got."""
+
+import os
+import threading
+import weakref
+from typing import Self
+
+counters: "weakref.WeakSet[ReadCounter]" = weakref.WeakSet()
+_lock = threading.Lock()
+
+
+class ReadCounter:
+    """Counts ptref's reads of the file at `path`, on any thread, until it is closed or dropped."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = os.path.realpath(path)
+        self.bytes_read = 0
+        with _lock:
+            counters.add(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop counting. `bytes_read` keeps its value."""
+        with _lock:
+            counters.discard(self)
+
+
+def count(real_path: str, length: int) -> None:
+    with _lock:
+        for counter in counters:
+            if counter.path == real_path:
+                counter.bytes_read += length

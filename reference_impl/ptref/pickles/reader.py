@@ -1,0 +1,310 @@
+"""The pickle machine: a stack, a memo, and one small step for each opcode.
+
+It makes only plain data. What a call, a state or a persistent id stands for is up to a Meaning.
+"""
+
+import struct
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+from ptref.errors import FormatError
+from ptref.pickles import opcodes as op
+from ptref.pickles.inert import Global, Object
+
+HIGHEST_PROTOCOL = 5
+LONGEST_LINE = 1 << 16
+# Python hashes a tuple by recursion, and again each time that it meets a shared part.
+LARGEST_KEY = 1000
+
+_PIECE = 1 << 24
+_NESTING_KEYS = (tuple, frozenset)
+
+
+class Stream(Protocol):
+    def read(self, length: int, /) -> bytes: ...
+    def readline(self, limit: int, /) -> bytes: ...
+    def tell(self) -> int: ...
+
+
+class Meaning:
+    """By default, nothing means anything."""
+
+    def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
+        return Object(callee, args, new=new)
+
+    def build(self, target: Any, state: Any) -> Any:
+        """The target with its state, or another value that takes its place."""
+        if not isinstance(target, Object):
+            raise malformed(f"a {type(target).__name__} cannot take a state")
+        target.state = state
+        return target
+
+    def persistent(self, identifier: Any) -> Any:
+        raise FormatError("STORAGE-ID", "a persistent id stands where none can")
+
+
+def malformed(problem: str) -> FormatError:
+    return FormatError("PICKLE-MALFORMED", f"the pickle is malformed: {problem}")
+
+
+def checked_keys(keys: Iterable[Any]) -> Iterable[Any]:
+    """The keys, each of which can be hashed, and quickly."""
+    for key in keys:
+        parts = [key]
+        for part in parts:
+            if isinstance(part, _NESTING_KEYS):
+                parts += part
+            elif part.__hash__ is None:
+                raise malformed(f"a {type(part).__name__} cannot be a key, or in a set")
+            if len(parts) > LARGEST_KEY:
+                message = f"a key has more parts than the limit of {LARGEST_KEY}"
+                raise FormatError("PICKLE-ANY-INPUT", message)
+        yield key
+
+
+def read(stream: Stream, meaning: Meaning | None = None) -> Any:
+    """The value of one pickle. The stream is left just past it (PICKLE-STOP)."""
+    try:
+        return _Machine(stream, meaning or Meaning()).run()
+    except FormatError as error:
+        if error.offset is None:
+            error.offset = max(0, stream.tell() - 1)
+        raise
+
+
+class _Machine:
+    def __init__(self, stream: Stream, meaning: Meaning) -> None:
+        self._read = stream.read
+        self._readline = stream.readline
+        self._meaning = meaning
+        self.stack: list[Any] = []  # What lies above the last mark.
+        self._below_marks: list[list[Any]] = []
+        self.memo: dict[int, Any] = {}
+        self._replaced: dict[Object, Any] = {}
+
+    def run(self) -> Any:
+        read, steps = self._read, _STEPS
+        try:
+            while (opcode := read(1)) != op.STOP:
+                if opcode not in steps:
+                    raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
+                steps[opcode](self)
+            return self.stack.pop()
+        except IndexError:
+            raise malformed("an opcode finds too little on the stack, or no mark") from None
+        except struct.error:
+            raise _cut_off() from None
+        except (UnicodeError, ValueError) as error:
+            raise malformed(str(error)[:200]) from None
+
+    def number(self, layout: struct.Struct) -> Any:
+        return layout.unpack(self._read(layout.size))[0]
+
+    def counted(self, layout: struct.Struct) -> bytes:
+        """A length, and that many bytes. A false length costs only the bytes that are there."""
+        length = self.number(layout)
+        if length < 0:
+            raise malformed("a length is negative")
+        pieces = []
+        while length and (piece := self._read(min(length, _PIECE))):
+            pieces.append(piece)
+            length -= len(piece)
+        if length:
+            raise _cut_off()
+        return b"".join(pieces)
+
+    def line(self) -> bytes:
+        line = self._readline(LONGEST_LINE)
+        if line.endswith(b"\n"):
+            return line[:-1]
+        raise malformed("a line has no end") if len(line) == LONGEST_LINE else _cut_off()
+
+    def protocol(self) -> None:
+        if (protocol := self.number(op.U8)) > HIGHEST_PROTOCOL:
+            raise malformed(f"its protocol is {protocol}, and {HIGHEST_PROTOCOL} is the highest")
+
+    def mark(self) -> None:
+        self._below_marks.append(self.stack)
+        self.stack = []
+
+    def marked(self) -> list[Any]:
+        items, self.stack = self.stack, self._below_marks.pop()
+        return items
+
+    def top(self, count: int) -> list[Any]:
+        """Take the last items, in their order."""
+        items = self.stack[-count:]
+        if len(items) < count:
+            raise IndexError
+        del self.stack[-count:]
+        return items
+
+    def put(self, index: int) -> None:
+        self.memo[index] = self.stack[-1]
+
+    def get(self, index: int) -> Any:
+        if index not in self.memo:
+            raise malformed(f"nothing was put at {index} in the memo")
+        value = self.memo[index]
+        return self._replaced.get(value, value) if type(value) is Object else value
+
+    def append(self, items: list[Any]) -> None:
+        target = self.stack[-1]
+        if not isinstance(target, list | Object):
+            raise malformed(f"a {type(target).__name__} cannot be appended to")
+        (target.items if isinstance(target, Object) else target).extend(items)
+
+    def set_items(self, items: list[Any]) -> None:
+        target = self.stack[-1]
+        if not isinstance(target, dict | Object):
+            raise malformed(f"a {type(target).__name__} has no items to set")
+        pairs = target.pairs if isinstance(target, Object) else target
+        for key, value in _pairs(items):
+            pairs[key] = value
+
+    def add_items(self, items: list[Any]) -> None:
+        if not isinstance(self.stack[-1], set):
+            raise malformed(f"a {type(self.stack[-1]).__name__} is no set")
+        self.stack[-1].update(checked_keys(items))
+
+    def named(self) -> Global:
+        return _global(self.line().decode(), self.line().decode())
+
+    def call(self, callee: Any, args: Any, *, new: bool = False) -> Any:
+        if not isinstance(callee, Global | Object):
+            raise malformed(f"a {type(callee).__name__} cannot be called")
+        if not isinstance(args, tuple):
+            raise malformed(f"the arguments of a call are a {type(args).__name__}, not a tuple")
+        return self._meaning.call(callee, args, new=new)
+
+    def call_first(self, items: list[Any]) -> Any:
+        return self.call(items[0], tuple(items[1:]))
+
+    def new_with_keywords(self) -> Any:
+        callee, args, keywords = self.top(3)
+        made = self.call(callee, args, new=True)
+        if not isinstance(keywords, dict) or (keywords and not isinstance(made, Object)):
+            raise malformed("a call has keywords that it cannot take")
+        if keywords:
+            made.kwargs = keywords
+        return made
+
+    def build(self) -> Any:
+        target, state = self.top(2)
+        built = self._meaning.build(target, state)
+        if built is not target:
+            self._replaced[target] = built
+        return built
+
+    def persistent(self, identifier: Any) -> Any:
+        return self._meaning.persistent(identifier)
+
+
+def _cut_off() -> FormatError:
+    return FormatError("PICKLE-MALFORMED", "the pickle ends before its STOP: it is cut off")
+
+
+def _pairs(items: list[Any]) -> Iterable[tuple[Any, Any]]:
+    if len(items) % 2:
+        raise malformed("a key has no value")
+    return zip(checked_keys(items[::2]), items[1::2], strict=True)
+
+
+def _global(module: Any, name: Any) -> Global:
+    if not (isinstance(module, str) and isinstance(name, str)):
+        raise malformed("a global's module and name are not text")
+    return Global(module, name).from_python2()
+
+
+def _decimal(line: bytes) -> int:
+    """Before protocol 2, these two spellings were the booleans."""
+    return line == b"01" if line in (b"00", b"01") else int(line)
+
+
+def _text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+def _python2_string(data: bytes) -> str | bytes:
+    """Python 2 had one type for text and bytes, so what is not UTF-8 stays bytes."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data
+
+
+def _pushing(make: Callable[[_Machine], Any]) -> Callable[[_Machine], None]:
+    def step(machine: _Machine) -> None:
+        value = make(machine)  # First, since it may take a mark, and so change the stack.
+        machine.stack.append(value)
+
+    return step
+
+
+_MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
+    op.NONE: lambda m: None,
+    op.NEWTRUE: lambda m: True,
+    op.NEWFALSE: lambda m: False,
+    op.INT: lambda m: _decimal(m.line()),
+    op.LONG: lambda m: int(m.line().removesuffix(b"L")),
+    op.BININT1: lambda m: m.number(op.U8),
+    op.BININT2: lambda m: m.number(op.U16),
+    op.BININT: lambda m: m.number(op.I32),
+    op.LONG1: lambda m: int.from_bytes(m.counted(op.U8), "little", signed=True),
+    op.LONG4: lambda m: int.from_bytes(m.counted(op.I32), "little", signed=True),
+    op.FLOAT: lambda m: float(m.line()),
+    op.BINFLOAT: lambda m: m.number(op.DOUBLE),
+    op.UNICODE: lambda m: m.line().decode("raw-unicode-escape"),
+    op.SHORT_BINUNICODE: lambda m: _text(m.counted(op.U8)),
+    op.BINUNICODE: lambda m: _text(m.counted(op.U32)),
+    op.BINUNICODE8: lambda m: _text(m.counted(op.U64)),
+    op.SHORT_BINSTRING: lambda m: _python2_string(m.counted(op.U8)),
+    op.BINSTRING: lambda m: _python2_string(m.counted(op.I32)),
+    op.SHORT_BINBYTES: lambda m: m.counted(op.U8),
+    op.BINBYTES: lambda m: m.counted(op.U32),
+    op.BINBYTES8: lambda m: m.counted(op.U64),
+    op.BYTEARRAY8: lambda m: bytearray(m.counted(op.U64)),
+    op.EMPTY_TUPLE: lambda m: (),
+    op.TUPLE1: lambda m: (m.stack.pop(),),
+    op.TUPLE2: lambda m: tuple(m.top(2)),
+    op.TUPLE3: lambda m: tuple(m.top(3)),
+    op.TUPLE: lambda m: tuple(m.marked()),
+    op.EMPTY_LIST: lambda m: [],
+    op.LIST: lambda m: m.marked(),
+    op.EMPTY_DICT: lambda m: {},
+    op.DICT: lambda m: dict(_pairs(m.marked())),
+    op.EMPTY_SET: lambda m: set(),
+    op.FROZENSET: lambda m: frozenset(checked_keys(m.marked())),
+    op.DUP: lambda m: m.stack[-1],
+    op.GET: lambda m: m.get(int(m.line())),
+    op.BINGET: lambda m: m.get(m.number(op.U8)),
+    op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
+    op.GLOBAL: _Machine.named,
+    op.STACK_GLOBAL: lambda m: _global(*m.top(2)),
+    op.REDUCE: lambda m: m.call(*m.top(2)),
+    op.NEWOBJ: lambda m: m.call(*m.top(2), new=True),
+    op.NEWOBJ_EX: _Machine.new_with_keywords,
+    op.INST: lambda m: m.call_first([m.named(), *m.marked()]),
+    op.OBJ: lambda m: m.call_first(m.marked()),
+    op.BUILD: _Machine.build,
+    op.PERSID: lambda m: m.persistent(m.line().decode("ascii")),
+    op.BINPERSID: lambda m: m.persistent(m.stack.pop()),
+}
+
+_STEPS: dict[bytes, Callable[[_Machine], object]] = {
+    **{opcode: _pushing(make) for opcode, make in _MAKERS.items()},
+    op.PROTO: _Machine.protocol,
+    op.FRAME: lambda m: m.number(op.U64),  # A hint for buffering (PICKLE-FRAMES).
+    op.MARK: _Machine.mark,
+    op.POP: lambda m: m.stack.pop() if m.stack else m.marked(),
+    op.POP_MARK: _Machine.marked,
+    op.APPEND: lambda m: m.append(m.top(1)),
+    op.APPENDS: lambda m: m.append(m.marked()),
+    op.SETITEM: lambda m: m.set_items(m.top(2)),
+    op.SETITEMS: lambda m: m.set_items(m.marked()),
+    op.ADDITEMS: lambda m: m.add_items(m.marked()),
+    op.PUT: lambda m: m.put(int(m.line())),
+    op.BINPUT: lambda m: m.put(m.number(op.U8)),
+    op.LONG_BINPUT: lambda m: m.put(m.number(op.U32)),
+    op.MEMOIZE: lambda m: m.put(len(m.memo)),
+}

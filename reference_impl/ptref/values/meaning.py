@@ -1,0 +1,76 @@
+"""What a checkpoint's calls and states stand for. Whatever is not listed stays inert."""
+
+from collections import OrderedDict
+from typing import Any
+
+from ptref.errors import FormatError
+from ptref.pickles.inert import Global, Object
+from ptref.pickles.reader import Meaning, malformed
+from ptref.values import arrays, dtypes, plain
+from ptref.values.memory import Memory
+from ptref.values.rebuild import PARAMETER, Rebuilder
+from ptref.values.storage import Storage
+
+UNTYPED = Global("torch.storage", "UntypedStorage")
+_OTHER_UNTYPED = (Global("torch", "UntypedStorage"), Global("torch.storage", "_UntypedStorage"))
+
+
+def storage_dtype(cls: Any) -> str | None:
+    """The dtype of a storage class, or None if it is untyped (DTYPE-CLASS)."""
+    if not isinstance(cls, Global):
+        raise FormatError("STORAGE-ID", f"a storage's class is a {type(cls).__name__}")
+    if cls == UNTYPED or cls in _OTHER_UNTYPED:
+        return None
+    if cls.module in ("torch", "torch.cuda") and cls.name in dtypes.BY_STORAGE:
+        return dtypes.BY_STORAGE[cls.name].name
+    raise FormatError("DTYPE-UNKNOWN", f"{str(cls)[:80]!r} is no storage class")
+
+
+class Values(Meaning):
+    """A format adds what its persistent ids mean, and where each key's bytes are."""
+
+    def __init__(self) -> None:
+        self.rebuilder = Rebuilder(self.whole)
+        self._storages: dict[tuple[Memory, str | None, str], Storage] = {}
+
+    def storage(self, memory: Memory, dtype: str | None, device: str) -> Storage:
+        """One object for each storage, however often it is named (STORAGE-SHARED)."""
+        key = (memory, dtype, device)
+        if key not in self._storages:
+            self._storages[key] = Storage(memory, dtype, memory.size, device)
+        return self._storages[key]
+
+    def whole(self, storage: Storage, element: dtypes.DType) -> Storage:
+        return self.storage(storage.memory, storage.dtype, storage.device)
+
+    def finish(self) -> None:
+        """Break the cycle through the rebuilder, so that the file closes with its last tensor."""
+        del self.rebuilder
+
+    def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
+        value = None
+        if isinstance(callee, Global) and (args or callee != PARAMETER):
+            name = str(callee)
+            value = self.rebuilder.call(name, args)
+            value = plain.call(name, args) if value is None else value
+            value = arrays.call(name, args) if value is None else value
+        return super().call(callee, args, new=new) if value is None else value
+
+    def build(self, target: Any, state: Any) -> Any:
+        if isinstance(target, OrderedDict):
+            return _with_attributes(target, state)
+        built = self.rebuilder.build(target, state)
+        if built is None and isinstance(target, Object):
+            built = arrays.build(target, state)
+        return super().build(target, state) if built is None else built
+
+
+def _with_attributes(target: OrderedDict[Any, Any], state: Any) -> OrderedDict[Any, Any]:
+    """A state dict's `_metadata` is no item of it (VALUE-STATE-DICT)."""
+    if not isinstance(state, dict):
+        raise malformed(f"an OrderedDict's state is a {type(state).__name__}")
+    for name in state:
+        if not isinstance(name, str) or hasattr(OrderedDict, name):
+            raise malformed("an OrderedDict's attribute has no name, or that of a method")
+    vars(target).update(state)
+    return target

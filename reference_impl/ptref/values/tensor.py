@@ -1,0 +1,111 @@
+"""A dense tensor: a view of a storage, whose data is read when it is asked for."""
+
+import operator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ptref.errors import FormatError
+from ptref.pickles.inert import Global
+from ptref.values import dtypes, views
+from ptref.values.memory import Memory
+from ptref.values.storage import Storage
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class AnyTensor:
+    """What every kind of tensor has."""
+
+    requires_grad: bool = False
+    is_parameter: bool = False
+    subclass: Global | None = None  # Of torch.Tensor. It is only a name.
+    attributes: Any = None  # Those that Python code gave it, usually as a dict.
+
+
+@dataclass(eq=False, slots=True)
+class Tensor(AnyTensor):
+    storage: Storage
+    dtype: str
+    offset: int  # In elements, as the strides are.
+    shape: tuple[int, ...]
+    stride: tuple[int, ...]
+    conj: bool = False
+    neg: bool = False
+
+    @classmethod
+    def from_numpy(cls, array: ArrayLike, dtype: str | None = None) -> Self:
+        """Shares a contiguous array's memory. `dtype` names a type that numpy lacks, as bits8."""
+        if isinstance(array, np.ma.MaskedArray):
+            raise FormatError("SAVE-TENSOR", "a tensor has no mask; fill the masked array first")
+        array = np.asarray(array)
+        native = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
+        element = dtypes.BY_NAME.get(dtype) if dtype else dtypes.BY_NUMPY.get(native)
+        if element is None or element.numpy != native:
+            raise FormatError("SAVE-TENSOR", f"no {dtype or 'PyTorch'} tensor holds {array.dtype}")
+        data = np.ascontiguousarray(array, native).reshape(-1).view(np.uint8)
+        storage = Storage(Memory.holding(data), element.storage and element.name, len(data))
+        return cls(storage, element.name, 0, array.shape, views.contiguous_strides(array.shape))
+
+    @property
+    def device(self) -> str:
+        return self.storage.device
+
+    def numpy(self) -> NDArray[Any]:
+        """The elements. They share the storage, unless a flag has to be applied to them."""
+        element = dtypes.BY_NAME[self.dtype]
+        offset = self.storage.start // element.size + self.offset
+        array = views.fetch(self.storage.memory, element.numpy, offset, self.shape, self.stride)
+        if not array.size or not (self.conj or self.neg or element.kind == "bool"):
+            return array
+        # Repeats are left out of the work, since a zero stride can make any number of them.
+        distinct = array[(*(slice(None if step else 1) for step in self.stride), ...)]
+        if element.kind == "bool":  # numpy's own operations take a byte of 2 for neither value.
+            stored = distinct.view(np.uint8)
+            return array if stored.max() <= 1 else _expanded(stored != 0, self.shape)
+        return _expanded(self._with_flags(distinct.copy(order="C"), element), self.shape)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.numpy(), dtype, copy=copy)
+
+    def __getitem__(self, index: int | slice | tuple[int | slice, ...]) -> Self:
+        """A view of a part, by integers and slices. Nothing is read."""
+        parts = index if isinstance(index, tuple) else (index,)
+        if len(parts) > len(self.shape):
+            raise IndexError(f"{len(parts)} indices for a tensor of {len(self.shape)} dimensions")
+        offset, shape, stride = self.offset, [], []
+        for part, length, step in zip(parts, self.shape, self.stride, strict=False):
+            if isinstance(part, slice):
+                chosen = range(length)[part]
+                if chosen.step < 0:
+                    raise IndexError("a tensor's strides cannot be negative")
+                offset += chosen.start * step
+                shape.append(len(chosen))
+                stride.append(step * chosen.step)
+            else:
+                offset += range(length)[operator.index(part)] * step
+        rest = slice(len(parts), None)
+        return replace(
+            self,
+            offset=offset,
+            shape=(*shape, *self.shape[rest]),
+            stride=(*stride, *self.stride[rest]),
+        )
+
+    def _with_flags(self, array: NDArray[Any], element: dtypes.DType) -> NDArray[Any]:
+        """Flipping sign bits is exact for every float, and numpy knows only some (VIEW-NEG)."""
+        if element.kind in ("int", "uint"):
+            np.negative(array, out=array)
+            return array
+        parts = array.reshape(-1).view(f"u{element.unit}")
+        sign = parts.dtype.type(1 << (8 * element.unit - 1))
+        if self.neg:
+            parts ^= sign
+        if self.conj:
+            parts[1::2] ^= sign
+        return array
+
+
+def _expanded(array: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
+    return np.asarray(array) if np.shape(array) == shape else np.broadcast_to(array, shape)

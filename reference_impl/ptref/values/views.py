@@ -1,0 +1,95 @@
+"""Which bytes of a storage a view takes: checking that they exist, and fetching only them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ptref.errors import FormatError
+from ptref.values.memory import BLOCK, Memory
+
+_INT64_LIMIT = 1 << 63
+
+
+def contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
+    strides, step = [], 1
+    for length in reversed(shape):
+        strides.append(step)
+        step *= max(length, 1)
+    return tuple(reversed(strides))
+
+
+def naturals(numbers: Any, what: str) -> tuple[int, ...]:
+    if isinstance(numbers, tuple | list):
+        for number in numbers:
+            if type(number) is not int or not 0 <= number < _INT64_LIMIT:
+                break
+        else:
+            return tuple(numbers)
+    raise FormatError("VIEW-MALFORMED", f"a tensor's {what} must be of integers from 0 to 2^63 - 1")
+
+
+def checked(offset: Any, shape: Any, stride: Any) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+    (offset,) = naturals((offset,), "offset")
+    shape, stride = naturals(shape, "size"), naturals(stride, "stride")
+    if len(shape) != len(stride):
+        message = f"a tensor has {len(shape)} sizes, but {len(stride)} strides"
+        raise FormatError("VIEW-MALFORMED", message)
+    count = int(0 not in shape)
+    for length in shape:
+        if (count := count * length) >= _INT64_LIMIT:
+            raise FormatError("VIEW-MALFORMED", "a tensor has 2^63 elements or more")
+    return offset, shape, stride
+
+
+def extent(shape: Sequence[int], stride: Sequence[int]) -> int:
+    """How many elements lie from a view's first to its last."""
+    if 0 in shape:
+        return 0
+    return 1 + sum((length - 1) * step for length, step in zip(shape, stride, strict=True))
+
+
+def check_bounds(offset: int, shape: Sequence[int], stride: Sequence[int], available: int) -> None:
+    needed = extent(shape, stride)
+    if needed and offset + needed > available:  # An empty view is anywhere (VIEW-EMPTY).
+        message = f"a view needs {offset + needed} elements, but its storage has {available}"
+        raise FormatError("VIEW-BOUNDS", message)
+
+
+def fetch(
+    memory: Memory, dtype: np.dtype[Any], offset: int, shape: Sequence[int], stride: Sequence[int]
+) -> NDArray[Any]:
+    """The view as an array that shares the memory (VIEW-OFFSET, VIEW-STRIDES)."""
+    size = dtype.itemsize
+    start, length = offset * size, extent(shape, stride) * size
+    # A stride that is never stepped along may be any number.
+    steps = [step * size if count > 1 else size for count, step in zip(shape, stride, strict=True)]
+    data = None
+    if length:
+        data = memory.fetch(start, start + length, _runs(start, length, shape, steps, size))
+    try:
+        return np.empty(shape, dtype) if data is None else np.ndarray(shape, dtype, data, 0, steps)
+    except ValueError as error:
+        raise FormatError("VIEW-ODD", f"numpy cannot hold this tensor: {error}") from None
+
+
+def _runs(
+    start: int, length: int, shape: Sequence[int], steps: Sequence[int], run: int
+) -> tuple[NDArray[np.int64], int] | None:
+    """The starts and the length of a view's runs, if whole blocks lie unused between them."""
+    if length <= BLOCK:
+        return None
+    outer = []
+    for step, count in sorted(zip(steps, shape, strict=True)):
+        if count > 1 and step > run + BLOCK:
+            outer.append((step, count))
+        else:
+            run += (count - 1) * step
+    if not outer or math.prod(count for _, count in outer) * (run + BLOCK) >= length:
+        return None
+    starts = np.array([start], np.int64)
+    for step, count in outer:
+        starts = np.add.outer(np.arange(count) * step, starts).ravel()
+    return np.sort(starts), run
