@@ -3,6 +3,411 @@
 #   calls: the protocol's calls that the feature covers
 #   rules: rules that bind only an implementation that claims the feature
 
+- id: tensors
+  op: tensors
+  core: true
+  summary: Contiguous float32 and int64 tensors in a flat dict with string keys, as today's torch.save writes it.
+  calls: [tensors]
+
+- id: tensors.state-dict
+  op: tensors
+  summary: An OrderedDict, with the _metadata of a state dict.
+- id: tensors.nesting
+  op: tensors
+  summary: Dicts, lists and tuples within each other, and any of them or a tensor as the root.
+- id: tensors.keys
+  op: tensors
+  summary: Dict keys that are not strings.
+- id: tensors.values
+  op: tensors
+  summary: None, booleans, 64-bit integers, floats and strings beside the tensors.
+- id: tensors.python-values
+  op: tensors
+  summary: Bytes, bytearrays, sets, complex numbers, Counters and larger integers.
+- id: tensors.torch-values
+  op: tensors
+  summary: Sizes, devices, dtypes and layouts as values.
+- id: tensors.unrestricted
+  op: tensors
+  summary: Plain values that weights_only refuses, such as empty bytes and frozensets.
+- id: tensors.numpy
+  op: tensors
+  summary: numpy's arrays and scalars.
+- id: tensors.objects
+  op: tensors
+  summary: Objects of other classes, such as argparse.Namespace.
+- id: tensors.modules
+  op: tensors
+  summary: A pickled nn.Module, and its tensors.
+- id: tensors.storages
+  op: tensors
+  summary: Storages on their own.
+
+- id: tensors.views
+  op: tensors
+  summary: Tensors that are a part of their storage.
+- id: tensors.strides
+  op: tensors
+  summary: Tensors that are not contiguous.
+- id: tensors.flags
+  op: tensors
+  summary: The conj and neg flags.
+- id: tensors.high-rank
+  op: tensors
+  summary: Tensors of more than five dimensions.
+- id: tensors.devices
+  op: tensors
+  summary: Tensors that were saved from a GPU or another device.
+- id: tensors.big-endian
+  op: tensors
+  summary: Files from a big-endian machine.
+
+- id: tensors.dtype.float64
+  op: tensors
+  summary: float64.
+- id: tensors.dtype.float16
+  op: tensors
+  summary: float16.
+- id: tensors.dtype.bfloat16
+  op: tensors
+  summary: bfloat16.
+- id: tensors.dtype.integers
+  op: tensors
+  summary: int8, int16, int32 and uint8.
+- id: tensors.dtype.bool
+  op: tensors
+  summary: bool.
+- id: tensors.dtype.complex
+  op: tensors
+  summary: complex64 and complex128.
+- id: tensors.dtype.unsigned
+  op: tensors
+  summary: uint16, uint32 and uint64.
+- id: tensors.dtype.float8
+  op: tensors
+  summary: The five 8-bit floats of PyTorch 2.13.
+- id: tensors.dtype.raw
+  op: tensors
+  summary: complex32, float4_e2m1fn_x2 and the bits dtypes.
+- id: tensors.dtype.newest
+  op: tensors
+  summary: bcomplex32 and float8_e5m3fnu, of PyTorch 2.16.
+
+- id: tensors.parameters
+  op: tensors
+  summary: Parameters.
+- id: tensors.attributes
+  op: tensors
+  summary: Tensors with Python attributes, and nn.Buffer.
+- id: tensors.subclasses
+  op: tensors
+  summary: Subclasses of Tensor that hold their own data.
+- id: tensors.wrappers
+  op: tensors
+  summary: Subclasses of Tensor that wrap other tensors.
+- id: tensors.sparse
+  op: tensors
+  summary: Sparse tensors.
+- id: tensors.quantized
+  op: tensors
+  summary: Quantized tensors.
+- id: tensors.nested-tensors
+  op: tensors
+  summary: Nested tensors.
+- id: tensors.jagged
+  op: tensors
+  summary: Nested tensors in the jagged layout.
+- id: tensors.meta
+  op: tensors
+  summary: Meta tensors.
+- id: tensors.old-calls
+  op: tensors
+  summary: Rebuild calls that only old releases wrote.
+- id: tensors.old-classes
+  op: tensors
+  summary: Tensors that the oldest releases pickled as instances of their classes.
+- id: tensors.device-calls
+  op: tensors
+  summary: The rebuild calls of devices that have no storage, such as XLA.
+
+- id: tensors.protocol-1
+  op: tensors
+  summary: Pickle protocol 1.
+- id: tensors.protocol-3
+  op: tensors
+  summary: Pickle protocol 3.
+- id: tensors.protocol-4
+  op: tensors
+  summary: Pickle protocols 4 and 5.
+- id: tensors.python2
+  op: tensors
+  summary: Files that Python 2 wrote.
+- id: tensors.foreign-pickle
+  op: tensors
+  summary: Pickles as other picklers write them.
+
+- id: tensors.older
+  op: tensors
+  summary: Archives of earlier releases, with other keys and fewer records.
+- id: tensors.first-archives
+  op: tensors
+  summary: The archives of release 1.4, whose storages are under tensors/.
+  rules: [STORAGE-FIRST-FOLDER]
+- id: tensors.legacy
+  op: tensors
+  summary: The legacy stream.
+- id: tensors.storage-views
+  op: tensors
+  summary: Storage views, in a legacy stream or a tar file.
+- id: tensors.tar
+  op: tensors
+  summary: The tar format.
+- id: tensors.compressed
+  op: tensors
+  summary: A whole file compressed with gzip, bzip2 or xz, given by its path.
+- id: tensors.any-name
+  op: tensors
+  summary: Files whose name ends in neither .pt nor .pth.
+
+- id: tensors.deflate
+  op: tensors
+  summary: Deflated records.
+- id: tensors.no-crc
+  op: tensors
+  summary: Archives saved with CRCs off.
+- id: tensors.alignments
+  op: tensors
+  summary: Archives saved with an alignment other than 64.
+- id: tensors.zip64
+  op: tensors
+  summary: Files of 2 GiB and more, or of 65,535 entries and more.
+- id: tensors.extra-records
+  op: tensors
+  summary: Further records, and other versions of the archive.
+- id: tensors.foreign
+  op: tensors
+  summary: Archives that other tools and libraries wrote, re-zipped or edited.
+- id: tensors.foreign-zip64
+  op: tensors
+  summary: ZIP64 as other writers use it.
+- id: tensors.comment
+  op: tensors
+  summary: Comments on the archive and its entries.
+- id: tensors.loose
+  op: tensors
+  summary: Unused bytes between and after the parts of a file.
+- id: tensors.outsiders
+  op: tensors
+  summary: Entries outside the archive's folder, such as __MACOSX.
+- id: tensors.like-pytorch
+  op: tensors
+  summary: Where an archive has two fair readings, takes PyTorch's or refuses.
+  rules: [ZIP-LIKE-PYTORCH]
+- id: tensors.inert
+  op: tensors
+  summary: Calls nothing that a file names, beyond the globals of the format.
+  rules: [GLOBAL-INERT]
+
+- id: tensors.check.format
+  op: tensors
+  summary: Refuses a file that is no checkpoint.
+  rules: [FORMAT-UNKNOWN, ZIP-NOT-ARCHIVE, NAME-NO-FOLDER]
+- id: tensors.check.archive
+  op: tensors
+  summary: Refuses damaged headers, encrypted records and other compression methods.
+  rules: [ZIP-BOUNDS, ZIP-SIGNATURE, ZIP-METHOD, ZIP-ENCRYPTED, ZIP-STORED-SIZE]
+- id: tensors.check.inflate
+  op: tensors
+  summary: Refuses a deflate stream that is invalid or of the wrong length.
+  rules: [ZIP-INFLATE]
+- id: tensors.check.crc
+  op: tensors
+  summary: Refuses a record whose CRC does not match.
+  rules: [ZIP-CRC-CHECK]
+- id: tensors.check.version
+  op: tensors
+  summary: Refuses a missing, unparsable or unknown version.
+  rules: [VERSION-RANGE, VERSION-MISSING, VERSION-UNPARSABLE]
+- id: tensors.check.byteorder
+  op: tensors
+  summary: Refuses an unknown byte order.
+  rules: [ORDER-UNKNOWN]
+- id: tensors.check.pickle
+  op: tensors
+  summary: Refuses a malformed pickle.
+  rules: [PICKLE-MALFORMED]
+- id: tensors.check.storage
+  op: tensors
+  summary: Refuses a malformed persistent id, an unknown dtype and a missing storage.
+  rules: [STORAGE-ID, STORAGE-MISSING, DTYPE-UNKNOWN]
+- id: tensors.check.size
+  op: tensors
+  summary: Refuses a storage whose record has another size than its count says.
+  rules: [STORAGE-SIZE]
+- id: tensors.check.view
+  op: tensors
+  summary: Refuses a view that is malformed, or passes its storage.
+  rules: [VIEW-BOUNDS, VIEW-MALFORMED]
+- id: tensors.check.arguments
+  op: tensors
+  summary: Refuses a rebuild call with the wrong arguments.
+  rules: [REBUILD-ARGUMENTS]
+- id: tensors.check.legacy
+  op: tensors
+  summary: Refuses a legacy stream that is damaged or of an unknown version.
+  rules: [LEGACY-HEADER, LEGACY-DAMAGED, LEGACY-UNLISTED]
+- id: tensors.check.tar
+  op: tensors
+  summary: Refuses a damaged tar file.
+  rules: [TAR-DAMAGED]
+
+- id: read_value
+  op: read_value
+  core: true
+  summary: The whole value as a typed graph. Each file also needs its features of the tensors op.
+  calls: [read_value]
+- id: value.order
+  op: read_value
+  core: true
+  summary: Dicts keep their order.
+  rules: [VALUE-ORDER]
+- id: value.types
+  op: read_value
+  summary: Tuples, OrderedDicts and their like are told from the plainer types.
+  rules: [VALUE-TYPES]
+- id: value.identity
+  op: read_value
+  summary: An object that is met twice is one object, and may hold itself.
+  rules: [VALUE-IDENTITY]
+- id: value.views
+  op: read_value
+  summary: Each tensor's storage, offset and strides.
+  rules: [VIEW-KEEP]
+- id: value.traits
+  op: read_value
+  summary: requires_grad, being a Parameter, the class, the device and attributes.
+  rules: [VALUE-TRAITS]
+
+- id: read_stream
+  op: read_stream
+  core: true
+  summary: Loading from an open file, from where it stands.
+  calls: [read, load]
+- id: stream.graph
+  op: read_stream
+  summary: The typed graph of a save in a stream.
+  calls: [load_value]
+- id: stream.several
+  op: read_stream
+  summary: After a legacy save, the stream stands just past it.
+- id: stream.gzip
+  op: read_stream
+  summary: Loading through gzip.
+  calls: [decompress]
+- id: stream.bz2
+  op: read_stream
+  summary: Loading through bzip2.
+- id: stream.xz
+  op: read_stream
+  summary: Loading through xz.
+- id: stream.check
+  op: read_stream
+  summary: Refuses a compressed stream that is cut off.
+  rules: [STREAM-DAMAGED]
+
+- id: read_lazily
+  op: read_lazily
+  core: true
+  summary: Listing a file's tensors, and fetching them one by one.
+  calls: [describe, fetch]
+- id: lazy.open
+  op: read_lazily
+  core: true
+  summary: Opening a file reads no tensor data.
+  rules: [LAZY-OPEN]
+- id: lazy.tensor
+  op: read_lazily
+  core: true
+  summary: Fetching a tensor reads no other storage.
+  rules: [LAZY-TENSOR]
+- id: lazy.view
+  op: read_lazily
+  summary: Fetching a small view of a huge storage reads about that view.
+  rules: [LAZY-VIEW]
+- id: lazy.legacy
+  op: read_lazily
+  summary: A legacy stream is read lazily too.
+- id: lazy.counter
+  op: read_lazily
+  summary: A count of the bytes that have been read from a file.
+  calls: [bytes_read, load_other]
+  rules: [LAZY-COUNT]
+
+- id: write_value
+  op: write_value
+  core: true
+  summary: Saving a flat dict of float32 and int64 tensors as an archive.
+  calls: [write_value]
+- id: save.weights-only
+  op: write_value
+  core: true
+  summary: What it saves opens with torch.load's defaults.
+  rules: [SAVE-WEIGHTS-ONLY]
+- id: save.nesting
+  op: write_value
+  summary: Containers within each other, other roots, and keys that are not strings.
+- id: save.high-rank
+  op: write_value
+  summary: Tensors of more than five dimensions.
+- id: save.values
+  op: write_value
+  summary: None, booleans, 64-bit integers, floats and strings.
+- id: save.python-values
+  op: write_value
+  summary: Bytes, bytearrays, sets, complex numbers, Counters and larger integers.
+- id: save.torch-values
+  op: write_value
+  summary: Sizes, devices, dtypes and layouts.
+- id: save.dtypes
+  op: write_value
+  summary: The other dtypes that have a storage class.
+- id: save.new-dtypes
+  op: write_value
+  summary: The dtypes that have no storage class.
+- id: save.special
+  op: write_value
+  summary: Sparse, quantized and meta tensors, and storages on their own.
+- id: save.types
+  op: write_value
+  summary: Tuples, OrderedDicts and their like keep their types.
+  rules: [SAVE-TYPES]
+- id: save.sharing
+  op: write_value
+  summary: Views keep their strides and their shared storage, and objects their identity.
+  rules: [SAVE-SHARING]
+- id: save.traits
+  op: write_value
+  summary: requires_grad, being a Parameter, and attributes are kept.
+  rules: [SAVE-TRAITS]
+- id: save.identical
+  op: write_value
+  summary: The same bytes as torch.save of PyTorch 2.13 on Linux.
+  rules: [SAVE-IDENTICAL]
+
+- id: write_stream
+  op: write_stream
+  core: true
+  summary: Saving an archive to an open file, from where it stands.
+  calls: [write, save]
+- id: save.legacy
+  op: write_stream
+  summary: Saving a legacy stream.
+  calls: [save_legacy]
+- id: save.compressed
+  op: write_stream
+  summary: Saving through gzip, bzip2 or xz.
+  calls: [compress]
+
 - id: read_records
   op: read_records
   core: true

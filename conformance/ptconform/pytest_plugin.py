@@ -54,6 +54,7 @@ def conformance_tests(
     disclaims: Sequence[str] = (),
     known_failures: str | os.PathLike[str] | None = None,
     python: str | None = None,
+    match_by_content: bool = False,
     strict: bool = False,
     large: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
@@ -68,7 +69,10 @@ def conformance_tests(
     """
     try:
         chosen = _target(target, python).adjusted(
-            claims, disclaims, Path(known_failures).absolute() if known_failures else None
+            claims,
+            disclaims,
+            Path(known_failures).absolute() if known_failures else None,
+            by_content=match_by_content,
         )
         known = known_failures_file.load_optional(chosen.known_failures)
         searching = Search(seed, examples, strict, known.excludes)

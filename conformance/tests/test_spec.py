@@ -17,7 +17,7 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules, parse_chapter
 from ptconform.errors import SetupError
-from ptconform.ops.write_records.content_rules import crc_of_zeros
+from ptconform.files.sparse import crc_of_zeros
 from ptref.container import names, padding, serialization_id, versions, zip64
 
 CHAPTERS = {path.name: path.read_text("utf-8") for path in sorted(locations.SPEC.glob("*.md"))}

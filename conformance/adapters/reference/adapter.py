@@ -1,14 +1,21 @@
 """The adapter of ptref, the reference implementation."""
 
+import bz2
+import gzip
 import json
+import lzma
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import IO, Any
 
+import ptref
+from ptconform.graphs.nodes import Grapher, as_read
+from ptconform.graphs.values import Valuer
 from ptref import ArchiveReader, ArchiveWriter, FormatError
 
 Message = dict[str, Any]
 REFUSALS = (FormatError, OSError, MemoryError)
+OPENERS: dict[str | None, Any] = {None: open, "gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 
 
 def get_into(reader: ArchiveReader, call: Message, **options: Any) -> str:
@@ -89,7 +96,77 @@ def write_records(request: Message) -> Message:
         writer.discard()
 
 
-OPS = {"read_records": read_records, "write_records": write_records}
+def entry(tensor: Any) -> Message:
+    return {"dtype": tensor.dtype, "shape": tensor.shape, "hex": as_read(tensor).hex()}
+
+
+def tensor_list(value: object) -> list[Message]:
+    kinds = (ptref.Tensor, ptref.SparseTensor, ptref.QuantizedTensor)
+    found = ((name, each) for name, each in ptref.tensors(value) if isinstance(each, kinds))
+    return [{"name": name, **entry(tensor)} for name, tensor in found]
+
+
+def open_stream(request: Message, mode: str) -> IO[bytes]:
+    stream: IO[bytes] = OPENERS[request["calls"][0].get("codec")](request["path"], mode)
+    return stream
+
+
+def read_stream(request: Message) -> Message:
+    with open_stream(request, "rb") as stream:
+        known: dict[str, Callable[[Message], object]] = {
+            "decompress": lambda call: None,  # It took effect on opening.
+            "read": lambda call: stream.read(call["length"]).hex(),
+            "load": lambda call: tensor_list(ptref.load(stream)),
+            "load_value": lambda call: Grapher(as_read).node(ptref.load(stream)),
+        }
+        return answer_each(request["calls"], known)
+
+
+def read_lazily(request: Message) -> Message:
+    with ptref.ReadCounter(request["path"]) as counter:
+        found: dict[str, Any] = dict(ptref.tensors(ptref.load(request["path"])))
+        known: dict[str, Callable[[Message], object]] = {
+            "describe": lambda call: [
+                {"name": name, "dtype": each.dtype, "shape": each.shape}
+                for name, each in found.items()
+            ],
+            "fetch": lambda call: entry(found[call["name"]]),
+            "bytes_read": lambda call: counter.bytes_read,
+            "load_other": lambda call: ptref.load(call["path"], lazy=False) and None,
+        }
+        return answer_each(request["calls"], known)
+
+
+def save(fields: Message, target: Any, *, legacy: bool = False) -> None:
+    ptref.save(Valuer(fields["storages"]).value(fields["value"]), target, legacy=legacy)
+
+
+def write_value(request: Message) -> Message:
+    save(request, request["path"])
+    return {"written": True}
+
+
+def write_stream(request: Message) -> Message:
+    with open_stream(request, "wb") as stream:
+        known: dict[str, Callable[[Message], object]] = {
+            "compress": lambda call: None,
+            "write": lambda call: stream.writelines([bytes.fromhex(call["hex"])]),
+            "save": lambda call: save(call, stream),
+            "save_legacy": lambda call: save(call, stream, legacy=True),
+        }
+        return answer_each(request["calls"], known)
+
+
+OPS: dict[str, Callable[[Message], Message]] = {
+    "tensors": lambda request: {"tensors": tensor_list(ptref.load(request["path"]))},
+    "read_value": lambda request: {"value": Grapher(as_read).node(ptref.load(request["path"]))},
+    "read_stream": read_stream,
+    "read_lazily": read_lazily,
+    "write_value": write_value,
+    "write_stream": write_stream,
+    "read_records": read_records,
+    "write_records": write_records,
+}
 
 
 def answer(request: Message) -> Message:

@@ -1,10 +1,15 @@
 """Saves a few things with the PyTorch of this Python, in a folder named for its release.
 
-`ptconform golden --capture --python EXE` runs it. Runs on Python 3.8 and later.
+`ptconform golden --capture --python EXE` runs it, and gives it as JSON the line that saves each
+checkpoint of the cases. Runs on Python 3.8 and later.
 """
 
+from __future__ import annotations
+
+import argparse
 import importlib.util
 import io
+import json
 import shlex
 import sys
 from collections import OrderedDict
@@ -35,8 +40,18 @@ def main(folder: Path) -> None:
     torch.save(torch.arange(5), stream, _use_new_zipfile_serialization=True)
     (folder / "stream.pt").write_bytes(stream.getvalue())
 
+    for name, line in json.load(sys.stdin).items():
+        if name.startswith(f"{folder.name}/"):
+            with (folder.parent / name).open("wb") as file:
+                exec(line, {"f": file, **words()})
+
     if hasattr(torch.jit, "save"):
         torch.jit.save(script_module(), str(folder / "script.pt"), _extra_files=extra_files())
+
+
+def words() -> dict[str, object]:
+    """What the lines of the cases may name."""
+    return {"torch": torch, "nn": torch.nn, "OrderedDict": OrderedDict, "argparse": argparse}
 
 
 def script_module() -> object:

@@ -16,6 +16,9 @@ class FunctionAdapter:
         self.log = ""
         self._answer = answer
 
+    def session_id(self) -> None:
+        """It has no process of its own."""
+
     def ask(self, request: Message, patience: float) -> Message:
         self.log = ""
         try:

@@ -1,4 +1,4 @@
-"""Requests and replies of the ops that are a list of calls."""
+"""Requests and replies. Most ops are a list of calls; the others have one result."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -38,6 +38,7 @@ def _is_hex(value: object) -> bool:
 
 
 NULL = ValueType("null", lambda value: value is None)
+ANY = ValueType("any value, which its judge checks", lambda value: True)
 BOOLEAN = ValueType("true or false", lambda value: isinstance(value, bool))
 NUMBER = ValueType("a number", lambda value: type(value) in (int, float))
 TEXT = ValueType("a string", lambda value: isinstance(value, str))
@@ -108,6 +109,11 @@ def parse_reply(reply: Message, calls: Sequence[Call]) -> Reply:
             )
         answers.append(answer)
     return answers
+
+
+def parse_result(reply: Message, key: str) -> Answer:
+    """The reply of an op with one result, which is under `key`."""
+    return _parse_answer(reply, key, "the reply")
 
 
 def _parse_answer(message: object, result_key: str, subject: object) -> Answer:

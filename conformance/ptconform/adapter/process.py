@@ -26,6 +26,9 @@ class Adapter(Protocol):
     def log(self) -> str:
         """What it wrote, other than replies, since the last request."""
 
+    def session_id(self) -> int | None:
+        """That of its processes, or None if it has none of its own."""
+
     def ask(self, request: Message, patience: float) -> Message:
         """The reply, within `patience` time-outs. Raises AdapterError."""
 
@@ -45,6 +48,9 @@ class ProcessAdapter:
     @property
     def log(self) -> str:
         return self._last_output.log if self._last_output else ""
+
+    def session_id(self) -> int | None:
+        return self._child.process.pid if self._child else None
 
     def ask(self, request: Message, patience: float) -> Message:
         if self._child is None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -32,6 +33,7 @@ class _Profile(msgspec.Struct, forbid_unknown_fields=True):
     disclaims: str | list[str] = []
     known_failures: str | None = None
     cases: str | list[str] = []
+    match_by: Literal["name", "content"] = "name"
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,19 @@ class Target:
     known_failures: Path | None = None
     cases: tuple[Path, ...] = ()  # The user's own files and folders of cases.
     profile: Path | None = None
+    by_content: bool = False  # Whether the names of tensors are ignored.
 
     def claims_given(self, answered_ops: set[str]) -> frozenset[str]:
         implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
         return (features.with_core(self.claims) | implied) - self.disclaims
 
     def adjusted(
-        self, claims: Iterable[str], disclaims: Iterable[str], known_failures: Path | None
+        self,
+        claims: Iterable[str],
+        disclaims: Iterable[str],
+        known_failures: Path | None,
+        *,
+        by_content: bool = False,
     ) -> "Target":
         """With a caller's globs and file, which override the profile's."""
         claims, disclaims = (
@@ -67,6 +75,7 @@ class Target:
             claims=self.claims | more,
             disclaims=(self.disclaims - more) | less,
             known_failures=known_failures or self.known_failures,
+            by_content=by_content or self.by_content,
         )
 
 
@@ -124,6 +133,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         known_failures=None if known is None else path.parent / os.path.expanduser(known),
         cases=tuple(path.parent / os.path.expanduser(each) for each in own_cases),
         profile=path,
+        by_content=profile.match_by == "content",
     )
 
 

@@ -11,7 +11,7 @@ from zlib_ng import zlib_ng
 from ptconform.archives import deflate, filler
 from ptconform.archives.contents import Held, Specimen
 from ptconform.archives.framing import Facts, Frame, frame, plain_frame
-from ptconform.archives.recipe import NO_STYLE, Archive, Data, Record, Style
+from ptconform.archives.recipe import NO_STYLE, Archive, Data, Patch, Record, Style
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
 from ptref.container import layout, serialization_id
@@ -151,15 +151,19 @@ class _Builder:
 
     def _add_hole(self, name: bytes, record: Record) -> None:
         size = self._size_until(name, record, record.until) if record.until else record.hole or 0
-        parts = self._frame(name, record, layout.STORED, 0, (size, size))
+        places = [0, *range((1 << 31) - _MARK // 2, size - 2 * _MARK, 1 << 31), size - _MARK]
+        marks = [(at, filler.noise(b"%d" % at, _MARK)) for at in places if size >= 2 * _MARK]
+        crc = 0
+        if record.islands is not None:
+            marks = [(island.at, bytes.fromhex(island.hex)) for island in record.islands]
+            crc = SparseFile(size, tuple(marks)).crc() if self._archive.crc else 0
+        parts = self._frame(name, record, layout.STORED, crc, (size, size))
         start = self._position
         self._write(parts.before)
         offset = self._position
-        marks = [0, *range((1 << 31) - _MARK // 2, size - 2 * _MARK, 1 << 31), size - _MARK]
-        for mark in marks if size >= 2 * _MARK else []:
-            self._extents.append((offset + mark, bytearray(filler.noise(b"%d" % mark, _MARK))))
+        self._extents += [(offset + at, bytearray(mark)) for at, mark in marks]
         self._extents.append((offset + size, bytearray(parts.after)))
-        self._note(parts, record, Held(name, None, size, start, offset), [0])
+        self._note(parts, record, Held(name, None, size, start, offset), [crc])
 
     def _size_until(self, name: bytes, style: Style, target: int) -> int:
         for guess in (1, MAX_32):  # The frame is longer around a size that needs ZIP64.
@@ -190,7 +194,10 @@ class _Builder:
         self._write(directory + _end_records(archive, len(listed), offset, len(directory)))
         self._write(bytes_of(archive.suffix, b"suffix"))
         records = [held for _, held in listed if held is not None]
-        file = _damaged(SparseFile(self._position, self._with_decoys()), archive)
+        file = SparseFile(self._position, self._with_decoys())
+        if archive.replace_with is not None:
+            file = SparseFile.of(bytes_of(archive.replace_with))
+        file = damaged(file, archive.patches, archive.cut)
         return Specimen(file, archive.folder or "", records, len(records) < len(listed))
 
     def _with_decoys(self) -> tuple[tuple[int, bytes], ...]:
@@ -225,10 +232,8 @@ def _end_records(archive: Archive, count: int, offset: int, size: int) -> bytes:
     return wide + locator + layout.END.pack(end) + comment
 
 
-def _damaged(file: SparseFile, archive: Archive) -> SparseFile:
-    if archive.replace_with is not None:
-        return SparseFile.of(bytes_of(archive.replace_with))
-    patches = tuple((patch.at % file.size, bytes.fromhex(patch.hex)) for patch in archive.patches)
-    size = file.size if archive.cut is None else len(range(file.size)[: archive.cut])
-    kept = tuple((at, data[: size - at]) for at, data in file.extents + patches if at < size)
+def damaged(file: SparseFile, patches: tuple[Patch, ...], cut: int | None) -> SparseFile:
+    changes = tuple((each.at % max(1, file.size), bytes.fromhex(each.hex)) for each in patches)
+    size = len(range(file.size)[:cut])
+    kept = tuple((at, data[: size - at]) for at, data in file.extents + changes if at < size)
     return SparseFile(size, kept)

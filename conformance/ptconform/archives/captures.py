@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import subprocess
 import tempfile
 import zipfile
@@ -18,11 +19,8 @@ _LEDGER = "SHA256SUMS"
 _SCRIPT = "capture.py"
 
 
-def load(name: str) -> Specimen:
-    """The file `name` of the captured folder, as Python's zipfile reads it.
-
-    The torch adapters confirm that real PyTorch reads the same.
-    """
+def verified(name: str) -> bytes:
+    """The file `name` of the captured folder."""
     path = locations.CAPTURED / name
     try:
         data = path.read_bytes()
@@ -30,7 +28,13 @@ def load(name: str) -> Specimen:
         raise SetupError(f"cannot read the captured file {path}: {error.strerror}") from None
     if _hashes().get(name) != hashlib.sha256(data).hexdigest():
         raise SetupError(f"{path} does not have the hash that {_LEDGER} gives it")
-    with zipfile.ZipFile(path) as archive:
+    return data
+
+
+def load(name: str) -> Specimen:
+    """As Python's zipfile reads it. The torch adapters confirm that real PyTorch reads the same."""
+    data = verified(name)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names, payloads = archive.namelist(), map(archive.read, archive.infolist())
         records = [r._replace(data=p) for r, p in zip(placed_records(data), payloads, strict=True)]
     return Specimen(SparseFile.of(data), names[0].partition("/")[0], records)
@@ -53,14 +57,22 @@ def placed_records(data: bytes) -> list[Held]:
     return records
 
 
-def capture(python: str) -> list[str]:
-    """Make the files of the PyTorch release in that Python again, and return their names."""
+def capture(python: str, lines: dict[str, str]) -> list[str]:
+    """Make the files of the PyTorch release in that Python again, and return their names.
+
+    `lines` has the line that saves each checkpoint to `f`, under the file's name.
+    """
     hashes = _hashes()
     with tempfile.TemporaryDirectory() as scratch:
         command = [python, str(locations.CAPTURED / _SCRIPT), scratch]
         try:
             done = subprocess.run(
-                command, capture_output=True, text=True, errors="replace", check=False
+                command,
+                input=json.dumps(lines),
+                capture_output=True,
+                text=True,
+                errors="replace",
+                check=False,
             )
         except OSError as error:
             raise SetupError(f"cannot run {python}: {error.strerror}") from None
@@ -73,8 +85,8 @@ def capture(python: str) -> list[str]:
     for name, data in made.items():
         replace_file(locations.CAPTURED / name, data)
         hashes[name] = hashlib.sha256(data).hexdigest()
-    lines = [f"{digest}  {name}\n" for name, digest in sorted(hashes.items())]
-    replace_file(locations.CAPTURED / _LEDGER, "".join(lines).encode())
+    rows = [f"{digest}  {name}\n" for name, digest in sorted(hashes.items())]
+    replace_file(locations.CAPTURED / _LEDGER, "".join(rows).encode())
     return sorted(made)
 
 

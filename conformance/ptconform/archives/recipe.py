@@ -66,17 +66,18 @@ class Style(Data, frozen=True, kw_only=True):
         )
 
 
+class Patch(Struct, frozen=True, forbid_unknown_fields=True):
+    at: int  # From the end, if negative.
+    hex: Hex
+
+
 class Record(Style, frozen=True, kw_only=True):
     name: str = ""
     name_hex: Hex = ""  # Follows `name`, for bytes that are not UTF-8.
     hole: Size | None = None  # A reserved record of this size.
+    islands: tuple[Patch, ...] | None = None  # With these, a hole is real zeros, and has a CRC.
     until: Size | None = None  # A reserved record that puts the next header at this offset.
     series: Count | None = None  # This many small records, numbered after the name.
-
-
-class Patch(Struct, frozen=True, forbid_unknown_fields=True):
-    at: int  # From the end, if negative.
-    hex: Hex
 
 
 NO_STYLE = Style()

@@ -32,8 +32,10 @@ def feature_of_call(call: str) -> str:
 
 
 @cache
-def feature_of_rule(rule: str) -> str | None:
-    return next((feature.id for feature in all_features().values() if rule in feature.rules), None)
+def feature_of_rule(rule: str, op: str | None = None) -> str | None:
+    """A rule of the container can have one feature for its own op, and another for `tensors`."""
+    binding = [feature for feature in all_features().values() if rule in feature.rules]
+    return next((f.id for f in binding if f.op == op), binding[-1].id if binding else None)
 
 
 def core_of(ops: Iterable[str]) -> frozenset[str]:

@@ -11,6 +11,7 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
 from ptconform.golden import folder
 from ptconform.golden.render import render
+from ptconform.ops.checkpoint_case import lines_to_capture
 from ptconform.quoting import plain
 
 _LISTED = 50
@@ -46,7 +47,11 @@ def golden_command(
         raise SetupError(
             "--capture changes the suite's sources; run it after `pip install -e .` in a checkout"
         )
-    for name in captures.capture(python or sys.executable) if capture else ():
+    for name in (
+        captures.capture(python or sys.executable, lines_to_capture(bundled_cases().values()))
+        if capture
+        else ()
+    ):
         click.echo(f"captured {name}")
     out = out or _default_folder(check)
     files = render(bundled_cases().values(), large=large)

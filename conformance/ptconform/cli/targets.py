@@ -62,6 +62,7 @@ def target_options(function: Function) -> Function:
             show_default=True,
             help="How long a reply may take.",
         ),
+        click.option("--match-by-content", is_flag=True, help="Ignore the names of tensors."),
         click.option("--strict", is_flag=True, help="SHOULD rules gate too."),
         click.option(
             "--known-failures",
@@ -83,6 +84,7 @@ class TargetChoice:
     claims: tuple[str, ...]
     disclaims: tuple[str, ...]
     timeout: float
+    match_by_content: bool
     strict: bool
     known_path: Path | None
 
@@ -93,7 +95,9 @@ class TargetChoice:
             target = profile.from_name(self.names[0] if self.names else "reference", self.python)
         else:
             target = profile.from_command(self.program, self.python)
-        return target.adjusted(self.claims, self.disclaims, self.known_path)
+        return target.adjusted(
+            self.claims, self.disclaims, self.known_path, by_content=self.match_by_content
+        )
 
     def command_line(self, subcommand: str, *arguments: str) -> str:
         """The command that tries the same target in the same way."""
@@ -102,6 +106,6 @@ class TargetChoice:
         words += [word for claim in self.claims for word in ("--claim", claim)]
         words += [word for claim in self.disclaims for word in ("--disclaim", claim)]
         words += ["--timeout", f"{self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []
-        words += ["--strict"] * self.strict
+        words += ["--match-by-content"] * self.match_by_content + ["--strict"] * self.strict
         words += ["--known-failures", str(self.known_path)] if self.known_path else []
         return shlex.join(words + (["--", *self.program] if self.program else []))

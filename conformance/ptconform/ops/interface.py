@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 import msgspec
 
 from ptconform import __version__
-from ptconform.adapter.messages import Call, Reply
+from ptconform.adapter.messages import Answer, Call, Message, Reply
 from ptconform.catalog.features import feature_of_rule
 from ptconform.files.sparse import SparseFile
 from ptconform.verdict import Outcome, Verdict
@@ -54,6 +54,9 @@ class Bench:
     folder: Path
     claims: frozenset[str]
     ask: Callable[[str, Path, Sequence[Call]], Reply]
+    ask_once: Callable[[str, Path, str, Message], Answer]  # With the result's key, and more fields.
+    session_id: Callable[[], int | None]  # Of the adapter's processes; None if it is in this one.
+    by_content: bool = False  # Whether the names of tensors are ignored.
 
     def path_for(self, file_name: str) -> Path:
         """Raises UnusableNameError where the system or the locale has no such names."""
@@ -106,8 +109,11 @@ class Case(
 
     def needs(self) -> frozenset[str]:
         """Every feature that the case needs."""
-        bound = {feature for rule in self.rules if (feature := feature_of_rule(rule))}
+        bound = {feature for rule in self.rules if (feature := feature_of_rule(rule, self.op))}
         return frozenset({self.op, *self.features, *bound, *self._own_features()})
+
+    def waits_for_large(self, claims: frozenset[str]) -> bool:
+        return self.large
 
     def patience(self) -> int:
         """How many time-outs a reply may take."""

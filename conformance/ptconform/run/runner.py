@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ptconform.adapter import messages
 from ptconform.adapter.in_process import FunctionAdapter
-from ptconform.adapter.messages import AdapterError, Answer, Call, Reply
+from ptconform.adapter.messages import AdapterError, Answer, Call, Message, Reply
 from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import Launch, Workspace
@@ -92,19 +92,15 @@ class Session:
 
     @property
     def answered_calls(self) -> frozenset[str]:
-        """Those that it did not call unsupported. One that it crashed on counts."""
+        """Those not called unsupported, or crashed on. An op with one result counts as a call."""
         return frozenset(self._answered_calls)
 
     def attempt(self, case: Case) -> Result | None:
         """The case's result before its twin is considered, or None if the run has ended."""
         if self.ended_early:
             return None
-        if case.large and not self._settings.large:
-            return Result(case, Verdict(Outcome.SKIPPED, detail="needs --large"))
-        if case.needs_holes() and not self._workspace.has_holes:
-            return Result(
-                case, Verdict(Outcome.SKIPPED, detail="needs a file system with holes; set TMPDIR")
-            )
+        if reason := self._reason_to_skip(case):
+            return Result(case, Verdict(Outcome.SKIPPED, detail=reason))
         # One at a time until one has replied, so that three starts mean three, whatever the jobs.
         with self._first_contact:
             if not self._has_replied.is_set():
@@ -132,6 +128,16 @@ class Session:
         final = [result.given_twin(results.get(result.case.twin or "")) for result in asked]
         return Run(final, self.claims, self.ended_early)
 
+    def _reason_to_skip(self, case: Case) -> str | None:
+        try:
+            if case.waits_for_large(self._assumed_claims) and not self._settings.large:
+                return "needs --large" + ("" if case.large else ", or a claim to tensors.zip64")
+            if case.needs_holes() and not self._workspace.has_holes:
+                return "needs a file system with holes; set TMPDIR"
+        except RecipeError as error:
+            raise SetupError(f"{case.id}: {error}") from None
+        return None
+
     def _attempt(self, case: Case) -> Result | None:
         if self.ended_early or self._workspace.cancelled.is_set():
             return None
@@ -145,13 +151,29 @@ class Session:
             except AdapterError:
                 self._answered_calls.update(call.call for call in calls)
                 raise
-            self._note_reply(op, calls, reply)
+            answers = [reply] * len(calls) if isinstance(reply, Answer) else reply
+            given = {
+                type(c): c for c, a in zip(calls, answers, strict=True) if a.kind != "unsupported"
+            }
+            self._note_reply(op, [call.call for call in given.values()])
             return reply
+
+        def ask_once(op: str, path: Path, key: str, fields: Message) -> Answer:
+            try:
+                raw = adapter.ask({"op": op, "path": str(path), **fields}, case.patience())
+                answer = messages.parse_result(raw, key)
+            except AdapterError:
+                self._answered_calls.add(op)
+                raise
+            self._note_reply(op, [op] * (answer.kind != "unsupported"))
+            return answer
 
         try:
             with self._workspace.folder() as folder:
                 try:
-                    verdict = case.attempt(Bench(folder, self._assumed_claims, ask))
+                    askers = (ask, ask_once, adapter.session_id)
+                    bench = Bench(folder, self._assumed_claims, *askers, self._target.by_content)
+                    verdict = case.attempt(bench)
                 except AdapterError as fault:
                     adapter.stop(politely=False)
                     self._note_fault(fault)
@@ -171,15 +193,11 @@ class Session:
         finally:
             self._idle.put(adapter)
 
-    def _note_reply(self, op: str, calls: Sequence[Call], reply: Reply) -> None:
-        answers = [reply] * len(calls) if isinstance(reply, Answer) else reply
-        answered = {
-            type(c): c for c, a in zip(calls, answers, strict=True) if a.kind != "unsupported"
-        }
+    def _note_reply(self, op: str, answered: list[str]) -> None:
         with self._lock:
             self._has_replied.set()
             self._timeouts = 0
-            self._answered_calls.update(call.call for call in answered.values())
+            self._answered_calls.update(answered)
             if answered:
                 self._answered_ops.add(op)
 

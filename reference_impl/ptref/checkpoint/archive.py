@@ -55,6 +55,9 @@ class _ArchiveValues(Values):
         self._archive = archive
         self._source = source
         self._records: dict[Memory, str] = {}
+        # Release 1.4 has its storages in another place (STORAGE-FIRST-FOLDER).
+        is_first = archive.version == 1 and any(n.startswith("tensors/") for n in archive.names())
+        self._folder = "tensors/" if is_first else "data/"
         self._is_foreign = _byte_order(archive) != sys.byteorder
 
     def persistent(self, identifier: Any) -> Storage:
@@ -62,7 +65,7 @@ class _ArchiveValues(Values):
             case "storage", cls, str() | int() as key, str(device), int(count) if count < 1 << 63:
                 dtype = storage_dtype(cls)
                 element = dtypes.element_of(dtype)
-                memory = self._memory(f"data/{key}", element)
+                memory = self._memory(f"{self._folder}{key}", element)
                 if memory.size != count * element.size:
                     message = (
                         f"the storage {str(key)[:80]!r} should have {count * element.size} bytes, "

@@ -20,7 +20,7 @@ _JAGGED = Global("torch.nested._internal.nested_tensor", "_rebuild_njt")
 def reduce(tensor: AnyTensor) -> Object:
     if tensor.is_parameter:
         data = replace(tensor, requires_grad=False, is_parameter=False, attributes=None)
-        args = (data, tensor.requires_grad, OrderedDict[str, Any]())
+        args: tuple[Any, ...] = (data, tensor.requires_grad, OrderedDict())
         if tensor.attributes:
             return _call("_rebuild_parameter_with_state", *args, tensor.attributes)
         return _call("_rebuild_parameter", *args)

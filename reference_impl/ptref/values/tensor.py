@@ -38,12 +38,12 @@ class Tensor(AnyTensor):
     def from_numpy(cls, array: ArrayLike, dtype: str | None = None) -> Self:
         """Shares a contiguous array's memory. `dtype` names a type that numpy lacks, as bits8."""
         if isinstance(array, np.ma.MaskedArray):
-            raise FormatError("SAVE-TENSOR", "a tensor has no mask; fill the masked array first")
+            raise FormatError("SAVE-VALUE", "a tensor has no mask; fill the masked array first")
         array = np.asarray(array)
         native = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
         element = dtypes.BY_NAME.get(dtype) if dtype else dtypes.BY_NUMPY.get(native)
         if element is None or element.numpy != native:
-            raise FormatError("SAVE-TENSOR", f"no {dtype or 'PyTorch'} tensor holds {array.dtype}")
+            raise FormatError("SAVE-VALUE", f"no {dtype or 'PyTorch'} tensor holds {array.dtype}")
         data = np.ascontiguousarray(array, native).reshape(-1).view(np.uint8)
         storage = Storage(Memory.holding(data), element.storage and element.name, len(data))
         return cls(storage, element.name, 0, array.shape, views.contiguous_strides(array.shape))

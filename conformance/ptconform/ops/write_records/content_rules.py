@@ -7,6 +7,7 @@ from functools import cache
 
 from zlib_ng import zlib_ng
 
+from ptconform.files.sparse import crc_of_zeros
 from ptconform.ops.write_records import id_rules
 from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES, Wanted, WriterModel
 from ptconform.ops.write_records.written import Breach, Part, UnparsableError, Written
@@ -177,14 +178,6 @@ def _crc(part: Part, true_crc: int, with_crc: bool) -> Iterator[Breach]:
     if part.central.crc != expected:
         detail = f"expected the CRC {expected:08x}, got {part.central.crc:08x}"
         yield Breach("ZIP-CRC" if with_crc else "WRITE-NO-CRC", part.subject, detail)
-
-
-@cache
-def crc_of_zeros(length: int) -> int:
-    if length <= 4096:
-        return zlib_ng.crc32(bytes(length))
-    half = length // 2
-    return int(zlib_ng.crc32_combine(crc_of_zeros(length - half), crc_of_zeros(half), half))
 
 
 def _version(closing: dict[str, bytes], model: WriterModel) -> Iterator[Breach]:

@@ -1,0 +1,3 @@
+format: 1
+suite: 0.1.0
+failures: []

@@ -1,0 +1,19 @@
+# torch.load with mmap=True and weights_only=False.
+name: torch-mmap
+prepare: ["{python}", ../torch/adapter.py, --check]
+command: ["{python}", ../torch/adapter.py, --mmap]
+known_failures: known-failures.yaml
+claims: ["tensors*", "value.*", lazy.view]
+disclaims:
+  - tensors.check.crc # PyTorch never checks one.
+  - tensors.inert # In this mode, it calls whatever a file names.
+  - tensors.outsiders # It refuses them.
+  - tensors.first-archives # It no longer reads them.
+  - tensors.dtype.newest # They came after 2.13.
+  # It looks at neither the size nor the header of a record that it maps.
+  - tensors.check.size
+  - tensors.check.archive
+  # Only an archive can be mapped.
+  - tensors.legacy
+  - tensors.tar
+  - tensors.compressed

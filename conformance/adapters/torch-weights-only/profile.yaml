@@ -1,0 +1,25 @@
+# torch.load as it is by default.
+name: torch-weights-only
+prepare: ["{python}", ../torch/adapter.py, --check]
+command: ["{python}", ../torch/adapter.py, --weights-only]
+known_failures: known-failures.yaml
+claims: ["tensors*", "value.*", "stream.*"]
+disclaims:
+  - tensors.check.crc # PyTorch never checks one.
+  - tensors.compressed # It needs the caller to open the file.
+  - tensors.outsiders # It refuses them.
+  - tensors.first-archives # It no longer reads them.
+  - tensors.dtype.newest # They came after 2.13.
+  # These take globals or opcodes that it does not admit.
+  - tensors.unrestricted
+  - tensors.numpy
+  - tensors.objects
+  - tensors.modules
+  - tensors.subclasses
+  - tensors.wrappers
+  - tensors.jagged
+  - tensors.old-classes
+  - tensors.protocol-1
+  - tensors.protocol-4
+  - tensors.foreign-pickle
+  - tensors.tar

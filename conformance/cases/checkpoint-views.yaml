@@ -1,0 +1,230 @@
+# Offsets, strides and flags.
+since: 0.1.0
+
+tensors:
+  - id: tensor/view/$label
+    for:
+      - {label: tail, view: "torch.arange(1., 7.)[2:]"}
+      - {label: head, view: "torch.arange(1., 7.)[:2]"}
+      - {label: middle, view: "torch.arange(1., 13.)[4:7]"}
+      - {label: last-element, view: "torch.arange(1., 7.)[5:]"}
+      - {label: one-element, view: "torch.arange(1., 7.)[3]"}
+      - {label: first-element, view: "torch.arange(1., 7.)[0]"}
+      - {label: row, view: "torch.arange(1., 13.).reshape(3, 4)[1]"}
+      - {label: rows, view: "torch.arange(1., 13.).reshape(4, 3)[1:3]"}
+      - {label: int64-middle, view: "torch.arange(1, 25)[8:11]"}
+    rules: [VIEW-OFFSET]
+    why: The whole storage is saved, and the view starts so many elements, not bytes, into it.
+    value: '{"w": $view}'
+
+  - id: tensor/view/offset-$offset
+    for: {offset: [255, 256, 32768, 65535, 65536, 2097152]}
+    rules: [VIEW-OFFSET, PICKLE-INTEGERS]
+    why: The offset crosses the width of each opcode.
+    value: 'x = torch.zeros(2097200); x[$offset:$offset + 3] = torch.arange(1., 4.); {"w": x[$offset:$offset + 3]}'
+
+  - id: tensor/view/$label
+    for:
+      - {label: three-slices, views: 'q, k, v = x.chunk(3); {"q": q, "k": k, "v": v}'}
+      - {label: slices-backwards, views: '{"c": x[8:], "b": x[4:8], "a": x[:4]}'}
+      - {label: part-then-whole, views: '{"part": x[:2], "whole": x}'}
+      - {label: whole-then-part, views: '{"whole": x, "part": x[5:7]}'}
+      - {label: overlapping-slices, views: '{"a": x[1:7], "b": x[4:10]}'}
+      - {label: slices-of-two-storages, views: 'y = torch.arange(21., 27.); {"a": x[:3], "b": y[:3], "c": x[3:6], "d": y[3:]}'}
+      - {label: beside-its-transpose, views: 'm = x[:9].reshape(3, 3); {"m": m, "t": m.t(), "again": m.detach()}'}
+      - {label: beside-its-conjugate, views: 'z = x * (1 + 2j); {"conj": z.conj(), "z": z, "neg": z._neg_view(), "again": z.detach()}'}
+    rules: [STORAGE-SHARED, VIEW-OFFSET]
+    why: Views of one storage each have their own offset, size, strides and flags.
+    value: 'x = torch.arange(1., 13.); $views'
+
+  - id: tensor/view/$label
+    for:
+      - {label: transposed, view: "torch.arange(1., 7.).reshape(2, 3).t()"}
+      - {label: transposed-square, view: "torch.arange(1., 10.).reshape(3, 3).t()"}
+      - {label: transposed-int64, view: "torch.arange(1, 7).reshape(2, 3).t()"}
+      - {label: transposed-large, view: "torch.arange(1., 67 * 70 + 1).reshape(67, 70).t()"}
+      - {label: transposed-with-offset, view: "torch.arange(1., 13.).reshape(4, 3)[2:].t()"}
+      - {label: column, view: "torch.arange(1., 13.).reshape(3, 4)[:, 2]"}
+      - {label: first-columns, view: "torch.arange(1., 13.).reshape(3, 4)[:, :2]"}
+      - {label: column-slice, view: "torch.arange(1., 13.).reshape(3, 4)[:, 1:3]"}
+      - {label: column-slice-transposed, view: "torch.arange(1., 21.).reshape(4, 5)[1:, 1:3].t()"}
+      - {label: every-second, view: "torch.arange(1., 9.)[::2]"}
+      - {label: every-second-to-the-end, view: "torch.arange(1., 8.)[::2]"}
+      - {label: every-third-from-one, view: "torch.arange(1., 12.)[1::3]"}
+      - {label: every-second-row, view: "torch.arange(1., 16.).reshape(5, 3)[::2]"}
+      - {label: steps-in-both, view: "torch.arange(1., 36.).reshape(5, 7)[1::2, ::3]"}
+      - {label: diagonal, view: "torch.arange(1., 10.).reshape(3, 3).diagonal()"}
+      - {label: inner-block, view: "torch.arange(1., 61.).reshape(3, 4, 5)[1:, 1:3, 2:]"}
+      - {label: middle-slice, view: "torch.arange(1., 25.).reshape(2, 4, 3)[:, 1:3]"}
+      - {label: channels-last, view: "torch.arange(1., 25.).reshape(2, 3, 2, 2).contiguous(memory_format=torch.channels_last)"}
+      - {label: channels-last-of-one, view: "torch.arange(1., 25.).reshape(1, 2, 4, 3).permute(0, 3, 1, 2)"}
+      - {label: channels-last-3d, view: "torch.arange(1., 73.).reshape(2, 2, 3, 2, 3).permute(0, 4, 1, 2, 3)"}
+      - {label: rank-7, view: "torch.arange(1., 193.).reshape(2, 2, 2, 3, 2, 2, 2).permute(6, 0, 5, 1, 4, 2, 3)"}
+      - {label: expanded-rows, view: "torch.arange(1., 4.).reshape(1, 3).expand(2, 3)"}
+      - {label: expanded-columns, view: "torch.arange(1., 4.).reshape(3, 1).expand(3, 4)"}
+      - {label: expanded-middle, view: "torch.arange(1., 7.).reshape(2, 1, 3).expand(2, 2, 3)"}
+      - {label: expanded-element, view: "torch.arange(1., 7.)[4:5].expand(5)"}
+      - {label: expanded-to-the-storage-size, view: "torch.arange(1., 7.).reshape(2, 3)[:1].expand(2, 3)"}
+      - {label: position-ids, view: "torch.arange(8).as_strided((1, 8), (0, 1))"}
+      - {label: overlapping-windows, view: "torch.arange(1., 7.).unfold(0, 3, 1)"}
+      - {label: equal-strides, view: "torch.arange(1., 10.).as_strided((3, 3), (2, 2))"}
+      - {label: interleaved, view: "torch.arange(1., 12.).as_strided((3, 3), (2, 3))"}
+    rules: [VIEW-STRIDES]
+    why: Only the strides say where each element is. They need not be in order, whole, apart or above 0.
+    value: '{"w": $view}'
+
+  - id: tensor/view/permuted-$a$b$c
+    for: [{a: 0, b: 2, c: 1}, {a: 1, b: 0, c: 2}, {a: 1, b: 2, c: 0}, {a: 2, b: 0, c: 1}, {a: 2, b: 1, c: 0}]
+    rules: [VIEW-STRIDES]
+    why: Of three dimensions, two orders are not their own inverse. In a cube, no shape gives a mistake away.
+    value: '{"w": torch.arange(1., 25.).reshape(2, 3, 4).permute($a, $b, $c), "cube": torch.arange(1., 9.).reshape(2, 2, 2).permute($a, $b, $c)}'
+
+  - id: tensor/view/stride-$stride
+    for: {stride: [256, 32768, 65536]}
+    rules: [VIEW-STRIDES, PICKLE-INTEGERS]
+    why: A stride crosses the width of each opcode.
+    value: 'x = torch.zeros(300000); x[1:3 * $stride:$stride] = torch.arange(1., 4.); {"w": x[1:3 * $stride:$stride]}'
+
+  - id: tensor/view/unused-stride-$label
+    for:
+      - {label: transposed, view: "torch.arange(1., 4.).reshape(1, 3).t()"}
+      - {label: past-the-storage, view: "torch.arange(1., 4.).as_strided((1, 3), (1000, 1))"}
+      - {label: last, view: "torch.arange(1., 4.).as_strided((3, 1), (1, 77))"}
+      - {label: past-32-bits, view: "torch.arange(1., 4.).as_strided((1, 3), (2**33 + 1, 1))"}
+    rules: [VIEW-STRIDES, VIEW-SHAPE]
+    why: The stride of a dimension of length 1 is never used, so it can be anything.
+    value: '{"w": $view}'
+
+  - id: tensor/view/empty-$label
+    for:
+      - {label: at-the-end, view: "torch.arange(1., 7.)[6:]"}
+      - {label: in-the-middle, view: "torch.arange(1., 7.)[2:2]"}
+      - {label: columns, view: "torch.arange(1., 7.).reshape(2, 3)[:, 3:]"}
+      - {label: past-the-end, view: "torch.zeros(0, 3)[:, 2]"}
+    rules: [VIEW-EMPTY]
+    why: An empty view reaches no element, wherever its offset points.
+    value: '{"w": $view, "b": torch.arange(7., 9.)}'
+
+  - id: tensor/view/empty-but-$label
+    for: [{label: 2-31, length: "2**31"}, {label: 2-32, length: "2**32 + 3"}, {label: 2-40, length: "2**40"}]
+    rules: [VIEW-WIDE, PICKLE-INTEGERS]
+    why: From 2^31 on, a size is a LONG1. An empty tensor shows that in a small file.
+    features: [tensors.zip64]
+    value: '{"w": torch.zeros(0, $length), "b": torch.arange(7., 9.)}'
+
+  - id: tensor/view/offset-past-$label
+    for:
+      - {label: 2-gib, dtype: float32, offset: "2**29 + 1"}
+      - {label: 4-gib, dtype: float32, offset: "2**30 + 1"}
+      - {label: 2-31-elements, dtype: uint8, offset: "2**31 + 1"}
+      - {label: 2-32-elements, dtype: uint8, offset: "2**32 + 1"}
+    rules: [VIEW-WIDE, ZIP64-WIDE]
+    why: A storage, its count and an offset into it can each pass 32 bits.
+    large: true
+    value: >-
+      x = torch.zeros($offset + 7, dtype=torch.$dtype); x[1:4] = torch.arange(4, 7, dtype=torch.$dtype);
+      x[$offset:$offset + 3] = torch.arange(1, 4, dtype=torch.$dtype); {"w": x[$offset:$offset + 3], "after": torch.arange(7., 9.)}
+
+  - id: tensor/flag/conj-$dtype
+    for: {dtype: [complex64, complex128]}
+    rules: [VIEW-CONJ]
+    why: The stored numbers are not conjugated; only a flag says that they should be.
+    value: '{"w": torch.tensor([1 + 2j, 3 - 4j, -5 + 6j], dtype=torch.$dtype).conj()}'
+
+  - id: tensor/flag/conj-transposed
+    rules: [VIEW-CONJ]
+    why: The conjugate transpose, which is how the flag usually comes about.
+    value: '{"w": (torch.arange(1., 7.) * (1 + 2j)).reshape(2, 3).t().conj()}'
+
+  - id: tensor/flag/conj-named-dtype
+    rules: [VIEW-CONJ, DTYPE-NAMED]
+    why: In _rebuild_tensor_v3, the flags come after the dtype.
+    value: '{"w": torch.arange(1, 7, dtype=torch.float16).view(torch.complex32).conj()}'
+
+  - id: tensor/flag/neg-$dtype
+    for: {dtype: [float32, float64, float16, bfloat16, int64, int16]}
+    rules: [VIEW-NEG]
+    why: The stored numbers are not negated; only a flag says that they should be.
+    value: '{"w": torch.tensor([1, -2, 3]).to(torch.$dtype)._neg_view()}'
+
+  - id: tensor/flag/neg-complex64
+    rules: [VIEW-NEG]
+    why: Both parts change their sign.
+    value: '{"w": torch.tensor([1 + 2j, 3 - 4j])._neg_view()}'
+
+  - id: tensor/flag/neg-imaginary-part
+    rules: [VIEW-NEG]
+    why: The imaginary part of a conjugate, which is how the flag usually comes about.
+    value: '{"w": torch.tensor([1 + 2j, 3 - 4j]).conj().imag}'
+
+  - id: tensor/flag/both
+    rules: [VIEW-NEG, VIEW-CONJ]
+    why: With both flags, only the real part changes its sign.
+    value: '{"w": torch.tensor([1 + 2j, 3 - 4j]).conj()._neg_view()}'
+
+  - id: tensor/flag/neg-parameter
+    rules: [VIEW-NEG]
+    why: The flag is on the tensor inside.
+    value: '{"w": nn.Parameter(torch.arange(1., 4.)._neg_view())}'
+
+  - id: tensor/view/by-hand
+    rules: [VIEW-OFFSET]
+    why: The valid twin of the malformed views.
+    value: 'x = torch.arange(1., 7.); {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), 0, (6,), (1,), False, OrderedDict()))}'
+
+  - id: tensor/view/bad-$label
+    for:
+      - {label: one-too-long, view: "0, (7,), (1,)"}
+      - {label: offset-one-too-far, view: "1, (6,), (1,)"}
+      - {label: offset-past-the-end, view: "6, (), ()"}
+      - {label: stride-too-long, view: "0, (2, 3), (4, 1)"}
+      - {label: last-stride-too-long, view: "0, (4,), (2,)"}
+      - {label: offset-wraps-32-bits, view: "2**32, (6,), (1,)"}
+      - {label: offset-wraps-64-bits, view: "2**62, (6,), (1,)"}
+      - {label: stride-wraps-64-bits, view: "0, (6,), (2**62 + 1,)"}
+    rules: [VIEW-BOUNDS]
+    why: What lies past a storage is other records, or other memory.
+    twin: tensor/view/by-hand
+    expect: reject
+    value: >-
+      x = torch.arange(1., 7.);
+      {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), $view, False, OrderedDict())), "next": torch.arange(7., 19.)}
+
+  - id: tensor/view/bad-$label
+    for:
+      - {label: more-strides, view: "0, (6,), (1, 1)", read: "x"}
+      - {label: fewer-strides, view: "0, (2, 3), (3,)", read: "x.reshape(2, 3)"}
+      - {label: negative-offset, view: "-2, (2,), (1,)", read: "x[4:]"}
+      - {label: negative-size, view: "0, (-1,), (1,)", read: "x"}
+      - {label: negative-stride, view: "5, (6,), (-1,)", read: "torch.arange(6., 0., -1)"}
+      - {label: float-size, view: "0, (6.,), (1,)", read: "x"}
+    rules: [VIEW-MALFORMED]
+    why: Some libraries give these a meaning, but PyTorch has none.
+    twin: tensor/view/by-hand
+    expect: reject
+    value: >-
+      x = torch.arange(1., 7.);
+      {"w": written($read, call("torch._utils._rebuild_tensor_v2", x.storage(), $view, False, OrderedDict()))}
+
+  - id: tensor/view/odd-$label
+    for:
+      - {label: no-strides, arguments: "0, (2, 3), (), False, OrderedDict()", read: "x.reshape(2, 3)"}
+      - {label: unused-negative-stride, arguments: "2, (1,), (-1,), False, OrderedDict()", read: "x[2:3]"}
+      - {label: 70-dimensions, arguments: "0, (6, *[1] * 69), (1, *[1] * 69), False, OrderedDict()", read: "x.reshape(6, *[1] * 69)"}
+      - {label: unknown-flag, arguments: '0, (6,), (1,), False, OrderedDict(), {"other": True}', read: "x"}
+    rules: [VIEW-ODD]
+    why: PyTorch reads this, but nothing writes it.
+    twin: tensor/view/by-hand
+    expect: either
+    value: >-
+      x = torch.arange(1., 7.); {"w": written($read, call("torch._utils._rebuild_tensor_v2", x.storage(), $arguments))}
+
+  - id: tensor/view/odd-false-flag
+    rules: [VIEW-ODD]
+    why: PyTorch looks only at which flags are there, so it negates. Taking False at its word is fair too.
+    twin: tensor/view/by-hand
+    expect: either
+    value: >-
+      x = torch.arange(1., 7.);
+      {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), 0, (6,), (1,), False, OrderedDict(), {"neg": False}))}
+    allow: ['{"w": -torch.arange(1., 7.)}']

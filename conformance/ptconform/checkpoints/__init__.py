@@ -1,0 +1,1 @@
+"""From a value and a recipe to a checkpoint file."""

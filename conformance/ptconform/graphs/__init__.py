@@ -1,0 +1,1 @@
+"""Values as the typed graphs of the protocol."""

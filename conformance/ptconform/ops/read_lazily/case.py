@@ -1,0 +1,151 @@
+"""A case of read_lazily: a huge checkpoint, of which a loader is asked for very little."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+
+from ptconform.adapter.messages import Answer, Call, protocol_error
+from ptconform.catalog.dtypes import all_dtypes
+from ptconform.catalog.features import feature_of_call, feature_of_rule
+from ptconform.checkpoints import builder
+from ptconform.checkpoints.recipe import AS_SAVED
+from ptconform.errors import RecipeError
+from ptconform.ops.checkpoint_case import CheckpointCase
+from ptconform.ops.interface import Bench
+from ptconform.ops.read_lazily import calls, meters
+from ptconform.ops.tensors.case import judge_tensors, listed_tensors
+from ptconform.quoting import brief
+from ptconform.scripts.evaluator import evaluate
+from ptconform.scripts.model import positions
+from ptconform.verdict import Outcome, Verdict, worst
+from ptref import Tensor
+
+# Both are far above any buffer, and the second above what a system reads ahead of a mapping.
+MOST_READ = 1 << 24
+MOST_CACHED = 1 << 27
+_COUNTING_SLACK = 1 << 16
+_OTHER = "{'w': torch.arange(50000.)}"
+
+
+class LazyCase(CheckpointCase, frozen=True, kw_only=True):
+    op: ClassVar[str] = "read_lazily"
+
+    calls: Annotated[tuple[calls.LazyCall, ...], msgspec.Meta(min_length=1)]
+
+    def _own_features(self) -> set[str]:
+        return super()._own_features() | {feature_of_call(call.call) for call in self.calls}
+
+    def _flat(self, value: Any) -> dict[str, Tensor]:
+        is_flat = isinstance(value, dict) and all(isinstance(t, Tensor) for t in value.values())
+        if not is_flat or any(
+            c.name not in value for c in self.calls if isinstance(c, calls.Fetch)
+        ):
+            raise RecipeError("a lazy case needs a flat dict of tensors, with each that it fetches")
+        return dict(value)
+
+    def attempt(self, bench: Bench) -> Verdict:
+        value = evaluate(self.value).value
+        tensors, other = self._flat(value), bench.path_for("other/other.pt")
+        builder.build(evaluate(_OTHER).value, AS_SAVED).write(other)
+        # What an adapter reads to start up, such as its own libraries, must not count.
+        first = bench.ask(self.op, other, [calls.Describe(), calls.Fetch("w")])
+        if isinstance(first, Answer) and first.kind == "unsupported":
+            return Verdict(Outcome.UNSUPPORTED, detail=first.content)
+        path = self.placed(value, bench)
+        sent = [calls.LoadOther(str(other)) if c == calls.LoadOther() else c for c in self.calls]
+        before = _measure(path, bench)
+        reply = bench.ask(self.op, path, sent)
+        read, cached = (
+            None if None in pair else pair[1] - pair[0]  # type: ignore[operator]
+            for pair in zip(before, _measure(path, bench), strict=True)
+        )
+        answers = [reply] * len(sent) if isinstance(reply, Answer) else reply
+        findings = [
+            self._judge_answer(*pair, tensors, bench) for pair in zip(sent, answers, strict=True)
+        ]
+        if (verdict := worst(findings)).outcome is not Outcome.PASS:
+            return verdict
+        if read is None:  # Cached pages alone miss a plain read on some file systems.
+            return Verdict(
+                Outcome.SKIPPED, detail="this system does not count what a process reads"
+            )
+        counted = _judge_counts(sent, answers, tensors, max(read, cached or 0))
+        return worst([self._judge_amount(read, cached or 0, path), *counted])
+
+    def _judge_answer(
+        self, call: Call, answer: Answer, tensors: dict[str, Tensor], bench: Bench
+    ) -> Verdict:
+        if answer.kind == "unsupported":
+            return Verdict(Outcome.UNSUPPORTED, str(call), answer.content)
+        if answer.kind == "rejected":
+            return bench.refusal(self.needs(), call, answer.content)
+        if isinstance(call, calls.Fetch):
+            if not isinstance(answer.content, dict):
+                raise protocol_error(
+                    f"{call}: expected a tensor, got {brief(repr(answer.content))}"
+                )
+            entry, value = answer.content | {"name": call.name}, {call.name: tensors[call.name]}
+            return judge_tensors(value, [entry], bench, big_endian=self.file.big_endian)
+        if isinstance(call, calls.Describe):
+            expected, keys = _described(tensors), ("name", "dtype", "shape")
+            listed = answer.content if isinstance(answer.content, list) else [answer.content]
+            got = [{k: e.get(k) for k in keys} if isinstance(e, dict) else e for e in listed]
+            if len(got) != len(expected) or any(each not in got for each in expected):
+                detail = f"expected {brief(str(expected))}, got {brief(str(got))}"
+                return Verdict(Outcome.WRONG_VALUE, str(call), detail, "LAZY-SAME")
+        return Verdict(Outcome.PASS)
+
+    def _judge_amount(self, read: int, cached: int, path: Path) -> Verdict:
+        if (read <= MOST_READ and cached <= MOST_CACHED) or not feature_of_rule(self.rules[0]):
+            return Verdict(Outcome.PASS)
+        taken, size = (f"{n >> 20} MiB" for n in (max(read, cached), path.stat().st_size))
+        return Verdict(Outcome.UNSUPPORTED, "not lazy", f"it read {taken} of a file of {size}")
+
+    def expectation(self, value: Any) -> dict[str, Any]:
+        tensors, listed = self._flat(value), []
+        for call in self.calls:
+            entry = msgspec.to_builtins(call)
+            if isinstance(call, calls.Fetch):
+                entry |= listed_tensors({call.name: tensors[call.name]})
+            elif isinstance(call, calls.Describe):
+                entry["tensors"] = _described(tensors)
+            listed.append(entry)
+        return {"calls": listed, "most_read": MOST_READ}
+
+
+def _measure(path: Path, bench: Bench) -> tuple[int | None, int | None]:
+    return meters.bytes_read_by(bench.session_id()), meters.cached_bytes(path)
+
+
+def _described(tensors: dict[str, Tensor]) -> list[dict[str, Any]]:
+    return [{"name": n, "dtype": t.dtype, "shape": list(t.shape)} for n, t in tensors.items()]
+
+
+def _judge_counts(
+    sent: Sequence[Call], answers: list[Answer], tensors: dict[str, Tensor], taken: int
+) -> Iterator[Verdict]:
+    """A count lies between what the fetched elements need and what the system saw being read."""
+    needed: dict[str, int] = {}
+    last, may_grow = 0, True
+    for call, answer in zip(sent, answers, strict=True):
+        if isinstance(call, calls.Fetch):
+            tensor = tensors[call.name]
+            needed[call.name] = (
+                len(set(positions(tensor).tolist())) * all_dtypes()[tensor.dtype].size
+            )
+        if not isinstance(call, calls.BytesRead):
+            may_grow |= not isinstance(call, calls.LoadOther)
+            continue
+        count, least = answer.content, max(1, last, *needed.values())
+        for is_wrong, problem in (
+            (count < least, f"but at least {least} have been read"),
+            (count > last and not may_grow, f"up from {last}, though this file was not read since"),
+            (count > taken + _COUNTING_SLACK, f"but the system saw only {taken} read in all"),
+        ):
+            if is_wrong:
+                yield Verdict(
+                    Outcome.WRONG_VALUE, str(call), f"{count} bytes, {problem}", "LAZY-COUNT"
+                )
+        last, may_grow = count, False

@@ -1,0 +1,127 @@
+"""A case of read_stream: saves and other bytes in one open file, read in turn."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+
+from ptconform.adapter.messages import Answer, Call
+from ptconform.archives.builder import damaged
+from ptconform.archives.recipe import Patch
+from ptconform.catalog.features import feature_of_call
+from ptconform.checkpoints import compression
+from ptconform.checkpoints.recipe import Codec
+from ptconform.files.sparse import SparseFile
+from ptconform.graphs.nodes import Grapher
+from ptconform.ops import stream_parts
+from ptconform.ops.interface import Bench, Case, Golden
+from ptconform.ops.read_stream import calls
+from ptconform.ops.read_value.case import judge_graph
+from ptconform.ops.stream_parts import Part
+from ptconform.ops.tensors.case import judge_tensors, listed_tensors
+from ptconform.quoting import first_difference
+from ptconform.scripts.evaluator import evaluate
+from ptconform.scripts.model import elements
+from ptconform.verdict import Outcome, Verdict, worst
+
+
+class StreamCase(Case, frozen=True, kw_only=True):
+    op: ClassVar[str] = "read_stream"
+
+    parts: Annotated[tuple[Part, ...], msgspec.Meta(min_length=1)]
+    compress: Codec | None = None
+    as_graph: bool = False  # Whether it asks for load_value, and not for load.
+    past_end: bool = False  # Whether it loads once more at the end, which must be refused.
+    imitates: str | None = None
+    patches: tuple[Patch, ...] = ()
+    cut: int | None = None
+
+    def _own_features(self) -> set[str]:
+        found = stream_parts.features(self.parts)
+        found |= {feature_of_call(call.call) for call, _ in self._steps()} - {"stream.gzip"}
+        found |= {f"stream.{self.compress}"} if self.compress else set()
+        follows_a_save = any(part.is_save for part in self.parts[:-1])
+        return found | ({"stream.several"} if follows_a_save or self.past_end else set())
+
+    def is_bulky(self) -> bool:
+        return False
+
+    def needs_holes(self) -> bool:
+        return False
+
+    def describe(self) -> str:
+        line = stream_parts.describe(self.parts, self.compress)
+        return line + "; then damaged" * bool(self.patches or self.cut)
+
+    def smaller(self) -> Iterator["StreamCase"]:
+        return iter(())
+
+    def _steps(self) -> list[tuple[Call, Part | None]]:
+        load = calls.LoadValue() if self.as_graph else calls.Load()
+        steps: list[tuple[Call, Part | None]] = [
+            (load if part.is_save else calls.Read(len(part.data())), part) for part in self.parts
+        ]
+        opening = [(calls.Decompress(self.compress), None)] if self.compress else []
+        return [*opening, *steps, *[(load, None)] * self.past_end]
+
+    def built(self) -> SparseFile:
+        file = SparseFile.joined(part.data() for part in self.parts)
+        if self.compress:
+            file = SparseFile.of(compression.compress(file, self.compress))
+        return damaged(file, self.patches, self.cut)
+
+    def attempt(self, bench: Bench) -> Verdict:
+        path = bench.path_for("stream.bin")
+        self.built().write(path)
+        steps = self._steps()
+        reply = bench.ask(self.op, path, [call for call, _ in steps])
+        answers = [reply] * len(steps) if isinstance(reply, Answer) else reply
+        findings = [Verdict(Outcome.PASS)]
+        for number, ((call, part), answer) in enumerate(zip(steps, answers, strict=True), 1):
+            subject = f"call {number}, {call}"
+            is_past_end = self.past_end and number == len(steps)
+            if answer.kind == "unsupported":
+                return worst([*findings, Verdict(Outcome.UNSUPPORTED, subject, answer.content)])
+            if answer.kind == "rejected":  # Nobody knows where the stream now stands.
+                if is_past_end or (self.expect != "accept" and not self.past_end):
+                    return worst([Verdict(Outcome.PASS, by_refusal=True), *findings])
+                return worst([*findings, bench.refusal(self.needs(), subject, answer.content)])
+            if is_past_end:
+                findings.append(Verdict(Outcome.WRONG_VALUE, subject, "got a value past the end"))
+            elif part is not None:
+                found = self._judge(part, answer.content, bench)
+                where = f"{subject}: {found.subject}" if found.subject else subject
+                findings.append(Verdict(found.outcome, where, found.detail, found.rule))
+        if self.expect == "reject":
+            outcome = Outcome.FALSE_ACCEPT if self.needs() <= bench.claims else Outcome.UNSUPPORTED
+            findings.append(Verdict(outcome, "load", "expected a refusal, got a value"))
+        return worst(findings)
+
+    def _judge(self, part: Part, got: Any, bench: Bench) -> Verdict:
+        if part.value is None or part.skipped:
+            if bytes.fromhex(got) == part.data():
+                return Verdict(Outcome.PASS)
+            detail = first_difference(part.data(), bytes.fromhex(got))
+            if "stream.several" in self.needs() - bench.claims:
+                return Verdict(Outcome.UNSUPPORTED, detail=detail)
+            return Verdict(Outcome.WRONG_VALUE, detail=f"{detail}; the stream stands elsewhere")
+        value = evaluate(part.value).value
+        if self.as_graph:
+            return judge_graph(value, got, self, bench)
+        return judge_tensors(value, got, bench, big_endian=part.file.big_endian)
+
+    def golden(self) -> Golden:
+        listed = []
+        for call, part in self._steps():
+            entry = msgspec.to_builtins(call)
+            if part is None:
+                entry |= {} if isinstance(call, calls.Decompress) else {"must_reject": True}
+            elif part.value is None or part.skipped:
+                entry["hex"] = part.data().hex()
+            elif self.as_graph:
+                entry["value"] = Grapher(elements).node(evaluate(part.value).value)
+            else:
+                entry |= listed_tensors(evaluate(part.value).value)
+            listed.append(entry)
+        expectation = {"made_by": self.describe(), "calls": listed}
+        return Golden(expectation, self.built(), "imitated" if self.imitates else "built")

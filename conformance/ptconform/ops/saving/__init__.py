@@ -1,0 +1,1 @@
+"""The write_value and write_stream ops."""

@@ -1,0 +1,58 @@
+"""What a writer is asked to save, and which features that takes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ptconform.adapter.messages import Call
+from ptconform.errors import RecipeError
+from ptconform.graphs.nodes import Grapher
+from ptconform.scripts.model import content, elements
+
+# A writer is also given each tensor's elements, so no view is a reason to refuse.
+_SAVING_NEEDS = {
+    None: "views strides parameters attributes legacy",
+    "save.nesting": "nesting keys state-dict",
+    "save.high-rank": "high-rank",
+    "save.values": "values",
+    "save.python-values": "python-values",
+    "save.torch-values": "torch-values",
+    "save.special": "sparse quantized meta storages",
+    "save.dtypes": "dtype.float64 dtype.float16 dtype.bfloat16 dtype.integers dtype.bool "
+    "dtype.complex",
+    "save.new-dtypes": "dtype.unsigned dtype.float8 dtype.raw",
+}
+_FOR_SAVING = {f"tensors.{n}": key for key, names in _SAVING_NEEDS.items() for n in names.split()}
+
+
+class Compress(Call, frozen=True):
+    codec: str
+
+
+class Write(Call, frozen=True):
+    hex: str
+
+
+class Save(Call, frozen=True):
+    value: dict[str, Any]
+    storages: list[str]
+
+    def __str__(self) -> str:
+        return self.call
+
+
+class SaveLegacy(Save, frozen=True):
+    pass
+
+
+def fields(value: Any) -> dict[str, Any]:
+    grapher = Grapher(elements)
+    graph = grapher.node(value)
+    storages = [content(memory).to_bytes().hex() for memory in grapher.memories]
+    return {"value": graph, "storages": storages}
+
+
+def saving_features(for_loading: Iterable[str]) -> set[str]:
+    wanted = set(for_loading) - {"tensors"}
+    if others := wanted - set(_FOR_SAVING):
+        raise RecipeError(f"no writer is asked for what needs {min(others)}")
+    return {feature for name in wanted if (feature := _FOR_SAVING[name])}

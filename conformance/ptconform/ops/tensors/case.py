@@ -1,0 +1,51 @@
+"""A case of tensors: a checkpoint, all of whose tensors a loader has to give."""
+
+from typing import Any, ClassVar
+
+from ptconform.graphs.elements import Elements
+from ptconform.ops.checkpoint_case import CheckpointCase
+from ptconform.ops.interface import Bench
+from ptconform.ops.tensors import judge
+from ptconform.ops.tensors.leaves import Leaf, leaves
+from ptconform.scripts.evaluator import evaluate
+from ptconform.verdict import Outcome, Verdict
+
+
+def judge_tensors(value: Any, tensors: Any, bench: Bench, *, big_endian: bool = False) -> Verdict:
+    expected, sent = leaves(value), judge.parse(tensors)
+    if fault := judge.fault(expected, sent, by_content=bench.by_content, big_endian=big_endian):
+        return fault
+    if lacking := judge.lacking_of_modules(expected, sent):
+        outcome = Outcome.WRONG_VALUE if "tensors.modules" in bench.claims else Outcome.UNSUPPORTED
+        return Verdict(outcome, lacking.label, "this tensor of a module is missing", "VALUE-MODULE")
+    return Verdict(Outcome.PASS)
+
+
+def listed_tensors(value: Any) -> dict[str, Any]:
+    """As spec/golden-files.md gives them."""
+    expected = leaves(value)
+    optional = [_entry(leaf, form) for leaf in expected.optional for form in leaf.forms]
+    required = [_entry(leaf, leaf.forms[0]) for leaf in expected.required]
+    return {"tensors": required} | ({"optional": optional} if optional else {})
+
+
+def _entry(leaf: Leaf, form: Elements) -> dict[str, Any]:
+    entry = {"name": leaf.name, "dtype": form.dtype, "shape": form.shape, "hex": form.data.hex()}
+    return entry | ({"as": form.widened} if form.widened else {})
+
+
+class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
+    op: ClassVar[str] = "tensors"
+
+    def attempt(self, bench: Bench) -> Verdict:
+        path = self.placed(evaluate(self.value).value, bench)
+        answer = bench.ask_once(self.op, path, "tensors", {})
+        big_endian = self.file.big_endian
+        return self.judged(
+            answer,
+            lambda value: judge_tensors(value, answer.content, bench, big_endian=big_endian),
+            bench,
+        )
+
+    def expectation(self, value: Any) -> dict[str, Any]:
+        return listed_tensors(value)

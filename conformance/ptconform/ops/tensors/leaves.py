@@ -1,0 +1,114 @@
+"""Which tensors a loader has to give for a value, which it may give, and under what names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ptconform.catalog.dtypes import all_dtypes
+from ptconform.errors import RecipeError
+from ptconform.graphs.elements import Elements
+from ptconform.graphs.nodes import as_read
+from ptconform.scripts import modules
+from ptconform.scripts.model import Written, elements
+from ptconform.scripts.parts import all_parts, children
+from ptref import (
+    FormatError,
+    JaggedTensor,
+    MetaTensor,
+    NestedTensor,
+    QuantizedTensor,
+    SparseTensor,
+    Storage,
+    Tensor,
+)
+
+_MOST_PATHS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Leaf:
+    name: str | None  # Without one, it is matched by content.
+    forms: list[Elements]  # Any of them is right.
+    label: str
+    value: Any
+
+
+@dataclass
+class Leaves:
+    required: list[Leaf] = field(default_factory=list)
+    optional: list[Leaf] = field(default_factory=list)
+    of_modules: list[Leaf] = field(default_factory=list)  # Required of one who claims modules.
+
+
+def leaves(value: Any) -> Leaves:
+    found = Leaves()
+    waiting: list[tuple[tuple[Any, ...], Any]] = [((), value)]
+    for _ in range(_MOST_PATHS):
+        if not waiting:
+            return found
+        path, part = waiting.pop()
+        part = part.value if isinstance(part, Written) else part
+        if isinstance(part, dict | list | tuple):
+            steps = list(part.items() if isinstance(part, dict) else enumerate(part))
+            waiting += [((*path, key), child) for key, child in reversed(steps)]
+            hidden = [*part, getattr(part, "__dict__", None)] if isinstance(part, dict) else []
+        else:
+            hidden = list(children(part))
+            _add(found, path, part)
+        inner = (each for each in all_parts(hidden) if _forms(each))
+        found.optional += [Leaf(None, _forms(each), _label(path), each) for each in inner]
+    raise RecipeError("a tensors case can have no cycle, and only so many paths")
+
+
+def _add(found: Leaves, path: tuple[Any, ...], part: Any) -> None:
+    # Adapters differ on what an empty key adds to a longer name.
+    is_nameable = all(type(key) in (str, int) for key in path) and (len(path) < 2 or "" not in path)
+    if forms := _forms(part):
+        leaf = Leaf(_label(path) if is_nameable else None, forms, _label(path), part)
+        (found.required if isinstance(part, Tensor) else found.optional).append(leaf)
+    if isinstance(part, NestedTensor | JaggedTensor):
+        found.optional += [Leaf(None, _forms(each), _label(path), each) for each in part.unbind()]
+    if modules.is_module(part):
+        for name, tensor in modules.state_dict(part).items():
+            found.of_modules.append(Leaf(None, _forms(tensor), _label((*path, name)), tensor))
+
+
+def _label(path: tuple[Any, ...]) -> str:
+    return ".".join(str(key) if isinstance(key, str | int | float) else "?" for key in path)
+
+
+def _forms(part: Any) -> list[Elements]:
+    match part:
+        case Tensor():
+            return [Elements(part.dtype, part.shape, elements(part))]
+        case Storage():
+            data, element = elements(part), part.element
+            typed = Elements(element.name, (len(data) // element.size,), data)
+            return [typed, Elements("uint8", (len(data),), data)]
+        case np.ndarray() | np.generic() if part.dtype.name in all_dtypes():
+            data = np.asarray(part, part.dtype.newbyteorder("<")).tobytes()
+            return [Elements(part.dtype.name, part.shape, data)]
+        case QuantizedTensor():
+            return list(_quantized_forms(part))
+        case SparseTensor():
+            try:
+                return [Elements(part.dtype, part.shape, as_read(part))]
+            except FormatError:  # It has no dense form.
+                return []
+        case MetaTensor():
+            return [Elements(part.dtype, part.shape, b"")]
+    return []
+
+
+def _quantized_forms(tensor: QuantizedTensor) -> Iterator[Elements]:
+    dtype = all_dtypes()[tensor.dtype]
+    for name in (dtype.name, dtype.numpy.name):
+        yield Elements(name, tensor.shape, elements(tensor))
+        if dtype.per_byte > 1:
+            packed = elements(tensor.storage)
+            yield from (Elements(name, shape, packed) for shape in (tensor.shape, (len(packed),)))
+    real = as_read(tensor.dequantize())
+    yield Elements("float32", tensor.shape, real)
+    yield Elements(dtype.name, tensor.shape, real, "float32")

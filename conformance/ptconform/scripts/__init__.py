@@ -1,0 +1,1 @@
+"""The line of PyTorch that a case gives as its value, evaluated without PyTorch."""

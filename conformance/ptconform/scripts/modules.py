@@ -1,0 +1,60 @@
+"""torch.nn.Module, as far as its pickle and its state dict show it."""
+
+from collections import OrderedDict
+from typing import Any
+
+from ptref import Global, Object, Tensor
+
+MODULE = Global("torch.nn.modules.module", "Module")
+_LATER_HOOKS = (
+    "_forward_hooks", "_forward_hooks_with_kwargs", "_forward_hooks_always_called",
+    "_forward_pre_hooks", "_forward_pre_hooks_with_kwargs", "_state_dict_hooks",
+    "_state_dict_pre_hooks", "_load_state_dict_pre_hooks", "_load_state_dict_post_hooks",
+)  # fmt: skip
+
+
+def new() -> Object:
+    state: dict[str, Any] = {
+        "training": True,
+        "_parameters": {},
+        "_buffers": {},
+        "_non_persistent_buffers_set": set(),
+        "_backward_pre_hooks": OrderedDict(),
+        "_backward_hooks": OrderedDict(),
+        "_is_full_backward_hook": None,
+        **{name: OrderedDict() for name in _LATER_HOOKS},
+        "_modules": {},
+    }
+    return Object(MODULE, state=state, new=True)
+
+
+def is_module(value: Any) -> bool:
+    return isinstance(value, Object) and value.callable == MODULE
+
+
+def put(module: Object, name: str, value: Any) -> None:
+    if is_module(value):
+        module.state["_modules"][name] = value
+    elif getattr(value, "is_parameter", False):
+        module.state["_parameters"][name] = value
+    else:
+        module.state[name] = value
+
+
+def register_buffer(module: Object, name: str, tensor: Tensor) -> None:
+    module.state["_buffers"][name] = tensor
+
+
+def state_dict(module: Object) -> OrderedDict[str, Tensor]:
+    state: OrderedDict[str, Tensor] = OrderedDict()
+    metadata = vars(state)["_metadata"] = OrderedDict()
+    waiting = [("", module)]
+    while waiting:
+        prefix, each = waiting.pop()
+        metadata[prefix[:-1]] = {"version": 1}
+        for name, t in (each.state["_parameters"] | each.state["_buffers"]).items():
+            state[prefix + name] = Tensor(t.storage, t.dtype, t.offset, t.shape, t.stride)
+        if len(metadata) > 10_000:
+            raise ValueError("a module holds itself")
+        waiting += [(f"{prefix}{n}.", m) for n, m in reversed(each.state["_modules"].items())]
+    return state
