@@ -19,7 +19,6 @@ from ptref import ArchiveWriter
 
 CASES = loader.bundled_cases()
 READS = [case for case in CASES.values() if case.op == "read_records" and not case.is_bulky()]
-ROLES = {"read_records": "reader", "write_records": "writer"}
 
 
 def load(tmp_path, text):
@@ -34,12 +33,22 @@ def test_every_rule_is_cited_by_a_case_of_the_default_run():
 
 def test_every_case_cites_rules_of_its_own_role():
     for case in CASES.values():
-        assert {all_rules()[rule].role for rule in case.rules} == {ROLES[case.op]}, case.id
+        role = "writer" if case.op.startswith("write") else "reader"
+        assert {all_rules()[rule].role for rule in case.rules} == {role}, case.id
 
 
 def test_every_feature_has_a_case_of_its_own_op():
     needed = {(feature, case.op) for case in CASES.values() for feature in case.needs()}
-    assert needed == {(feature.id, feature.op) for feature in all_features().values()}
+    assert {(feature.id, feature.op) for feature in all_features().values()} - needed == set()
+    # A checkpoint needs the same features whichever op reads it, and a value whichever saves it.
+    borrowed = {(all_features()[feature].op, op) for feature, op in needed}
+    assert {pair for pair in borrowed if pair[0] != pair[1]} == {
+        ("tensors", "read_value"),
+        ("tensors", "read_stream"),
+        ("tensors", "read_lazily"),
+        ("read_value", "read_stream"),
+        ("write_value", "write_stream"),
+    }
 
 
 def test_a_read_case_that_must_be_refused_needs_a_validation():
@@ -105,12 +114,15 @@ def test_a_plain_recipe_is_what_the_writer_writes():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(locations.CAPTURED.rglob("*.pt")), ids=lambda p: f"{p.parent.name}/{p.stem}"
+    "path",
+    [path for path in sorted(locations.CAPTURED.rglob("*.pt")) if "legacy" not in path.name],
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
 )
 def test_every_captured_release_keeps_the_form_rules(path):
     with path.open("rb") as file:
         assert list(form_rules.check(written.parse(written.Bytes(file)), 64)) == []
-    assert f"container/captured/{path.parent.name}/{path.stem}" in CASES
+    name = f"captured/{path.parent.name}/{path.stem}"
+    assert f"container/{name}" in CASES or f"tensor/{name}" in CASES
 
 
 @pytest.mark.parametrize("encode", [deflate.fixed_huffman, deflate.stored_blocks])
@@ -136,7 +148,7 @@ def test_the_padding_cases_reach_every_filler_length_after_every_zip64_field(tmp
 
 def test_every_known_failure_of_pytorch_is_a_fault_that_the_spec_explains():
     explained = set()
-    for adapter in ("torch", "libtorch"):
+    for adapter in ("torch", "torch-weights-only", "torch-mmap", "libtorch"):
         for name, entry in known_failures.load(
             locations.ADAPTERS / adapter / "known-failures.yaml"
         ).entries.items():

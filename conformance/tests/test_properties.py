@@ -48,7 +48,7 @@ def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
     def watching(request):
         reply = reference(request)
         requests.append(request)
-        closed = {"call": "close"} in request["calls"] and "results" in reply
+        closed = {"call": "close"} in request.get("calls", []) and "results" in reply
         if closed and Path(request["path"]).exists():
             with open(request["path"], "rb") as file:
                 aligned_to_64 = request["calls"][0]["call"] != "set_alignment"
@@ -81,7 +81,7 @@ def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
         == corners
     )
 
-    asked = [call for request in requests for call in request["calls"]]
+    asked = [call for request in requests for call in request.get("calls", [])]
     assert {call["version"] for call in asked if "version" in call} >= set(range(12))
     stated = {
         (r.name, r.text) for case in cases["property/version/read"] for r in case.archive.records
@@ -101,7 +101,7 @@ def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
     assert all(any(name.endswith(suffix) for _, name in named) for suffix in NEAR_SUFFIXES)
 
     everything = [case for each in cases.values() for case in each]
-    for kind in kinds.KINDS:
+    for kind in kinds.SUMMARIES:
         assert any(kinds.is_any_of(case, frozenset([kind])) for case in everything), kind
 
 

@@ -3,22 +3,28 @@
 import hashlib
 import io
 import json
+import pickletools
 import re
 import subprocess
 import sys
 import zlib
 
+import numpy as np
 import pytest
 import yaml
 
 import ptref
 from ptconform import locations
 from ptconform.cases.loader import bundled_cases
+from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules, parse_chapter
+from ptconform.catalog.weights_only import all_globals
 from ptconform.errors import SetupError
 from ptconform.files.sparse import crc_of_zeros
+from ptconform.scripts.evaluator import evaluate
 from ptref.container import names, padding, serialization_id, versions, zip64
+from ptref.pickles import opcodes
 
 CHAPTERS = {path.name: path.read_text("utf-8") for path in sorted(locations.SPEC.glob("*.md"))}
 TEXT = "\n".join(CHAPTERS.values())
@@ -58,7 +64,7 @@ def test_python_blocks_run(chapter):
 
 @pytest.mark.parametrize(("case", "dump"), blocks("bytes"), ids=lambda text: text.split()[0])
 def test_annotated_bytes(case, dump):
-    file = bundled_cases()[case].specimen().file
+    file = bundled_cases()[case].golden().file
     follows = None
     for line in dump.splitlines():
         offset, tokens, remark = re.split(r"\s{2,}", line.strip())
@@ -142,10 +148,71 @@ def test_the_name_half_of_the_chapter_is_ptrefs(count):
     assert serialization_id.compute(some, [])[:20] == f"{half:020d}"
 
 
-@pytest.mark.parametrize(("case", "transcript"), blocks("protocol"), ids=["read", "write"])
+def test_the_opcodes_are_pythons_and_ptrefs():
+    widths = {"uint1": "u1", "uint2": "u2", "int4": "i4", "uint4": "u4", "uint8": "u8"}
+    counted = {-2: "u1 data", -3: "i4 data", -4: "u4 data", -5: "u8 data", -1: "line", 8: "8 bytes"}
+    rows = {name: rest for name, *rest, _ in vectors("opcodes")}
+    for opcode in pickletools.opcodes:
+        if opcode.name not in rows:
+            assert re.search(rf"other opcodes \([^)]*{opcode.name}", CHAPTERS["pickle.md"])
+            continue
+        argument = (widths.get(opcode.arg.name) or counted[opcode.arg.n]) if opcode.arg else ""
+        argument = "Two `line`s" if opcode.name in ("GLOBAL", "INST") else argument
+        assert rows.pop(opcode.name) == [f"{ord(opcode.code):02x}", str(opcode.proto), argument]
+        assert getattr(opcodes, opcode.name) == opcode.code.encode("latin-1")
+    assert rows == {}
+
+
+@pytest.mark.parametrize(("line", "offset", "size", "strides", "places"), vectors("views"))
+def test_view_vectors(line, offset, size, strides, places):
+    tensor = evaluate(f"x = torch.arange(12.).reshape(3, 4); {line}").value
+    view = (tensor.offset, tensor.shape, tensor.stride)
+    assert list(map(str, view)) == [offset, size, strides]
+    expected = list(map(int, places.split()))
+    assert run_python("views.md")["positions"](*view) == expected
+    assert tensor.numpy().ravel().tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "dtype", [d for d in all_dtypes().values() if d.float], ids=lambda d: d.name
+)
+def test_the_floats_of_the_table_are_those_of_numpy_and_ml_dtypes(dtype):
+    float_value = run_python("dtypes.md")["float_value"]
+    patterns = [top << 8 * max(0, dtype.size - 2) for top in range(256 ** min(2, dtype.size))]
+    patterns = patterns if dtype.size <= 2 else [bits + bits % 3 for bits in patterns[::7]]
+    with np.errstate(invalid="ignore"):
+        numbers = np.array(patterns, f"u{dtype.size}").view(dtype.numpy).astype(np.float64)
+    computed = [float_value(bits, dtype.size, **dtype.float) for bits in patterns]
+    assert list(map(repr, computed)) == list(map(repr, numbers.tolist()))
+
+
+def test_the_chapter_tells_the_format_of_every_good_checkpoint():
+    format_of, seen = run_python("formats.md")["format_of"], set()
+    for name, case in bundled_cases().items():
+        is_chosen = name.startswith(("tensor/legacy/", "tensor/tar/", "tensor/format/"))
+        if is_chosen and not case.large and (case.expect == "accept" or case.file.replace_with):
+            file = case.golden().file
+            expected = None if case.file.compress or case.file.replace_with else case.file.format
+            assert format_of(file.read(0, min(512, file.size))) == expected, name
+            seen.add(expected)
+    assert seen == {"zip", "legacy", "tar", None}
+
+
+def test_the_table_of_globals_has_every_call_of_the_chapters_and_each_dtype():
+    text = CHAPTERS["rebuild.md"] + CHAPTERS["values.md"]
+    calls = set(re.findall(r"`((?:[\w.]+\.)?_rebuild\w+)`", text)) - {"_rebuild_from_type"}
+    named = {name if "." in name else f"torch._utils.{name}" for name in calls}
+    named |= set(re.findall(r"`((?:builtins|collections|_codecs|numpy|torch)\.[\w.]+)\(", text))
+    for dtype in all_dtypes().values():
+        named |= {f"torch.{dtype.name}", f"torch.{dtype.storage or dtype.name}"}
+    others = {"torch.save", "torch._utils._rebuild_from_type_v2"}
+    assert named - set(all_globals()) == others
+
+
+@pytest.mark.parametrize(("case", "transcript"), blocks("protocol"), ids=lambda text: text[:40])
 def test_transcripts(case, transcript, tmp_path):
     if case:
-        bundled_cases()[case].specimen().file.write(tmp_path / "a.pt")
+        bundled_cases()[case].golden().file.write(tmp_path / "a.pt")
     lines = transcript.replace("/x/", f"{tmp_path.as_posix()}/").splitlines()
     requests = "".join(f"{line[2:]}\n" for line in lines[::2])
     command = [sys.executable, "-m", "ptconform", "adapter", "reference"]
@@ -181,7 +248,8 @@ def test_every_note_names_only_listed_releases():
 
 def test_every_call_is_in_the_protocol_chapter():
     calls = [call for feature in all_features().values() for call in feature.calls]
-    assert [call for call in calls if f"`{call}`" not in CHAPTERS["protocol.md"]] == []
+    protocol = CHAPTERS["protocol.md"] + CHAPTERS["protocol-values.md"]
+    assert [call for call in calls if f"`{call}`" not in protocol] == []
 
 
 @pytest.mark.parametrize(

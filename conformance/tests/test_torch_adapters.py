@@ -9,6 +9,8 @@ import pytest
 
 from ptconform import locations
 from ptconform.archives import captures
+from ptconform.cases.loader import bundled_cases
+from ptconform.ops.checkpoint_case import lines_to_capture
 
 FIRST = "container/basic/one-record"
 
@@ -50,7 +52,8 @@ def test_capturing_gives_the_committed_checkpoints_again(tmp_path, monkeypatch):
     committed = locations.CAPTURED
     monkeypatch.setattr(locations, "CAPTURED", shutil.copytree(committed, tmp_path / "c"))
     shutil.rmtree(tmp_path / "c" / "torch-2.13.0")
-    made = captures.capture(sys.executable)
-    assert len(made) == 3
+    made = captures.capture(sys.executable, lines_to_capture(bundled_cases().values()))
+    assert made == sorted(f"torch-2.13.0/{p.name}" for p in (committed / "torch-2.13.0").iterdir())
     for name in made:
-        assert captures.load(name).file.to_bytes() == (committed / name).read_bytes()
+        if "legacy" not in name:  # Its keys are addresses.
+            assert captures.verified(name) == (committed / name).read_bytes(), name

@@ -1,3 +1,51 @@
+# Real faults of PyTorch 2.13.0. The note on each rule in the specification explains it.
 format: 1
 suite: 0.1.0
-failures: []
+failures:
+  - case: tensor/archive/deflated-all
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+    excludes: [tensors.deflate]
+  - case: tensor/archive/deflated-one-storage
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/archive/deflated-in-stored-blocks
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/archive/deflated-views
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/archive/deflated-big-endian
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/archive/rezipped-info-zip
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/archive/deflated-long
+    outcome: false-reject
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped, and the file ends before the storage would."
+  - case: tensor/dtype/empty-storage-as-two
+    outcome: wrong-value
+    reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
+  - case: tensor/dtype/one-storage-as-two
+    outcome: wrong-value
+    reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
+  - case: tensor/order/big-uint16
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+    excludes: [big-endian-named-dtypes]
+  - case: tensor/order/big-uint32
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/order/big-uint64
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/order/big-complex32
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/storage/bad-record-too-short
+    outcome: wrong-value
+    reason: "STORAGE-SIZE: the storage runs on into the bytes that follow its record."
+  - case: tensor/storage/bad-record-one-byte-short
+    outcome: wrong-value
+    reason: "STORAGE-SIZE: the storage runs on into the bytes that follow its record."

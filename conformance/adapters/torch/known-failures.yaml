@@ -61,3 +61,44 @@ failures:
     outcome: bad-output
     reason: "PAD-OVERFLOW: the 16-bit extra length wraps, and the file is silently corrupt."
     excludes: [huge-alignments]
+  - case: tensor/dtype/one-storage-as-two
+    outcome: wrong-value
+    reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
+  - case: tensor/order/big-uint16
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+    excludes: [big-endian-named-dtypes]
+  - case: tensor/order/big-uint32
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/order/big-uint64
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/order/big-complex32
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/legacy/bad-unlisted-storage
+    outcome: [wrong-value, false-accept]
+    reason: "LEGACY-UNLISTED: the tensor is uninitialised memory, which may by chance hold the right bytes."
+  - case: stream/compressed/legacy-bz2
+    outcome: false-reject
+    reason: "STREAM-COMPRESSED: the data is read from the descriptor of the compressed file."
+    excludes: [legacy-through-bz2-or-xz]
+  - case: stream/compressed/legacy-bz2-offset
+    outcome: false-reject
+    reason: "STREAM-COMPRESSED: the data is read from the descriptor of the compressed file."
+  - case: stream/compressed/legacy-xz
+    outcome: false-reject
+    reason: "STREAM-COMPRESSED: the data is read from the descriptor of the compressed file."
+  - case: stream/compressed/legacy-xz-offset
+    outcome: false-reject
+    reason: "STREAM-COMPRESSED: the data is read from the descriptor of the compressed file."
+  - case: save/legacy/named-dtype
+    outcome: bad-output
+    reason: "SAVE-LEGACY: it saves an untyped storage, which it cannot load."
+  - case: save/stream/legacy-bz2
+    outcome: bad-output
+    reason: "STREAM-THROUGH: the data is written to the descriptor, past the compressor."
+  - case: save/stream/legacy-xz
+    outcome: bad-output
+    reason: "STREAM-THROUGH: the data is written to the descriptor, past the compressor."

@@ -92,6 +92,8 @@ class CheckpointDialect(Dialect):
         key, size = self.store(storage).key, storage.element.size
         if self._form.format == "tar":
             return PersistentId(str(self.key_of(storage)))
+        if self._form.format == "legacy" and isinstance(key, str):
+            key = Distinct(key)  # PyTorch turns the address into text each time.
         device = "cpu" if storage.device == "cpu" else Distinct(storage.device)
         parts = ("storage", storage_class(storage), key, device, storage.memory.size // size)
         if self._form.format == "zip":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ptconform import locations
-from ptconform.cases.kinds import KINDS
+from ptconform.cases.kinds import SUMMARIES
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import Feature, all_features
 from ptconform.catalog.rules import Rule, all_rules
@@ -35,7 +35,7 @@ def list_command(kind: str) -> None:
     elif kind == "properties":
         _print_columns((name, each.statement) for name, each in _properties().items())
     elif kind == "kinds":
-        _print_columns((name, each.summary) for name, each in KINDS.items())
+        _print_columns(SUMMARIES.items())
     elif kind == "features":
         _print_columns((f.id, "core" if f.core else "", f.summary) for f in all_features().values())
     else:

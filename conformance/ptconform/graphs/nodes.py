@@ -29,7 +29,9 @@ from ptref.values.memory import Memory
 Node = dict[str, Any]
 Elements = Callable[[Tensor | QuantizedTensor | Storage], bytes]
 
-SEQUENCES = {list: "list", tuple: "tuple", Size: "size", set: "set", frozenset: "frozenset"}
+SEQUENCES: dict[type, str] = {
+    kind: kind.__name__.lower() for kind in (list, tuple, Size, set, frozenset)
+}
 MAPPINGS: dict[type, str] = {dict: "dict", OrderedDict: "ordered_dict", Counter: "counter"}
 _WITH_IDENTITY = (list, dict, set, bytearray, AnyTensor, Object, np.ndarray)
 

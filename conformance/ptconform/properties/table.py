@@ -3,10 +3,11 @@
 from functools import partial
 from itertools import product
 
-from ptconform.properties import reading, writing
+from ptconform.properties import checkpoints, lines, reading, writing
 from ptconform.properties.property import Property
 from ptconform.properties.values import BOUNDARIES, DEBUG_SUFFIX, NEAR_SUFFIXES
 
+_TENSORS = ("tensors",)
 _READ = ("get",)
 _WRITE = ("put", "close")
 _FILLERS = (0, 1, -1)  # The last is the longest.
@@ -19,6 +20,74 @@ _WIDE_FILLERS = list(product(((0, _PAST), (_PAST, 0), (_PAST, _PAST)), (0, -1)))
 PROPERTIES = {
     each.id: each
     for each in (
+        Property(
+            "property/tensor/views",
+            "A loader gives the right elements of any view of any dtype.",
+            _TENSORS,
+            checkpoints.view,
+            [partial(checkpoints.view, dtype=name) for name in lines.DTYPES],
+        ),
+        Property(
+            "property/tensor/dtypes",
+            "A loader gives any bits of any dtype exactly.",
+            _TENSORS,
+            checkpoints.elements,
+            [partial(checkpoints.elements, dtype=name) for name in lines.DTYPES],
+        ),
+        Property(
+            "property/tensor/sharing",
+            "A loader gives each of any views of shared storages.",
+            _TENSORS,
+            checkpoints.sharing,
+        ),
+        Property(
+            "property/tensor/nesting",
+            "A loader finds each tensor in any containers, under any keys and beside any values.",
+            _TENSORS,
+            checkpoints.nesting,
+        ),
+        Property(
+            "property/tensor/forms",
+            "A loader gives the same tensors in any format, protocol and layout of the archive.",
+            _TENSORS,
+            checkpoints.file_forms,
+        ),
+        Property(
+            "property/tensor/cut-off",
+            "A loader gives no wrong data for a file that is cut off anywhere.",
+            _TENSORS,
+            checkpoints.cut_off,
+        ),
+        Property(
+            "property/value/read",
+            "A loader gives the graph of any value, with each detail that it claims.",
+            ("read_value",),
+            checkpoints.graph,
+        ),
+        Property(
+            "property/lazy/read",
+            "A lazy loader gives any views of one storage, in any order.",
+            ("fetch",),
+            checkpoints.lazy,
+        ),
+        Property(
+            "property/stream/read",
+            "A loader reads any saves from one stream, between any other bytes.",
+            ("read", "load"),
+            checkpoints.read_stream,
+        ),
+        Property(
+            "property/save/value",
+            "A writer saves any value, with each detail that it claims.",
+            ("write_value",),
+            checkpoints.save,
+        ),
+        Property(
+            "property/save/stream",
+            "A writer puts any saves in one stream, between any other bytes.",
+            ("write", "save"),
+            checkpoints.write_stream,
+        ),
         Property(
             "property/padding/write",
             "Each payload is aligned by the right filler, for any names, sizes and alignment.",

@@ -3,9 +3,14 @@
 from ptconform.cases.loader import bundled_cases
 from ptconform.run.runner import Result, Session
 
-# Between them, these small cases make every call. One request for each optional call, since an
-# adapter may answer a whole request as unsupported.
-_CASES = (
+# Between them, these small cases make every call that a property uses. One request for each
+# optional call, since an adapter may answer a whole request as unsupported.
+_OF_CHECKPOINTS = (
+    "tensor/basic/one-tensor", "value/basic/flat-dict", "stream/offset/zip-1",
+    "stream/compressed/zip-gzip", "lazy/same/small-file", "save/basic/flat-dict",
+    "save/stream/archive-at-an-offset", "save/legacy/flat-dict", "save/stream/zip-gzip",
+)  # fmt: skip
+_OF_CONTAINERS = (
     "basic/one-record", "write/one-record", "basic/read-again", "read/range-stored", "read/into",
     "read/chunks-stored-7", "read/parallel-2", "filter/on-list", "write/deflated-100",
     "write/zeros-100", "write/reserved-100", "version/write-min-4", "padding/write-alignment-16",
@@ -15,5 +20,6 @@ _CASES = (
 
 def probe(session: Session) -> list[Result]:
     """Afterwards, the session knows its calls and its claims."""
-    attempts = (session.attempt(bundled_cases()[f"container/{name}"]) for name in _CASES)
+    names = [*_OF_CHECKPOINTS, *(f"container/{name}" for name in _OF_CONTAINERS)]
+    attempts = (session.attempt(bundled_cases()[name]) for name in names)
     return [result for result in attempts if result]

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterator
-from functools import cache
 
 from zlib_ng import zlib_ng
 

@@ -1,0 +1,106 @@
+"""The kinds of checkpoint that no feature sets apart."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ptconform.catalog.dtypes import all_dtypes
+from ptconform.checkpoints.recipe import AS_SAVED, Codec, Form
+from ptconform.ops.checkpoint_case import CheckpointCase
+from ptconform.ops.interface import Case
+from ptconform.ops.read_stream.case import StreamCase
+from ptconform.ops.saving.case import SaveCase, SaveStreamCase
+from ptconform.scripts.evaluator import evaluate
+from ptconform.scripts.parts import all_parts, children
+from ptref import Tensor
+
+_PLAIN_KEY = re.compile(r"\w+(\.\w+)*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class _Input:
+    parts: list[Any]  # Of all its values, once each.
+    forms: list[Form]
+    codec: Codec | None = None
+    file_name: str = ""
+
+    @property
+    def tensors(self) -> list[Tensor]:
+        return [part for part in self.parts if isinstance(part, Tensor)]
+
+    @property
+    def keys(self) -> list[Any]:
+        return [key for part in self.parts if isinstance(part, dict) for key in part]
+
+    def repeats(self, *kinds: type) -> bool:
+        held = [id(c) for p in self.parts for c in children(p) if isinstance(c, kinds) and c != ()]
+        return len(set(held)) < len(held)
+
+
+KINDS: dict[str, tuple[str, Callable[[_Input], bool]]] = {
+    "empty-tensors": (
+        "A tensor with no elements.",
+        lambda i: any(0 in tensor.shape for tensor in i.tensors),
+    ),
+    "no-dimensions": (
+        "A tensor with no dimensions.",
+        lambda i: any(not tensor.shape for tensor in i.tensors),
+    ),
+    "shared-storages": (
+        "Two tensors of one storage, or one tensor twice.",
+        lambda i: len({t.storage.memory for t in i.tensors}) < len(i.tensors) or i.repeats(Tensor),
+    ),
+    "shared-containers": (
+        "A dict, a list or a tuple on two paths.",
+        lambda i: i.repeats(dict, list, tuple),
+    ),
+    "tensors-in-sequences": (
+        "A tensor or a dict within a list or a tuple.",
+        lambda i: any(
+            isinstance(item, Tensor | dict)
+            for part in i.parts
+            if isinstance(part, list | tuple)
+            for item in part
+        ),
+    ),
+    "odd-keys": (
+        "A key of text other than ASCII words joined by dots.",
+        lambda i: any(isinstance(key, str) and not _PLAIN_KEY.fullmatch(key) for key in i.keys),
+    ),
+    "odd-file-names": (
+        "A checkpoint's file name other than ASCII words joined by dots.",
+        lambda i: bool(i.file_name) and not _PLAIN_KEY.fullmatch(i.file_name),
+    ),
+    "cut-off-checkpoints": (
+        "A checkpoint without its end.",
+        lambda i: any(form.cut for form in i.forms),
+    ),
+    "big-endian-named-dtypes": (
+        "A big-endian file with a dtype that has no storage class.",
+        lambda i: (
+            any(form.big_endian for form in i.forms)
+            and any(not all_dtypes()[tensor.dtype].storage for tensor in i.tensors)
+        ),
+    ),
+    "legacy-through-bz2-or-xz": (
+        "A legacy stream through bzip2 or xz.",
+        lambda i: i.codec in ("bz2", "xz") and any(form.format == "legacy" for form in i.forms),
+    ),
+}
+
+
+def input_of(case: Case) -> _Input | None:
+    match case:
+        case CheckpointCase():
+            return _Input(_parts([case.value]), [case.file], None, case.file_name)
+        case SaveCase():
+            return _Input(_parts([case.value]), [AS_SAVED], None, case.file_name)
+        case StreamCase() | SaveStreamCase():
+            scripts = [part.value for part in case.parts if part.value is not None]
+            return _Input(_parts(scripts), [part.file for part in case.parts], case.compress)
+    return None
+
+
+def _parts(scripts: list[str]) -> list[Any]:
+    return [part for script in scripts for part in all_parts(evaluate(script).value)]

@@ -1,0 +1,139 @@
+"""Real PyTorch makes the cases' files from their lines, and agrees with the tables."""
+
+import argparse
+import collections
+import io
+import pickletools
+import subprocess
+import sys
+import warnings
+import zipfile
+
+import msgspec
+import numpy as np
+import pytest
+
+from ptconform.cases.loader import bundled_cases
+from ptconform.catalog import weights_only
+from ptconform.catalog.dtypes import all_dtypes
+from ptconform.checkpoints import builder
+from ptconform.checkpoints.recipe import Form
+from ptconform.ops.checkpoint_case import CheckpointCase, saving_line
+from ptconform.ops.saving.case import SaveCase
+from ptconform.ops.tensors.case import TensorsCase
+from ptconform.scripts.evaluator import evaluate
+
+pytestmark = pytest.mark.torch
+
+CASES = bundled_cases().values()
+
+
+@pytest.fixture(scope="module")
+def torch():
+    import torch
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield torch
+
+
+def saved_by(torch, script, form):
+    from torch.testing._internal.two_tensor import TwoTensor
+
+    scope = {"torch": torch, "nn": torch.nn, "np": np, "argparse": argparse, "TwoTensor": TwoTensor}
+    scope |= {name: getattr(collections, name) for name in collections.__all__}
+    scope["f"] = io.BytesIO()
+    exec(saving_line(script, form), scope)
+    return scope["f"].getvalue()
+
+
+def addresses_in(legacy):
+    """The keys of a legacy stream, by first use."""
+    stream = io.BytesIO(legacy)
+    texts = [[argument for _, argument, _ in pickletools.genops(stream)] for _ in range(5)]
+    return tuple(dict.fromkeys(t for t in texts[3] if isinstance(t, str) and t in texts[4]))
+
+
+def contents(archive):
+    """Its records, but for which equal texts are one object, and so are fetched from the memo."""
+    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+        pickle, *others = map(opened.read, opened.namelist()[:-1])  # The id has the pickle's CRC.
+    steps, memo = [], []
+    for opcode, argument, _ in pickletools.genops(pickle):
+        if opcode.name.endswith(("PUT", "MEMOIZE")):
+            memo.append(steps[-1] if isinstance(steps[-1], str) else len(steps))
+        elif opcode.name.endswith("GET"):
+            steps.append(memo[argument])
+        elif opcode.name != "FRAME":
+            steps.append(argument if "UNICODE" in opcode.name else (opcode.name, argument))
+    return steps, others
+
+
+def lines_that_pytorch_can_run():
+    for case in CASES:
+        if isinstance(case, CheckpointCase | SaveCase) and not case.needs_holes():
+            form = getattr(case, "file", Form())
+            plain = Form(format=form.format, protocol=form.protocol)
+            script = evaluate(case.value)
+            made_up = script.by_hand or script.imitated or getattr(case, "imitates", None)
+            too_new = {"tensors.dtype.newest", "tensors.jagged", "tensors.tar"} & case.needs()
+            if not (made_up or too_new):
+                yield case.id, case.value, plain
+
+
+def test_each_line_makes_the_file_of_its_case(torch):
+    lines = {
+        (value, repr(form)): (name, value, form)
+        for name, value, form in lines_that_pytorch_can_run()
+    }
+    different = []
+    for name, value, form in lines.values():
+        real = saved_by(torch, evaluate(value), form)
+        keys = addresses_in(real) if form.format == "legacy" else ()
+        built = builder.build(evaluate(value).value, msgspec.structs.replace(form, keys=keys))
+        if built.to_bytes() != real:
+            assert contents(built.to_bytes()) == contents(real), name
+            different.append(name)
+    assert len(different) < 10 < 400 < len(lines)
+
+
+def test_the_table_of_globals_has_what_weights_only_admits():
+    # In a process of its own, since later imports add to the list.
+    code = "import torch._weights_only_unpickler as u; print(*u._get_allowed_globals())"
+    admitted = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    listed = weights_only.all_globals().values()
+    assert set(admitted.decode().split()) == {
+        g.name for g in listed if g.weights_only and not g.since
+    }
+
+
+def test_the_table_of_dtypes_is_pytorchs(torch):
+    listed = {name: dtype for name, dtype in all_dtypes().items() if not dtype.since}
+    unsaved = {f"{sign}int{bits}" for sign in ("", "u") for bits in range(1, 8)}
+    real = {str(each)[6:] for each in vars(torch).values() if isinstance(each, torch.dtype)}
+    assert real - unsaved == set(listed)
+    classes = torch.storage._dtype_to_storage_type_map()
+    for name, dtype in listed.items():
+        real = getattr(torch, name)
+        assert (real.itemsize, classes.get(real)) == (dtype.size, dtype.storage), name
+
+
+def test_the_chapter_predicts_what_weights_only_opens(torch):
+    outcomes = collections.Counter()
+    for case in CASES:
+        form = getattr(case, "file", None)
+        if not isinstance(case, TensorsCase) or case.expect != "accept" or case.is_bulky():
+            continue
+        if form != Form(protocol=form.protocol, habits=form.habits) or case.needs_holes():
+            continue
+        data = case.golden().file.to_bytes()
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            surveyed = weights_only.survey(archive.open(archive.namelist()[0]))
+        try:
+            opens = torch.load(io.BytesIO(data), "cpu", weights_only=True) is not None
+        except Exception:
+            opens = False
+        if "tensors.dtype.newest" not in case.needs():
+            assert opens != bool(weights_only.objections(*surveyed)), case.id
+            outcomes[opens] += 1
+    assert min(outcomes[True], outcomes[False]) > 40
