@@ -21,7 +21,7 @@ tensors:
     for: {offset: [255, 256, 32768, 65535, 65536, 2097152]}
     rules: [VIEW-OFFSET, PICKLE-INTEGERS]
     why: The offset crosses the width of each opcode.
-    value: 'x = torch.zeros(2097200); x[$offset:$offset + 3] = torch.arange(1., 4.); {"w": x[$offset:$offset + 3]}'
+    value: '{"w": torch.arange(1., $offset + 48)[$offset:$offset + 3]}'
 
   - id: tensor/view/$label
     for:
@@ -83,7 +83,7 @@ tensors:
     for: {stride: [256, 32768, 65536]}
     rules: [VIEW-STRIDES, PICKLE-INTEGERS]
     why: A stride crosses the width of each opcode.
-    value: 'x = torch.zeros(300000); x[1:3 * $stride:$stride] = torch.arange(1., 4.); {"w": x[1:3 * $stride:$stride]}'
+    value: '{"w": torch.arange(1., 3 * $stride)[1::$stride]}'
 
   - id: tensor/view/unused-stride-$label
     for:

@@ -14,7 +14,7 @@ from ptconform.checkpoints.recipe import Form
 from ptconform.ops.interface import BULKY_BYTES
 from ptconform.scripts import modules
 from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.model import Blank, Written
+from ptconform.scripts.model import Blank, Written, content
 from ptconform.scripts.parts import all_parts, children
 from ptref import (
     AnyTensor,
@@ -88,7 +88,7 @@ def _storage_of(part: Any) -> Any:
 
 
 def _held_bytes(part: Any) -> int:
-    if isinstance(part, Blank):
+    if isinstance(part, Blank) and content(part).has_holes:
         return sum(map(len, part.islands.values())) * 10  # Each is a line of a golden file.
     return len(part) if isinstance(part, str | bytes) else getattr(part, "size", 0)
 
