@@ -18,10 +18,15 @@ tensors:
     value: '{"w": $view}'
 
   - id: tensor/view/offset-$offset
-    for: {offset: [255, 256, 32768, 65535, 65536, 2097152]}
+    for: {offset: [255, 256, 32768, 65535, 65536]}
     rules: [VIEW-OFFSET, PICKLE-INTEGERS]
     why: The offset crosses the width of each opcode.
     value: '{"w": torch.arange(1., $offset + 48)[$offset:$offset + 3]}'
+
+  - id: tensor/view/offset-2097152
+    rules: [VIEW-OFFSET, PICKLE-INTEGERS]
+    why: The offset fills three bytes of its opcode.
+    value: 'x = torch.zeros(2097200); x[2097152:2097155] = torch.arange(1., 4.); {"w": x[2097152:2097155]}'
 
   - id: tensor/view/$label
     for:
