@@ -55,15 +55,22 @@ def save(
     legacy: bool = False,
     weights_only: bool = True,
     keep_devices: bool = False,
+    keep_numpy: bool = False,
 ) -> None:
     """Write a checkpoint. A file at the path is replaced only by a finished one.
 
     With `weights_only`, a value that `torch.load` would refuse by default is refused here.
-    Every storage is said to be on the CPU, unless `keep_devices` is set.
+    Every storage is said to be on the CPU, unless `keep_devices` is set. numpy's arrays become
+    tensors and its scalars Python's, unless `keep_numpy` is set or an inert object holds them.
     """
     if not isinstance(target, str | os.PathLike) and not _is_binary(target, "write"):
         raise TypeError(f"expected a path or a binary stream, got {type(target).__name__}")
-    pickler = partial(CheckpointPickler, weights_only=weights_only, keep_devices=keep_devices)
+    pickler = partial(
+        CheckpointPickler,
+        weights_only=weights_only,
+        keep_devices=keep_devices,
+        keep_numpy=keep_numpy,
+    )
     (legacy_stream if legacy else archive).write(value, target, pickler)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ptref.errors import FormatError
 from ptref.pickles.inert import Global, Object, PersistentId
 from ptref.pickles.writer import Distinct, Pickler
-from ptref.values import arrays, dtypes, plain, reduce
+from ptref.values import arrays, dtypes, plain, reduce, views
 from ptref.values.meaning import UNTYPED
 from ptref.values.memory import Bytes
 from ptref.values.plain import Layout
@@ -27,16 +27,21 @@ _ADMITTED = {
     *("collections.OrderedDict", "collections.Counter"),
     *("builtins.set", "builtins.bytearray", "builtins.complex"),
 }
+_GETATTR = Global("builtins", "getattr")
 _LONGEST_ADMITTED_INTEGER = 255 * 8 - 1  # In bits.
 
 
 class CheckpointPickler(Pickler):
-    def __init__(self, *, legacy: bool, weights_only: bool, keep_devices: bool) -> None:
+    def __init__(
+        self, *, legacy: bool, weights_only: bool, keep_devices: bool, keep_numpy: bool
+    ) -> None:
         super().__init__()
         self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
         self._legacy = legacy
         self._weights_only = weights_only
         self._keep_devices = keep_devices
+        self._keep_numpy = keep_numpy
+        self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
         self._own_calls: set[Any] = set()
         self._layouts: dict[Layout, Layout] = {}
 
@@ -58,8 +63,13 @@ class CheckpointPickler(Pickler):
     def reduce(self, value: Any) -> Any:
         if isinstance(value, Storage):
             return self._identifier(value)
+        if self._keep_numpy and (kept := arrays.reduce(value)):
+            return kept
         if isinstance(value, np.ndarray) and (value.dtype.kind not in "SU" or self._weights_only):
             value = Tensor.from_numpy(value)
+        elif isinstance(value, Tensor):  # It may have been put together by hand.
+            available = value.storage.nbytes // dtypes.BY_NAME[value.dtype].size
+            views.check_bounds(value.offset, value.shape, value.stride, available)
         call = reduce.reduce(value) if isinstance(value, AnyTensor) else plain.reduce(value)
         if call:
             self._own_calls |= (
@@ -68,9 +78,23 @@ class CheckpointPickler(Pickler):
             return call
         if isinstance(value, Object):
             self._admit(f"the inert object {value.name[:80]!r}")
-        return super().reduce(value) if (plainer := _plainer(value)) is None else plainer
+        if id(value) not in self._stand_ins:  # One for each, so that what is shared stays so.
+            self._stand_ins[id(value)] = (_plainer(value), value)
+        plainer = self._stand_ins[id(value)][0]
+        return super().reduce(value) if plainer is None else plainer
+
+    def write_call(self, call: Object, value: Any) -> None:
+        """An inert object's class expects its arrays back, and not tensors in their place."""
+        before = self._keep_numpy
+        self._keep_numpy |= call is value
+        super().write_call(call, value)
+        self._keep_numpy = before
 
     def write_global(self, value: Global) -> None:
+        outer, _, inner = value.name.rpartition(".")
+        if outer:  # Protocol 2 has no name for a class within a class.
+            self.write_call(Object(_GETATTR, (Global(value.module, outer), inner)), value)
+            return
         if str(value) not in _ADMITTED and not (
             value in self._own_calls and value.module in _OWN_MODULES
         ):
@@ -78,9 +102,10 @@ class CheckpointPickler(Pickler):
         super().write_global(value)
 
     def write_int(self, value: int) -> None:
+        super().write_int(value)
         if max(value, ~value).bit_length() > _LONGEST_ADMITTED_INTEGER:
             self._admit("an integer of more than 255 bytes")
-        super().write_int(value)
+            self.remember(value)
 
     def write_again(self, value: Any, drop: bytes) -> None:
         self._admit(f"a {type(value).__name__} that holds itself")
@@ -112,10 +137,8 @@ def _is_typed(call: Object) -> bool:
 
 def _plainer(value: Any) -> Any:
     """numpy's numbers become Python's, and subclasses that add nothing to the data their bases."""
-    if isinstance(value, np.ndarray):
-        return arrays.reduce_array(value)
-    if isinstance(value, np.dtype):
-        return arrays.reduce_dtype(value)
+    if isinstance(value, np.ndarray | np.dtype):
+        return arrays.reduce(value)
     if isinstance(value, np.generic) and value.dtype.kind not in "mM":
         return None if isinstance(item := value.item(), np.generic) else item
     for base in () if isinstance(value, enum.Enum) else (dict, list, tuple):

@@ -117,8 +117,8 @@ class Pickler:
 
     def write_global(self, value: Global) -> None:
         old = value.to_python2()
-        if "\n" in str(old):
-            raise FormatError("SAVE-VALUE", f"the name {str(old)[:80]!r} holds a line feed")
+        if not str(old).isprintable():
+            raise FormatError("SAVE-VALUE", f"the name {str(old)[:80]!r} does not fit on a line")
         self.emit(op.GLOBAL + f"{old.module}\n{old.name}\n".encode())
         self.remember(value)
 

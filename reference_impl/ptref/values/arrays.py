@@ -63,13 +63,21 @@ def _array(data: Any, dtype: np.dtype[Any], shape: Any, order: Any) -> NDArray[A
     return array.reshape(shape, order=order)
 
 
+def reduce(value: Any) -> Object | None:
+    """The reverse of `call` and `build`, or None for any other value."""
+    if isinstance(value, np.dtype):
+        return reduce_dtype(value) if _PLAIN_TYPE.fullmatch(value.str[1:]) else None
+    if isinstance(value, np.generic) and reduce(value.dtype):
+        return Object(Global("numpy._core.multiarray", "scalar"), (value.dtype, value.tobytes()))
+    return reduce_array(value) if type(value) is np.ndarray and reduce(value.dtype) else None
+
+
 def reduce_dtype(dtype: np.dtype[Any]) -> Object:
     reduced: Any = dtype.__reduce__()
     return Object(Global("numpy", "dtype"), *reduced[1:])
 
 
 def reduce_array(array: NDArray[Any]) -> Object:
-    """For an array that no tensor can hold, such as one of text."""
     reduced: Any = array.__reduce__()
     args = (Global("numpy", "ndarray"), *reduced[1][1:])
     return Object(Global("numpy._core.multiarray", "_reconstruct"), args, reduced[2])

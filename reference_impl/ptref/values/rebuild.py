@@ -217,8 +217,9 @@ def _flagged(tensor: Tensor, flags: Any) -> Tensor:
 
 def _scaling(scheme: str, rest: list[Any], shape: tuple[int, ...]) -> tuple[Any, ...] | None:
     match scheme, *rest:
-        case "per_tensor_affine", float() | int() as scale, int(zero_point):
-            return scale, zero_point, None
+        case "per_tensor_affine", scale, int(zero_point):
+            if _is_number(scale) and _is_number(zero_point):
+                return scale, zero_point, None
         case _, scales, zero_points, int(axis) if scheme in _PER_CHANNEL and _is_in(
             axis, 0, len(shape)
         ):
@@ -230,9 +231,14 @@ def _scaling(scheme: str, rest: list[Any], shape: tuple[int, ...]) -> tuple[Any,
 
 def _as_tensor(value: Any) -> Tensor | None:
     """Old releases wrote lists."""
-    if isinstance(value, list) and all(type(number) in (int, float) for number in value):
+    if isinstance(value, list) and all(map(_is_number, value)):
         return Tensor.from_numpy(np.array(value))
-    return value if isinstance(value, Tensor) else None
+    is_real = isinstance(value, Tensor) and dtypes.BY_NAME[value.dtype].kind != "complex"
+    return value if is_real else None
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) is float or _is_in(value, -(1 << 63), 1 << 63)
 
 
 def _start(storage: Storage, element: dtypes.DType) -> int:
