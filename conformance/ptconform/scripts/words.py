@@ -38,11 +38,7 @@ _FLOAT32 = Global("torch", "float32")
 _DEFAULT_TYPES = {"f": "float32", "c": "complex64"}
 _LARGEST_FILLED = 1 << 20
 _TWO_TENSOR = Global("torch.testing._internal.two_tensor", "TwoTensor")
-_NUMPY_TYPES = [
-    each.numpy.type
-    for each in all_dtypes().values()
-    if each.kind not in ("raw", "quantized") and each.numpy.type.__module__ == "numpy"
-]
+_NUMPY_TYPES = [getattr(np, name) for name in all_dtypes() if hasattr(np, name)]
 
 
 def _bounded(*bounds: Any) -> range:
