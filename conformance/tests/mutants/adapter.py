@@ -6,13 +6,15 @@ import zlib
 
 from mutants.errors import RefusalError
 
+CONTAINER_OPS = ("read_records", "write_records")
+
 # Not every exception: a slip in a mutant must not pass for the mistake that it models.
 _REFUSALS = (RefusalError, OSError, OverflowError, ValueError, struct.error, zlib.error)
 
 
 def answerer(reader_class, writer_class):
     def answer(request):
-        path, calls = os.fsencode(request["path"]), request["calls"]
+        path, calls = os.fsencode(request["path"]), request.get("calls", [])
         try:
             if request["op"] == "read_records":
                 with open(path, "rb") as file:

@@ -11,9 +11,13 @@ class CrashError(Exception):
     """Stands for a signal or a hang."""
 
 
+def refuse(why):
+    raise RefusalError(why)
+
+
 def require(condition, otherwise):
     if not condition:
-        raise RefusalError(otherwise)
+        refuse(otherwise)
 
 
 def capped(size):

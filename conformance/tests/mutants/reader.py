@@ -34,7 +34,7 @@ class Reader:
 
     def __init__(self, file):
         self.file = file
-        self.length = os.fstat(file.fileno()).st_size
+        self.length = file.seek(0, os.SEEK_END)
         self.check_preview()
         totals = self.totals(self.find_end())
         self.check_disks(totals)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mutants.adapter import answerer
+from mutants.adapter import CONTAINER_OPS, answerer
 from mutants.reader import Reader
 from mutants.writer import Writer
 
@@ -13,6 +13,7 @@ class Mutant:
     name: str
     rule: str
     answer: Callable[[dict], dict]
+    ops: tuple[str, ...]  # Those whose cases have to catch it.
 
 
 MUTANTS = []
@@ -26,7 +27,7 @@ def answer_with(subclass):
 
 def mutant(rule):
     def register(subclass):
-        MUTANTS.append(Mutant(subclass.__name__, rule, answer_with(subclass)))
+        MUTANTS.append(Mutant(subclass.__name__, rule, answer_with(subclass), CONTAINER_OPS))
         return subclass
 
     return register

@@ -1,0 +1,1 @@
+"""A correct loader and saver of checkpoints, written from the specification alone."""

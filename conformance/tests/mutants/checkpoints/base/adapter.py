@@ -1,0 +1,65 @@
+"""The adapter protocol around a loader class and a saver class."""
+
+import lzma
+import struct
+import tarfile
+import zlib
+
+import numpy as np
+
+from mutants.errors import RefusalError
+
+READING_OPS = ("tensors", "read_value", "read_stream", "read_lazily")
+SAVING_OPS = ("write_value", "write_stream")
+
+# Not every exception: a slip in a mutant must not pass for the mistake that it models.
+_REFUSALS = (
+    *(RefusalError, OSError, EOFError, RecursionError, UnicodeError),
+    *(struct.error, zlib.error, lzma.LZMAError, tarfile.TarError),
+)
+
+
+def answerer(loader_class, saver_class):
+    def answer(request):
+        try:
+            with np.errstate(all="ignore"):
+                if request["op"] in READING_OPS:
+                    return _read(loader_class(request["path"]), request)
+                if request["op"] in SAVING_OPS:
+                    return _save(saver_class(request["path"]), request)
+        except _REFUSALS as error:
+            return {"rejected": repr(error)}
+        return {"unsupported": "no such op"}
+
+    return answer
+
+
+def _read(loader, request):
+    with loader.file:
+        if request["op"] == "tensors":
+            return {"tensors": loader.tensors()}
+        if request["op"] == "read_value":
+            return {"value": loader.read_value()}
+        if request["op"] == "read_lazily":
+            loader.open_lazily()
+        return {"results": [_result(loader, **call) for call in request["calls"]]}
+
+
+def _save(saver, request):
+    with saver.file:
+        if request["op"] == "write_value":
+            saver.write_value(request["value"], request["storages"])
+            return {"written": True}
+        results = [_result(saver, **call) for call in request["calls"]]
+        saver.stream.close()
+        return {"results": results}
+
+
+def _result(target, call, **arguments):
+    method = getattr(target, f"call_{call}", None)
+    if method is None:
+        return {"unsupported": "no such call"}
+    try:
+        return {"value": method(**arguments)}
+    except _REFUSALS as error:
+        return {"rejected": repr(error)}
