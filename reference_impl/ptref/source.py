@@ -3,13 +3,14 @@
 Files are read and never mapped, so one that shrinks gives an error instead of a bus error.
 """
 
+import copy
 import io
 import os
 import stat
 import threading
 import weakref
 from functools import cached_property
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Self, TypeAlias
 
 from ptref import counting
 from ptref.errors import FormatError
@@ -76,15 +77,22 @@ class Source:
 
 
 class FileSource(Source):
-    """A file of its own from `start` on, which it closes when it is closed or dropped."""
+    """A file of its own, which it closes when it is closed or dropped."""
 
-    def __init__(self, file: IO[bytes], path: str | None, start: int = 0) -> None:
+    def __init__(self, file: IO[bytes], path: str | None) -> None:
         self._close_file = weakref.finalize(self, file.close)
         super().__init__(file)
-        self.size = max(0, self._start + self.size - start)
-        self._start = start
+        self.size, self._start = self._start + self.size, 0
+        self._owner: Self | None = None
         self._path = path and os.path.abspath(path)
         self._stamp = self._current_stamp()
+
+    def onward_from(self, start: int) -> Self:
+        """The file as it is now, from `start` on, through the same descriptor."""
+        rest = copy.copy(self)
+        rest._owner, rest._start, rest._stamp = self, start, self._current_stamp()
+        rest.size = max(0, rest._stamp[0] - start)
+        return rest
 
     def check_unchanged(self) -> None:
         """A file that was replaced is still whole here. One that was written into is not."""

@@ -62,6 +62,23 @@ def saved():
 
 
 @pytest.fixture(scope="session")
+def again():
+    """Saves a value, and loads it."""
+    return lambda value, **options: ptref.load(io.BytesIO(_saved(value, **options)))
+
+
+@pytest.fixture(scope="session")
+def with_pickle():
+    """An archive around these opcodes, as a stream."""
+    return lambda opcodes: io.BytesIO(_repacked(_saved(None), {"data.pkl": opcodes}))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.pt"
+
+
+@pytest.fixture(scope="session")
 def repacked():
     return _repacked
 

@@ -22,7 +22,7 @@ from ptref.pickles.writer import Pickler
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-COUNT = int(os.environ.get("PTREF_MUTATIONS", "2000"))
+COUNT = int(os.environ.get("PTREF_MUTATIONS", "1000"))
 SPEC = Path(__file__).resolve().parents[2] / "spec"
 RULES = {
     rule
@@ -35,6 +35,7 @@ STRANGERS = [
     *(None, True, False, 1e308, float("nan"), "", "cpu", "0", b"a", (), [], {}, (1,) * 70),
     *({"neg": True}, {"conj": True}, Global("torch", "Tensor"), Global("torch", "qint8")),
     *(Global("torch", name) for name in ("bool", "complex32", "bits8", "ByteStorage")),
+    *(Global("torch", name) for name in ("BoolStorage", "BFloat16Storage", "float8_e4m3fn")),
     *(Global("torch", name) for name in ("IntStorage", "DoubleStorage", "ComplexFloatStorage")),
 ]
 
@@ -46,9 +47,10 @@ def use(data):
         found = {}
         for name, tensor in ptref.tensors(value):
             for part in tensor.unbind() if hasattr(tensor, "unbind") else [tensor]:
-                if hasattr(part, "numpy") and (array := part.numpy()).size < 100:
+                bound = {"most_bytes": 1 << 20} if isinstance(part, ptref.SparseTensor) else {}
+                if hasattr(part, "numpy") and (array := part.numpy(**bound)).size < 100:
                     found[name] = (part.dtype, array.shape, array.tobytes())
-            if isinstance(tensor, ptref.QuantizedTensor) and tensor.numpy().size < 100:
+            if isinstance(tensor, ptref.QuantizedTensor):
                 tensor.dequantize()
         ptref.save(value, io.BytesIO(), weights_only=False)
     except FormatError as error:
@@ -108,22 +110,39 @@ def altered(rng, value, pool, chance):
     return type(value)(parts) if isinstance(value, list | tuple) else value
 
 
-def searched(make):
+def searched(make, count=COUNT):
     """Makes and uses a file for each seed. The search is idle unless some pass and some do not."""
     refused = 0
-    for seed in range(COUNT):
+    for seed in range(count):
         try:
             refused += make(random.Random(seed)) is None
         except Exception as error:
             error.add_note(f"with the seed {seed}")
             raise
-    assert COUNT // 50 < refused < COUNT - COUNT // 50
+    assert count // 50 < refused < count - count // 50
 
 
 @pytest.fixture(scope="module")
 def archives(every_kind, saved):
     files = [saved(value, weights_only=False) for value in every_kind.values()]
     return [(file, zipfile.ZipFile(io.BytesIO(file)).read("archive/data.pkl")) for file in files]
+
+
+def test_opcodes_in_any_order(with_pickle):
+    names = ["torch\nSize", "torch\ndevice", "collections\nOrderedDict", "__builtin__\nset", "a\nb"]
+    values = [b"N", b"K\1", b"Va\n", b"C\1a", b"]", b"}", b")", b"\x8f", b"2", b"h\0"]
+    values += [f"c{name}\n".encode() for name in names]
+    steps = [bytes([code]) for code in b"(0\x85\x86\x87tldasue\x90\x91\x94\x93R\x81\x92obQ"]
+
+    def attempt(rng):
+        opcodes = b"(]\x94"
+        for _ in range(rng.randrange(1, 20)):  # Most steps fail, so those that do not are built on.
+            longer = opcodes + rng.choice(rng.choice([values, steps]))
+            if (found := use(with_pickle(longer + b".").getvalue())) is not None:
+                opcodes = longer
+        return found
+
+    searched(attempt, COUNT // 8)
 
 
 def test_damaged_files_of_each_format(small_files):

@@ -1,16 +1,18 @@
 """A checkpoint in an archive: `data.pkl`, and a record `data/KEY` for each storage."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from ptref.checkpoint.payloads import Record
 from ptref.checkpoint.pickler import CheckpointPickler
-from ptref.container import layout, padding, payload
+from ptref.container import layout, names, padding, payload
 from ptref.container.reader import ArchiveReader
 from ptref.container.writer import ArchiveWriter
 from ptref.errors import FormatError
+from ptref.limits import Limits, check_size
 from ptref.pickles import reader as pickles
 from ptref.source import PathOrStream, Source
 from ptref.values import dtypes
@@ -29,16 +31,17 @@ _OTHER_KINDS = {
 }
 
 
-def read(source: Source) -> tuple[Any, list[Memory]]:
+def read(source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
     archive = ArchiveReader(source)
     if other := next((kind for name, kind in _OTHER_KINDS.items() if archive.has(name)), None):
         raise FormatError("FORMAT-UNKNOWN", f"this is {other}, not a checkpoint of torch.save")
     if not archive.has(PICKLE):
         raise FormatError("FORMAT-UNKNOWN", f"the archive has no {PICKLE}, so it is no checkpoint")
+    check_size("the pickle", archive.size(PICKLE), limits.pickle)
     values = _ArchiveValues(archive, source)
     stream = io.BytesIO(archive.get(PICKLE))
     try:
-        return pickles.read(stream, values), list(values.memories.values())
+        value = pickles.read(stream, values, limits)
     except FormatError as error:
         if error.offset == stream.tell() - 1 or not stream.tell():  # It counts within the pickle.
             stored = archive.entry(PICKLE).method == layout.STORED
@@ -46,6 +49,9 @@ def read(source: Source) -> tuple[Any, list[Memory]]:
         raise
     finally:
         values.finish()
+    # Records can overlap, and so add up to far more than the file.
+    check_size("the data", sum(memory.size for memory in values.memories.values()), limits.data)
+    return value, list(values.memories.values())
 
 
 class _ArchiveValues(Values):
@@ -109,7 +115,9 @@ def _byte_order(archive: ArchiveReader) -> str:
 def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPickler]) -> None:
     pickling = pickler(legacy=False)
     pickle = pickling.dump(value)  # First, so that a value that cannot be saved writes nothing.
-    with ArchiveWriter(target) as archive:
+    # PyTorch opens such a path itself, and so writes to it as to any stream.
+    is_foreign = isinstance(target, str | os.PathLike) and not os.fspath(target).isascii()
+    with ArchiveWriter(target, archive_name=names.STREAM_FOLDER if is_foreign else None) as archive:
         archive.put(PICKLE, pickle)
         archive.put(".format_version", b"1")
         archive.put(".storage_alignment", b"%d" % padding.DEFAULT_ALIGNMENT)

@@ -4,12 +4,14 @@ import io
 import lzma
 import os
 import tempfile
+import zipfile
 import zlib
 from collections.abc import Callable
 from typing import IO
 
 from ptref.checkpoint.payloads import Stretch
 from ptref.errors import FormatError
+from ptref.limits import check_size
 from ptref.source import Source, Window
 
 # Reading a pickle may run this far into what follows it.
@@ -55,31 +57,41 @@ class Spool(Source):
     def append(self, data: bytes) -> None:
         self._stream.seek(0, os.SEEK_END)
         self.size += self._stream.write(data)
+        self._stream.flush()
+
+    def _read_some(self, offset: int, length: int) -> bytes:
+        if self.size > _KEPT_IN_MEMORY and hasattr(os, "pread"):  # A fork shares the position.
+            return os.pread(self._stream.fileno(), length, offset)
+        return super()._read_some(offset, length)
 
 
 class ForwardCursor:
     """For a pipe or a decompressor. It takes no byte that it does not need (STREAM-SEVERAL)."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], most_data: int) -> None:
         self._stream = stream
+        self._most_data = most_data
         self._ahead = b""
         self._position = 0
         self._spool = Spool()
 
     def look_ahead(self, length: int) -> bytes:
-        self._ahead = self.read(length)
-        self._position -= len(self._ahead)
-        return self._ahead
+        data = self.read(length)
+        self._ahead = data + self._ahead
+        self._position -= len(data)
+        return data
 
     def tell(self) -> int:
         return self._position
 
     def read(self, length: int) -> bytes:
-        data, self._ahead = self._ahead[:length], self._ahead[length:]
-        while len(data) < length and (more := self._guarded(self._stream.read, length - len(data))):
-            data += more
-        self._position += len(data)
-        return data
+        pieces, self._ahead = [self._ahead[:length]], self._ahead[length:]
+        missing = length - len(pieces[0])
+        while missing and (more := self._guarded(self._stream.read, missing)):
+            pieces.append(more)
+            missing -= len(more)
+        self._position += length - missing
+        return b"".join(pieces)
 
     read_exactly = read
 
@@ -91,6 +103,7 @@ class ForwardCursor:
 
     def set_aside(self, length: int) -> Stretch | None:
         start = self._spool.size
+        check_size("the data", start + length, self._most_data)
         while (rest := start + length - self._spool.size) and (
             data := self.read(min(rest, _PIECE))
         ):
@@ -99,17 +112,22 @@ class ForwardCursor:
 
     def rest(self) -> Source:
         while data := self.read(_PIECE):
+            check_size("the data", self._spool.size + len(data), self._most_data)
             self._spool.append(data)
         return self._spool
 
     def check_trailer(self) -> None:
         """A decompressor checks its checksum only on looking past the last byte."""
-        self._guarded(getattr(self._stream, "peek"), 1)  # noqa: B009 - IO has no peek
+        if peek := getattr(self._stream, "peek", None):
+            self._guarded(peek, 1)
 
     def _guarded(self, read: Callable[[int], bytes], length: int) -> bytes:
         try:
             return read(length)
-        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+        except MemoryError:  # An xz header can ask for gigabytes.
+            message = "the compressed file needs more memory to decompress than there is"
+            raise FormatError("STREAM-DAMAGED", message) from None
+        except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             if getattr(error, "errno", None) or isinstance(error, io.UnsupportedOperation):
                 raise  # The system's fault or the caller's, and not the data's.
             problem = "is cut off" if isinstance(error, EOFError) else f"is damaged: {error}"

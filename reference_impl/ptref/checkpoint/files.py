@@ -18,31 +18,42 @@ from ptref.checkpoint import legacy as legacy_stream
 from ptref.checkpoint.cursors import ForwardCursor, SourceCursor
 from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.errors import EndOfStreamError
+from ptref.limits import UNLIMITED, Limits
 from ptref.source import FileSource, PathOrStream, Source, Window, open_source
 from ptref.values.memory import Memory
 
 _MOST_COMPRESSIONS = 2  # A server may compress again what was compressed already.
+_MOST_WRAPPERS = 4
 _REAL_FILES = (io.FileIO, io.BufferedReader, io.BufferedRandom)
 
 Loaded = tuple[Any, list[Memory]]
 
 # The saves of one stream all move its one position.
 _stream_locks: "weakref.WeakKeyDictionary[Any, threading.Lock]" = weakref.WeakKeyDictionary()
+# The saves of one file share one descriptor, since there may be thousands of them.
+_held_files: "weakref.WeakValueDictionary[Any, FileSource]" = weakref.WeakValueDictionary()
 
 
-def load(origin: PathOrStream, *, lazy: bool = True) -> Any:
+def load(origin: PathOrStream, *, lazy: bool = True, limited: bool = True) -> Any:
     """What a checkpoint holds. Nothing that it names is imported or called.
 
     A stream is read from where it stands, and is left just past the checkpoint. With `lazy` off,
-    all data is read and checked now, and the file is not needed again.
+    all data is read and checked now, and the file is not needed again. With `limited` off, a file
+    may decompress to any size, and cost any amount of work.
     """
     if not isinstance(origin, str | os.PathLike):
-        value, memories = _from_stream(origin)
+        value, memories = _from_stream(origin, limited=limited)
     elif stat.S_ISFIFO(os.stat(origin).st_mode):
         with open(origin, "rb") as pipe:
-            value, memories = _from_stream(pipe)
+            value, memories = _from_stream(pipe, limited=limited)
     else:
-        (value, memories), _ = _from_source(open_source(origin))
+        source = open_source(origin)
+        try:
+            limits = Limits.of_file(source.size) if limited else UNLIMITED
+            (value, memories), _ = _from_source(source, limits)
+        except BaseException:
+            source.close()  # The caller may keep the error, and with it every frame.
+            raise
     for memory in () if lazy else memories:
         memory.fetch(0, memory.size)
     return value
@@ -78,32 +89,54 @@ def _is_binary(stream: object, method: str) -> bool:
     return hasattr(stream, method) and not isinstance(stream, io.TextIOBase)
 
 
-def _from_stream(stream: IO[bytes]) -> Loaded:
+def _from_stream(stream: IO[bytes], *, limited: bool) -> Loaded:
     if not _is_binary(stream, "read"):
         raise TypeError(f"expected a path or a binary stream, got {type(stream).__name__}")
-    # A decompressor can seek, but only by starting again from its first byte.
-    decompresses = isinstance(stream, (*formats.COMPRESSED_STREAMS, zipfile.ZipExtFile))
+    decompresses = _decompresses(stream)
     if decompresses or not getattr(stream, "seekable", lambda: False)():
-        cursor = ForwardCursor(stream)
+        limits = Limits.of_file(_size_on_disk(stream)) if limited else UNLIMITED
+        cursor = ForwardCursor(stream, limits.data)
         if not formats.is_legacy(cursor.look_ahead(formats.LEGACY_HEAD)):
-            return _from_source(cursor.rest())[0]
-        loaded = legacy_stream.read(cursor)
+            return _from_source(_rest(cursor), limits)[0]
+        loaded = legacy_stream.read(cursor, limits)
         if decompresses:
             cursor.check_trailer()
         return loaded
-    start = stream.tell()
-    loaded, length = _from_source(_hold(stream))
+    start, source = stream.tell(), _hold(stream)
+    loaded, length = _from_source(source, Limits.of_file(source.size) if limited else UNLIMITED)
     stream.seek(start + length)
     return loaded
+
+
+def _decompresses(stream: Any) -> bool:
+    """A decompressor can seek, but only by starting again from its first byte."""
+    for _ in range(_MOST_WRAPPERS):  # A buffer, or a member of a tar file, may stand before it.
+        if isinstance(stream, (*formats.COMPRESSED_STREAMS, zipfile.ZipExtFile)):
+            return True
+        stream = getattr(stream, "raw", getattr(stream, "fileobj", None))
+    return False
+
+
+def _size_on_disk(stream: IO[bytes]) -> int | None:
+    """The descriptor of a decompressor is that of the compressed file."""
+    try:
+        status = os.fstat(stream.fileno())
+    except (AttributeError, OSError):
+        return None
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
 def _hold(stream: IO[bytes]) -> Source:
     file = getattr(stream, "file", stream)  # tempfile wraps its files.
     raw = getattr(file, "raw", file)
-    if type(file) in _REAL_FILES and type(raw) is io.FileIO and file.readable():
+    is_real = type(file) in _REAL_FILES and type(raw) is io.FileIO and file.readable()
+    if is_real and _size_on_disk(file) is not None:
         file.flush()
-        own = io.FileIO(os.dup(raw.fileno()))
-        return FileSource(own, raw.name if isinstance(raw.name, str) else None, file.tell())
+        status, path = os.fstat(raw.fileno()), raw.name if isinstance(raw.name, str) else None
+        identity = (status.st_dev, status.st_ino or raw, path)
+        if (held := _held_files.get(identity)) is None:
+            held = _held_files[identity] = FileSource(io.FileIO(os.dup(raw.fileno())), path)
+        return held.onward_from(file.tell())
     if type(stream) is io.BytesIO:
         copy = io.BytesIO(stream.getvalue())  # They share the bytes until one is written to.
         copy.seek(stream.tell())
@@ -114,28 +147,29 @@ def _hold(stream: IO[bytes]) -> Source:
         return Source(stream)
 
 
-def _from_source(source: Source, compressions: int = 0) -> tuple[Loaded, int]:
+def _from_source(source: Source, limits: Limits, compressions: int = 0) -> tuple[Loaded, int]:
     """What it holds, and how many of its bytes that took."""
     if not source.size:
         raise EndOfStreamError("STREAM-END", "the file is empty, or the stream is at its end")
     head = source.read(0, min(source.size, formats.LEGACY_HEAD))
     if formats.is_archive(head):
-        return archive.read(source), source.size
+        return archive.read(source, limits), source.size
     if formats.is_legacy(head):
         cursor = SourceCursor(source)
-        return legacy_stream.read(cursor), cursor.tell()
+        return legacy_stream.read(cursor, limits), cursor.tell()
     head = source.read(0, min(source.size, formats.HEAD))
     if formats.is_tar(head):
-        return tar.read(source), source.size
+        return tar.read(source, limits), source.size
     if (decompress := formats.decompressor(head)) and compressions < _MOST_COMPRESSIONS:
-        cursor_within = ForwardCursor(decompress(io.BufferedReader(Window(source))))
-        _refuse_early(cursor_within.look_ahead(formats.HEAD))
-        return _from_source(cursor_within.rest(), compressions + 1)[0], source.size
+        within = _rest(ForwardCursor(decompress(io.BufferedReader(Window(source))), limits.data))
+        return _from_source(within, limits, compressions + 1)[0], source.size
     raise formats.refusal(head)
 
 
-def _refuse_early(head: bytes) -> None:
-    """Before gigabytes of something else are decompressed."""
+def _rest(cursor: ForwardCursor) -> Source:
+    """Something else is refused before gigabytes of it are copied."""
+    head = cursor.look_ahead(formats.HEAD)
     tests = (formats.is_archive, formats.is_legacy, formats.is_tar, formats.decompressor)
     if head and not any(test(head) for test in tests):
         raise formats.refusal(head)
+    return cursor.rest()

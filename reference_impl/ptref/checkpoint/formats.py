@@ -26,9 +26,11 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ\x00|\x5d\x00\x00[\x00-\xff]{2}\xff{8}": lzma.open,
 }
 COMPRESSED_STREAMS = (gzip.GzipFile, bz2.BZ2File, lzma.LZMAFile)
+_STARTS = (LOCAL_HEADER.magic, b"\x80\x02" + _BINARY_MAGIC, b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 
 _TEXT_START = rb"(\xef\xbb\xbf)?\s*"
 _OTHERS = {
+    rb".{4}\x00{4}\s*\{": "a safetensors file",  # First, since its length can look like text.
     _TEXT_START + rb"version https://(git-lfs|hawser)": (
         "a Git LFS pointer, not the file that it stands for; run `git lfs pull`"
     ),
@@ -36,7 +38,6 @@ _OTHERS = {
         "an HTML page, such as a server sends in place of a download that failed"
     ),
     _TEXT_START + rb"<[?A-Za-z]": "XML or HTML, such as a server sends when a download fails",
-    rb".{4}\x00{4}\s*\{": "a safetensors file",
     _TEXT_START + rb"\{\s*\"": "JSON text, such as a server sends when a download fails",
     rb"GGUF": "a GGUF file",
     rb".{4}PTMF": "a flatbuffer mobile module",
@@ -69,8 +70,7 @@ def decompressor(head: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
 
 
 def refusal(head: bytes) -> FormatError:
-    starts = (LOCAL_HEADER.magic, b"\x80\x02" + _BINARY_MAGIC)
-    if any(start.startswith(head) for start in starts):
+    if any(start.startswith(head) for start in _STARTS):
         return FormatError("FORMAT-UNKNOWN", f"the file is cut off after {len(head)} bytes", 0)
     named = (what for pattern, what in _OTHERS.items() if re.match(pattern, head, re.DOTALL))
     what = next(named, f"no format that is known here: it starts with {head[:8].hex(' ')}")

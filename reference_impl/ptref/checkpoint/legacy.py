@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ptref.checkpoint.cursors import Cursor
 from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.errors import FormatError
+from ptref.limits import Limits
 from ptref.pickles import reader as pickles
 from ptref.pickles.inert import Global
 from ptref.pickles.opcodes import U64
@@ -32,6 +34,11 @@ def little_endian_memory(count: int, element: dtypes.DType) -> Memory:
     return Memory(count * element.size, swap=1 if sys.byteorder == "little" else element.unit)
 
 
+def is_key(key: Any) -> bool:
+    """Keys are addresses. Longer ones would cost time, since a file can give many the same hash."""
+    return (isinstance(key, str) and len(key) < 256) or (type(key) is int and abs(key) < 1 << 64)
+
+
 def storage_view(root: Storage, offset: Any, count: Any) -> Storage:
     size = root.element.size
     are_natural = all(type(number) is int and number >= 0 for number in (offset, count))
@@ -40,20 +47,21 @@ def storage_view(root: Storage, offset: Any, count: Any) -> Storage:
     return Storage(root.memory, root.dtype, count * size, root.device, root.start + offset * size)
 
 
-def read(cursor: Cursor) -> tuple[Any, list[Memory]]:
+def read(cursor: Cursor, limits: Limits) -> tuple[Any, list[Memory]]:
+    unpickle = partial(pickles.read, cursor, limits=limits)
     for expected, what in ((MAGIC, "magic number"), (VERSION, "version")):
         start = cursor.tell()
-        if type(found := pickles.read(cursor)) is not int or found != expected:
+        if type(found := unpickle()) is not int or found != expected:
             raise FormatError("LEGACY-HEADER", f"the legacy stream has an unknown {what}", start)
-    pickles.read(cursor)
+    unpickle()
     values = _LegacyValues()
     try:
-        value = pickles.read(cursor, values)
+        value = unpickle(values)
     finally:
         values.finish()
     start = cursor.tell()
-    keys = pickles.read(cursor)
-    if not isinstance(keys, list) or not all(isinstance(key, str | int) for key in keys):
+    keys = unpickle()
+    if not isinstance(keys, list) or not all(map(is_key, keys)):
         raise FormatError("LEGACY-DAMAGED", "the fifth pickle is no list of keys", start)
     if len(set(keys)) < len(keys) or set(keys) - set(values.roots):
         raise FormatError("LEGACY-DAMAGED", "a key is listed twice, or names no storage", start)
@@ -81,12 +89,12 @@ class _LegacyValues(Values):
         match identifier:
             case "module", Global() as cls, _, _:  # The rest is its source (LEGACY-MODULE).
                 return cls
-            case "storage", cls, str() | int() as key, str(device), int(count), view:
+            case "storage", cls, key, str(device), int(count), view if is_key(key):
                 storage = self._root(key, storage_dtype(cls), device, count)
                 match view:
                     case None:
                         return storage
-                    case str() | int() as view_key, offset, length:
+                    case view_key, offset, length if is_key(view_key):
                         made = storage_view(storage, offset, length)
                         return self._views.setdefault((storage, view_key), made)
         message = "a persistent id is not (storage, class, key, device, count, view)"

@@ -40,6 +40,7 @@ class Record:
             _copy(self.source, payload.pieces(self.source, self.entry), buffer)
             return
         if self._offset is None:
+            self.source.check_unchanged()
             self._offset = payload.locate(self.source, self.entry)
         Stretch(self.source, self._offset).read_into(start, buffer)
         part = (zlib_ng.crc32(buffer), len(buffer))

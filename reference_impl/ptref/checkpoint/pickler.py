@@ -11,6 +11,7 @@ from ptref.errors import FormatError
 from ptref.pickles.inert import Global, Object, PersistentId
 from ptref.pickles.writer import Distinct, Pickler
 from ptref.values import arrays, dtypes, plain, reduce, views
+from ptref.values.composite import NestedTensor
 from ptref.values.meaning import UNTYPED
 from ptref.values.memory import Bytes
 from ptref.values.plain import Layout
@@ -70,6 +71,8 @@ class CheckpointPickler(Pickler):
         elif isinstance(value, Tensor):  # It may have been put together by hand.
             available = value.storage.nbytes // dtypes.BY_NAME[value.dtype].size
             views.check_bounds(value.offset, value.shape, value.stride, available)
+        elif isinstance(value, NestedTensor) and self._legacy:  # It needs their sizes too early.
+            self._admit("a nested tensor in a legacy stream")
         call = reduce.reduce(value) if isinstance(value, AnyTensor) else plain.reduce(value)
         if call:
             self._own_calls |= (

@@ -1,16 +1,18 @@
 """The tar format, the oldest: `storages`, `tensors` and `pickle`. Nothing is extracted."""
 
-import io
+import re
 import struct
 import tarfile
+from collections.abc import Iterator
 from typing import Any
 
 from ptref.checkpoint.cursors import SourceCursor
-from ptref.checkpoint.legacy import little_endian_memory, storage_view
+from ptref.checkpoint.legacy import is_key, little_endian_memory, storage_view
 from ptref.errors import FormatError
+from ptref.limits import Limits, check_size
 from ptref.pickles import reader as pickles
 from ptref.pickles.inert import Global
-from ptref.source import Source, Window
+from ptref.source import Source
 from ptref.values import dtypes
 from ptref.values.meaning import Values, storage_dtype
 from ptref.values.memory import Memory
@@ -20,44 +22,51 @@ _MEMBERS = ("storages", "tensors", "pickle")
 _MOST_MEMBERS = 100
 _MOST_DIMENSIONS = 1 << 16
 _NUMBER_SIZE = 8
+_BLOCK = tarfile.BLOCKSIZE
+_PAX_SIZE = re.compile(rb"(?m)^\d+ size=(\d+)$")
 
 
-def read(source: Source) -> tuple[Any, list[Memory]]:
-    storages, tensors, pickle = _members(source)
-    values = _TarValues()
+def read(source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
+    found = dict(_members(source))
+    if missing := [name for name in _MEMBERS if name not in found]:
+        message = f"this tar file has no member {missing[0]!r}: it is cut off, or no checkpoint"
+        raise FormatError("TAR-DAMAGED", message)
+    check_size("the list of tensors", len(found["tensors"]), limits.pickle)
+    storages, tensors, pickle = (
+        SourceCursor(source, found[name].start, found[name].stop) for name in _MEMBERS
+    )
+    values = _TarValues(limits)
     try:
         values.read_storages(storages)
         values.read_tensors(tensors)
-        return pickles.read(pickle, values), values.memories
+        return pickles.read(pickle, values, limits), values.memories
     finally:
         values.finish()
 
 
-def _members(source: Source) -> list[SourceCursor]:
-    found = {}
-    try:
-        with tarfile.open(fileobj=io.BufferedReader(Window(source), 512), mode="r:") as archive:
-            for _, member in zip(range(_MOST_MEMBERS), archive, strict=False):
-                if member.isreg() and not member.issparse():
-                    found[member.name] = (member.offset_data, member.offset_data + member.size)
-    except (tarfile.TarError, ValueError, OverflowError, RecursionError) as error:
-        raise FormatError("TAR-DAMAGED", f"the tar file is cut off or damaged: {error}") from None
-    if missing := [name for name in _MEMBERS if name not in found]:
-        message = f"this tar file has no member {missing[0]!r}: it is cut off, or no checkpoint"
-        raise FormatError("TAR-DAMAGED", message)
-    if any(not start <= end <= source.size for start, end in found.values()):
-        raise FormatError("TAR-DAMAGED", "the tar file is cut off", source.size)
-    return [SourceCursor(source, *found[name]) for name in _MEMBERS]
+def _members(source: Source) -> Iterator[tuple[str, range]]:
+    """Each file's name and place. tarfile's own walk reads whatever size a pax header claims."""
+    position, stated_size = 0, None
+    for _ in range(_MOST_MEMBERS):
+        header = source.read(position, _BLOCK) if position + _BLOCK <= source.size else b""
+        if not any(header):
+            return
+        try:
+            member = tarfile.TarInfo.frombuf(header, "utf-8", "replace")
+        except tarfile.TarError as error:
+            raise FormatError("TAR-DAMAGED", f"the tar file has an {error}", position) from None
+        start, size = position + _BLOCK, int(stated_size[1]) if stated_size else member.size
+        if not 0 <= size <= source.size - start:
+            raise FormatError("TAR-DAMAGED", "the tar file is cut off", position)
+        extension = source.read(start, min(size, _BLOCK)) if member.type == tarfile.XHDTYPE else b""
+        stated_size = _PAX_SIZE.search(extension)  # The next member has 8 GiB or more.
+        if member.type in (tarfile.REGTYPE, tarfile.AREGTYPE):
+            yield member.name, range(start, start + size)
+        position = start + size + -size % _BLOCK
 
 
 def _damaged(cursor: SourceCursor, problem: str) -> FormatError:
     return FormatError("TAR-DAMAGED", f"in the tar file, {problem}", cursor.tell())
-
-
-def _count(cursor: SourceCursor) -> range:
-    if type(count := pickles.read(cursor)) is not int:
-        raise _damaged(cursor, "a member does not start with a count")
-    return range(count)
 
 
 def _numbers(cursor: SourceCursor, count: int) -> tuple[int, ...]:
@@ -68,15 +77,17 @@ def _numbers(cursor: SourceCursor, count: int) -> tuple[int, ...]:
 
 
 class _TarValues(Values):
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
         super().__init__()
+        self._limits = limits
+        self._pickled = 0  # The bytes of the small pickles so far, which count as one.
         self.memories: list[Memory] = []
         self._by_key: dict[int, Any] = {}  # Storages and tensors alike.
 
     def read_storages(self, cursor: SourceCursor) -> None:
-        for _ in _count(cursor):
-            match pickles.read(cursor):
-                case int(key), str(device), cls:
+        for _ in self._count(cursor):
+            match self._unpickle(cursor):
+                case int(key), str(device), cls if is_key(key):
                     dtype, (count,) = storage_dtype(cls), _numbers(cursor, 1)
                     memory = little_endian_memory(count, dtypes.element_of(dtype))
                     memory.payload = cursor.set_aside(memory.size) if count >= 0 else None
@@ -86,18 +97,18 @@ class _TarValues(Values):
                     self._by_key[key] = self.storage(memory, dtype, device)
                 case _:
                     raise _damaged(cursor, "a storage is not (key, device, class)")
-        views = pickles.read(cursor)
+        views = self._unpickle(cursor)
         for view in views if isinstance(views, list) else [None]:
             match view:
-                case int(key), root, offset, count:
+                case int(key), root, offset, count if is_key(key):
                     self._by_key[key] = storage_view(self._storage(root, cursor), offset, count)
                 case _:
                     raise _damaged(cursor, "a storage view is not (key, root, offset, count)")
 
     def read_tensors(self, cursor: SourceCursor) -> None:
-        for _ in _count(cursor):
-            match pickles.read(cursor):
-                case int(key), storage_key, _:
+        for _ in self._count(cursor):
+            match self._unpickle(cursor):
+                case int(key), storage_key, _ if is_key(key):
                     storage = self._storage(storage_key, cursor)
                     rank = _numbers(cursor, 1)[0] & 0xFFFFFFFF  # The upper half may be junk.
                     if rank > _MOST_DIMENSIONS:
@@ -112,12 +123,24 @@ class _TarValues(Values):
         match identifier:
             case Global() as cls, _, _:  # A module's class, with its source.
                 return cls
-            case str() | int() if int(identifier) in self._by_key:
+            case _ if is_key(identifier) and int(identifier) in self._by_key:
                 return self._by_key[int(identifier)]
         raise FormatError("TAR-DAMAGED", "a persistent id names no tensor or storage")
 
+    def _unpickle(self, cursor: SourceCursor) -> Any:
+        start = cursor.tell()
+        value = pickles.read(cursor, limits=self._limits)
+        self._pickled += cursor.tell() - start
+        check_size("the pickles", self._pickled, self._limits.pickle)
+        return value
+
+    def _count(self, cursor: SourceCursor) -> range:
+        if type(count := self._unpickle(cursor)) is not int:
+            raise _damaged(cursor, "a member does not start with a count")
+        return range(count)
+
     def _storage(self, key: Any, cursor: SourceCursor) -> Storage:
-        storage = self._by_key.get(key) if isinstance(key, int) else None
+        storage = self._by_key.get(key) if is_key(key) else None
         if not isinstance(storage, Storage):
             raise _damaged(cursor, "a key names no storage")
         return storage

@@ -8,16 +8,17 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from ptref.errors import FormatError
+from ptref.limits import USUAL, Limits, check_size, past_limit
 from ptref.pickles import opcodes as op
+from ptref.pickles.budget import Budget
 from ptref.pickles.inert import Global, Object
 
 HIGHEST_PROTOCOL = 5
 LONGEST_LINE = 1 << 16
-# Python hashes a tuple by recursion, and again each time that it meets a shared part.
-LARGEST_KEY = 1000
+LONGEST_NAME = 1 << 12
 
 _PIECE = 1 << 24
-_NESTING_KEYS = (tuple, frozenset)
+_STEPS_BETWEEN_CHECKS = 1 << 10
 
 
 class Stream(Protocol):
@@ -28,6 +29,8 @@ class Stream(Protocol):
 
 class Meaning:
     """By default, nothing means anything."""
+
+    budget: Budget  # Of the pickle that is being read.
 
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
         return Object(callee, args, new=new)
@@ -47,25 +50,10 @@ def malformed(problem: str) -> FormatError:
     return FormatError("PICKLE-MALFORMED", f"the pickle is malformed: {problem}")
 
 
-def checked_keys(keys: Iterable[Any]) -> Iterable[Any]:
-    """The keys, each of which can be hashed, and quickly."""
-    for key in keys:
-        parts = [key]
-        for part in parts:
-            if isinstance(part, _NESTING_KEYS):
-                parts += part
-            elif part.__hash__ is None:
-                raise malformed(f"a {type(part).__name__} cannot be a key, or in a set")
-            if len(parts) > LARGEST_KEY:
-                message = f"a key has more parts than the limit of {LARGEST_KEY}"
-                raise FormatError("PICKLE-ANY-INPUT", message)
-        yield key
-
-
-def read(stream: Stream, meaning: Meaning | None = None) -> Any:
+def read(stream: Stream, meaning: Meaning | None = None, limits: Limits = USUAL) -> Any:
     """The value of one pickle. The stream is left just past it (PICKLE-STOP)."""
     try:
-        return _Machine(stream, meaning or Meaning()).run()
+        return _Machine(stream, meaning or Meaning(), limits).run()
     except FormatError as error:
         if error.offset is None:
             error.offset = max(0, stream.tell() - 1)
@@ -73,7 +61,11 @@ def read(stream: Stream, meaning: Meaning | None = None) -> Any:
 
 
 class _Machine:
-    def __init__(self, stream: Stream, meaning: Meaning) -> None:
+    def __init__(self, stream: Stream, meaning: Meaning, limits: Limits) -> None:
+        start = stream.tell()
+        self._length: Callable[[], int] = lambda: stream.tell() - start
+        self._longest = limits.pickle
+        self.budget = meaning.budget = Budget(self._length, limits.items_per_byte)
         self._read = stream.read
         self._readline = stream.readline
         self._meaning = meaning
@@ -85,16 +77,19 @@ class _Machine:
     def run(self) -> Any:
         read, steps = self._read, _STEPS
         try:
-            while (opcode := read(1)) != op.STOP:
-                if opcode not in steps:
-                    raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
-                steps[opcode](self)
-            return self.stack.pop()
+            while True:
+                for _ in range(_STEPS_BETWEEN_CHECKS):
+                    if (opcode := read(1)) == op.STOP:
+                        return self.stack.pop()
+                    if opcode not in steps:
+                        raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
+                    steps[opcode](self)
+                check_size("the pickle", self._length(), self._longest)
         except IndexError:
             raise malformed("an opcode finds too little on the stack, or no mark") from None
         except struct.error:
             raise _cut_off() from None
-        except (UnicodeError, ValueError) as error:
+        except (ValueError, OverflowError) as error:
             raise malformed(str(error)[:200]) from None
 
     def number(self, layout: struct.Struct) -> Any:
@@ -105,6 +100,8 @@ class _Machine:
         length = self.number(layout)
         if length < 0:
             raise malformed("a length is negative")
+        if length > 255:  # The loop in `run` sees to the short ones.
+            check_size("the pickle", self._length() + length, self._longest)
         pieces = []
         while length and (piece := self._read(min(length, _PIECE))):
             pieces.append(piece)
@@ -140,6 +137,8 @@ class _Machine:
         return items
 
     def put(self, index: int) -> None:
+        if not 0 <= index < 1 << 32:
+            raise malformed("a memo index is negative, or has more than 32 bits")
         self.memo[index] = self.stack[-1]
 
     def get(self, index: int) -> Any:
@@ -159,13 +158,18 @@ class _Machine:
         if not isinstance(target, dict | Object):
             raise malformed(f"a {type(target).__name__} has no items to set")
         pairs = target.pairs if isinstance(target, Object) else target
-        for key, value in _pairs(items):
+        for key, value in self.pairs(items):
             pairs[key] = value
+
+    def pairs(self, items: list[Any]) -> Iterable[tuple[Any, Any]]:
+        if len(items) % 2:
+            raise malformed("a key has no value")
+        return zip(self.budget.keys(items[::2]), items[1::2], strict=True)
 
     def add_items(self, items: list[Any]) -> None:
         if not isinstance(self.stack[-1], set):
             raise malformed(f"a {type(self.stack[-1]).__name__} is no set")
-        self.stack[-1].update(checked_keys(items))
+        self.stack[-1].update(self.budget.keys(items))
 
     def named(self) -> Global:
         return _global(self.line().decode(), self.line().decode())
@@ -197,6 +201,7 @@ class _Machine:
         return built
 
     def persistent(self, identifier: Any) -> Any:
+        self.budget.spend_on(identifier, 1)
         return self._meaning.persistent(identifier)
 
 
@@ -204,15 +209,11 @@ def _cut_off() -> FormatError:
     return FormatError("PICKLE-MALFORMED", "the pickle ends before its STOP: it is cut off")
 
 
-def _pairs(items: list[Any]) -> Iterable[tuple[Any, Any]]:
-    if len(items) % 2:
-        raise malformed("a key has no value")
-    return zip(checked_keys(items[::2]), items[1::2], strict=True)
-
-
 def _global(module: Any, name: Any) -> Global:
     if not (isinstance(module, str) and isinstance(name, str)):
         raise malformed("a global's module and name are not text")
+    if len(module) + len(name) > LONGEST_NAME:
+        raise past_limit(f"a global's name is past the limit of {LONGEST_NAME} characters")
     return Global(module, name).from_python2()
 
 
@@ -272,9 +273,9 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.EMPTY_LIST: lambda m: [],
     op.LIST: lambda m: m.marked(),
     op.EMPTY_DICT: lambda m: {},
-    op.DICT: lambda m: dict(_pairs(m.marked())),
+    op.DICT: lambda m: dict(m.pairs(m.marked())),
     op.EMPTY_SET: lambda m: set(),
-    op.FROZENSET: lambda m: frozenset(checked_keys(m.marked())),
+    op.FROZENSET: lambda m: frozenset(m.budget.keys(m.marked())),
     op.DUP: lambda m: m.stack[-1],
     op.GET: lambda m: m.get(int(m.line())),
     op.BINGET: lambda m: m.get(m.number(op.U8)),

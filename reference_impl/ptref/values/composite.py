@@ -44,9 +44,12 @@ class NestedTensor(AnyTensor):
 
     def unbind(self) -> list[Tensor]:
         """Reads the sizes, but no element."""
+        if not self.offsets.shape[0]:
+            return []
+        views.check_repeats(self.offsets, self.sizes, self.strides)
         columns = (each.numpy().tolist() for each in (self.offsets, self.sizes, self.strides))
         storage, parts = self.buffer.storage, []
-        for row in zip(*columns, strict=True) if self.offsets.shape[0] else ():
+        for row in zip(*columns, strict=True):
             view = views.checked(*row)
             views.check_bounds(*view, storage.nbytes // dtypes.BY_NAME[self.dtype].size)
             parts.append(Tensor(storage, self.dtype, *view))
@@ -69,10 +72,15 @@ class JaggedTensor(AnyTensor):
 
     def unbind(self) -> list[Tensor]:
         """Reads the offsets, but no element."""
+        views.check_repeats(self.offsets, self.lengths or self.offsets)
         offsets = self.offsets.numpy().tolist()
         ends = offsets[1:]
         if self.lengths is not None:
             lengths = self.lengths.numpy().tolist()
+            if len(lengths) != len(ends):
+                raise FormatError(
+                    "REBUILD-INDICES", "a jagged tensor has not a length for each part"
+                )
             ends = [start + length for start, length in zip(offsets, lengths, strict=False)]
         spans = list(zip(offsets, ends, strict=False))
         axis = self.ragged_dimension - 1

@@ -13,6 +13,7 @@ from ptref.values.storage import Storage
 
 UNTYPED = Global("torch.storage", "UntypedStorage")
 _OTHER_UNTYPED = (Global("torch", "UntypedStorage"), Global("torch.storage", "_UntypedStorage"))
+_PACKAGES = ("torch", "numpy", "collections", "builtins", "copyreg", "_codecs")
 
 
 def storage_dtype(cls: Any) -> str | None:
@@ -49,20 +50,31 @@ class Values(Meaning):
 
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
         value = None
-        if isinstance(callee, Global) and (args or callee != PARAMETER):
+        if _may_be_known(callee) and (args or callee != PARAMETER):
+            self.budget.spend_on(args)
             name = str(callee)
             value = self.rebuilder.call(name, args)
-            value = plain.call(name, args) if value is None else value
+            value = plain.call(name, args, self.budget) if value is None else value
             value = arrays.call(name, args) if value is None else value
         return super().call(callee, args, new=new) if value is None else value
 
     def build(self, target: Any, state: Any) -> Any:
+        if isinstance(target, Object):
+            if not _may_be_known(target.callable):
+                return super().build(target, state)
+            self.budget.spend(len(target.args))
+        self.budget.spend_on(state)
         if isinstance(target, OrderedDict):
             return _with_attributes(target, state)
         built = self.rebuilder.build(target, state)
         if built is None and isinstance(target, Object):
             built = arrays.build(target, state)
         return super().build(target, state) if built is None else built
+
+
+def _may_be_known(callee: Global | Object) -> bool:
+    """No other call is looked into, so its arguments cost nothing however often they are shared."""
+    return isinstance(callee, Global) and callee.module.partition(".")[0] in _PACKAGES
 
 
 def _with_attributes(target: OrderedDict[Any, Any], state: Any) -> OrderedDict[Any, Any]:

@@ -4,6 +4,7 @@ Every view of a storage is a view of one buffer. The buffer of a large storage i
 that costs memory only where it has been filled, block by block (LAZY-VIEW).
 """
 
+import contextlib
 import mmap
 import sys
 import threading
@@ -12,6 +13,8 @@ from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ptref.limits import past_limit
 
 BLOCK = 1 << 12
 # A storage up to this size is read whole, and so has its CRC checked.
@@ -57,7 +60,7 @@ class Memory:
         """All the bytes, without keeping any that are not kept already."""
         payload = self.payload
         if self._buffer is None and payload:
-            return self._read(payload, 0, np.empty(self.size, np.uint8))
+            return self._read_whole(payload)
         return self.fetch(0, self.size)
 
     def fetch(
@@ -69,7 +72,7 @@ class Memory:
             if payload and self._buffer is None:
                 whole = (start, end, runs) == (0, self.size, None)
                 if whole or self.size <= SMALL or not payload.divisible:
-                    self._buffer = self._read(payload, 0, np.empty(self.size, np.uint8))
+                    self._buffer = self._read_whole(payload)
                     self.payload = None
                 elif not self._reserve():
                     return self._private_copy(payload, start, end)
@@ -84,6 +87,9 @@ class Memory:
             space = mmap.mmap(-1, self.size, **options)
         except (OSError, OverflowError):
             return False
+        if sys.platform == "linux":  # Or each block would cost a huge page of 2 MiB.
+            with contextlib.suppress(OSError):
+                space.madvise(mmap.MADV_NOHUGEPAGE)
         self._buffer = np.frombuffer(space, np.uint8)
         self._filled = np.zeros(-(-self.size // BLOCK), np.bool_)
         return True
@@ -102,6 +108,16 @@ class Memory:
             self._filled[first:last] = True
         if self._filled[0] and self._filled[-1] and self._filled.all():
             self.payload = self._filled = None
+
+    def _read_whole(self, payload: Payload) -> Bytes:
+        try:
+            buffer = np.empty(self.size, np.uint8)
+        except MemoryError:
+            if payload.divisible:  # The bytes are really there.
+                raise
+            message = f"a record is said to inflate to {self.size} bytes, more than memory holds"
+            raise past_limit(message) from None
+        return self._read(payload, 0, buffer)
 
     def _read(self, payload: Payload, start: int, into: Bytes) -> Bytes:
         payload.read_into(start, into.data)

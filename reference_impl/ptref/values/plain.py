@@ -5,8 +5,8 @@ from collections import Counter, OrderedDict
 from dataclasses import dataclass
 from typing import Any
 
+from ptref.pickles.budget import Budget
 from ptref.pickles.inert import Global, Object
-from ptref.pickles.reader import checked_keys
 
 
 class Size(tuple[int, ...]):
@@ -35,20 +35,21 @@ class Layout:
 
 
 _LATIN_1 = ("latin1", "latin-1")
+_LONGEST_WORD = 100
 
 
-def call(name: str, args: tuple[Any, ...]) -> Any:
+def call(name: str, args: tuple[Any, ...], budget: Budget) -> Any:
     """The value, or None for any other call: one with unusual arguments stays inert too."""
     match name, *args:
         case ("collections.OrderedDict",):
             return OrderedDict()
         case "collections.OrderedDict", [*pairs] if all(map(_is_pair, pairs)):  # From Python 2.
-            keys = checked_keys(pair[0] for pair in pairs)
+            keys = budget.keys(pair[0] for pair in pairs)
             return OrderedDict(zip(keys, (pair[1] for pair in pairs), strict=True))
         case "collections.OrderedDict", dict(items):
-            return OrderedDict(items)
+            return OrderedDict(zip(budget.keys(items), items.values(), strict=True))
         case "collections.Counter", dict(counts):
-            return Counter(counts)
+            return Counter(dict(zip(budget.keys(counts), counts.values(), strict=True)))
         case "_codecs.encode", str(text), str(encoding) if encoding in _LATIN_1:
             return codecs.latin_1_encode(text)[0]
         case ("builtins.bytes",):
@@ -60,16 +61,16 @@ def call(name: str, args: tuple[Any, ...]) -> Any:
         case "builtins.bytearray", str(text), str(encoding) if encoding in _LATIN_1:
             return bytearray(text, "latin1")
         case "builtins.set", [*items]:
-            return set(checked_keys(items))
+            return set(budget.keys(items))
         case "builtins.frozenset", [*items]:
-            return frozenset(checked_keys(items))
+            return frozenset(budget.keys(items))
         case "builtins.complex", float(real), float(imaginary):
             return complex(real, imaginary)
         case "torch.Size", [*lengths] if all(type(length) is int for length in lengths):
             return Size(lengths)
-        case "torch.device", str(text):
+        case "torch.device", str(text) if len(text) < _LONGEST_WORD:
             return Device.parse(text)
-        case "torch.device", str(kind), int(index):
+        case "torch.device", str(kind), int(index) if ":" not in kind and abs(index) < 1 << 63:
             return Device(kind, index)
         case "torch.serialization._get_layout", str(text) if text.startswith("torch."):
             return Layout(text.removeprefix("torch."))

@@ -40,6 +40,10 @@ class QuantizedTensor(AnyTensor):
         return views.fetch(Memory.holding(unpacked), element.numpy, 0, self.shape, self.stride)
 
     def dequantize(self) -> NDArray[np.float32]:
+        if not (integers := self.numpy()).size:
+            return views.fetch(self.storage.memory, np.dtype("f4"), 0, self.shape, self.stride)
+        views.check_repeats(self)
         along = [-1 if axis == self.axis else 1 for axis in range(len(self.shape))]
         scale, zero_point = (np.reshape(each, along) for each in (self.scale, self.zero_point))
-        return np.asarray((self.numpy().astype(np.float64) - zero_point) * scale, np.float32)
+        with np.errstate(all="ignore"):  # Infinity is the answer to a scale that is too large.
+            return np.asarray((integers.astype(np.float64) - zero_point) * scale, np.float32)

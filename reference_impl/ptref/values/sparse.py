@@ -1,5 +1,6 @@
 """Sparse tensors (REBUILD-SPARSE)."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptref.errors import FormatError
+from ptref.limits import MIB, past_limit
+from ptref.values import views
 from ptref.values.tensor import AnyTensor, Tensor
 
 COO = "sparse_coo"
 COMPRESSED = ("sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc")
+LARGEST_DENSE = 1024 * MIB
 
 
 @dataclass(eq=False, slots=True)
@@ -25,17 +29,25 @@ class SparseTensor(AnyTensor):
     def dtype(self) -> str:
         return self.values.dtype
 
-    def numpy(self) -> NDArray[Any]:
+    def numpy(self, *, most_bytes: int = LARGEST_DENSE) -> NDArray[Any]:
         """The dense array. Values at the same place are added."""
+        views.check_repeats(self.values, *self.indices)
         values, indices = self.values.numpy(), [each.numpy() for each in self.indices]
+        if math.prod(self.shape[:64]) * values.itemsize > most_bytes:
+            raise past_limit(f"the dense array is past the limit of most_bytes={most_bytes}")
         try:
+            if any(index.dtype.kind != "i" for index in indices):  # numpy takes bools for a mask.
+                raise TypeError("an index is no signed integer")
             dense = np.zeros(self.shape, values.dtype)
             if self.layout == COO:
                 _add(dense, tuple(indices[0]), values)
-            else:
-                for batch in np.ndindex(indices[0].shape[:-1]):
-                    self._add_matrix(dense[batch], *(each[batch] for each in (*indices, values)))
-        except (IndexError, ValueError, TypeError) as error:
+                return dense
+            batches = indices[0].shape[:-1]
+            if any(each.shape[: len(batches)] != batches for each in (dense, values, indices[1])):
+                raise ValueError("they have different batches")
+            for batch in np.ndindex(batches):
+                self._add_matrix(dense[batch], *(each[batch] for each in (*indices, values)))
+        except (IndexError, ValueError, TypeError, ZeroDivisionError) as error:
             message = f"the indices and values of a sparse tensor do not fit its size: {error}"
             raise FormatError("REBUILD-INDICES", message) from None
         return dense
@@ -61,7 +73,8 @@ def _add(dense: NDArray[Any], places: tuple[NDArray[Any], ...], values: NDArray[
         raise IndexError("an index is negative")
     if values.shape[1:] != dense.shape[len(places) :] or any(len(i) != len(values) for i in places):
         raise ValueError(f"the values have the size {values.shape}")
-    if places:
-        np.add.at(dense, places, values)
-    else:
-        dense += values.sum(axis=0, dtype=values.dtype)
+    with np.errstate(all="ignore"):
+        if places:
+            np.add.at(dense, places, values)
+        else:
+            dense += values.sum(axis=0, dtype=values.dtype)

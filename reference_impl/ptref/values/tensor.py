@@ -41,7 +41,7 @@ class Tensor(AnyTensor):
             raise FormatError("SAVE-VALUE", "a tensor has no mask; fill the masked array first")
         array = np.asarray(array)
         native = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-        element = dtypes.BY_NAME.get(dtype or native.name)
+        element = dtypes.BY_NAME.get(dtype) if dtype else dtypes.BY_NUMPY.get(native)
         if element is None or element.numpy != native:
             raise FormatError("SAVE-VALUE", f"no {dtype or 'PyTorch'} tensor holds {array.dtype}")
         data = np.ascontiguousarray(array, native).reshape(-1).view(np.uint8)
@@ -59,12 +59,19 @@ class Tensor(AnyTensor):
         array = views.fetch(self.storage.memory, element.numpy, offset, self.shape, self.stride)
         if not array.size or not (self.conj or self.neg or element.kind == "bool"):
             return array
-        # Repeats are left out of the work, since a zero stride can make any number of them.
+        # Repeats are left out of the work, since small strides can make any number of them.
         distinct = array[(*(slice(None if step else 1) for step in self.stride), ...)]
-        if element.kind == "bool":  # numpy's own operations take a byte of 2 for neither value.
-            stored = distinct.view(np.uint8)
-            return array if stored.max() <= 1 else _expanded(stored != 0, self.shape)
-        return _expanded(self._with_flags(distinct.copy(order="C"), element), self.shape)
+        if overlaps := distinct.size > (span := views.extent(self.shape, self.stride)):
+            distinct = views.fetch(self.storage.memory, element.numpy, offset, (span,), (1,))
+        if element.kind != "bool":
+            made = self._with_flags(distinct.copy(order="C"), element)
+        elif distinct.view(np.uint8).max() > 1:  # numpy takes a byte of 2 for neither value.
+            made = np.asarray(distinct.view(np.uint8) != 0)
+        else:
+            return array
+        if overlaps:
+            return np.ndarray(self.shape, made.dtype, made, 0, array.strides)
+        return made if made.shape == self.shape else np.broadcast_to(made, self.shape)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.numpy(), dtype, copy=copy)
@@ -105,7 +112,3 @@ class Tensor(AnyTensor):
         if self.conj:
             parts[1::2] ^= sign
         return array
-
-
-def _expanded(array: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
-    return np.asarray(array) if np.shape(array) == shape else np.broadcast_to(array, shape)

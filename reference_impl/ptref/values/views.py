@@ -2,15 +2,23 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ptref.errors import FormatError
+from ptref.limits import past_limit
 from ptref.values.memory import BLOCK, Memory
 
+MOST_REPEATED = 1 << 20
+
 _INT64_LIMIT = 1 << 63
+
+
+class View(Protocol):
+    shape: tuple[int, ...]
+    stride: tuple[int, ...]
 
 
 def contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
@@ -56,6 +64,14 @@ def check_bounds(offset: int, shape: Sequence[int], stride: Sequence[int], avail
     if needed and offset + needed > available:  # An empty view is anywhere (VIEW-EMPTY).
         message = f"a view needs {offset + needed} elements, but its storage has {available}"
         raise FormatError("VIEW-BOUNDS", message)
+
+
+def check_repeats(*views: View) -> None:
+    """Before work on every element, of which small strides can make any number out of a few."""
+    count = sum(math.prod(max(length, 1) for length in view.shape) for view in views)
+    spanned = sum(min(extent(view.shape, view.stride), math.prod(view.shape)) for view in views)
+    if count > 2 * spanned + MOST_REPEATED:
+        raise past_limit(f"a view repeats its elements past the limit of {MOST_REPEATED}")
 
 
 def fetch(

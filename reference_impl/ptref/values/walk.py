@@ -1,74 +1,125 @@
-"""Finding every tensor in a loaded value, with its name."""
+"""Finding every tensor in a loaded value, with its name.
 
+Shared containers multiply: a pickle of 300 bytes can have 2^80 paths. So each container is first
+looked at once, and then only the steps that lead to a tensor are walked.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ptref.errors import FormatError
+import numpy as np
+
+from ptref.limits import MIB, past_limit
 from ptref.pickles.inert import Object
 from ptref.values.composite import WrapperTensor
 from ptref.values.tensor import AnyTensor
 
-# Shared containers multiply: a pickle of 300 bytes can have 2^80 paths.
-MOST_PATHS = 20_000_000
-DEEPEST = 10_000
+MOST_REPEATS = 1_000_000
+MOST_CHARACTERS = 256 * MIB  # Of all the names together.
 
 _MODULE_PARTS = ("_parameters", "_buffers", "_modules")
-_CONTAINERS = (dict, list, tuple, set, frozenset, Object, WrapperTensor)
+_CONTAINERS = (dict, list, tuple, set, frozenset, Object, AnyTensor)
+_NO_KEY = object()  # A step with this key adds nothing to the name.
 
-Step = tuple[str | None, Any]  # A step with no name adds nothing to the name.
+Step = tuple[Any, Any]  # A key, and what it leads to.
+Graph = dict[int, list[Step]]  # By the id of the container.
 
 
-def tensors(value: Any, *, most_paths: int = MOST_PATHS) -> Iterator[tuple[str, AnyTensor]]:
+def tensors(value: Any, *, most_repeats: int = MOST_REPEATS) -> Iterator[tuple[str, AnyTensor]]:
     """Each path to a tensor of any kind: the keys and indices on the way, joined by dots.
 
     An inert object's attributes count as keys, and a pickled nn.Module's tensors have the names
     that its state dict gives them. A path never enters a container that it is already in.
     """
-    names: list[str | None] = []
-    entered: dict[int, Iterator[Step]] = {0: iter([(None, value)])}
-    paths = 0
-    while entered:
-        step = next(next(reversed(entered.values())), None)
-        if step is None:
-            entered.popitem()
-            del names[-1:]
+    graph = _graph(value)
+    steps_left = most_repeats + sum(map(len, graph.values()))
+    if _fewest_steps(graph, id(value), steps_left + 1) > steps_left:
+        raise _too_many(most_repeats)
+    found, characters = [], 0
+    names: list[str] = []
+    # For each container on the path: the steps left, and how many names and characters led to it.
+    path = {0: (iter([(_NO_KEY, value)] if id(value) in graph else []), 0, 0)}
+    while path:
+        steps, depth, length = next(reversed(path.values()))
+        if (step := next(steps, None)) is None:
+            path.popitem()
             continue
-        name, child = step
-        paths += 1
-        if paths > most_paths or len(entered) > DEEPEST:
-            message = f"the value is past the limit of {most_paths} paths, or {DEEPEST} levels"
-            raise FormatError("PICKLE-ANY-INPUT", message)
+        if steps_left < 0:  # Only cycles can make the count above too low.
+            raise _too_many(most_repeats)
+        steps_left -= 1
+        key, child = step
+        names[depth:] = added = [] if key is _NO_KEY else [_name(key)]
+        own = sum(len(name) + 1 for name in added)
+        characters += own + length * isinstance(child, AnyTensor)
+        if characters > MOST_CHARACTERS:
+            raise past_limit(f"the names are past the limit of {MOST_CHARACTERS} characters in all")
         if isinstance(child, AnyTensor):
-            yield ".".join(part for part in (*names, name) if part is not None), child
-        if isinstance(child, _CONTAINERS) and id(child) not in entered:
-            entered[id(child)] = iter(_steps(child))
-            names.append(name)
+            found.append((".".join(names), child))
+        if graph[id(child)] and id(child) not in path:
+            path[id(child)] = (iter(graph[id(child)]), len(names), length + own)
+    return iter(found)
+
+
+def _too_many(most_repeats: int) -> Exception:
+    return past_limit(f"shared containers repeat more steps than the limit of {most_repeats}")
+
+
+def _graph(root: Any) -> Graph:
+    """The steps that lead to a tensor, out of every tensor and container that has any."""
+    graph: Graph = {}
+    holders: defaultdict[int, list[int]] = defaultdict(list)
+    pending, leading = [root] if isinstance(root, _CONTAINERS) else [], []
+    while pending:
+        if id(value := pending.pop()) not in graph:
+            graph[id(value)] = [step for step in _steps(value) if isinstance(step[1], _CONTAINERS)]
+            leading += [id(value)] if isinstance(value, AnyTensor) else []
+            for _, child in graph[id(value)]:
+                holders[id(child)].append(id(value))
+                pending.append(child)
+    for each in leading:  # It grows on the way.
+        leading += holders.pop(each, ())
+    kept = set(leading)
+    return {each: [step for step in graph[each] if id(step[1]) in kept] for each in kept}
+
+
+def _fewest_steps(graph: Graph, root: int, enough: int) -> int:
+    """The steps of the walk, counted without taking them. It is exact unless there is a cycle."""
+    counts: dict[int, int] = {}
+    pending = [(root, False)] if root in graph else []
+    while pending:
+        each, is_done = pending.pop()
+        children = (id(child) for _, child in graph[each])
+        if is_done:
+            counts[each] = min(enough, sum(1 + counts.get(child, 0) for child in children))
+        elif each not in counts:
+            counts[each] = 0
+            pending += [(each, True), *((child, False) for child in children if graph[child])]
+    return counts.get(root, 0)
 
 
 def _steps(value: Any) -> Iterable[Step]:
     if isinstance(value, dict):
-        return ((_name(key), item) for key, item in value.items())
-    if isinstance(value, WrapperTensor):
-        return [(None, value.attributes)]
+        is_module = all(part in value for part in _MODULE_PARTS)
+        hidden = _MODULE_PARTS if is_module else ()
+        return ((_NO_KEY if type(k) is str and k in hidden else k, v) for k, v in value.items())
+    if isinstance(value, AnyTensor):
+        return [(_NO_KEY, value.attributes)] if isinstance(value, WrapperTensor) else []
     if isinstance(value, Object):
-        parts = [value.args, value.kwargs, value.items, value.pairs]
-        return [*((None, part) for part in parts), *_state_steps(value.state)]
-    return ((str(index), item) for index, item in enumerate(value))
-
-
-def _state_steps(state: Any) -> list[Step]:
-    if isinstance(state, dict) and all(part in state for part in _MODULE_PARTS):
-        return [(None if key in _MODULE_PARTS else name, state[key]) for key, name in _named(state)]
-    return [(None, state)]
-
-
-def _named(keys: Iterable[Any]) -> Iterator[tuple[Any, str]]:
-    return ((key, _name(key)) for key in keys)
+        parts = (value.args, value.kwargs, value.items, value.pairs, value.state)
+        return [(_NO_KEY, part) for part in parts]
+    return enumerate(value)
 
 
 def _name(key: Any) -> str:
-    if isinstance(key, str):
-        return key
+    if isinstance(key, tuple):
+        return f"({', '.join(map(_simple_name, key))})"
+    return _simple_name(key)
+
+
+def _simple_name(key: Any) -> str:
     # The text of a huge integer, or of an inert object, could cost more than the whole file.
-    is_short = key is None or (isinstance(key, int | float) and abs(key) < 1 << 1000)
-    return str(key) if is_short else f"<{type(key).__name__}>"
+    is_short = isinstance(key, int) and key.bit_length() < 1000
+    if is_short or key is None or isinstance(key, str | float | np.number | np.bool_):
+        return str(key)
+    return repr(key) if isinstance(key, bytes) else f"<{type(key).__name__}>"

@@ -1,0 +1,92 @@
+"""Only what is asked for is read, and it is what reading everything would give."""
+
+import io
+import random
+import struct
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import ptref
+from ptref import FormatError, ReadCounter, Tensor
+from ptref.values import memory
+
+each_format = pytest.mark.parametrize("legacy", [False, True], ids=["zip", "legacy"])
+GRID = np.arange(1 << 19, dtype="i4").reshape(64, -1)  # 2 MiB, in rows of 32 KiB.
+
+
+@each_format
+@pytest.mark.parametrize("as_stream", [False, True])
+def test_opening_and_listing_read_no_data(legacy, as_stream, path):
+    ptref.save({"a": GRID, "b": GRID + 1}, path, legacy=legacy)
+    with ReadCounter(path) as counter, path.open("rb") as file:
+        found = dict(ptref.tensors(ptref.load(file if as_stream else path)))
+        assert [tensor[1:].shape for tensor in found.values()] == [(63, 8192)] * 2
+        assert 0 < counter.bytes_read < 2000
+        found["b"].numpy()
+        assert GRID.nbytes < counter.bytes_read < GRID.nbytes + 2000
+
+
+@each_format
+@pytest.mark.parametrize(
+    ("index", "blocks"), [((5, 7), 1), (9, 8), ((slice(None), 3), 64), (slice(0, 64, 32), 16)]
+)
+def test_a_view_reads_the_blocks_that_it_touches(index, blocks, legacy, path):
+    ptref.save(Tensor.from_numpy(GRID)[index], path, legacy=legacy)
+    tensor = ptref.load(path)
+    with ReadCounter(path) as counter:
+        assert np.array_equal(tensor, GRID[index])
+    assert counter.bytes_read < blocks * 4096 + 100
+
+
+def test_the_end_of_a_storage_of_five_gibibytes(saved, path):
+    count, tail = 5 << 30, b"the end"
+    small = saved(np.zeros(0x10203, "u1"), legacy=True)[: -0x10203 - 8]
+    head = small.replace(b"J\x03\x02\x01\x00", b"\x8a\x08" + struct.pack("<q", count))
+    with path.open("wb") as file:
+        file.write(head + struct.pack("<q", count))
+        file.seek(count - len(tail), io.SEEK_CUR)
+        file.write(tail)
+    with ReadCounter(path) as counter:
+        assert ptref.load(path)[-len(tail) :].numpy().tobytes() == tail
+    path.unlink()
+    assert counter.bytes_read < 6000
+
+
+@pytest.mark.parametrize("has_address_space", [True, False])
+def test_any_views_in_any_order_on_any_thread(has_address_space, path, monkeypatch):
+    if not has_address_space:
+        monkeypatch.setattr(memory.Memory, "_reserve", lambda self: False)
+    ptref.save(GRID, path)
+    tensor, rng = ptref.load(path), random.Random(0)
+    indices = [
+        tuple(slice(*sorted(rng.sample(range(n), 2)), rng.choice([1, 3, 2000])) for n in GRID.shape)
+        for _ in range(100)
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(lambda index: np.array_equal(tensor[index], GRID[index]), indices))
+    assert np.array_equal(tensor, GRID)
+
+
+def test_damage_shows_once_a_storage_has_been_read_to_its_last_part(saved):
+    data = bytearray(saved(GRID))
+    data[len(data) // 4] ^= 1
+    with pytest.raises(FormatError, match="ZIP-CRC-CHECK"):
+        ptref.load(io.BytesIO(data), lazy=False)
+    tensor = ptref.load(io.BytesIO(data))
+    tensor[:32].numpy()
+    for _ in range(2):
+        with pytest.raises(FormatError, match="ZIP-CRC-CHECK"):
+            tensor[32:].numpy()
+
+
+@each_format
+@pytest.mark.parametrize("length", [10, 3 << 20])
+def test_a_file_that_is_written_into_gives_no_wrong_data(length, legacy, path):
+    ptref.save(GRID, path, legacy=legacy)
+    lazy, eager = ptref.load(path), ptref.load(path, lazy=False)
+    path.write_bytes(bytes(length))
+    assert np.array_equal(eager, GRID)
+    with pytest.raises(FormatError, match="changed after it was opened"):
+        lazy[3].numpy()

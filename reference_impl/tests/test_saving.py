@@ -1,0 +1,147 @@
+"""`save` writes what it is given or refuses it, and never harms the file that was there."""
+
+import collections
+import errno
+import gzip
+import io
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import ptref
+from ptref import FormatError, Global, Object, Tensor
+from ptref.sink import Sink
+
+each_format = pytest.mark.parametrize("legacy", [False, True], ids=["zip", "legacy"])
+Pair = collections.namedtuple("Pair", "a b")
+
+
+@each_format
+def test_saving_what_was_loaded_gives_the_same_bytes(every_kind, legacy, saved):
+    options = {"legacy": legacy, "weights_only": False}
+    first = saved(ptref.load(io.BytesIO(saved(every_kind, **options))), **options)
+    assert saved(ptref.load(io.BytesIO(first)), **options) == first
+
+
+@each_format
+def test_arrays_of_any_layout(legacy, again):
+    grid = np.arange(12, dtype="f4").reshape(3, 4)
+    arrays = [grid.T, grid[::-1, ::2], grid.astype(">f4"), grid[:0], np.array(2.5), grid > 3]
+    for tensor, array in zip(again(arrays, legacy=legacy), arrays, strict=True):
+        assert (tensor.shape, tensor.numpy().tolist()) == (array.shape, array.tolist())
+
+
+def test_numpy_values_become_pytorchs_unless_they_are_kept(again):
+    value = [np.ones(2), np.float32(2)]
+    assert list(map(type, again(value))) == [Tensor, float]
+    kept = again(value, keep_numpy=True, weights_only=False)
+    assert list(map(type, kept)) == [np.ndarray, np.float32]
+
+
+def test_devices_are_dropped_unless_they_are_kept(again):
+    tensor = Tensor.from_numpy([1])
+    tensor.storage.device = "cuda:1"
+    assert (again(tensor).device, again(tensor, keep_devices=True).device) == ("cpu", "cuda:1")
+
+
+def test_a_subclass_of_a_container_stays_shared(again):
+    table = collections.defaultdict(list)
+    table["self"] = table
+    pair = Pair(1, 2)
+    for _ in range(16):
+        pair = Pair(pair, pair)
+    table, pair = again([table, pair])
+    assert table["self"] is table
+    assert pair[0] is pair[1]
+
+
+def test_a_long_integer_is_written_once(saved):
+    assert len(saved([1 << 80_000] * 100, weights_only=False)) < 20_000
+
+
+@pytest.mark.parametrize(
+    "value",
+    [Object(Global("a", "B")), Global("a", "b"), frozenset(), 1 << 3000, np.dtype("f4")],
+    ids=lambda value: type(value).__name__,
+)
+def test_what_pytorch_would_not_open_has_to_be_asked_for(value, saved, again):
+    with pytest.raises(FormatError, match="weights_only=False"):
+        saved(value)
+    assert repr(again(value, weights_only=False)) == repr(value)
+
+
+@each_format
+@pytest.mark.parametrize(
+    "value",
+    [
+        len,
+        np.array([None]),
+        np.ma.masked_all(2),
+        Global("a\nb", "c"),
+        Global("a", "\ud800"),
+        replace(Tensor.from_numpy([1, 2]), offset=1),
+    ],
+    ids=["function", "objects", "mask", "line feed", "surrogate", "out of bounds"],
+)
+def test_a_value_that_cannot_be_saved_writes_nothing(value, legacy):
+    file = io.BytesIO()
+    with pytest.raises(FormatError, match=r"SAVE-VALUE|VIEW-BOUNDS"):
+        ptref.save([np.ones(3), value], file, legacy=legacy, weights_only=False)
+    assert not file.getvalue()
+
+
+@each_format
+@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "full"), KeyboardInterrupt()], ids=repr)
+def test_a_failure_at_any_write_leaves_the_old_file(error, legacy, path, monkeypatch):
+    path.write_bytes(b"old")
+    write = Sink.write
+
+    def failing(sink, data):
+        if next(writes_left, None) is None:
+            raise error
+        write(sink, data)
+
+    monkeypatch.setattr(Sink, "write", failing)
+    for count in range(100):
+        assert (os.listdir(path.parent), path.read_bytes()) == ([path.name], b"old")
+        writes_left = iter(range(count))
+        try:
+            ptref.save(np.ones(3), path, legacy=legacy)
+            break
+        except type(error):
+            continue
+    assert count > 3
+    assert ptref.load(path).shape == (3,)
+
+
+def test_a_damaged_source_is_not_saved_under_a_fresh_crc(saved, path):
+    damaged = saved(np.frombuffer(b"weights!", "u1")).replace(b"weights!", b"weights?")
+    path.write_bytes(damaged)
+    with pytest.raises(FormatError, match="ZIP-CRC-CHECK"):
+        ptref.save(ptref.load(path), path)
+    assert (os.listdir(path.parent), path.read_bytes()) == ([path.name], damaged)
+
+
+@each_format
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not replace an open file")
+def test_saving_over_the_file_that_is_being_read(legacy, path):
+    array = np.arange(50_000)
+    ptref.save({"a": array, "b": -array}, path, legacy=legacy)
+    old = ptref.load(path)
+    old["a"][:3].numpy()
+    ptref.save({"first": np.ones(9), **old}, path, legacy=legacy)
+    for value in (old, ptref.load(path)):
+        assert np.array_equal(value["a"], array)
+        assert np.array_equal(value["b"], -array)
+
+
+@each_format
+def test_saving_through_a_compressor(legacy, saved, path):
+    with gzip.open(path, "wb") as stream:
+        stream.write(b"head")
+        ptref.save(np.ones(3), stream, legacy=legacy)
+        stream.write(b"tail")
+    expected = b"head" + saved(np.ones(3), legacy=legacy) + b"tail"
+    assert gzip.decompress(path.read_bytes()) == expected
