@@ -155,7 +155,7 @@ read_records:
     archive: {folder: saved-as, records: [{name: a, text: hello}]}
 
   - id: container/captured/$release/$what
-    for: {release: [torch-1.4.0, torch-1.13.1, torch-2.3.1, torch-2.13.0], what: [state-dict, stream]}
+    for: {release: [torch-1.4.0, torch-1.13.1, torch-2.3.1, torch-2.13.0, torch-2.16.0], what: [state-dict, stream]}
     rules: [READ-GET, READ-LIST]
     why: What torch.save of this release wrote.
     capture: $release/$what.pt

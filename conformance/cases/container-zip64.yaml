@@ -328,3 +328,10 @@ write_records:
     why: A real payload of this size, in hex, with its CRC. That of ffffffff zeros is 0.
     large: true
     calls: [{call: put_zeros, name: big, size: $size}, {call: put, name: a, text: hello}, {call: close}]
+
+  - id: container/zip64/write-2-gib-to-a-non-ascii-path
+    rules: [WRITE-CONTENT]
+    why: Such a path can take another way to the disk, with a narrower length.
+    large: true
+    file_name: 模型.pt
+    calls: [{call: put_zeros, name: big, size: 0x80000040}, {call: put, name: a, text: hello}, {call: close}]

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 MISBEHAVING = Path(__file__).parent / "faulty" / "misbehaving.py"
+PLANTED = Path(__file__).parent / "faulty" / "planted.py"
+WARM_START = Path(__file__).parent / "warm_start.py"
 
 
 @dataclass
@@ -22,28 +24,48 @@ class Finished:
         }
 
 
+@pytest.fixture(scope="session")
+def warm_start(tmp_path_factory):
+    output = tmp_path_factory.mktemp("warm") / "output"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, WARM_START], text=True, **pipes) as server:
+
+        def start(words, folder):
+            print(json.dumps([str(folder), str(output), *words]), file=server.stdin, flush=True)
+            return int(server.stdout.readline()), output.read_text("utf-8")
+
+        yield start
+
+
+def cold_start(words, folder, env):
+    done = subprocess.run(
+        [sys.executable, "-m", "ptconform", *words],
+        cwd=folder,
+        env=env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        timeout=400,
+        check=False,
+    )
+    return done.returncode, done.stdout
+
+
 @pytest.fixture
-def ptconform(tmp_path):
+def ptconform(tmp_path, request):
     """Runs the real command in an empty folder. `run` also gets a JSON report."""
 
-    def run(*arguments, **options):
+    def run(*arguments, env=None):
         report = tmp_path / "report.json"
         report.unlink(missing_ok=True)
         words = [str(argument) for argument in arguments]
         words[1:1] = ["--json", str(report)] if words[0] == "run" else []
-        done = subprocess.run(
-            [sys.executable, "-m", "ptconform", *words],
-            cwd=tmp_path,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            timeout=400,
-            check=False,
-            **options,
-        )
-        assert "Traceback" not in done.stdout.replace("log       Traceback", "")
-        parsed = json.loads(report.read_bytes()) if report.exists() else None
-        return Finished(done.returncode, done.stdout, parsed)
+        if env is None and sys.platform == "linux":
+            status, text = request.getfixturevalue("warm_start")(words, tmp_path)
+        else:
+            status, text = cold_start(words, tmp_path, env)
+        assert "Traceback" not in text.replace("log       Traceback", "")
+        return Finished(status, text, json.loads(report.read_bytes()) if report.exists() else None)
 
     return run
 
@@ -52,3 +74,9 @@ def ptconform(tmp_path):
 def misbehaving():
     """The end of a command line that runs one of the adapters of faulty/misbehaving.py."""
     return lambda *words: ["--", sys.executable, str(MISBEHAVING), *map(str, words)]
+
+
+@pytest.fixture
+def planted():
+    """The same for the faults of faulty/planted.py."""
+    return lambda fault: ["--", sys.executable, str(PLANTED), fault]

@@ -25,13 +25,17 @@ def examples(page, language):
     return re.findall(rf"^```{language}\n((?:.*\n)*?)```", text, re.MULTILINE)
 
 
-def test_the_example_adapter_and_profile(ptconform, tmp_path):
+def test_the_example_of_a_loader_and_its_profile(ptconform, tmp_path):
     (tmp_path / "adapter.py").write_text(examples("adapters.md", "python")[0])
     (tmp_path / "profile.yaml").write_text(examples("adapters.md", "yaml")[0])
+    (tmp_path / "known-failures.yaml").touch()
+    assert ptconform("run", "profile.yaml", "--only", "tensor").status == 0
+
+
+def test_the_example_of_a_reader_of_records(ptconform, tmp_path):
+    (tmp_path / "adapter.py").write_text(examples("adapters.md", "python")[1])
     done = ptconform("run", "--only", "container/basic/*", "--", sys.executable, "adapter.py")
     assert (done.status, set(done.outcomes.values())) == (0, {"pass"})
-    (tmp_path / "known-failures.yaml").touch()
-    assert ptconform("run", "profile.yaml", "--only", "container/[dvf]*").status == 0
 
 
 def test_the_ptref_example(tmp_path, monkeypatch):
@@ -44,7 +48,7 @@ def test_the_example_files(tmp_path):
     (tmp_path / "k.yaml").write_text(examples("ci.md", "yaml")[1])
     assert set(known_failures.load(tmp_path / "k.yaml").entries) < set(loader.bundled_cases())
     (tmp_path / "c.yaml").write_text(examples("cases.md", "yaml")[0], "utf-8")
-    assert len(loader.load([tmp_path / "c.yaml"])) == 4
+    assert len(loader.load([tmp_path / "c.yaml"])) == 6
 
 
 def test_the_pytest_example(tmp_path):
@@ -54,6 +58,17 @@ def test_the_pytest_example(tmp_path):
     (tmp_path / "test_it.py").write_text(examples("pytest.md", "python")[0])
     command = [sys.executable, "-m", "pytest", "-k", "basic/one-record or gate"]
     subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+
+
+def test_each_public_bug_report_has_its_cases():
+    text = (locations.ROOT / "docs" / "bug-reports.md").read_text("utf-8")
+    rows = re.findall(r"^\| \[.*\|(.*)\|$", text, re.MULTILINE)
+    assert len(rows) == 30
+    for row in rows:
+        globs = re.findall(r"`([^-].*?)`(?:,| |$)", row.removesuffix("(all `--large`) "))
+        chosen = loader.select(loader.bundled_cases(), globs)
+        assert globs
+        assert all(case.large for case in chosen) == ("--large" in row), row
 
 
 def test_every_flag_is_in_the_manual():
@@ -67,7 +82,7 @@ def test_every_flag_is_in_the_manual():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     text = re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
         linked = (page.parent / target if target else page).read_text("utf-8")
         headings = re.findall(r"^#+ (.*)", linked, re.MULTILINE)
         anchors = [

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+import ptref
 from ptconform import locations
 from ptconform.archives import captures
 from ptconform.cases import loader
@@ -80,7 +81,7 @@ def test_large_files_are_built_on_request_as_their_json_says(tmp_path):
 def test_the_files_can_be_used_without_the_suite():
     checked = 0
     for listed in json.loads((locations.GOLDEN / INDEX).read_text())["cases"]:
-        if len(listed["files"]) < 2:
+        if len(listed["files"]) < 2 or listed["op"] != "read_records":
             continue
         archive, expectation = (locations.GOLDEN / name for name in listed["files"])
         calls = json.loads(expectation.read_text())["calls"]
@@ -94,6 +95,28 @@ def test_the_files_can_be_used_without_the_suite():
                 assert call["may_reject"]
             checked += 1
     assert checked > 2000
+
+
+def test_the_checkpoints_can_be_used_without_the_suite():
+    checked = 0
+    for path in locations.GOLDEN.glob("tensor/**/*.pt"):
+        case = json.loads(path.with_suffix(".json").read_text())
+        if case["expect"] != "accept" or "allowed" in case:
+            continue
+        found = {
+            (name, each.dtype, each.shape, each.numpy().tobytes())
+            for name, each in ptref.tensors(ptref.load(path))
+            if isinstance(each, ptref.Tensor)
+        }
+        for wanted in (each for each in case["tensors"] if each["name"] is not None):
+            data = bytes.fromhex(wanted["hex"])
+            assert (wanted["name"], wanted["dtype"], tuple(wanted["shape"]), data) in found, path
+            checked += 1
+    assert checked > 2000
+
+
+def test_no_golden_file_is_large():
+    assert max(path.stat().st_size for path in locations.GOLDEN.rglob("*")) < 1 << 20
 
 
 def test_a_changed_capture_is_noticed(tmp_path, monkeypatch):

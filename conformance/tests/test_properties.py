@@ -1,10 +1,10 @@
 """Properties reach their boundaries, find planted faults, and leave cases that replay."""
 
 import itertools
+import math
 import re
 import runpy
 import shlex
-import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -21,13 +21,8 @@ from ptconform.properties.values import BOUNDARIES, NEAR_SUFFIXES
 from ptconform.run.probe import probe
 from ptconform.run.runner import Settings, open_session
 
-PLANTED = Path(__file__).parent / "faulty" / "planted.py"
 TOPICS = ["padding", "zip64", "version", "filter", "id"]
 reference = runpy.run_path(str(locations.ADAPTERS / "reference" / "adapter.py"))["answer"]
-
-
-def planted(topic):
-    return ["--", sys.executable, PLANTED, topic]
 
 
 def examples_of(names, settings, answer=reference):
@@ -122,7 +117,7 @@ def test_every_example_survives_saving(tmp_path):
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("topic", TOPICS)
-def test_a_planted_fault_is_found_and_shrunk(ptconform, tmp_path, topic, seed):
+def test_a_planted_fault_is_found_and_shrunk(ptconform, planted, tmp_path, topic, seed):
     side = "read" if topic == "filter" else "write"
     done = ptconform(
         "properties", "--only", f"property/{topic}/{side}", "--seed", seed, *planted(topic)
@@ -134,7 +129,29 @@ def test_a_planted_fault_is_found_and_shrunk(ptconform, tmp_path, topic, seed):
     assert len(path.read_text()) < 900
 
 
-def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, tmp_path):
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("fault", "topic"),
+    [
+        ("third-stride", "views"),
+        ("subnormals", "dtypes"),
+        ("offset-ignored", "sharing"),
+        ("tuples", "nesting"),
+        ("never-swaps", "dtypes"),
+    ],
+)
+def test_a_planted_fault_shrinks_to_one_small_tensor(
+    ptconform, planted, tmp_path, fault, topic, seed
+):
+    only = f"property/tensor/{topic}"
+    assert ptconform("properties", "--only", only, "--seed", seed, *planted(fault)).status == 1
+    (path,) = (tmp_path / "ptconform-failures").iterdir()
+    (case,) = loader.own_cases([path], loader.with_own_cases([path])).values()
+    (tensor,) = case.golden().expectation["tensors"]
+    assert math.prod(tensor["shape"]) <= 16
+
+
+def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, planted, tmp_path):
     done = ptconform(
         "properties", "--examples", 40, "--seed", 5, "--junit", "j.xml", *planted("version")
     )
@@ -150,7 +167,7 @@ def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, tmp_path):
     assert (fixed.status, set(fixed.outcomes.values())) == (0, {"pass"})
 
 
-def test_an_excluded_fault_does_not_hide_the_rest(ptconform, tmp_path):
+def test_an_excluded_fault_does_not_hide_the_rest(ptconform, planted, tmp_path):
     entry = "failures: [{case: container/write/crc, outcome: crash, reason: r, excludes: [%s]}]"
     arguments = ["properties", "--only", "property/padding/write", "--known-failures", "k.yaml"]
     for kind, topic, status in [

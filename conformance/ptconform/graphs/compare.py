@@ -221,9 +221,9 @@ class _Comparison:
         if not expected["hex"]:  # No element shows where an empty view is.
             return
         strides = [_stepped(expected, each.get("stride", [])) for each in (expected, got)]
-        if not isinstance(got["offset"], int | float):
-            raise protocol_error(f'{place}: "offset" must be a number, got {_shown(got["offset"])}')
-        shift = int(got["offset"] - expected["offset"])
+        if not elements.is_whole(offset := got["offset"]):
+            raise protocol_error(f'{place}: "offset" must be a whole number, got {_shown(offset)}')
+        shift = int(offset - expected["offset"])
         label, is_shared = repr(got["storage"]), expected["storage"] in self._met_storages
         if label not in self._storages and is_shared:
             report = self._fall_short if self._is_copy else self._differ

@@ -74,7 +74,7 @@ class Elements:
 def parse(entry: dict[str, Any], subject: str) -> Elements:
     """From the keys dtype, shape, hex and as. Raises AdapterError."""
     dtype, shape, digits, widened = map(entry.get, ("dtype", "shape", "hex", "as"))
-    is_shape = isinstance(shape, list) and all(_is_whole(length) for length in shape)
+    is_shape = isinstance(shape, list) and all(is_whole(length) for length in shape)
     for key, is_right, wanted in (
         ("shape", is_shape, "a list of whole numbers"),
         ("hex", digits is None or HEX.accepts(digits), HEX.description),
@@ -121,7 +121,7 @@ def difference(expected: Elements, got: Elements) -> tuple[str, str]:
     return str(index) if index else "", f"expected {shown[0]}, got {shown[1]}{more}"
 
 
-def _is_whole(number: Any) -> bool:
+def is_whole(number: Any) -> bool:
     return type(number) is int or (type(number) is float and number.is_integer())
 
 

@@ -100,6 +100,7 @@ def file_forms(draw: DrawFn, _: Offered) -> TensorsCase:
         fields["habits"] = (pick(draw, (*_HABITS, "python2") if kind == "zip" else ("python2",)),)
     if kind == "zip" and chance(draw, 2):
         fields |= {"archive": _archive(draw), "without": (".format_version",)}
+    fields["big_endian"] = kind == "zip" and chance(draw, 10)
     name = values.folder(draw) + pick(draw, (".pt", ".pth", ".pt", ".bin"))
     rule = {"zip": "STORAGE-KEY", "legacy": "LEGACY-LAYOUT", "tar": "TAR-LAYOUT"}[kind]
     return TensorsCase(rules=(rule,), value=value, file=Form(**fields), file_name=name, **UNNAMED)

@@ -19,6 +19,7 @@ WITH_CLASS = [name for name in DTYPES if all_dtypes()[name].storage]
 SIGNED = ("float32", "float64", "int64", "complex64", "complex128")
 
 _LARGEST_TENSOR = 600
+_LENGTHS = (*sorted((1, 2, 2, 3, 3, 4, 5) * 10), 8, 17, 33, 64, 0)  # In the order of shrinking.
 _USUAL_KEYS = ("weight", "bias", "fc.weight", "0", "1", "state_dict", "model", "a.b", "a", "step")
 _EDGE_NUMBERS = [
     sign * (2**bits + step)
@@ -84,8 +85,7 @@ def shape(draw: DrawFn) -> tuple[int, ...]:
     rank = pick(draw, (1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 0, 7))
     lengths: list[int] = []
     for _ in range(rank):
-        length = pick(draw, (1, 2, 2, 3, 3, 4, 5))
-        length = pick(draw, (0, 8, 17, 33, 64)) if chance(draw, 15) else length
+        length = pick(draw, _LENGTHS)
         lengths.append(length if math.prod(lengths) * length <= _LARGEST_TENSOR else 1)
     return tuple(lengths)
 

@@ -1,5 +1,6 @@
 """Adapters that misbehave as programs. The first argument names the way."""
 
+import functools
 import json
 import os
 import runpy
@@ -10,8 +11,16 @@ import time
 from pathlib import Path
 
 REFERENCE = Path(__file__).parents[2] / "adapters" / "reference" / "adapter.py"
-reference = runpy.run_path(str(REFERENCE))["answer"]
 way, *arguments = sys.argv[1:]
+
+
+@functools.cache
+def load_reference():
+    return runpy.run_path(str(REFERENCE))["answer"]
+
+
+def reference(request):
+    return load_reference()(request)
 
 
 def flood(stream, data):
@@ -34,6 +43,10 @@ def each_call(request, change):
     return reply
 
 
+def alike(request, answer):
+    return {"results": [answer] * len(request["calls"])} if "calls" in request else answer
+
+
 def spoil(call, answer):
     wrong = call["call"] == "get" and call["name"] == "a" and "value" in answer
     return {"value": answer["value"] + "00"} if wrong else answer
@@ -48,11 +61,11 @@ def reply_to(request):
         case "refuses":
             return {"rejected": "no"}
         case "refuses-each-call":
-            return {"results": [{"rejected": "no"} for _ in request["calls"]]}
+            return alike(request, {"rejected": "no"})
         case "supports-nothing":
             return {"unsupported": "no"}
         case "supports-no-call":
-            return {"results": [{"unsupported": "no"} for _ in request["calls"]]}
+            return alike(request, {"unsupported": "no"})
         case "reads-core-only" if request["op"] == "read_records":
             return each_call(request, only_core)
         case "reads-core-only":

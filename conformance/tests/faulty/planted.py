@@ -1,10 +1,14 @@
-"""The reference with one subtle fault planted in ptref. The argument names the topic."""
+"""The reference with one fault planted in ptref. The argument names it."""
 
 import runpy
 import sys
 from pathlib import Path
 
+import numpy as np
+
+import ptref
 from ptref.container import debug_filter, padding, serialization_id, versions, zip64
+from ptref.values import memory, views
 
 REFERENCE = Path(__file__).parents[2] / "adapters" / "reference" / "adapter.py"
 
@@ -45,12 +49,58 @@ def id_skips_a_crc_of_zero():
     serialization_id.compute = lambda names, crcs: compute(names, [crc for crc in crcs if crc])
 
 
+def misplaces(change):
+    fetch = views.fetch
+
+    def plant():
+        views.fetch = lambda data, dtype, offset, shape, stride: fetch(
+            data, dtype, *change(offset, shape, stride)
+        )
+
+    return plant
+
+
+def never_swaps():
+    start = memory.Memory.__init__
+    memory.Memory.__init__ = lambda self, size, payload=None, swap=1: start(self, size, payload)
+
+
+def half_subnormals_become_zero():
+    numpy = ptref.Tensor.numpy
+
+    def faulty(tensor):
+        array = numpy(tensor)
+        if tensor.dtype != "float16":
+            return array
+        bits = array.view(np.uint16)
+        return np.where(bits & 0x7C00, bits, bits & 0x8000).astype(np.uint16).view(np.float16)
+
+    ptref.Tensor.numpy = faulty
+
+
+def tuples_in_dicts_are_passed_over():
+    tensors = ptref.tensors
+
+    def faulty(value):
+        if isinstance(value, dict):
+            value = {key: item for key, item in value.items() if type(item) is not tuple}
+        return tensors(value)
+
+    ptref.tensors = faulty
+
+
 FAULTS = {
     "padding": padding_counts_four_byte_characters_as_three,
     "zip64": zip64_starts_one_late_for_a_small_record,
     "version": version_6_keeps_the_old_name,
     "filter": filter_takes_the_dot_for_any_character,
     "id": id_skips_a_crc_of_zero,
+    "offset-ignored": misplaces(lambda offset, shape, stride: (0, shape, stride)),
+    "strides-ignored": misplaces(lambda at, shape, _: (at, shape, views.contiguous_strides(shape))),
+    "third-stride": misplaces(lambda at, shape, s: (at, shape, (*s[:2], *(1 for _ in s[2:])))),
+    "never-swaps": never_swaps,
+    "subnormals": half_subnormals_become_zero,
+    "tuples": tuples_in_dicts_are_passed_over,
 }
 
 FAULTS[sys.argv[1]]()

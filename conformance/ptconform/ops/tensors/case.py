@@ -30,7 +30,8 @@ def listed_tensors(value: Any) -> dict[str, Any]:
 
 
 def _entry(leaf: Leaf, form: Elements) -> dict[str, Any]:
-    entry = {"name": leaf.name, "dtype": form.dtype, "shape": form.shape, "hex": form.data.hex()}
+    digits = form.canonical().hex()
+    entry = {"name": leaf.name, "dtype": form.dtype, "shape": form.shape, "hex": digits}
     return entry | ({"as": form.widened} if form.widened else {})
 
 
