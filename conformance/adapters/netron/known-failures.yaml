@@ -1,0 +1,321 @@
+# Real faults of netron 9.3.3, grouped by cause.
+format: 1
+suite: 0.1.0
+failures:
+  - case: tensor/flag/conj-complex64
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+    excludes: [tensors.flags]
+  - case: tensor/flag/conj-complex128
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/flag/conj-transposed
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/captured/torch-2.3.1/flags
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/captured/torch-2.13.0/flags
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/captured/torch-2.16.0/flags
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/legacy/flags
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/view/beside-its-conjugate
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+
+  - case: tensor/flag/neg-float32
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-float64
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-float16
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-bfloat16
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-int64
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-int16
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-complex64
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-imaginary-part
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/both
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-parameter
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/rebuild/attribute-and-flag
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+
+  - case: tensor/order/big-float64
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+    excludes: [tensors.big-endian]
+  - case: tensor/order/big-float32
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-float16
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-bfloat16
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-int64
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-int32
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-int16
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-complex64
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-complex128
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-uint16
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-uint32
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-uint64
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-shared
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-overlapping
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-strided
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-mixed
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-flags
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-parameter
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-long
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-record-last
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/archive/deflated-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+
+  - case: tensor/dtype/uint16-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+    excludes: [tensors.dtype.unsigned, tensors.dtype.float8]
+  - case: tensor/dtype/uint32-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/uint64-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/float8_e5m2-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/float8_e4m3fn-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/float8_e5m2fnuz-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/float8_e4m3fnuz-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/float8_e8m0fnu-strided
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/one-storage-as-named-dtypes
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/dtype/named-float32
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+
+  - case: tensor/dtype/float8_e5m2-every-pattern
+    outcome: wrong-value
+    reason: "DTYPE-EXACT: the NaN 0x7d is decoded as 81920."
+
+  - case: tensor/dtype/empty-storage-as-two
+    outcome: wrong-value
+    reason: "STORAGE-TWO-TYPES: storages are cached by key, so the second reference gets the first one's dtype."
+  - case: tensor/dtype/one-storage-as-two
+    outcome: wrong-value
+    reason: "STORAGE-TWO-TYPES: storages are cached by key, so the second reference gets the first one's dtype."
+
+  - case: tensor/dtype/one-storage-as-bytes-then-named
+    outcome: false-reject
+    reason: "DTYPE-NAMED: the view's length is counted in elements of the ByteStorage, and not of the tensor."
+  - case: tensor/legacy/named-dtype-on-bytes
+    outcome: false-reject
+    reason: "DTYPE-NAMED: the view's length is counted in elements of the ByteStorage, and not of the tensor."
+
+  - case: tensor/dtype/one-storage-as-named-then-bytes
+    outcome: false-reject
+    reason: "DTYPE-NAMED: storages are cached by key, so the ByteStorage is the untyped one, and has no dtype."
+
+  - case: tensor/rebuild/qint8
+    outcome: wrong-value
+    reason: "REBUILD-QUANTIZED: a QInt8Storage gets the dtype quint8, so -128 is read as 128."
+  - case: tensor/rebuild/per-channel
+    outcome: wrong-value
+    reason: "REBUILD-QUANTIZED: a QInt8Storage gets the dtype quint8, so -128 is read as 128."
+
+  - case: tensor/rebuild/quint2x4
+    outcome: false-reject
+    reason: "REBUILD-QUANTIZED: the dtype quint2x4 has no element size, so no storage of it passes the check of its size."
+
+  - case: tensor/rebuild/coo-with-repeats
+    outcome: wrong-value
+    reason: "REBUILD-SPARSE: of the values at one index, the last is kept, and not their sum."
+
+  - case: tensor/rebuild/device-from-numpy-bfloat16
+    outcome: wrong-value
+    reason: "REBUILD-DEVICE: the array is not converted to the dtype of the call."
+
+  - case: tensor/rebuild/subclass
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: an instance of a class that it does not know is shown as a plain object, without elements."
+
+  - case: tensor/rebuild/from-type
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type, and goes on without the tensor."
+
+  - case: tensor/tar/bad-no-storages
+    outcome: wrong-value
+    reason: "TAR-DAMAGED: a missing member is skipped, and each tensor is then undefined."
+  - case: tensor/tar/bad-no-tensors
+    outcome: wrong-value
+    reason: "TAR-DAMAGED: a missing member is skipped, and each tensor is then undefined."
+
+  - case: tensor/tar/module
+    outcome: false-reject
+    reason: "LEGACY-MODULE: in a tar file, the persistent id of a class is looked up as a tensor's key."
+
+  - case: tensor/tar/one-tensor
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+    excludes: [tensors.tar]
+  - case: tensor/tar/three-tensors
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/twelve-tensors
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/root-tensor
+    outcome: false-reject
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/nested
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/partly-viewed
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/shared
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/empty-storage
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/mixed-widths
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/no-system-member
+    outcome: false-reject
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/view-tensor
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/view-with-offset
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/view-before-its-root
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/view-of-int64
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+
+  - case: tensor/key/wide-integer
+    outcome: wrong-value
+    reason: "PICKLE-INTEGERS: an integer of 6 bytes or more is left as a list of bytes."
+    excludes: [tensors.keys]
+  - case: tensor/view/empty-but-2-40
+    outcome: wrong-value
+    reason: "PICKLE-INTEGERS: an integer of 6 bytes or more is left as a list of bytes."
+
+  - case: tensor/key/none
+    outcome: false-reject
+    reason: "VALUE-KEYS: it calls toString on each key, and None is null."
+
+  - case: tensor/key/wide-characters
+    outcome: wrong-value
+    reason: "PICKLE-TEXT: a string loses a leading U+FEFF, which TextDecoder takes for a byte order mark."
+    excludes: [odd-keys]
+
+  - case: tensor/legacy/python2
+    outcome: wrong-value
+    reason: "PICKLE-PYTHON2: byte strings are decoded as Windows-1252, and not as UTF-8."
+  - case: tensor/pickle/python2-many
+    outcome: wrong-value
+    reason: "PICKLE-PYTHON2: byte strings are decoded as Windows-1252, and not as UTF-8."
+
+  - case: tensor/pickle/text-opcodes
+    outcome: wrong-value
+    reason: "PICKLE-FOREIGN: the escapes in the argument of UNICODE are not decoded."
+
+  - case: tensor/legacy/protocol-1
+    outcome: false-reject
+    reason: "FORMAT-CONTENT: a legacy stream is known only by its first bytes under protocols 2 and 3."
+    excludes: [tensors.protocol-1, tensors.protocol-4]
+  - case: tensor/legacy/protocol-4
+    outcome: false-reject
+    reason: "FORMAT-CONTENT: a legacy stream is known only by its first bytes under protocols 2 and 3."
+  - case: tensor/legacy/protocol-5
+    outcome: false-reject
+    reason: "FORMAT-CONTENT: a legacy stream is known only by its first bytes under protocols 2 and 3."
+
+  - case: tensor/legacy/bad-unlisted-storage
+    outcome: wrong-value
+    reason: "LEGACY-UNLISTED: the tensor is left without data."
+
+  - case: tensor/view/overlapping-windows
+    outcome: false-reject
+    reason: "VIEW-STRIDES: its check of the size refuses most views that have more elements than they span."
+    excludes: [tensors.strides]
+
+  - case: tensor/view/empty-past-the-end
+    outcome: false-reject
+    reason: "VIEW-EMPTY: it seeks to the offset, even for no elements."
+    excludes: [empty-tensors]
+
+  - case: tensor/view/bad-negative-size
+    outcome: wrong-value
+    reason: "VIEW-MALFORMED: a negative size is passed on."

@@ -1,0 +1,157 @@
+# Real faults of pt-safe-loader 0.1.4, grouped by cause.
+format: 1
+suite: 0.1.0
+failures:
+  - case: tensor/order/big-float64
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+    excludes: [tensors.big-endian]
+  - case: tensor/order/big-float32
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-float16
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-bfloat16
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-int64
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-int32
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-int16
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-shared
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-overlapping
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-mixed
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-parameter
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-long
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-record-last
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/archive/deflated-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+
+  - case: tensor/flag/neg-float32
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+    excludes: [tensors.flags]
+  - case: tensor/flag/neg-float64
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-float16
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-bfloat16
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-int64
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-int16
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-parameter
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+
+  - case: tensor/tree/list
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+    excludes: [tensors-in-sequences]
+  - case: tensor/tree/list-of-one
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/tuples
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/pickle/protocol-3-checkpoint
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/pickle/no-memo-checkpoint
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/pickle/scattered-memo-checkpoint
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/pickle/wide-checkpoint
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/pickle/one-by-one-checkpoint
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+
+  - case: tensor/key/integer-and-digits
+    outcome: wrong-value
+    reason: "VALUE-KEYS: a tensor under a key that is not a string is dropped."
+    excludes: [tensors.keys]
+  - case: tensor/key/none
+    outcome: wrong-value
+    reason: "VALUE-KEYS: a tensor under a key that is not a string is dropped."
+  - case: tensor/key/bytes
+    outcome: wrong-value
+    reason: "VALUE-KEYS: a tensor under a key that is not a string is dropped."
+
+  - case: tensor/tree/same-dict-twice
+    outcome: wrong-value
+    reason: "PICKLE-MEMO: the memo holds a copy of a dict from before it was filled, so a second reference is empty."
+    excludes: [shared-containers]
+
+  - case: tensor/tree/equal-full-names
+    outcome: wrong-value
+    reason: "VALUE-TREE: of two tensors with the same dotted name, only one is kept."
+
+  - case: tensor/rebuild/attribute
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type_v2, and goes on without the tensor."
+    excludes: [tensors.attributes]
+  - case: tensor/rebuild/subclass
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type_v2, and goes on without the tensor."
+
+  - case: tensor/rebuild/parameter-with-attributes
+    outcome: wrong-value
+    reason: "REBUILD-PARAMETER: it does not know _rebuild_parameter_with_state, and goes on without the tensor."
+
+  - case: tensor/tree/state-dict
+    outcome: false-reject
+    reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
+    excludes: [tensors.state-dict]
+  - case: tensor/tree/state-dict-in-a-dict
+    outcome: false-reject
+    reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
+  - case: tensor/tree/two-state-dicts
+    outcome: false-reject
+    reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
+
+  - case: tensor/basic/empty-columns
+    outcome: false-reject
+    reason: "VIEW-EMPTY: it demands a stride of 0 before a size of 0, where PyTorch counts that size as 1."
+    excludes: [empty-tensors]
+  - case: tensor/basic/empty-middle
+    outcome: false-reject
+    reason: "VIEW-EMPTY: it demands a stride of 0 before a size of 0, where PyTorch counts that size as 1."
+
+  - case: tensor/archive/extra-lookalikes-first
+    outcome: false-reject
+    reason: "STORAGE-OTHERS: it refuses an archive in which a second name ends in data.pkl."
+  - case: tensor/archive/extra-lookalikes-last
+    outcome: false-reject
+    reason: "STORAGE-OTHERS: it refuses an archive in which a second name ends in data.pkl."
+  - case: tensor/storage/keys-words
+    outcome: false-reject
+    reason: "STORAGE-OTHERS: it refuses an archive in which a second name ends in data.pkl."

@@ -1,0 +1,87 @@
+# Real faults of ptloader 0.3.0, grouped by cause.
+format: 1
+suite: 0.1.0
+failures:
+  - case: tensor/dtype/empty-storage-as-two
+    outcome: wrong-value
+    reason: "STORAGE-TWO-TYPES: storages are cached by key, so the second reference gets the first one's dtype."
+  - case: tensor/dtype/one-storage-as-two
+    outcome: wrong-value
+    reason: "STORAGE-TWO-TYPES: storages are cached by key, so the second reference gets the first one's dtype."
+
+  - case: tensor/archive/extra-lookalikes-first
+    outcome: [wrong-value, pass]
+    reason: "STORAGE-OTHERS: any name that ends in /data.pkl may be taken for the pickle; which one depends on Python's hash seed."
+  - case: tensor/archive/extra-lookalikes-last
+    outcome: [wrong-value, pass]
+    reason: "STORAGE-OTHERS: any name that ends in /data.pkl may be taken for the pickle; which one depends on Python's hash seed."
+  - case: tensor/storage/keys-words
+    outcome: [false-reject, pass]
+    reason: "STORAGE-OTHERS: any name that ends in /data.pkl may be taken for the pickle; which one depends on Python's hash seed."
+
+  - case: tensor/view/empty-past-the-end
+    outcome: false-reject
+    reason: "VIEW-EMPTY: numpy refuses an offset past the buffer, even for no elements."
+    excludes: [empty-tensors]
+
+  - case: tensor/order/big-float64
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+    excludes: [tensors.big-endian]
+  - case: tensor/order/big-float32
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-float16
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-bfloat16
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-int64
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-int32
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-int16
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-int8
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-uint8
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-bool
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-complex64
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-complex128
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-shared
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-overlapping
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-strided
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-mixed
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-parameter
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-long
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/order/big-record-last
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/archive/deflated-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
