@@ -12,6 +12,7 @@ from mutants.writer import Writer
 class Mutant:
     name: str
     rule: str
+    subclass: type
     answer: Callable[[dict], dict]
     ops: tuple[str, ...]  # Those whose cases have to catch it.
 
@@ -27,7 +28,8 @@ def answer_with(subclass):
 
 def mutant(rule):
     def register(subclass):
-        MUTANTS.append(Mutant(subclass.__name__, rule, answer_with(subclass), CONTAINER_OPS))
+        answer = answer_with(subclass)
+        MUTANTS.append(Mutant(subclass.__name__, rule, subclass, answer, CONTAINER_OPS))
         return subclass
 
     return register

@@ -3,7 +3,9 @@
 from mutants.checkpoints.base.adapter import answerer
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.saver import Saver
-from mutants.registry import MUTANTS, Mutant
+from mutants.registry import Mutant
+
+MUTANTS = []
 
 
 def answer_with(subclass):
@@ -17,7 +19,7 @@ def mutant(rule, op=None):
 
     def register(subclass):
         ops = (op or ("tensors" if issubclass(subclass, Loader) else "write_value"),)
-        MUTANTS.append(Mutant(subclass.__name__, rule, answer_with(subclass), ops))
+        MUTANTS.append(Mutant(subclass.__name__, rule, subclass, answer_with(subclass), ops))
         return subclass
 
     return register

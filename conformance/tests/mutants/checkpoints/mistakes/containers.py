@@ -1,0 +1,38 @@
+"""The container's mutants, within a loader that offers nothing lower than `tensors`."""
+
+from mutants import registry
+from mutants.checkpoints.base.loader import Loader
+from mutants.checkpoints.registry import mutant
+from mutants.reader import Reader
+
+# A loader shows no list, size or offset, and asks only for the records of a checkpoint.
+NAMES = """
+EndRecordMustBeLast EndWindowIsOneShort FirstEndSignatureWins CommentMustReachEndOfFile
+SizesComeFromLocalHeader NonzeroLocalSizeWins MethodComesFromLocalHeader NameComesFromLocalHeader
+PayloadEndsAtDescriptorSignature DirectoryMustTouchEndRecords OffsetsMustAscend
+ExtraLengthComesFromEntry NameLengthComesFromEntry EntryCommentIsNotSkipped
+DeflateLevelFlagsAreRefused VersionNeeded45IsRefused UnixAttributesMeanDirectory
+ZlibWrapperIsExpected GrownPayloadIsRefused VersionRecordIsNotInflated ZeroCrcIsCheckedIfDeflated
+FirstDuplicateWins LastDuplicateWins ClassicValuesWin CountIsAllocatedUnchecked
+CutStreamLoopsForever ShortDirectoryIsTaken LastEntryMayOverrun CountIsCutToWhatFits
+LocalSignatureIsNotChecked EntrySignatureIsNotChecked StoredSizesAreNotCompared
+UnknownMethodIsStored EncryptionIsNotChecked LongStreamIsCut ShortStreamIsTaken CrcIsNotChecked
+DeflatedCrcIsNotChecked Zip64EndIsIgnored Zip64EndIsAssumedToHave56Bytes
+OnlyCountPlaceholderIsNoticed OnlyOffsetPlaceholderIsNoticed LocatorIsSoughtFromEndOfFile
+Zip64EndIsRequired Zip64FieldIsIgnored SizesAreInHeaderOrder OffsetComesFirst OffsetIsNeverMoved
+FieldAlwaysHoldsAllThree SizesMoveTogether Zip64FieldMustComeFirst Zip64FieldMustComeLast
+FieldIsUsedOnlyInLargeFile FieldNeedsVersion45 SeekHas32Bits HeaderOffsetIsSigned32
+FieldValuesHave32Bits PayloadOffsetCarryIsLost DirectoryOffsetHas32Bits LocatorOffsetHas32Bits
+CountComesFromClassicEnd CountHas16Bits FolderEndsAtLastSlash FolderIsMeasuredInCharacters
+FolderIsRemovedEverywhere MissingFolderIsEmpty AnyFolderIsStripped FolderMatchesWithoutItsSlash
+OutsiderStopsOpening NewestVersionIsRefused OldestVersionIsRefused OnlyOldNameIsKnown
+OnlyNewNameIsKnown OldNameWins LastByteIsChopped CarriageReturnIsRefused VersionIsNotChecked
+VersionZeroIsTaken Version11IsTaken NewNameIsNotChecked UnparsableVersionIs3 EmptyVersionIs1
+MissingVersionIs3 FormatVersionStandsIn PayloadIsRoundedUp PaddingFieldIsRequired
+FormatVersionIsBelieved ExtraLengthIsSigned
+"""
+
+_READERS = {m.name: m for m in registry.MUTANTS if issubclass(m.subclass, Reader)}
+
+for name in NAMES.split():
+    mutant(_READERS[name].rule)(type(name, (Loader,), {"container": _READERS[name].subclass}))
