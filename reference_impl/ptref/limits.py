@@ -14,9 +14,14 @@ MIB = 1 << 20
 class Limits(NamedTuple):
     """The most bytes that a file may decompress to. Deflate cannot pass a ratio of 1032."""
 
-    pickle: int  # Each of its bytes can make an object, so it gets far less room.
+    pickle: int
     data: int
     items_per_byte: int = 8  # How many items a pickle may have copied or hashed for its length.
+
+    @property
+    def opcodes(self) -> int:
+        """One opcode, of one byte, can make an object of 200."""
+        return self.pickle // 4
 
     @classmethod
     def of_file(cls, size: int | None) -> "Limits":

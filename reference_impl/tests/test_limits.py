@@ -223,6 +223,13 @@ def test_bombs_that_are_compressed_as_a_whole(value, through, legacy, saved, pat
     ptref.load(through(path), limited=False)
 
 
+def test_a_short_pickle_of_too_many_objects(saved, repacked, monkeypatch):
+    monkeypatch.setattr(limits, "MIB", 1)
+    file = repacked(saved(None), {"data.pkl": b"\x8f" * 50_000 + b"."}, zipfile.ZIP_DEFLATED)
+    with refused("opcodes"):
+        ptref.load(io.BytesIO(file))
+
+
 def test_records_that_overlap(saved, monkeypatch):
     monkeypatch.setattr(limits, "MIB", 1)
     file = io.BytesIO()

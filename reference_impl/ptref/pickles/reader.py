@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from ptref.errors import FormatError
-from ptref.limits import USUAL, Limits, check_size, past_limit
+from ptref.limits import ADVICE, USUAL, Limits, check_size, past_limit
 from ptref.pickles import opcodes as op
 from ptref.pickles.budget import Budget
 from ptref.pickles.inert import Global, Object
@@ -64,7 +64,7 @@ class _Machine:
     def __init__(self, stream: Stream, meaning: Meaning, limits: Limits) -> None:
         start = stream.tell()
         self._length: Callable[[], int] = lambda: stream.tell() - start
-        self._longest = limits.pickle
+        self._limits = limits
         self.budget = meaning.budget = Budget(self._length, limits.items_per_byte)
         self._read = stream.read
         self._readline = stream.readline
@@ -77,14 +77,18 @@ class _Machine:
     def run(self) -> Any:
         read, steps = self._read, _STEPS
         try:
-            while True:
+            for _ in range(0, self._limits.opcodes, _STEPS_BETWEEN_CHECKS):
                 for _ in range(_STEPS_BETWEEN_CHECKS):
                     if (opcode := read(1)) == op.STOP:
                         return self.stack.pop()
                     if opcode not in steps:
                         raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
                     steps[opcode](self)
-                check_size("the pickle", self._length(), self._longest)
+                check_size("the pickle", self._length(), self._limits.pickle)
+            problem = (
+                f"the pickle has more opcodes than this file's limit of {self._limits.opcodes}"
+            )
+            raise past_limit(f"{problem}. It may be a decompression bomb; {ADVICE}")
         except IndexError:
             raise malformed("an opcode finds too little on the stack, or no mark") from None
         except struct.error:
@@ -101,7 +105,7 @@ class _Machine:
         if length < 0:
             raise malformed("a length is negative")
         if length > 255:  # The loop in `run` sees to the short ones.
-            check_size("the pickle", self._length() + length, self._longest)
+            check_size("the pickle", self._length() + length, self._limits.pickle)
         pieces = []
         while length and (piece := self._read(min(length, _PIECE))):
             pieces.append(piece)
