@@ -41,7 +41,7 @@ class Tensor(AnyTensor):
             raise FormatError("SAVE-VALUE", "a tensor has no mask; fill the masked array first")
         array = np.asarray(array)
         native = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-        element = dtypes.BY_NAME.get(dtype) if dtype else dtypes.BY_NUMPY.get(native)
+        element = dtypes.BY_NAME.get(dtype or native.name)
         if element is None or element.numpy != native:
             raise FormatError("SAVE-VALUE", f"no {dtype or 'PyTorch'} tensor holds {array.dtype}")
         data = np.ascontiguousarray(array, native).reshape(-1).view(np.uint8)
