@@ -10,6 +10,7 @@ prepare:
                  f"{sys.executable} -m pip install -r {os.path.abspath('requirements.txt')}")
 command: ["{python}", pt_safe_adapter.py]
 known_failures: known-failures.yaml
+cases: cases.yaml
 match_by: content # It leaves "state_dict" out of names.
 # Not nesting or keys: it looks for dicts of named tensors, and refuses a file that has none.
 claims:
