@@ -4,6 +4,7 @@ import pytest
 
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
+from ptconform.ops.table import CASE_TYPES
 from ptconform.run import gate
 from ptconform.run.known_failures import KnownFailure, KnownFailures
 from ptconform.run.runner import Result, Run
@@ -94,19 +95,26 @@ def test_a_reader_of_the_core_alone_passes(ptconform, misbehaving):
     assert set(done.outcomes.values()) == {"pass", "unsupported", "skipped"}
 
 
-@pytest.mark.parametrize("way", ["refuses", "refuses-each-call"])
-def test_refusing_everything_earns_nothing_and_cannot_be_recorded_away(ptconform, misbehaving, way):
-    done = ptconform(
-        "run", "--known-failures", "k.yaml", "--update-known-failures", *misbehaving(way)
-    )
+def test_refusing_everything_earns_nothing_and_cannot_be_recorded_away(ptconform, misbehaving):
+    recording = ["--known-failures", "k.yaml", "--update-known-failures"]
+    done = ptconform("run", *recording, *misbehaving("refuses-each-call"))
     assert done.status == 1
-    assert "read_records is claimed, but passed no case" in done.text
+    assert all(f"{op} is claimed, but passed no case" in done.text for op in CASE_TYPES)
     assert set(done.outcomes.values()) == {"false-reject", "unsupported", "inconclusive", "skipped"}
 
 
-@pytest.mark.parametrize("way", ["supports-nothing", "supports-no-call"])
-def test_answering_nothing_fails(ptconform, misbehaving, way):
-    done = ptconform("run", *misbehaving(way))
+@pytest.mark.parametrize(
+    ("way", "outcomes"),
+    [("refuses", {"false-reject", "inconclusive"}), ("supports-nothing", {"unsupported"})],
+)
+def test_one_answer_for_a_whole_request_earns_nothing(ptconform, misbehaving, way, outcomes):
+    done = ptconform("run", "--only", "container/version", *misbehaving(way))
+    assert set(done.outcomes.values()) == outcomes | {"unsupported"}
+    assert bool(done.report["claims"]) == (way == "refuses")
+
+
+def test_answering_nothing_fails(ptconform, misbehaving):
+    done = ptconform("run", *misbehaving("supports-no-call"))
     assert done.status == 1
     assert "no op is claimed or answered" in done.text
 

@@ -94,3 +94,24 @@ def test_a_faulty_case_file_is_status_2(ptconform, tmp_path, old, new, message):
     done = ptconform("run", "--cases", "c.yaml")
     assert done.status == 2
     assert re.search(message, done.text)
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        ("torch.arrange(3)", "did you mean torch.arange"),
+        ("__import__(1)", "__import__"),
+        ("{1: torch.arange(3)", "cannot be made"),
+        ("torch.arange(6).reshape(2, 3.)", "no file can hold"),
+        ("[np.int16, torch.arange(2)]", "no file can hold|cannot be built"),
+        ("x = [torch.arange(2)]; x.append(x); x", "no cycle"),
+        ("torch.arange(10**10)", "limit"),
+    ],
+)
+def test_a_faulty_line_is_told_with_its_place(ptconform, tmp_path, value, message):
+    (tmp_path / "c.yaml").write_text(
+        f"tensors:\n  - {{id: my/x, rules: [VIEW-OFFSET], why: w, value: '{value}'}}"
+    )
+    done = ptconform("run", "--cases", "c.yaml")
+    assert done.status == 2
+    assert re.search(rf"c\.yaml:2:5: .*({message})", done.text)

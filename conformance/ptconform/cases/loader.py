@@ -13,11 +13,12 @@ from ptconform.cases import tables
 from ptconform.cases.tables import Entry
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
-from ptconform.errors import SetupError, suggestion
+from ptconform.errors import RecipeError, SetupError, suggestion
 from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document, Steps
 from ptconform.ops.interface import Case
 from ptconform.ops.table import CASE_TYPES
+from ptconform.scripts.evaluator import MISTAKES
 
 Item = TypeVar("Item")
 
@@ -31,7 +32,7 @@ def bundled_cases() -> dict[str, Case]:
 
 def with_own_cases(paths: Iterable[Path]) -> dict[str, Case]:
     """The bundled cases, and then those in a user's files and folders."""
-    return load(_files(paths), bundled_cases())
+    return load(_files(paths), bundled_cases(), rehearse=True)
 
 
 def own_cases(paths: Iterable[Path], cases: dict[str, Case]) -> dict[str, Case]:
@@ -54,8 +55,13 @@ def _files(paths: Iterable[Path]) -> list[Path]:
     return list(files.values())
 
 
-def load(paths: Iterable[Path], earlier: Mapping[str, Case] = {}) -> dict[str, Case]:
-    """The earlier cases and the new ones, which may have their twins among the earlier."""
+def load(
+    paths: Iterable[Path], earlier: Mapping[str, Case] = {}, *, rehearse: bool = False
+) -> dict[str, Case]:
+    """The earlier cases and the new ones, which may have their twins among the earlier.
+
+    With `rehearse`, each new one is built once, so that a mistake in it is told with its place.
+    """
     found = [item for path in paths for item in _entries(yaml_document.read(path))]
     by_id = {str(entry.get("id")): entry for _, _, entry in found}
     cases = dict(earlier)
@@ -71,6 +77,8 @@ def load(paths: Iterable[Path], earlier: Mapping[str, Case] = {}) -> dict[str, C
     for (document, at, _), case in zip(found, list(cases.values())[len(earlier) :], strict=True):
         for key, problem in _problems(case, cases):
             raise document.error(problem, *at, key)
+        if rehearse and (mistake := _rehearsal(case)):
+            raise document.error(mistake, *at)
     return cases
 
 
@@ -117,6 +125,17 @@ def _resolved(entry: Entry, by_id: dict[str, Entry]) -> Entry:
         raise ValueError("edit: expected a twin that has an archive of its own")
     rest = {key: value for key, value in entry.items() if key != "edit"}
     return rest | {"archive": tables.edited(base, entry["edit"])}
+
+
+def _rehearsal(case: Case) -> str | None:
+    try:
+        case.needs()
+        case.golden()
+    except RecipeError as error:
+        return str(error)
+    except MISTAKES as error:
+        return f"no file can hold this value: {error!r}"
+    return None
 
 
 def _problems(case: Case, cases: dict[str, Case]) -> Iterator[tuple[str, str]]:

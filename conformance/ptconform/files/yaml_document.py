@@ -189,6 +189,10 @@ def _explain(problem: str, shape: type) -> tuple[str, Steps]:
         return f"unknown key{expected}{suggestion(unknown[1], keys)}", (*steps, unknown[1])
     if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
         return f"expected the key {missing[1]}", steps
+    if wrong := re.fullmatch(r"Invalid enum value (.*)", message, re.DOTALL):
+        choices = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", None)
+        if choices:
+            return f"expected {' or '.join(map(str, choices))}, got {wrong[1]}", steps
     if mismatch := re.fullmatch(r"Expected `(.*)`, got `(.*)`", message):
         kinds = [f"`{kind}`" for kind in mismatch[1].split(" | ") if kind != "null"]
         message = f"Expected {' or '.join(kinds)}, got `{mismatch[2]}`"

@@ -25,7 +25,7 @@ _OPERATORS: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
     ast.Mod: operator.mod,
     ast.Pow: operator.pow,
 }
-_MISTAKES = (
+MISTAKES = (
     ArithmeticError,
     AssertionError,
     AttributeError,
@@ -62,7 +62,7 @@ def evaluate(text: str) -> Script:
         for statement in statements:
             evaluator.run(statement)
         value = evaluator.value(last.value)
-    except _MISTAKES as error:
+    except MISTAKES as error:
         raise RecipeError(f"the value cannot be made: {error}") from None
     setup = "".join(f"{_source(text, each)}; " for each in statements)
     used = evaluator.used

@@ -77,9 +77,9 @@ class SaveCase(_SavingCase, frozen=True, kw_only=True):
             f"the writer, in place of {made_by(self.value, AS_SAVED, target=repr(self.file_name))}"
         )
 
-    def _pytorchs_bytes(self) -> bytes:
-        value = evaluate(self.value).value
-        return builder.build(value, AS_SAVED, folder_for(self.file_name)).to_bytes()
+    def _pytorchs_bytes(self, path: str) -> bytes:
+        folder = folder_for(path) if path.isascii() else "archive"
+        return builder.build(evaluate(self.value).value, AS_SAVED, folder).to_bytes()
 
     def attempt(self, bench: Bench) -> Verdict:
         path, value = bench.path_for(self.file_name), evaluate(self.value).value
@@ -90,7 +90,7 @@ class SaveCase(_SavingCase, frozen=True, kw_only=True):
         if isinstance(data, Verdict):
             return data
         verdict = judge_save(io.BytesIO(data), value, False, self, bench)
-        expected = self._pytorchs_bytes() if _IDENTICAL in self.rules else data
+        expected = self._pytorchs_bytes(str(path)) if _IDENTICAL in self.rules else data
         if verdict.outcome is not Outcome.PASS or data == expected:
             return verdict
         outcome = Outcome.BAD_OUTPUT if self.needs() <= bench.claims else Outcome.UNSUPPORTED
@@ -99,7 +99,8 @@ class SaveCase(_SavingCase, frozen=True, kw_only=True):
     def golden(self) -> Golden:
         listed = {"file_name": self.file_name, **requests.fields(evaluate(self.value).value)}
         if _IDENTICAL in self.rules:
-            listed["written_sha256"] = hashlib.sha256(self._pytorchs_bytes()).hexdigest()
+            written = self._pytorchs_bytes(self.file_name)
+            listed["written_sha256"] = hashlib.sha256(written).hexdigest()
         return Golden(listed)
 
 

@@ -25,6 +25,7 @@ from ptref import (
 )
 
 _MOST_PATHS = 200_000
+_DEEPEST = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,8 @@ def leaves(value: Any) -> Leaves:
         if not waiting:
             return found
         path, part = waiting.pop()
+        if len(path) > _DEEPEST:
+            break
         part = part.value if isinstance(part, Written) else part
         if isinstance(part, dict | list | tuple):
             steps = list(part.items() if isinstance(part, dict) else enumerate(part))
@@ -59,7 +62,8 @@ def leaves(value: Any) -> Leaves:
             _add(found, path, part)
         inner = (each for each in all_parts(hidden) if _forms(each))
         found.optional += [Leaf(None, _forms(each), _label(path), each) for each in inner]
-    raise RecipeError("a tensors case can have no cycle, and only so many paths")
+    limits = f"{_DEEPEST} levels and {_MOST_PATHS} paths"
+    raise RecipeError(f"a tensors case can have no cycle, and at most {limits}")
 
 
 def _add(found: Leaves, path: tuple[Any, ...], part: Any) -> None:
