@@ -27,6 +27,18 @@ failures:
   - case: tensor/view/beside-its-conjugate
     outcome: wrong-value
     reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/view/of-a-conjugate
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/flag/conj-parameter
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/flag/conj-with-an-attribute
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/flag/conj-no-dimensions
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
 
   - case: tensor/flag/neg-float32
     outcome: wrong-value
@@ -59,6 +71,21 @@ failures:
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
   - case: tensor/rebuild/attribute-and-flag
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/legacy/neg-flag
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-with-an-attribute
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-no-dimensions
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-least-integer
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-unsigned
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
 
@@ -126,6 +153,9 @@ failures:
   - case: tensor/archive/deflated-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-numpy
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/dtype/uint16-strided
     outcome: wrong-value
@@ -185,6 +215,12 @@ failures:
     outcome: wrong-value
     reason: "REBUILD-QUANTIZED: a QInt8Storage gets the dtype quint8, so -128 is read as 128."
   - case: tensor/rebuild/per-channel
+    outcome: wrong-value
+    reason: "REBUILD-QUANTIZED: a QInt8Storage gets the dtype quint8, so -128 is read as 128."
+  - case: tensor/rebuild/per-channel-in-the-middle
+    outcome: wrong-value
+    reason: "REBUILD-QUANTIZED: a QInt8Storage gets the dtype quint8, so -128 is read as 128."
+  - case: tensor/rebuild/quantized-view
     outcome: wrong-value
     reason: "REBUILD-QUANTIZED: a QInt8Storage gets the dtype quint8, so -128 is read as 128."
 
@@ -262,12 +298,39 @@ failures:
   - case: tensor/tar/view-of-int64
     outcome: wrong-value
     reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/format/compressed-tar-gzip
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/view-of-columns
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/pax-header
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/gnu-signature
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/junk-in-the-rank
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/storage
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/id-as-a-line
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/tar/inert
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
 
   - case: tensor/key/wide-integer
     outcome: wrong-value
     reason: "PICKLE-INTEGERS: an integer of 6 bytes or more is left as a list of bytes."
     excludes: [tensors.keys]
   - case: tensor/view/empty-but-2-40
+    outcome: wrong-value
+    reason: "PICKLE-INTEGERS: an integer of 6 bytes or more is left as a list of bytes."
+  - case: tensor/view/empty-but-2-52
     outcome: wrong-value
     reason: "PICKLE-INTEGERS: an integer of 6 bytes or more is left as a list of bytes."
 
@@ -288,6 +351,9 @@ failures:
     reason: "PICKLE-PYTHON2: byte strings are decoded as Windows-1252, and not as UTF-8."
 
   - case: tensor/pickle/text-opcodes
+    outcome: wrong-value
+    reason: "PICKLE-FOREIGN: the escapes in the argument of UNICODE are not decoded."
+  - case: tensor/pickle/key-as-line-of-latin-1
     outcome: wrong-value
     reason: "PICKLE-FOREIGN: the escapes in the argument of UNICODE are not decoded."
 
@@ -315,7 +381,62 @@ failures:
     outcome: false-reject
     reason: "VIEW-EMPTY: it seeks to the offset, even for no elements."
     excludes: [empty-tensors]
+  - case: tensor/view/empty-but-far-on
+    outcome: false-reject
+    reason: "VIEW-EMPTY: it seeks to the offset, even for no elements."
 
   - case: tensor/view/bad-negative-size
     outcome: wrong-value
     reason: "VIEW-MALFORMED: a negative size is passed on."
+
+  - case: tensor/archive/gap-after-directory
+    outcome: false-reject
+    reason: "ZIP-OFFSET: it takes the directory to end where the end record starts."
+
+  - case: tensor/archive/zip64-end-extended
+    outcome: false-reject
+    reason: "ZIP64-END: it looks for the ZIP64 end record at a fixed distance from the locator."
+
+  - case: tensor/archive/odd-local-names-exchanged
+    outcome: wrong-value
+    reason: "ZIP-CENTRAL: a record gets the name in its local header."
+
+  - case: tensor/archive/odd-two-pickles-first-wins
+    outcome: wrong-value
+    reason: "ZIP-LIKE-PYTORCH: of two entries with one name, it takes the last."
+
+  - case: tensor/archive/bad-count-too-high
+    outcome: false-accept
+    reason: "ZIP-BOUNDS: the count of entries is not checked."
+
+  - case: tensor/archive/bad-deflate-too-short
+    outcome: false-accept
+    reason: "ZIP-INFLATE: a stream that inflates to less than is declared is taken."
+
+  - case: tensor/dtype/class-of-cuda
+    outcome: false-reject
+    reason: "DTYPE-CLASS: its torch.cuda.FloatStorage has no dtype."
+
+  - case: tensor/pickle/pop-of-a-mark
+    outcome: wrong-value
+    reason: "PICKLE-FOREIGN: POP does not remove a mark."
+
+  - case: tensor/rebuild/nested-with-gaps
+    outcome: wrong-value
+    reason: "REBUILD-NESTED: a nested tensor is given as its flat buffer, gaps included."
+
+  - case: tensor/rebuild/device-of-xla
+    outcome: wrong-value
+    reason: "REBUILD-DEVICE: it does not know _rebuild_xla_tensor, and goes on without the tensor."
+
+  - case: tensor/rebuild/device-from-tensor-of-another-dtype
+    outcome: wrong-value
+    reason: "REBUILD-DEVICE: the copy is not converted to the dtype of the call."
+
+  - case: tensor/rebuild/bad-tensor-for-storage
+    outcome: wrong-value
+    reason: "REBUILD-ARGUMENTS: a tensor is taken for a storage, and gives no data."
+
+  - case: tensor/tree/state-dict-with-another-attribute
+    outcome: wrong-value
+    reason: "VALUE-STATE-DICT: attributes are stored as items, and replace those of the same name."

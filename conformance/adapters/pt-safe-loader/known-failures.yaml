@@ -45,6 +45,9 @@ failures:
   - case: tensor/archive/deflated-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-numpy
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/flag/neg-float32
     outcome: wrong-value
@@ -66,6 +69,15 @@ failures:
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
   - case: tensor/flag/neg-parameter
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-no-dimensions
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-least-integer
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-unsigned
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
 
@@ -92,6 +104,12 @@ failures:
     outcome: wrong-value
     reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
   - case: tensor/pickle/one-by-one-checkpoint
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/basic/memo-of-containers
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/within-an-ordered-dict
     outcome: wrong-value
     reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
 
@@ -137,6 +155,9 @@ failures:
   - case: tensor/tree/two-state-dicts
     outcome: false-reject
     reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
+  - case: tensor/tree/state-dict-with-another-attribute
+    outcome: false-reject
+    reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
 
   - case: tensor/basic/empty-columns
     outcome: false-reject
@@ -160,3 +181,19 @@ failures:
     outcome: wrong-value
     reason: "VALUE-TREE: under the key state_dict it takes the tensors, and does not look into further dicts."
     excludes: [tensors.nesting]
+
+  - case: tensor/archive/bad-directory-too-long
+    outcome: false-accept
+    reason: "ZIP-BOUNDS: the directory's size is not checked."
+
+  - case: tensor/archive/bad-deflate-too-short
+    outcome: false-accept
+    reason: "ZIP-INFLATE: a stream that inflates to less than is declared is taken."
+
+  - case: tensor/pickle/wild-deep-nesting
+    outcome: crash
+    reason: "PICKLE-ANY-INPUT: a value 20,000 tuples deep overflows its stack."
+
+  - case: tensor/tree/module-with-a-shared-child
+    outcome: wrong-value
+    reason: "PICKLE-MEMO: the memo holds a copy of an object from before it got its state, so a second reference is empty."

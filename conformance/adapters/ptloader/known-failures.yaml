@@ -85,3 +85,23 @@ failures:
   - case: tensor/archive/deflated-big-endian
     outcome: false-reject
     reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+
+  - case: tensor/archive/gap-after-directory
+    outcome: false-reject
+    reason: "ZIP-OFFSET: Python's zipfile takes the directory to end where the end record starts."
+
+  - case: tensor/archive/zip64-end-extended
+    outcome: [false-reject, pass]
+    reason: "ZIP64-END: Python's zipfile, in some releases, looks for the ZIP64 end record at a fixed distance."
+
+  - case: tensor/archive/odd-two-pickles-first-wins
+    outcome: wrong-value
+    reason: "ZIP-LIKE-PYTORCH: of two entries with one name, Python's zipfile takes the last."
+
+  - case: tensor/archive/bad-deflate-too-short
+    outcome: false-accept
+    reason: "ZIP-INFLATE: a stream that inflates to less than is declared is taken."
+
+  - case: tensor/rebuild/bad-parameter-of-a-list
+    outcome: wrong-value
+    reason: "REBUILD-ARGUMENTS: the first argument of _rebuild_parameter is returned, whatever it is."

@@ -45,6 +45,9 @@ failures:
   - case: tensor/view/stride-65536
     outcome: wrong-value
     reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/view/of-a-mask
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
 
   - case: tensor/flag/neg-float32
     outcome: wrong-value
@@ -60,6 +63,12 @@ failures:
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
   - case: tensor/flag/neg-imaginary-part
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/legacy/neg-flag
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/flag/neg-no-dimensions
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
 
@@ -97,11 +106,17 @@ failures:
   - case: tensor/archive/deflated-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/order/big-numpy
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/view/bad-stride-too-long
     outcome: wrong-value
     reason: "VIEW-BOUNDS: the strides are not used, so a view that passes its storage is read as contiguous."
   - case: tensor/view/bad-last-stride-too-long
+    outcome: wrong-value
+    reason: "VIEW-BOUNDS: the strides are not used, so a view that passes its storage is read as contiguous."
+  - case: tensor/view/bad-extent-wraps-64-bits
     outcome: wrong-value
     reason: "VIEW-BOUNDS: the strides are not used, so a view that passes its storage is read as contiguous."
 
@@ -138,6 +153,12 @@ failures:
   - case: tensor/storage/bad-no-record-last
     outcome: wrong-value
     reason: "STORAGE-MISSING: a tensor whose storage is not found becomes None."
+  - case: tensor/archive/bad-storage-in-a-longer-folder
+    outcome: wrong-value
+    reason: "STORAGE-MISSING: a tensor whose storage is not found becomes None."
+  - case: tensor/storage/bad-no-record-empty
+    outcome: wrong-value
+    reason: "STORAGE-MISSING: a tensor whose storage is not found becomes None."
 
   - case: tensor/legacy/bad-unlisted-storage
     outcome: wrong-value
@@ -163,6 +184,9 @@ failures:
     outcome: wrong-value
     reason: "LEGACY-VIEW: the view in a persistent id is ignored, so the root is read from its start."
   - case: tensor/legacy/view-past-its-root
+    outcome: wrong-value
+    reason: "LEGACY-VIEW: the view in a persistent id is ignored, so the root is read from its start."
+  - case: tensor/legacy/bad-past-a-storage-view
     outcome: wrong-value
     reason: "LEGACY-VIEW: the view in a persistent id is ignored, so the root is read from its start."
 
@@ -221,3 +245,11 @@ failures:
   - case: tensor/tree/ordered-dict-of-1002
     outcome: [timeout, pass]
     reason: "Realizing a tensor takes about 10 ms, so a thousand are in time only on a fast and idle machine."
+
+  - case: tensor/archive/gap-after-directory
+    outcome: false-reject
+    reason: "ZIP-OFFSET: Python's zipfile takes the directory to end where the end record starts."
+
+  - case: tensor/archive/zip64-end-extended
+    outcome: [false-reject, pass]
+    reason: "ZIP64-END: Python's zipfile, in some releases, looks for the ZIP64 end record at a fixed distance."
