@@ -81,7 +81,7 @@ tensors:
 
   - id: tensor/basic/late-dtype$label
     for:
-      - {label: "", before: '**{f"t{n}": torch.tensor(n) for n in range(40)}'}
+      - {label: "", before: '**{f"t{n}": torch.tensor(n) for n in range(60)}'}
       - {label: -past-65535, before: '"names": [f"n{n}" for n in range(65536)]'}
     rules: [PICKLE-MEMO]
     why: A class that is first named late is fetched from the memo by an index past 8, or past 16, bits.
@@ -130,7 +130,7 @@ tensors:
       - {label: end-record, word: "0x06054b50"}
       - {label: line-ends, word: "0x0a0d0a0d001a0a0d"}
       - {label: padding, word: "0x5a5a5a5a5a5a5a5a"}
-    rules: [ZIP-CENTRAL, STORAGE-KEY]
+    rules: [ZIP-CENTRAL, STORAGE-KEY, ZIP-END]
     why: Data can hold any bytes, so a reader that searches for a signature cuts it short.
     value: '{"a": torch.tensor([$word, 8, $word, 0, 0, 0, 1]), "b": torch.tensor([$word])}'
 
@@ -194,4 +194,29 @@ tensors:
     rules: [PAD-ANY, ZIP-PAYLOAD]
     why: The length of the folder's name changes the padding of every record.
     file_name: {repeat: "abcdefgh_", times: $length, then: .pt}
+    value: *two
+
+  - id: tensor/basic/memo-of-containers
+    rules: [PICKLE-MEMO, PICKLE-ITEMS]
+    why: A dict and a list are put in the memo before their items. A tuple and empty text are fetched from it too.
+    value: 'd = {"w": torch.arange(1., 3.)}; s = [torch.arange(3., 6.)]; t = (d, ""); {"a": d, "b": s, "c": s, "d": t, "e": t, "f": ""}'
+
+  - id: tensor/basic/counts-of-each-kind
+    rules: [STORAGE-COUNT]
+    why: A complex number counts once, an untyped storage counts bytes, and a count can be 0.
+    value: '{"z": torch.tensor([1 + 2j, 3 - 4j]), "u": torch.arange(1, 4).to(torch.uint32), "e": torch.zeros(0)}'
+
+  - id: tensor/key/$label
+    for:
+      - {label: replacement-character, keys: '"\ufffd", "a\uffff"'}
+      - {label: words-of-python, keys: '"__class__", "__dict__", "items"'}
+    rules: [PICKLE-TEXT, VALUE-KEYS]
+    why: Neither a decoder's mark for bad text nor the name of an attribute is special in a key.
+    value: 'keys = [$keys]; {k: torch.tensor([i, 7]) for i, k in enumerate(keys)}'
+
+  - id: tensor/file/extension-$label
+    for: [{label: pth, name: weights.pth}, {label: gz, name: model.pt.gz}]
+    rules: [FORMAT-CONTENT]
+    why: An archive can have the name of a legacy stream, or keep its name once it is decompressed.
+    file_name: $name
     value: *two

@@ -117,7 +117,7 @@ tensors:
       - {label: longer-key-first, records: [{name: data.pkl}, {name: data/00, noise: 24}, {name: data/10, noise: 16}, *rest]}
       - {label: lookalikes-first, records: [&old-data {name: old/data/0, noise: 24}, &old-pickle {name: old/data.pkl, hex: 80027d2e}, &old-order {name: old/byteorder, text: big}, *rest]}
       - {label: lookalikes-last, records: [*rest, *old-data, *old-pickle, *old-order, {name: metadata.pkl, hex: 80027d2e}]}
-    rules: [STORAGE-OTHERS, NAME-BYTES]
+    rules: [STORAGE-OTHERS, NAME-BYTES, STORAGE-KEY]
     why: A record is found by its whole name, and one that nothing names is no tensor.
     file: {without: [.format_version], archive: {records: $records}}
     value: *value
@@ -128,7 +128,7 @@ tensors:
       - {label: 2, record: {name: version, text: "2\n"}}
       - {label: 6, record: {name: .data/version, text: "6\n"}}
       - {label: 10, record: {name: .data/version, text: "10\n"}}
-    rules: [VERSION-READ]
+    rules: [VERSION-READ, VERSION-NAME]
     why: The version changes nothing in a checkpoint.
     file: {archive: {records: [$record]}}
     value: *value
@@ -274,8 +274,118 @@ tensors:
 
   - id: tensor/format/zip-holding-$label
     for:
-      - {label: tar-magic, value: '{"k" * 189 + "ustar": torch.arange(1., 3.)}'}
+      - {label: tar-magic, value: '{"k" * 183 + "ustar": torch.arange(1., 3.)}'}
       - {label: legacy-magic, value: '{"w": torch.tensor([0x46_9c_fc_6c_0a_8a_02_80, 0x80_2e_19_50_a8_6a_20_f9 - 2**64])}'}
     rules: [FORMAT-CONTENT]
     why: The first four bytes decide, whatever comes later.
     value: $value
+
+  - id: tensor/archive/$label
+    for:
+      - {label: storage-first, rule: NAME-FOLDER, archive: {records: [{name: data/0}, *rest]}}
+      - {label: long-local-extra, rule: PAD-ANY, archive: {each: {padding: false}, records: [{name: data/1, local_extra: {repeat: "00", times: 40000}}]}}
+      - {label: gap-after-directory, rule: ZIP-OFFSET, archive: {omit: [id], records: [{name: version, text: "3\n", comment: unused, central: {comment_length: 0}}], in_zip64_end: {directory_size: 424}, in_end: {directory_size: 424}}}
+      - {label: level-flags, rule: ZIP-IGNORED, archive: {records: [{name: data.pkl, deflate: fixed, everywhere: {flags: 0x080e}}]}}
+      - {label: version-needed-45, rule: ZIP-IGNORED, archive: {each: {everywhere: {version_needed: 45}}}}
+      - {label: deflated-no-crc, rule: ZIP-CRC-ZERO, archive: {crc: false, records: [{name: data.pkl, deflate: fixed}]}}
+      - {label: zip64-end-for-the-count, rule: ZIP64-END, archive: {in_end: {total_count: 0xffff, count_on_disk: 0xffff}}}
+      - {label: zip64-end-for-the-offset, rule: ZIP64-END, archive: {in_end: {directory_offset: 0xffffffff}}}
+      - {label: zip64-end-extended, rule: ZIP64-END, archive: {in_end: {directory_offset: 0xffffffff}, extensible_data: 341204000000aabbccdd}}
+      - {label: zip64-end-and-comment, rule: ZIP64-END, archive: {in_end: {directory_offset: 0xffffffff}, comment: {prose: 30}}}
+      - {label: forced-zip64-size, rule: ZIP64-FIELD, archive: {each: {zip64: [size], central_extra_after: "34120000"}}}
+      - {label: forced-zip64-deflated, rule: ZIP64-FIELD, archive: {records: [{name: data.pkl, deflate: fixed, zip64: [size, compressed_size]}]}}
+      - {label: two-versions, rule: VERSION-NAME, archive: {records: [{name: version, text: "11\n"}, {name: .data/version, text: "6\n"}]}}
+      - {label: extra-tensors-folder, rule: STORAGE-OTHERS, archive: {records: [*rest, {name: tensors/0, noise: 24}]}}
+    rules: [$rule]
+    why: One more way in which a sound archive can differ from those that torch.save writes.
+    file: {without: [.format_version], archive: $archive}
+    value: *value
+
+  - id: tensor/archive/odd-local-$label
+    for:
+      - {label: names-exchanged, records: [{name: data/0, local_name: input/data/2}, {name: data/2, local_name: input/data/0}]}
+      - {label: name-longer, records: [{name: data/0, local_name: another-folder/data/0, everywhere: {crc: 0}}]}
+    rules: [ZIP-CENTRAL, ZIP-PAYLOAD]
+    why: The entry has the name, and the local header the length to step over. No CRC shows a mistake here.
+    twin: tensor/archive/plain
+    expect: either
+    file: {without: [.format_version], archive: {records: $records}}
+    value: *value
+
+  - id: tensor/archive/odd-two-pickles-$label
+    for:
+      - {label: last-wins, records: [&empty-pickle {name: input/data.pkl, outside: true, hex: 80027d2e}, *rest]}
+      - {label: first-wins, records: [*rest, *empty-pickle]}
+    rules: [ZIP-LIKE-PYTORCH]
+    why: A scanner that takes the other of two pickles sees another file than PyTorch does.
+    twin: tensor/archive/plain
+    expect: either
+    file: {without: [.format_version], archive: {records: $records}}
+    value: *value
+    tolerate: ["{}"]
+
+  - id: tensor/archive/bad-$label
+    for:
+      - {label: entry-signature, rule: ZIP-SIGNATURE, archive: {records: [{name: data/0, central: {signature: 0x02014b51}}]}}
+      - {label: directory-too-long, rule: ZIP-BOUNDS, archive: {in_zip64_end: {directory_size: 100000}, in_end: {directory_size: 100000}}}
+      - {label: entry-past-the-directory, rule: ZIP-BOUNDS, archive: {omit: [id], records: [{name: version, text: "3\n", central: {comment_length: 5000}}]}}
+      - {label: count-too-high, rule: ZIP-BOUNDS, archive: {in_zip64_end: &ten {count_on_disk: 10, total_count: 10}, in_end: *ten}}
+      - {label: two-sizes-no-crc, rule: ZIP-STORED-SIZE, archive: {crc: false, records: [{name: data/0, central: {compressed_size: 40}}]}}
+      - {label: crc-deflated, rule: ZIP-CRC-CHECK, archive: {records: [{name: data.pkl, deflate: fixed, everywhere: {crc: 0x12345678}}]}}
+      - {label: deflate-too-short, rule: ZIP-INFLATE, archive: {records: [{name: data.pkl, deflate: fixed, everywhere: {size: 1000}}]}}
+      - {label: new-version-11, rule: VERSION-RANGE, archive: {records: [{name: .data/version, text: "11\n"}]}}
+      - {label: version-empty, rule: VERSION-UNPARSABLE, archive: {records: [{name: version}]}}
+    rules: [$rule]
+    why: A fault that leaves every tensor within reach, so that only the check is tested.
+    twin: tensor/archive/plain
+    expect: reject
+    file: {archive: $archive}
+    value: *value
+
+  - id: tensor/archive/bad-storage-in-a-longer-folder
+    rules: [STORAGE-MISSING, NAME-OUTSIDE]
+    why: A record of another folder does not stand in for a missing one, even if that folder's name starts alike.
+    twin: tensor/archive/plain
+    expect: reject
+    file: {without: [data/0], archive: {records: [{name: input_data/0, outside: true, hex: &ones {repeat: ff, times: 24}}, {name: input2/data/0, outside: true, hex: *ones}]}}
+    value: *value
+
+  - id: tensor/archive/wild-$label
+    for:
+      - {label: count, archive: {in_zip64_end: {count_on_disk: 0xffffffffffffffff, total_count: 0xffffffffffffffff}}}
+      - {label: stream-wants-more, archive: {records: [{name: data/0, deflate: fixed, stream: "00"}]}}
+    rules: [ZIP-ANY-INPUT]
+    why: Any answer will do, but not a crash, a hang or an allocation of what the file only claims.
+    twin: tensor/archive/plain
+    expect: either
+    any_answer: true
+    file: {archive: $archive}
+    value: *value
+
+  - id: tensor/format/bad-$label
+    for:
+      - {label: plain-pickle, file: {replace_with: {hex: 80027d71002e}}}
+      - {label: pickle-by-another-name, file: {renamed: {data.pkl: model.pkl}}}
+    rules: [FORMAT-UNKNOWN]
+    why: A pickle is a checkpoint only after the magic number, or as data.pkl.
+    twin: tensor/archive/plain
+    expect: reject
+    file: $file
+    value: "{}"
+
+  - id: tensor/format/compressed-tar-gzip
+    rules: [FORMAT-COMPRESSED]
+    why: Any of the three formats can be within.
+    file: {format: tar, compress: gzip}
+    value: *value
+
+  - id: tensor/format/compressed-with-a-name
+    rules: [FORMAT-COMPRESSED]
+    why: The gzip command puts the file's name in the header, which is then longer than ten bytes.
+    imitates: the gzip command
+    features: [tensors.compressed]
+    file:
+      format: legacy
+      replace_with:
+        hex: 1f8b080800f1536502ff6d6f64656c2e7074006d4f3d4bc44010cda7d1d5135b3bcbd804b1bbca2be49ae0d7d96c234bdc2c772b4b36b33b395138b8e640fd0dfe00ff9a3f41b070621a0b876160debc79f3661dbd31f3fd3efd3a7af8b83e2cd6d1c5674c750541ce0f8220689d452bad114be5bcb60d8444e0239a188d6894504dadab06a217ce08c4a75609af9f9587780549ce5302fdc23a84b48c784c9d6e10b6ca8427bd866de6909549d70d377948e0238412ad938b4274a88d67c2a9fb4e9b5aa06abc756279ca20ca739ef5dac4ace60ae261854d8dadf0760019247c9f38e3f1c99f80f4d7866c3bb2115f2264376550c61bd82ec30decbc4afad62889f4ac6757ae564ed5e75a2203763c835d84bd198c3cf9bd23bfffc88755d1eb0fb13ea332a19cfc0085e3720169010000
+    value: '{"w": torch.arange(1., 4.)}'

@@ -111,7 +111,7 @@ tensors:
       - {label: named-dtypes, views: '{"a": x.view(torch.uint16), "b": x.view(torch.uint32)[1:], "c": x.view(torch.float8_e5m2)[3:]}'}
       - {label: bytes-then-named, views: '{"a": x, "b": x.view(torch.uint16)}'}
       - {label: named-then-bytes, views: '{"b": x.view(torch.uint16), "a": x}'}
-    rules: [DTYPE-NAMED, STORAGE-SHARED]
+    rules: [DTYPE-NAMED, STORAGE-SHARED, STORAGE-TWO-TYPES]
     why: An untyped storage takes a dtype from each tensor, and may also be named as a ByteStorage.
     value: 'x = torch.arange(1, 9, dtype=torch.uint8); $views'
 
@@ -212,3 +212,71 @@ tensors:
     expect: reject
     file: {archive: {records: [{name: byteorder, text: $text}]}}
     value: '{"w": torch.tensor([2**56 + 1, -1])}'
+
+  - id: tensor/dtype/class-of-cuda
+    rules: [DTYPE-CLASS]
+    why: Old releases name the classes of torch.cuda, which mean the same as those of torch.
+    features: [tensors.devices, tensors.old-calls]
+    value: >-
+      kinds = {"Float": torch.arange(1., 3.), "Half": torch.arange(3, 5).to(torch.float16), "Long": torch.arange(5, 7)};
+      {k: written(kinds[k], call("torch._utils._rebuild_tensor_v2", persistent("storage", named("torch.cuda." + k + "Storage"),
+      key(kinds[k]), "cuda:0", 2), 0, (2,), (1,), False, OrderedDict())) for k in kinds}
+
+  - id: tensor/dtype/named-on-odd-bytes
+    rules: [DTYPE-NAMED]
+    why: An untyped storage need not hold a whole number of the tensor's elements.
+    value: '{"w": torch.arange(1, 8, dtype=torch.uint8)[:4].view(torch.uint16)}'
+
+  - id: tensor/dtype/one-view-as-two-named
+    rules: [STORAGE-SHARED, DTYPE-NAMED]
+    why: Two tensors differ in nothing but their dtype.
+    value: 'x = torch.arange(1, 5, dtype=torch.uint8); {"a": x.view(torch.float8_e5m2), "b": x.view(torch.float8_e4m3fn)}'
+
+  - id: tensor/dtype/unknown-class-of-four-bytes
+    rules: [DTYPE-UNKNOWN]
+    why: The record has just the size that a guess at float32 needs, so no other check refuses it.
+    twin: tensor/basic/two-tensors
+    expect: reject
+    value: >-
+      x = torch.arange(1., 4.); s = persistent("storage", named("torch.FutureStorage"), key(x), "cpu", 3);
+      {"w": written(x, call("torch._utils._rebuild_tensor_v2", s, 0, (3,), (1,), False, OrderedDict()))}
+
+  - id: tensor/dtype/unknown-longer-name
+    rules: [DTYPE-UNKNOWN]
+    why: A suffix makes another dtype, as fnuz does.
+    twin: tensor/dtype/float8_e5m2
+    expect: reject
+    value: >-
+      x = torch.arange(1, 4, dtype=torch.uint8);
+      {"w": written(x.view(torch.float8_e5m2), call("torch._utils._rebuild_tensor_v3", x.untyped_storage(), 0, (3,), (1,), False, OrderedDict(), named("torch.float8_e5m2future")))}
+
+  - id: tensor/order/big-bcomplex32
+    rules: [ORDER-UNTYPED]
+    why: Each part is reversed on its own, by a width that only the tensor knows.
+    file: *big
+    value: '{"w": torch.arange(1, 13, dtype=torch.uint8).view(torch.bcomplex32)}'
+
+  - id: tensor/order/big-numpy
+    rules: [VALUE-NUMPY, ORDER-BIG]
+    why: The record is about storages. An array states its own byte order.
+    file: *big
+    value: '{"w": torch.arange(1., 4.), "a": np.arange(4, 7, dtype=np.int32)}'
+
+  - id: tensor/order/bad-$label
+    for: [{label: empty, text: ""}, {label: nul, text: "little\0"}]
+    rules: [ORDER-UNKNOWN]
+    why: An empty record is not an absent one, and the text does not end at a NUL.
+    twin: tensor/basic/one-tensor
+    expect: reject
+    file: {without: [byteorder, .format_version], archive: {records: [{name: byteorder, text: $text}]}}
+    value: '{"w": torch.tensor([2**56 + 1, -1])}'
+
+read_value:
+  - id: value/order/big-$label
+    for:
+      - {label: storage, value: "torch.arange(1, 4).storage()"}
+      - {label: qint32, value: "torch._make_per_tensor_quantized_tensor(torch.tensor([-70000, 3], dtype=torch.int32), 2., 0)"}
+    rules: [ORDER-BIG, STORAGE-BARE]
+    why: Every storage is swapped, and not only those of dense tensors.
+    file: *big
+    value: $value

@@ -71,7 +71,7 @@ tensors:
 
   - id: tensor/legacy/protocol-$protocol
     for: {protocol: [1, 3, 4, 5]}
-    rules: [FORMAT-CONTENT, PICKLE-PROTOCOLS]
+    rules: [FORMAT-CONTENT, PICKLE-PROTOCOLS, LEGACY-LAYOUT]
     why: The magic number is a pickle too, so the file's first bytes depend on the protocol.
     file: {format: legacy, protocol: $protocol}
     value: *three
@@ -233,6 +233,107 @@ tensors:
     file: $file
     value: *three
 
+  - id: tensor/$format/view-of-columns
+    for: {format: [legacy, tar]}
+    rules: [VIEW-OFFSET, VIEW-STRIDES, DTYPE-CLASS]
+    why: A reader with a path of its own for an old format needs offsets, strides and dtypes there too.
+    file: {format: $format}
+    value: '{"w": torch.arange(-6, 6, dtype=torch.int8).reshape(3, 4)[1:, 1::2], "n": torch.arange(1, 7, dtype=torch.int32)[2::2]}'
+
+  - id: tensor/legacy/neg-flag
+    rules: [VIEW-NEG]
+    why: The flag is seen before the data that it negates.
+    file: *legacy
+    value: '{"w": torch.tensor([1, -2])._neg_view()}'
+
+  - id: tensor/legacy/says-int-of-8
+    rules: [LEGACY-INFO]
+    why: An IntStorage has 4 bytes, whatever the third pickle says.
+    features: [tensors.big-endian]
+    imitates: another machine
+    file: {format: legacy, header: [*magic, "1001", '{"protocol_version": 1001, "little_endian": True, "type_sizes": {"short": 4, "int": 8, "long": 8}}']}
+    value: '{"n": torch.arange(1, 5, dtype=torch.int32), "s": torch.arange(5, 7, dtype=torch.int16)}'
+
+  - id: tensor/legacy/bad-$label
+    for:
+      - {label: magic-past-64-bits, rule: LEGACY-HEADER, file: {format: legacy, header: ["0x1951a86a20f9469cfc6c", "1001", "{}"]}}
+      - {label: older-version, rule: LEGACY-HEADER, file: {format: legacy, header: [*magic, "1000", "{}"]}}
+      - {label: cut-past-the-view, rule: LEGACY-DAMAGED, file: {format: legacy, cut: -4}}
+    rules: [$rule]
+    why: Every element of the tensor is there, so only the check is tested.
+    twin: tensor/legacy/partly-viewed
+    expect: reject
+    file: $file
+    value: '{"w": torch.arange(1., 7.)[:2]}'
+
+  - id: tensor/tar/$label
+    for:
+      - label: pax-header # It takes the place of sys_info.
+        patches: [{at: 0, hex: 2e2f2e2f40506178486561646572}, {at: 124, hex: "3030303030303030303236"}, {at: 148, hex: "303130323331"}, {at: 156, hex: "78"}, {at: 512, hex: 3232206d74696d653d313438343030303030302e350a00}]
+      - label: gnu-signature
+        patches: [{at: 148, hex: "303037343632"}, {at: 262, hex: "202000"}]
+      - label: junk-in-the-rank
+        patches: [{at: 2612, hex: a5a5a5a5}]
+    rules: [TAR-LAYOUT]
+    why: A member can have an extended header, GNU tar ends its signature in spaces, and only 4 bytes of a rank count.
+    file: {format: tar, patches: $patches}
+    value: *three
+
+  - id: tensor/tar/storage
+    rules: [TAR-LAYOUT, STORAGE-BARE]
+    why: A persistent id can be the key of a storage.
+    file: *tar
+    value: '{"s": torch.arange(5, 8).storage(), "w": torch.arange(1., 4.)}'
+
+  - id: tensor/tar/id-as-a-line
+    rules: [PICKLE-FOREIGN, TAR-LAYOUT]
+    why: These ids are text, so they can have the opcode PERSID.
+    features: [tensors.foreign-pickle]
+    file: *tar
+    value: 'x = torch.arange(1., 4.); {"w": written(x, opcodes(x, b"0P103000000064000\n"))}'
+
+  - id: tensor/tar/bad-$label
+    for:
+      - {label: cut-in-the-last-storage, file: {format: tar, cut: 3783}}
+      - {label: short-tensors, file: {format: tar, patches: [{at: 2172, hex: "3030303030303030333336"}, {at: 2196, hex: "303037333637"}]}}
+    rules: [TAR-DAMAGED]
+    why: Zeros follow a member, and would pass for the numbers that it lacks.
+    twin: tensor/tar/three-tensors
+    expect: reject
+    file: $file
+    value: *three
+
+  - id: tensor/legacy/bad-view-one-too-long
+    rules: [VIEW-BOUNDS]
+    why: The view is checked before its data has been seen.
+    twin: tensor/legacy/three-tensors
+    expect: reject
+    file: *legacy
+    value: >-
+      x = torch.arange(1., 7.);
+      {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), 0, (7,), (1,), False, OrderedDict()))}
+
+  - id: tensor/legacy/bad-past-a-storage-view
+    rules: [VIEW-BOUNDS, LEGACY-VIEW]
+    why: A storage view bounds its tensors, though its root goes on.
+    twin: tensor/legacy/view-tensor
+    expect: reject
+    file: *legacy
+    value: >-
+      x = torch.arange(1., 9.);
+      {"w": written(x[2:6], call("torch._utils._rebuild_tensor_v2", x.storage()[2:5], 0, (4,), (1,), False, OrderedDict()))}
+
+  - id: tensor/$format/inert
+    for: {format: [legacy, tar]}
+    rules: [GLOBAL-INERT]
+    why: The old formats need the same guard. This call makes a view that shows whether it was made.
+    twin: tensor/$format/three-tensors
+    expect: either
+    file: {format: $format}
+    value: '{"w": torch.arange(21., 23.), "x": call("torch._neg_view", torch.arange(1., 4.))}'
+    tolerate: ['{"w": torch.arange(21., 23.), "x": -torch.arange(1., 4.)}']
+    allow: ['{"w": torch.arange(21., 23.), "x": torch.arange(1., 4.)}']
+
 read_value:
   - id: value/$format/shared
     for: {format: [legacy, tar]}
@@ -248,3 +349,16 @@ read_value:
     imitates: a release from before 1.0
     file: {format: $format}
     value: "x = torch.arange(1., 9.); s = x.storage()[2:6]; [torch.zeros(0).set_(s, 1, (3,), (1,)), s, x]"
+
+  - id: value/legacy/two-module-classes
+    rules: [LEGACY-MODULE]
+    why: Each class has an id of its own.
+    imitates: a release from before 1.6
+    file: *legacy
+    value: '[written(nn.ReLU, persistent("module", nn.ReLU, "activation.py", "")), nn.Module()]'
+
+  - id: value/legacy/devices
+    rules: [VALUE-TRAITS]
+    why: The id has the device, as in an archive.
+    file: *legacy
+    value: "[torch.arange(1., 3.).cuda(1), torch.arange(3., 5.)]"

@@ -188,3 +188,120 @@ tensors:
     expect: either
     any_answer: true
     value: "written({}, opcodes($opcodes))"
+
+  - id: tensor/pickle/$label
+    for:
+      - {label: memo-index-past-16-bits, rule: PICKLE-MEMO, opcodes: 'b"}(", "a", a, "b", b, b"q\xf0", a, b"r\xf0\x00\x01\x000", "c", b"h\xf0u"'}
+      - {label: short-batches, rule: PICKLE-ITEMS, opcodes: 'b"}(", "a", a, b"u(u(", "b", b, b"u", "c", b, b"s"'}
+      - {label: empty-appends, rule: PICKLE-ITEMS, opcodes: 'b"](e0", d'}
+      - {label: pop-of-a-mark, rule: PICKLE-STOP, opcodes: 'b"}(", "a", a, b"(0", "b", b, "c", b, b"u"'}
+      - {label: pop-mark, rule: PICKLE-STOP, opcodes: 'd, b"(", 1, b"1"'}
+      - {label: dup-of-a-dict, rule: PICKLE-ITEMS, opcodes: 'b"}2(", "a", a, "b", b, "c", b, b"u0"'}
+      - {label: items-left-on-the-stack, rule: PICKLE-STOP, opcodes: 'None, d'}
+      - {label: later-opcode, rule: PICKLE-TEXT, opcodes: 'b"}(\x8c\x01a", a, "b", b, "c", b, b"u"'}
+    rules: [PICKLE-FOREIGN, $rule]
+    why: CPython's pickler never does this, but its unpickler reads it.
+    features: [tensors.foreign-pickle]
+    value: 'a = torch.arange(1., 3.); b = torch.arange(3., 6.); d = {"a": a, "b": b, "c": b}; written(d, opcodes($opcodes))'
+
+  - id: tensor/pickle/key-as-$label
+    for:
+      - {label: long-of-no-bytes, key: "0", opcodes: 'b"\x8a\x00"'}
+      - {label: int-of-one-digit, key: "1", opcodes: 'b"I1\n"'}
+      - {label: long-without-suffix, key: "123", opcodes: 'b"L123\n"'}
+      - {label: line-of-latin-1, key: '"\xe9\\n\U0001f525"', opcodes: 'b"V\xe9\\n\\U0001f525\n"'}
+    rules: [PICKLE-FOREIGN]
+    why: The key shows in the tensor's name, so it shows how the opcode was read.
+    features: [tensors.foreign-pickle]
+    value: 'x = torch.arange(1., 3.); written({$key: x}, opcodes(b"}", $opcodes, x, b"s"))'
+
+  - id: tensor/pickle/call-by-$label
+    for:
+      - {label: obj, opcodes: 'b"(ccollections\nOrderedDict\n", pairs, b"o"'}
+      - {label: inst, opcodes: 'b"(", pairs, b"icollections\nOrderedDict\n"'}
+    rules: [PICKLE-FOREIGN]
+    why: The oldest opcodes for a call make the same values as REDUCE.
+    features: [tensors.foreign-pickle]
+    value: 'pairs = [("w", torch.arange(1., 3.))]; written(OrderedDict(pairs), opcodes($opcodes))'
+
+  - id: tensor/pickle/memoize-after-a-put
+    rules: [PICKLE-MEMO, PICKLE-FOREIGN]
+    why: MEMOIZE counts the entries that other opcodes made too.
+    file: {protocol: 4, habits: [no-memo]}
+    value: 'x = torch.arange(1., 3.); written({"a": x, "b": x}, opcodes(b"}q\x00(", "a", x, b"\x94", "b", b"h\x01u"))'
+
+  - id: tensor/pickle/protocol-$protocol-$label
+    for:
+      - {protocol: 1, label: object, rule: VALUE-OBJECT, item: "argparse.Namespace(lr=0.1)"}
+      - {protocol: 4, label: keywords, rule: VALUE-OBJECT, item: 'written(call("argparse.Namespace"), opcodes(named("argparse.Namespace"), (), {}, b"\x92"))'}
+      - {protocol: 4, label: short-bytes-and-set, rule: PICKLE-ITEMS, item: '[b"b" * 255, {1, 2}]'}
+      - {protocol: 5, label: numpy-column-major, rule: VALUE-NUMPY, item: "np.arange(1, 7, dtype=np.int16).reshape(2, 3).T"}
+    rules: [PICKLE-PROTOCOLS, $rule]
+    why: This protocol has a spelling of its own for the value.
+    file: {protocol: $protocol}
+    value: *beside
+
+  - id: tensor/pickle/python2-numpy-of-ascii
+    for: [{item: "np.array([0, 10, 127], dtype=np.uint8)"}]
+    rules: [PICKLE-PYTHON2, VALUE-NUMPY]
+    why: Where a call takes bytes, a string stands for those that it was read from.
+    features: [tensors.unrestricted]
+    file: {habits: [python2]}
+    value: *beside
+
+  - id: tensor/pickle/after-stop-zeros
+    rules: [PICKLE-STOP]
+    why: The record need not end in STOP.
+    features: [tensors.loose]
+    file:
+      habits: [no-memo]
+      archive: {records: [{name: data.pkl, hex: "80027d58010000007763746f7263682e5f7574696c730a5f72656275696c645f74656e736f725f76320a2828580700000073746f7261676563746f7263680a466c6f617453746f726167650a58010000003058030000006370754b0374514b004b03854b01858963636f6c6c656374696f6e730a4f726465726564446963740a29527452732e0000"}]}
+    value: '{"w": torch.arange(1., 4.)}'
+
+  - id: tensor/pickle/bad-$label
+    for:
+      - {label: tuple-of-nothing, opcodes: 'b"\x85", d'}
+      - {label: tuple-without-a-mark, opcodes: 'b"t", d'}
+      - {label: item-below-the-mark, opcodes: 'd, "x", 1, b"(\x85s"'}
+      - {label: item-set-in-a-number, opcodes: 'd, "x", 1, 2, 3, b"ss"'}
+    rules: [PICKLE-MALFORMED]
+    why: A reader that makes the best of this opcode still ends with the right dict.
+    twin: tensor/basic/one-tensor
+    expect: reject
+    value: 'd = {"w": torch.arange(1., 4.)}; written(d, opcodes($opcodes))'
+
+  - id: tensor/pickle/wild-$label
+    for:
+      - {label: deep-nesting, opcodes: 'b"N", b"\x85" * 20000'}
+      - {label: count-of-45-bits, opcodes: 'persistent("storage", torch.FloatStorage, key(torch.arange(2.)), "cpu", 2**45)'}
+    rules: [PICKLE-ANY-INPUT]
+    why: Neither the depth of a value nor the count in an id may exhaust the reader.
+    twin: tensor/basic/one-tensor
+    expect: either
+    any_answer: true
+    value: "written({}, opcodes($opcodes))"
+
+read_value:
+  - id: value/pickle/key-set-again
+    rules: [PICKLE-ITEMS, VALUE-ORDER]
+    why: The key keeps its place, and takes the new value.
+    value: 'written({"a": 3, "b": 2}, opcodes(b"}(", "a", 1, "b", 2, "a", 3, b"u"))'
+
+  - id: value/pickle/old-names
+    rules: [PICKLE-PYTHON2]
+    why: Protocol 2 keeps the names that Python 2 had for these.
+    value: >-
+      written([named("builtins.range"), named("builtins.str"), named("builtins.int")],
+      opcodes(b"](c__builtin__\nxrange\nc__builtin__\nunicode\nc__builtin__\nlong\ne"))
+
+  - id: value/pickle/object-in-protocol-1
+    rules: [PICKLE-PYTHON2, PICKLE-PROTOCOLS]
+    why: The call that makes it is in copy_reg, which is copyreg.
+    file: {protocol: 1}
+    value: "argparse.Namespace(lr=0.1)"
+
+  - id: value/pickle/types-of-protocol-5
+    rules: [VALUE-TYPES, VALUE-NUMPY]
+    why: Each of these has an opcode or a call of its own.
+    file: {protocol: 5}
+    value: '[frozenset([1]), {1}, bytearray(b"a"), b"a", np.arange(1, 4, dtype=np.int16)]'

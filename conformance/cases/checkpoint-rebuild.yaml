@@ -196,6 +196,146 @@ tensors:
       x = torch.arange(1., 4.);
       {"w": written(x, call("torch._utils._rebuild_tensor_v2", persistent($parts), 0, (3,), (1,), False, OrderedDict()))}
 
+  - id: tensor/rebuild/$label
+    for: &further-calls
+      - {label: size-for-tuple-v2, feature: old-calls, rule: REBUILD-DENSE, read: v, call: 'call("torch._utils._rebuild_tensor_v2", x.storage(), 1, torch.Size([3, 2]), (1, 4), False, OrderedDict())'}
+      - {label: parameter-without-hooks, feature: old-calls, rule: REBUILD-PARAMETER, read: "nn.Parameter(v)", call: 'call("torch._utils._rebuild_parameter", v, True, None)'}
+      - {label: parameter-of-one-argument, feature: old-classes, rule: REBUILD-OLD, read: "nn.Parameter(v)", call: 'call("torch.nn.parameter.Parameter", v)'}
+      - {label: parameter-called-frozen, feature: old-classes, rule: REBUILD-OLD, read: "nn.Parameter(v, requires_grad=False)", call: 'call("torch.nn.parameter.Parameter", v, False)'}
+      - {label: parameter-with-a-gradient, feature: old-classes, rule: REBUILD-OLD, read: "nn.Parameter(v)", call: 'call("torch.nn.parameter.Parameter", state=(v, torch.zeros(3, 2), None, True, False))'}
+    rules: [$rule]
+    why: Old releases and other writers make this call, and PyTorch still reads it.
+    features: [tensors.$feature]
+    value: *old-call
+
+  - id: tensor/rebuild/tensor-with-state-twice
+    rules: [REBUILD-OLD, PICKLE-MEMO]
+    why: The tensor is put in the memo before BUILD gives it its storage.
+    features: [tensors.old-classes]
+    value: 'x = torch.arange(1., 4.); w = written(x, call("torch.Tensor", new=True, state=(x.storage(), 0, (3,), (1,)))); {"a": w, "b": w}'
+
+  - id: tensor/rebuild/requires-grad-complex
+    rules: [REBUILD-DENSE]
+    why: Complex numbers have gradients too.
+    value: '{"w": torch.tensor([1 + 2j]).requires_grad_()}'
+
+  - id: tensor/rebuild/parameter-of-$label
+    for:
+      - {label: sparse, rule: REBUILD-SPARSE, tensor: "nn.Parameter(torch.sparse_coo_tensor(torch.tensor([[0, 2]]), torch.arange(1., 3.), (3,)))"}
+      - {label: meta, rule: REBUILD-META, tensor: 'nn.Parameter(torch.zeros(2, 3, device="meta"))'}
+    rules: [$rule, REBUILD-PARAMETER]
+    why: A Parameter can hold any kind of tensor. A model that was never given its weights has such ones.
+    value: *beside
+
+  - id: tensor/rebuild/$label
+    for:
+      - {label: csr-with-empty-rows, rule: REBUILD-SPARSE, tensor: "torch.sparse_csr_tensor(torch.tensor([0, 0, 1, 1, 3]), torch.tensor([2, 0, 1]), torch.arange(1., 4.), (4, 3))"}
+      - {label: csr-of-int32, rule: REBUILD-SPARSE, tensor: "torch.sparse_csr_tensor(torch.tensor([0, 1, 3], dtype=torch.int32), torch.tensor([2, 0, 3], dtype=torch.int32), torch.arange(1., 4.), (2, 4))"}
+      - {label: coo-of-transposed-indices, rule: REBUILD-SPARSE, tensor: "torch.sparse_coo_tensor(torch.tensor([[0, 2], [1, 0], [2, 1]]).t(), torch.arange(1., 4.), (3, 3))"}
+      - {label: per-channel-in-the-middle, rule: REBUILD-QUANTIZED, tensor: "torch._make_per_channel_quantized_tensor(torch.arange(1, 9, dtype=torch.int8).reshape(2, 2, 2), torch.tensor([0.5, 2], dtype=torch.float64), torch.tensor([1, 0]), 1)"}
+    rules: [$rule]
+    why: The parts of this tensor are not laid out as in the simplest one of its kind.
+    value: *beside
+
+  - id: tensor/rebuild/quantized-view
+    rules: [REBUILD-QUANTIZED]
+    why: A quantized tensor has an offset and strides like any other.
+    features: [tensors.views, tensors.strides]
+    value: >-
+      x = torch.arange(1, 9, dtype=torch.int8); s = persistent("storage", torch.QInt8Storage, key(x), "cpu", 8);
+      {"x": written(torch._make_per_tensor_quantized_tensor(x[1::3], 0.5, 1),
+      call("torch._utils._rebuild_qtensor", s, 1, (3,), (3,), (torch.per_tensor_affine, 0.5, 1), False, OrderedDict())), "b": torch.arange(7., 9.)}
+
+  - id: tensor/rebuild/nested-with-gaps
+    rules: [REBUILD-NESTED]
+    why: The parts need be neither contiguous nor side by side.
+    value: >-
+      x = torch.arange(1., 13.); tables = [torch.tensor([[2, 2], [1, 2]]), torch.tensor([[1, 2], [1, 2]]), torch.tensor([1, 8])];
+      {"x": written(torch.nested.nested_tensor([x[1:5].reshape(2, 2).t(), x.as_strided((1, 2), (1, 2), 8)]),
+      call("torch._utils._rebuild_nested_tensor", x, *tables)), "b": torch.arange(21., 23.)}
+
+  - id: tensor/rebuild/device-of-xla
+    rules: [REBUILD-DEVICE]
+    why: The call has an older name, and its array can be column-major.
+    features: [tensors.device-calls, tensors.numpy, tensors.strides]
+    value: >-
+      a = np.arange(1, 7, dtype=np.float32).reshape(2, 3).T;
+      {"w": written(torch.arange(1., 7.).reshape(2, 3).t().contiguous(), call("torch._utils._rebuild_xla_tensor", a, torch.float32, "xla:0", False))}
+
+  - id: tensor/rebuild/device-from-tensor-of-another-dtype
+    rules: [REBUILD-DEVICE]
+    why: No device saves this. If it is read, the call's dtype counts, and not that of the copy.
+    twin: tensor/rebuild/device-from-tensor
+    expect: either
+    features: [tensors.device-calls]
+    value: 'x = torch.arange(1., 4.); {"w": written(x.to(torch.float64), call("torch._utils._rebuild_device_tensor_from_cpu_tensor", x, torch.float64, "xla:0", False))}'
+
+  - id: tensor/rebuild/bad-$label
+    for:
+      - {label: four-arguments, call: tensor_v2, arguments: "*view"}
+      - {label: five-arguments, call: tensor, arguments: "*view, False"}
+      - {label: no-dtype, call: tensor_v3, arguments: "*view, False, OrderedDict()"}
+      - {label: nine-arguments, call: tensor_v3, arguments: "*view, False, OrderedDict(), torch.int64, {}, None"}
+      - {label: number-for-flags, call: tensor_v2, arguments: "*view, False, OrderedDict(), 1"}
+      - {label: tensor-for-storage, call: tensor_v2, arguments: "x, 0, (3,), (1,), False, OrderedDict()"}
+      - {label: parameter-of-two-arguments, call: parameter, arguments: "x, False"}
+      - {label: parameter-of-four-arguments, call: parameter, arguments: "x, False, OrderedDict(), {}"}
+      - {label: parameter-of-a-list, call: parameter, arguments: "[], False, OrderedDict()"}
+      - {label: parameter-of-integers, call: parameter, arguments: "x, True, OrderedDict()"}
+    rules: [REBUILD-ARGUMENTS]
+    why: Each call has its own arguments, and PyTorch takes no others.
+    twin: tensor/view/by-hand
+    expect: reject
+    value: 'x = torch.arange(1, 4); view = (x.storage(), 0, (3,), (1,)); {"w": written(x, call("torch._utils._rebuild_$call", $arguments))}'
+
+  - id: tensor/rebuild/bad-gradient-of-bool
+    rules: [REBUILD-ARGUMENTS]
+    why: A mask has no gradient, any more than integers have.
+    twin: tensor/dtype/bool
+    expect: reject
+    value: 'x = torch.tensor([True]); {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), 0, (1,), (1,), True, OrderedDict()))}'
+
+  - id: tensor/storage/from-$label
+    for: [{label: thirteenth-gpu, device: "cuda:12"}, {label: a-device-without-index, device: mps}]
+    rules: [STORAGE-DEVICE]
+    why: A device's index can have several digits, or be absent.
+    value: '{"w": torch.arange(1., 4.).on_device("$device")}'
+
+  - id: tensor/storage/keys-long
+    rules: [STORAGE-KEY]
+    why: A key can be of any length, such as that of a hash.
+    file: {keys: [{repeat: f, times: 63, then: a}, {repeat: f, times: 63, then: b}, f], without: [.format_version, .storage_alignment]}
+    value: *three
+
+  - id: tensor/storage/bad-count-$label
+    for: [{label: wraps-32-bits, count: "2**30 + 6"}, {label: wraps-64-bits, count: "2**62 + 6"}]
+    rules: [STORAGE-SIZE]
+    why: Four times this count is the record's size, in so many bits.
+    twin: tensor/view/head
+    expect: reject
+    value: >-
+      x = torch.arange(1., 7.); s = persistent("storage", torch.FloatStorage, key(x), "cpu", $count);
+      {"w": written(x[:2], call("torch._utils._rebuild_tensor_v2", s, 0, (2,), (1,), False, OrderedDict()))}
+
+  - id: tensor/storage/bad-record-$label
+    for:
+      - {label: one-byte-long, hex: 0000803f0000004000004040ff, value: *three}
+      - {label: for-a-count-of-0, hex: 0000803f, value: '{"e": torch.zeros(0), "w": torch.arange(1., 3.)}'}
+    rules: [STORAGE-SIZE]
+    why: A division, or a shortcut for an empty storage, hides the surplus.
+    twin: tensor/basic/empty-vector
+    expect: reject
+    file: {archive: {records: [{name: data/0, hex: $hex}]}}
+    value: $value
+
+  - id: tensor/storage/bad-no-record-empty
+    rules: [STORAGE-MISSING]
+    why: An empty storage has a record too, and PyTorch looks for it.
+    twin: tensor/basic/empty-vector
+    expect: reject
+    file: {without: [data/0, .format_version]}
+    value: '{"e": torch.zeros(0), "w": torch.arange(1., 3.)}'
+
 read_value:
   - id: value/rebuild/$label
     for: *kinds
@@ -217,3 +357,23 @@ read_value:
     twin: value/rebuild/coo
     expect: either
     value: '{"x": torch.sparse_coo_tensor(torch.tensor([[0, $index]]), torch.arange(1., 3.), (3,)), "b": torch.arange(7., 9.)}'
+
+  - id: value/rebuild/$label
+    for: *further-calls
+    rules: [VALUE-TRAITS, $rule]
+    why: The old calls make the same tensors and Parameters.
+    features: [tensors.$feature]
+    value: *old-call
+
+  - id: value/rebuild/jagged-$label
+    for:
+      - {label: with-lengths, parts: "x[:2], x[3:4]", shape: "6, 2", fields: '"lengths": torch.tensor([2, 1]), "_ragged_idx": 1'}
+      - {label: in-columns, parts: "x[:, :3], x[:, 3:]", shape: "2, 6", fields: '"lengths": None, "_ragged_idx": 2'}
+    rules: [REBUILD-NESTED]
+    why: A part can end before the next one starts, and the parts can lie along another dimension.
+    features: [tensors.jagged]
+    value: >-
+      x = torch.arange(1., 13.).reshape($shape); home = "torch.nested._internal.nested_tensor.";
+      fields = {"values": x, "offsets": torch.tensor([0, 3, 6]), $fields, "_metadata_cache": {}, "requires_grad": False};
+      {"x": written(torch.nested.nested_tensor([$parts]),
+      call("torch._tensor._rebuild_from_type_v2", named(home + "_rebuild_njt"), named(home + "NestedTensor"), (fields,), None))}

@@ -120,10 +120,79 @@ write_value:
     why: Equal bytes let a converter be checked by a hash.
     value: $value
 
+  - id: save/basic/name-not-ascii
+    rules: [SAVE-LOADABLE, SAVE-MAPPABLE]
+    why: The file's name is in every header, where it counts in bytes.
+    file_name: "mod\xe8le-\u6a21\u578b.pt"
+    value: *flat
+
+  - id: save/basic/late-dtype
+    rules: [SAVE-VALUE, SAVE-MAPPABLE]
+    why: A class that is first named late has a memo index past 255. A large storage is stored like a small one.
+    value: '{**{f"t{n}": torch.tensor(n) for n in range(45)}, "a": torch.zeros(1100), "b": torch.arange(3., 6.)}'
+
+  - id: save/dtype/$dtype-extremes
+    for: [{dtype: float64, numbers: "0.1, 1e300"}, {dtype: bfloat16, numbers: "2.**100, 2.**-100"}]
+    rules: [SAVE-VALUE]
+    why: A narrower type on the way cannot hold these.
+    value: '{"w": torch.tensor([$numbers], dtype=torch.$dtype)}'
+
+  - id: save/value/$label
+    for:
+      - {label: none-and-booleans-by-key, item: '{"best": None, "done": True, "amsgrad": False}'}
+      - {label: integer-of-129-bytes, item: "2**1030"}
+      - {label: text-like-a-global, item: '["torch.FloatStorage", "collections.OrderedDict"]'}
+      - {label: first-gpu, item: '[torch.device("cuda:0"), torch.device("cuda")]'}
+      - {label: meta-of-int64, item: 'torch.zeros(2, dtype=torch.int64, device="meta")'}
+      - {label: sparse-csc, item: "torch.sparse_csc_tensor(torch.tensor([0, 1, 2]), torch.tensor([1, 1]), torch.arange(1., 3.), (2, 2))"}
+    rules: [SAVE-VALUE, SAVE-WEIGHTS-ONLY]
+    why: This is easily taken for a value much like it.
+    value: '{"w": torch.arange(1., 3.), "x": $item}'
+
+  - id: save/sharing/$label
+    for:
+      - {label: no-dimensions, views: '{"a": x, "b": x[5]}'}
+      - {label: parameter, views: '{"a": nn.Parameter(x), "b": x[2:]}'}
+      - {label: storage, views: '{"a": x[2:], "s": x.storage()}'}
+      - {label: dicts, views: 'd = {"w": x}; o = OrderedDict([("w", x)]); [d, o, d, o]'}
+      - {label: set-and-bytearray, views: 's = {1}; b = bytearray(b"a"); [s, b, s, b]'}
+    rules: [SAVE-SHARING]
+    why: Each kind of value takes a path of its own, and has to keep what it shares.
+    value: "x = torch.arange(1., 13.); $views"
+
+  - id: save/traits/$label
+    for:
+      - {label: frozen-integers, value: '{"n": nn.Parameter(torch.arange(1, 3), requires_grad=False)}'}
+      - {label: metadata-without-tensors, value: "nn.Module().state_dict()"}
+      - {label: meta-parameter, value: '{"w": nn.Parameter(torch.zeros(2, device="meta"))}'}
+      - {label: sparse-parameter, value: '{"w": nn.Parameter(torch.sparse_coo_tensor(torch.tensor([[0, 2]]), torch.arange(1., 3.), (3,)))}'}
+    rules: [SAVE-TRAITS, SAVE-LOADABLE]
+    why: A trait does not depend on the data, or on there being any.
+    value: $value
+
+  - id: save/identical/$label
+    for:
+      - {label: no-tensors, value: "{}"}
+      - {label: integer-widths, value: '{f"n{n}": torch.zeros(0, n) for n in [255, 256, 32768, 65535, 65536, 2**31]}'}
+      - {label: ranks, value: '{"a": torch.arange(1., 7.).reshape(1, 2, 3), "b": torch.arange(1., 7.).reshape(1, 2, 3, 1), "c": torch.arange(1., 4.).reshape(1, 3).t()}'}
+      - {label: words-of-the-format, value: '{"storage": torch.tensor(1), "cpu": torch.tensor(2)}'}
+      - {label: fetch-at-255, value: 'x = torch.tensor(1); y = torch.tensor(2); {**{f"k{n}": x for n in range(239)}, "a": y, "b": y}'}
+      - {label: dict-of-1001, value: 'x = torch.tensor(1); {f"k{n}": x for n in range(1001)}'}
+      - {label: ordered-dict-of-1000, value: 'x = torch.tensor(1); OrderedDict({f"k{n}": x for n in range(1000)})'}
+    rules: [SAVE-IDENTICAL]
+    why: CPython changes its opcode just here.
+    value: $value
+
+  - id: save/identical/dotted-name
+    rules: [SAVE-IDENTICAL]
+    why: The folder is the file's name up to its last dot.
+    file_name: model.v1.pt
+    value: *flat
+
 write_stream:
   - id: save/stream/archive-$label
     for: [{label: at-the-start, before: []}, {label: at-an-offset, before: [{noise: 41}]}]
-    rules: [STREAM-APPEND]
+    rules: [STREAM-APPEND, SAVE-MAPPABLE]
     why: The archive's offsets count from its own start, and what came before stays.
     parts: [$before, {value: *flat}]
 

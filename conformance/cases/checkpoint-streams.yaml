@@ -109,6 +109,28 @@ read_stream:
     compress: $codec
     parts: [$before, {value: *storage-views, file: *legacy}]
 
+  - id: stream/compressed/legacy-long
+    rules: [STREAM-COMPRESSED]
+    why: One read of a decompressor may give less than was asked for.
+    compress: gzip
+    parts: [{value: '{"w": (torch.arange(9000) % 7)[-3:]}', file: *legacy}]
+
+  - id: stream/compressed/bad-cut-legacy-$codec
+    for: {codec: [gzip, xz]}
+    rules: [STREAM-DAMAGED]
+    why: The pickles are whole, and the error comes while the data is read.
+    twin: stream/compressed/legacy-$codec
+    expect: reject
+    compress: $codec
+    cut: -100
+    parts: [{value: '{"w": torch.arange(1., 200.)}', file: *legacy}]
+
+  - id: stream/several/first-without-tensors
+    rules: [STREAM-SEVERAL]
+    why: The list of keys is there even if it is empty.
+    as_graph: true
+    parts: [{value: '{"epoch": 3}', file: *legacy}, *two]
+
 read_lazily:
   - id: lazy/same/small-file
     rules: [LAZY-SAME]
@@ -175,3 +197,35 @@ read_lazily:
     why: A progress bar shows this number, so it counts the reads of this file and nothing else.
     value: '{"w": torch.arange(1., 30000.), "n": torch.arange(4, 7)}'
     calls: $calls
+
+  - id: lazy/same/alike
+    rules: [LAZY-SAME]
+    why: Parts that start alike, lie alike in two storages, or have a flag, are each their own every time.
+    value: 'x = torch.arange(1., 9.); {"short": x[:2], "long": x[:6], "other": torch.arange(11., 19.)[:2], "neg": x[:2]._neg_view()}'
+    calls: [{call: fetch, name: short}, {call: fetch, name: long}, {call: fetch, name: other}, {call: fetch, name: neg}, {call: fetch, name: neg}, {call: fetch, name: short}]
+
+  - id: lazy/open/many-storages
+    rules: [LAZY-OPEN]
+    why: In a real model, no one storage is the bulk of the file.
+    value: '{f"t{n}": torch.zeros(2**21) for n in range(32)}'
+    calls: [{call: describe}]
+
+  - id: lazy/view/stride-past-4-gib
+    rules: [LAZY-VIEW, VIEW-WIDE]
+    why: A stride, times an index, passes 32 bits.
+    value: 'x = torch.zeros(2**32 + 9, dtype=torch.uint8); x[1::2**31 + 1] = torch.arange(1, 4, dtype=torch.uint8); {"w": x[1::2**31 + 1]}'
+    calls: [{call: fetch, name: w}]
+
+  - id: lazy/count/backwards
+    rules: [LAZY-COUNT]
+    why: The count is not the position in the file.
+    value: '{"w": torch.arange(1., 30000.), "n": torch.arange(4, 7), "v": torch.arange(1., 3.)}'
+    calls: [{call: fetch, name: v}, *count, *fetch, *count]
+
+  - id: lazy/count/legacy
+    rules: [LAZY-COUNT]
+    why: Data that is stepped over is not read.
+    features: [lazy.legacy]
+    file: *legacy
+    value: '{"whole": torch.zeros(2**13, 2**13), "n": torch.arange(4, 7)}'
+    calls: [{call: fetch, name: n}, *count]

@@ -158,6 +158,79 @@ tensors:
     tolerate: ['{"w": torch.arange(21., 23.), "x": -torch.arange(1., 4.)}']
     allow: ['{"w": torch.arange(21., 23.), "x": torch.arange(1., 4.)}']
 
+  - id: tensor/tree/$label
+    for:
+      - {label: tuples-in-tuples, value: '{"w": ((torch.tensor(1), torch.tensor(2)), (torch.tensor(3),))}'}
+      - {label: within-an-ordered-dict, value: 'OrderedDict([("a", {"w": torch.tensor(1)}), ("b", [torch.tensor(2)]), ("c", (torch.tensor(3),))])'}
+      - {label: beside-usual-wrappers, value: '{"model_state_dict": {"w": torch.tensor(1)}, "module": {"w": torch.tensor(2)}, "_ema": {"bn.num_batches_tracked": torch.tensor(3)}}'}
+    rules: [VALUE-TREE]
+    why: Each kind of container can hold each other, and no key hides a tensor.
+    value: $value
+
+  - id: tensor/tree/state-dict-with-$label
+    for:
+      - {label: an-item-named-metadata, value: 'OrderedDict([("_metadata", x)])'}
+      - {label: another-attribute, value: 'written(OrderedDict([("w", x)]), call("collections.OrderedDict", pairs={"w": x}, state={"w": 1}))'}
+    rules: [VALUE-STATE-DICT]
+    why: Items and attributes are apart, even if they have one name.
+    value: "x = torch.arange(1., 3.); $value"
+
+  - id: tensor/tree/module-with-a-shared-child
+    rules: [VALUE-MODULE]
+    why: A module can have both tensors and children, and one child under two names.
+    value: >-
+      m = nn.Module(); m.w = nn.Parameter(torch.arange(1., 3.)); m.a = nn.Module();
+      m.a.w = nn.Parameter(torch.arange(3., 6.)); m.b = m.a; m
+
+  - id: tensor/tree/module-of-another-class
+    rules: [VALUE-MODULE]
+    why: Its class is outside torch.nn, its dicts are ordered as in older releases, and it has no bias.
+    value: >-
+      m = nn.Module(); m.weight = nn.Parameter(torch.arange(1., 3.));
+      state = {"_parameters": OrderedDict([("weight", m.weight), ("bias", None)]), "_buffers": OrderedDict(), "_modules": OrderedDict()};
+      written(m, call("torch.ao.quantization.stubs.QuantStub", new=True, state=state))
+
+  - id: tensor/key/fractions
+    for: [{keys: "0.25, 0.5, 0"}]
+    rules: [VALUE-KEYS]
+    why: These are one key once they are made integers.
+    value: *keyed
+
+  - id: tensor/beside/$label
+    for: &further-values
+      - {label: whole-float-and-empty-text, rule: VALUE-PLAIN, item: '[2., ""]'}
+      - {label: counter-of-zero, rule: VALUE-PYTHON, item: 'Counter({"a": 0, "b": -1})'}
+      - {label: sparse-layout, rule: VALUE-TORCH, item: "torch.sparse_coo"}
+      - {label: numpy-of-both-orders, rule: VALUE-NUMPY, item: '[np.arange(1, 3, dtype=">i4"), np.arange(3, 5, dtype=np.int32)]'}
+      - {label: class-of-another-package, rule: VALUE-OBJECT, item: 'named("argparse.Namespace")'}
+    rules: [$rule]
+    why: A value that is of no interest still has to be stepped over rightly.
+    value: *beside
+
+  - id: tensor/beside/object-with-slots
+    for: [{item: 'call("argparse.Namespace", new=True, state=({"a": 1}, {"b": 2}))'}]
+    rules: [VALUE-OBJECT]
+    why: The state of an object with slots is a pair of dicts.
+    value: *beside
+
+  - id: tensor/beside/numpy-1
+    rules: [VALUE-NUMPY]
+    why: Before numpy 2, these calls were in numpy.core. Most files with numpy's values are that old.
+    value: &numpy-1 >-
+      kind = call("numpy.dtype", "i2", False, True, state=(3, "<", None, None, None, -1, -1, 0));
+      data = b"\x01\x00\x02\x00"; array = np.arange(1, 3, dtype=np.int16);
+      {"w": torch.arange(21., 23.), "s": written(np.int16(7), call("numpy.core.multiarray.scalar", kind, b"\x07\x00")),
+      "a": written(array, call("numpy.core.multiarray._reconstruct", named("numpy.ndarray"), (0,), b"b", state=(1, (2,), kind, False, data))),
+      "b": written(np.arange(1, 3, dtype=np.int16), call("numpy.core.numeric._frombuffer", data, kind, (2,), "C"))}
+
+  - id: tensor/beside/unknown-newer-call
+    for: [{item: 'call("torch._utils._rebuild_tensor_v9", torch.arange(31., 34.).storage(), 1, (2,), (1,), False, OrderedDict())'}]
+    rules: [VALUE-UNKNOWN]
+    why: A later version of a call may give its arguments another meaning.
+    twin: tensor/beside/namespace
+    expect: either
+    value: *beside
+
 read_value:
   - id: value/basic/flat-dict
     rules: [VALUE-TREE]
@@ -282,3 +355,49 @@ read_value:
     rules: [VALUE-MODULE, VALUE-OBJECT]
     why: A module is an object whose state holds its Parameters, its buffers and its children.
     value: *module
+
+  - id: value/plain/$label
+    for: *further-values
+    rules: [$rule]
+    why: Each value comes back exactly.
+    value: *beside
+
+  - id: value/plain/numpy-1
+    rules: [VALUE-NUMPY]
+    why: The calls of numpy.core make the same values.
+    value: *numpy-1
+
+  - id: value/plain/unknown-$label
+    for:
+      - {label: function, item: 'call("no_such_package.scaled", torch.arange(31., 34.), 2)'}
+      - {label: lookalike, item: 'call("no_such_package.OrderedDict")'}
+    rules: [VALUE-UNKNOWN]
+    why: It is an object or a refusal, and neither its argument, nor None, nor the value of a call that is named alike.
+    twin: value/plain/namespace
+    expect: either
+    value: *beside
+
+  - id: value/identity/$label
+    for:
+      - {label: ordered-dict, value: 'd = OrderedDict([("a", 1)]); [d, d]'}
+      - {label: set-and-bytearray, value: 's = {1}; b = bytearray(b"a"); [s, b, s, b]'}
+      - {label: array, value: "a = np.arange(3); [a, a]"}
+      - {label: empty-lists, value: "s = []; [s, [], s]"}
+    rules: [VALUE-IDENTITY]
+    why: What a call makes is one object too, and empty containers are not.
+    value: $value
+
+  - id: value/views/parameter
+    rules: [VIEW-KEEP, STORAGE-SHARED]
+    why: A Parameter is no copy of the tensor within it.
+    value: "x = torch.arange(1., 13.); [nn.Parameter(x[2:]), x]"
+
+  - id: value/traits/$label
+    for:
+      - {label: frozen-parameter, value: "[nn.Parameter(torch.arange(1., 3.), requires_grad=False), nn.Parameter(torch.arange(3., 5.).cuda())]"}
+      - {label: named-dtype, value: "[nn.Parameter(torch.arange(1, 3).to(torch.float8_e5m2))]"}
+      - {label: meta-parameter, value: '[nn.Parameter(torch.zeros(2, device="meta"))]'}
+      - {label: subclass-with-attributes, value: 'x = torch.arange(1., 3.).as_subclass(nn.parameter.Buffer); x.note = "a"; [x]'}
+    rules: [VALUE-TRAITS, REBUILD-PARAMETER]
+    why: Each call passes the traits on in its own way.
+    value: $value

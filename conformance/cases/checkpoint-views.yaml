@@ -142,7 +142,7 @@ tensors:
     value: '{"w": (torch.arange(1., 7.) * (1 + 2j)).reshape(2, 3).t().conj()}'
 
   - id: tensor/flag/conj-named-dtype
-    rules: [VIEW-CONJ, DTYPE-NAMED]
+    rules: [VIEW-CONJ, DTYPE-NAMED, REBUILD-DENSE]
     why: In _rebuild_tensor_v3, the flags come after the dtype.
     value: '{"w": torch.arange(1, 7, dtype=torch.float16).view(torch.complex32).conj()}'
 
@@ -233,3 +233,50 @@ tensors:
       x = torch.arange(1., 7.);
       {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), 0, (6,), (1,), False, OrderedDict(), {"neg": False}))}
     allow: ['{"w": -torch.arange(1., 7.)}']
+
+  - id: tensor/view/of-$label
+    for:
+      - {label: a-parameter, view: "nn.Parameter(torch.arange(1., 9.)[1::3])"}
+      - {label: a-mask, view: "torch.tensor([False, True, True, False, False, True])[1::2]"}
+      - {label: a-conjugate, view: "(torch.arange(1., 9.) * (1 + 2j))[1::3].conj()"}
+    rules: [VIEW-OFFSET, VIEW-STRIDES]
+    why: A tensor that takes a path of its own needs its offset and strides there too.
+    value: '{"w": $view}'
+
+  - id: tensor/view/empty-but-$label
+    for:
+      - {label: 2-52, view: "torch.zeros(0, 2**52 + 1)"}
+      - {label: far-on, view: "torch.zeros(0, 2**33)[:, 2**32 + 1]"}
+    rules: [VIEW-WIDE]
+    why: A size needs 53 bits, and an offset as many. An empty tensor shows that in a small file.
+    features: [tensors.zip64]
+    value: '{"w": $view, "b": torch.arange(7., 9.)}'
+
+  - id: tensor/flag/$label
+    for:
+      - {label: conj-parameter, rule: VIEW-CONJ, value: '{"w": nn.Parameter(torch.tensor([1 + 2j]).conj())}'}
+      - {label: conj-with-an-attribute, rule: VIEW-CONJ, value: 'x = torch.tensor([1 + 2j]).conj(); x.step = 3; {"w": x}'}
+      - {label: conj-no-dimensions, rule: VIEW-CONJ, value: '{"w": torch.tensor(1 + 2j).conj()}'}
+      - {label: neg-with-an-attribute, rule: VIEW-NEG, value: 'x = torch.tensor([1.5])._neg_view(); x.step = 3; {"w": x}'}
+      - {label: neg-no-dimensions, rule: VIEW-NEG, value: '{"w": torch.tensor(1.5)._neg_view()}'}
+      - {label: neg-named-dtype, rule: VIEW-NEG, value: '{"w": torch.arange(1, 5, dtype=torch.float16).view(torch.complex32)._neg_view()}'}
+      - {label: neg-least-integer, rule: VIEW-NEG, value: '{"w": torch.tensor([-128, 127], dtype=torch.int8)._neg_view()}'}
+      - {label: neg-unsigned, rule: VIEW-NEG, value: '{"w": torch.tensor([0, 1, 200], dtype=torch.uint8)._neg_view()}'}
+    rules: [$rule]
+    why: A flag holds for every kind of dense tensor, and integers wrap around.
+    value: $value
+
+  - id: tensor/view/bad-$label
+    for:
+      - {label: of-an-empty-storage, rule: VIEW-BOUNDS, read: "torch.zeros(1)", call: v2, view: "torch.zeros(0).storage(), 0, (1,), (1,)", more: ""}
+      - {label: extent-wraps-64-bits, rule: VIEW-BOUNDS, read: x, call: v2, view: "x.storage(), 0, (5,), (2**62,)", more: ""}
+      - {label: partial-element, rule: VIEW-BOUNDS, read: x, call: v3, view: "torch.arange(1, 8, dtype=torch.uint8).untyped_storage(), 0, (2,), (1,)", more: ", torch.uint32"}
+      - {label: float-offset, rule: VIEW-MALFORMED, read: x, call: v2, view: "x.storage(), 0., (6,), (1,)", more: ""}
+      - {label: float-stride, rule: VIEW-MALFORMED, read: x, call: v2, view: "x.storage(), 0, (6,), (1.,)", more: ""}
+      - {label: empty-with-negative-offset, rule: VIEW-MALFORMED, read: "x[:0]", call: v2, view: "x.storage(), -1, (0,), (1,)", more: ""}
+    rules: [$rule]
+    why: A shortcut, a rounding or an overflow lets this view through the check.
+    twin: tensor/view/by-hand
+    expect: reject
+    value: >-
+      x = torch.arange(1., 7.); {"w": written($read, call("torch._utils._rebuild_tensor_$call", $view, False, OrderedDict()$more))}

@@ -21,5 +21,5 @@ def require(condition, otherwise):
 
 
 def capped(size):
-    require(0 <= size <= MEMORY_CAP, f"cannot allocate {size} bytes")
+    require(0 <= size <= MEMORY_CAP, "cannot allocate so much")
     return size

@@ -2,38 +2,58 @@
 
 import contextlib
 import json
-import os
+from dataclasses import dataclass
+from pathlib import Path
 
 from ptconform.adapter import profile
 from ptconform.run import gate
 from ptconform.run.runner import Settings, open_session
+from ptconform.verdict import Outcome
 
-# A case of these ops sends one request, and judges nothing but the reply.
-_REPEATABLE_OPS = ("tensors", "read_value", "read_stream")
+# A case of these ops sends one request, and judges only the reply and the file that is written.
+_READING = ("tensors", "read_value", "read_stream")
+_WRITING = ("write_value", "write_stream")
+_EVERY_FEATURE = (("*",), ())
+
+
+@dataclass(frozen=True)
+class _Kept:
+    """A request, with a path that outlives its case."""
+
+    request: dict
+    existing: bytes | None  # What a writer finds at the path.
+
+    def ask(self, answer):
+        path = Path(self.request["path"])
+        if self.request["op"] in _WRITING:
+            path.unlink(missing_ok=True)
+            if self.existing is not None:
+                path.write_bytes(self.existing)
+        return _digest(self.request, answer(self.request))
 
 
 class Trials(contextlib.ExitStack):
-    """It keeps the file of each case, and each reply that has passed under the same claims.
+    """It keeps the request of each case, and a digest of each answer that has passed.
 
-    Most replies of a mutant are those of the correct implementation, and need no second verdict.
+    Most answers of a mutant are those of the correct implementation, and need no second verdict.
     """
 
     def __init__(self, folder, *, large=False):
         super().__init__()
         self._folder, self._settings = folder, Settings(large=large)
-        self._sessions, self._requests, self._passed = {}, {}, set()
+        self._sessions, self._kept, self._passed = {}, {}, set()
 
     def failures(self, answer, cases, *, claims=("*",), disclaims=(), strict=True):
         session = self._session(claims, disclaims)
         for case in cases:
             if self._has_passed(answer, case):
                 continue
-            self._answer, self._case, self._reply = answer, case, None
+            self._answer, self._case, self._digest = answer, case, None
             result = session.attempt(case)
             if gate.is_failure(result, session.claims, strict=strict):
                 yield result
-            elif result.outcome == "pass" and self._reply and (claims, disclaims) == (("*",), ()):
-                self._passed.add((case.id, self._reply))
+            elif result.outcome is Outcome.PASS and (claims, disclaims) == _EVERY_FEATURE:
+                self._passed.add((case.id, self._digest))
 
     def _session(self, claims, disclaims):
         if (claims, disclaims) not in self._sessions:
@@ -43,22 +63,33 @@ class Trials(contextlib.ExitStack):
         return self._sessions[claims, disclaims]
 
     def _has_passed(self, answer, case):
+        if case.id not in self._kept:
+            return False
         with contextlib.suppress(Exception):  # The session meets it again, and reports it.
-            return (case.id, _digest(answer(self._requests[case.id]))) in self._passed
+            return (case.id, self._kept[case.id].ask(answer)) in self._passed
         return False
 
     def _relay(self, request):
-        if request["op"] not in _REPEATABLE_OPS:
+        if request["op"] not in _READING + _WRITING:
             return self._answer(request)
-        if self._case.id not in self._requests:
-            kept = self._folder / str(len(self._requests)) / os.path.basename(request["path"])
-            kept.parent.mkdir()
-            kept.hardlink_to(request["path"])  # A copy would fill in its holes.
-            self._requests[self._case.id] = request | {"path": str(kept)}
+        if self._case.id not in self._kept:
+            self._kept[self._case.id] = self._keep(request)
         reply = self._answer(request)
-        self._reply = _digest(reply)
+        self._digest = _digest(request, reply)
         return reply
 
+    def _keep(self, request):
+        path, existing = Path(request["path"]), None
+        lasting = self._folder / str(len(self._kept)) / path.name
+        lasting.parent.mkdir()
+        if request["op"] in _READING:
+            lasting.hardlink_to(path)  # A copy would fill in its holes.
+        elif path.exists():
+            existing = path.read_bytes()
+        return _Kept(request | {"path": str(lasting)}, existing)
 
-def _digest(reply):
-    return hash(json.dumps(reply))
+
+def _digest(request, reply):
+    path = Path(request["path"])
+    written = path.read_bytes() if request["op"] in _WRITING and path.exists() else None
+    return hash((json.dumps(reply), written))

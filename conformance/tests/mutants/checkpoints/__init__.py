@@ -18,6 +18,7 @@ from mutants.checkpoints.mistakes import (
     views,
 )
 from mutants.checkpoints.registry import MUTANTS
+from mutants.checkpoints.variants import VARIANTS
 
 TOPICS = (
     *(containers, dtypes, formats, legacy, pickles, rebuild),
@@ -27,4 +28,4 @@ OPS = READING_OPS + SAVING_OPS
 
 correct = answerer(Loader, Saver)
 
-__all__ = ["MUTANTS", "OPS", "TOPICS", "correct"]
+__all__ = ["MUTANTS", "OPS", "TOPICS", "VARIANTS", "correct"]

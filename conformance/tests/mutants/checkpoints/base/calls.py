@@ -50,7 +50,7 @@ def invoke(method, arguments):
 
 
 def typed(value, kind):
-    require(isinstance(value, kind), f"expected {kind}")
+    require(isinstance(value, kind), "another type")
     return value
 
 

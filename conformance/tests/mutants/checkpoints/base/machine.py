@@ -1,13 +1,19 @@
 """The machine of spec/pickle.md, with a method for each opcode."""
 
 import struct
+from functools import cache
 
 from mutants.checkpoints.base.model import Named, Object, Python2Text
 from mutants.checkpoints.base.opcodes import ARGUMENTS, NAMES
-from mutants.errors import RefusalError, capped, require
+from mutants.errors import MEMORY_CAP, RefusalError, refuse, require
 
 OLD_MODULES = {"__builtin__": "builtins", "copy_reg": "copyreg"}
 OLD_BUILTINS = {"xrange": "range", "unicode": "str", "long": "int"}
+
+
+@cache
+def layout_of(kind):
+    return struct.Struct(kind.rstrip("*")), kind.endswith("*")
 
 
 def parsed(kind, text):
@@ -44,7 +50,7 @@ class Machine:
         raise RefusalError("an unknown opcode")
 
     def step(self, name):
-        getattr(self, f"op_{name}")(*[self.argument(kind) for kind in self.argument_kinds(name)])
+        getattr(self, f"op_{name}")(*map(self.argument, self.argument_kinds(name)))
 
     def result(self):
         return self.pop()
@@ -57,13 +63,13 @@ class Machine:
     def argument(self, kind):
         if kind == "line":
             return self.line()
-        code = kind.rstrip("*")
-        (number,) = struct.unpack(code, self.take(struct.calcsize(code)))
-        return self.take(number) if kind.endswith("*") else number
+        layout, is_length = layout_of(kind)
+        (number,) = layout.unpack(self.take(layout.size))
+        return self.take(number) if is_length else number
 
     def take(self, length):
-        data = self.source.read(capped(length))
-        require(len(data) == length, "cut off")
+        if not 0 <= length <= MEMORY_CAP or len(data := self.source.read(length)) < length:
+            refuse("cut off")
         return data
 
     def line(self):

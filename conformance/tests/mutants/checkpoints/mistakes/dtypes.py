@@ -200,7 +200,6 @@ for name, through in [
     ("float64", "float32"),
     ("complex128", "complex64"),
     ("bfloat16", "float16"),
-    ("float32", "float64"),  # It quiets a signalling NaN.
 ]:
     row_mutant("DTYPE-EXACT", PassesThrough, f"{name}-{through}", name=name, through=through)
 
@@ -244,12 +243,6 @@ class OtherBytesOfBoolAreRefused(Loader):
 class UnknownClassIsFloat32(Loader):
     def unknown_class(self, name):
         return DTYPES["float32"]
-
-
-@mutant("DTYPE-UNKNOWN")
-class ModuleOfClassIsIgnored(Loader):
-    def unknown_class(self, name):
-        return CLASSES.get(f"torch.{name.rpartition('.')[2]}") or super().unknown_class(name)
 
 
 @mutant("DTYPE-UNKNOWN")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mutants.checkpoints.base.formats import CODECS
 from mutants.checkpoints.base.loader import Loader
-from mutants.checkpoints.base.model import Named, Tensor, is_global
+from mutants.checkpoints.base.model import Object, Tensor
 from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import MEMORY_CAP
 
@@ -155,10 +155,6 @@ class Calling(Loader):
         return True
 
     def make_object(self, name, arguments):
-        if name == "builtins.getattr" and len(arguments) == 2 and self.may_call(name):
-            owner = arguments[0].name if is_global(arguments[0]) else "?"
-            self.may_call = lambda name: True
-            return Named("global", f"{owner}.{arguments[1]}")
         if "neg" in name and self.may_call(name) and isinstance(next(iter(arguments), 0), Tensor):
             return replace(arguments[0], flags=frozenset({"neg"}))
         return super().make_object(name, arguments)
@@ -182,9 +178,11 @@ class AllButTorchIsTrusted(Calling):
 
 
 @mutant("GLOBAL-INERT")
-class GetattrIsTrusted(Calling):
-    def may_call(self, name):
-        return name == "builtins.getattr"
+class GetattrIsTrusted(Loader):
+    def call(self, function, arguments):
+        if isinstance(function, Object) and function.name == "builtins.getattr":
+            return replace(function.args[0], flags=frozenset(function.args[1:]))
+        return super().call(function, arguments)
 
 
 @mutant("GLOBAL-INERT")

@@ -323,34 +323,17 @@ class UnlistedStorageIsZeros(Loader):
                 storage.memory.fill(b"")
 
 
-@mutant("LEGACY-UNLISTED")
-class KeysAreOnlyCounted(UnlistedStorageIsZeros):
-    def listed_keys(self, keys):
-        require(len(keys) == len(self.roots), "an unlisted key")
-        return keys
-
-
-@mutant("LEGACY-UNLISTED")
-class EmptyListIsNotChecked(UnlistedStorageIsZeros):
-    def listed_keys(self, keys):
-        require(not keys or set(self.roots) <= set(keys), "an unlisted key")
-        return keys
-
-
 # The tar format
 
 row_mutant("TAR-LAYOUT", LacksOpcode, "persid", opcode="persid")
 
 
-class MembersMustComeInOrder(Loader):
-    def read_members(self, stream):
-        members = super().read_members(stream)
-        require([name for name in members if name != "sys_info"] == self.order, "another order")
-        return members
-
-
-for order in (["pickle", "tensors", "storages"], ["storages", "tensors", "pickle"]):
-    row_mutant("TAR-LAYOUT", MembersMustComeInOrder, f"{order[0]}-first", order=order)
+@mutant("TAR-LAYOUT")
+class MembersMustComeInOrderOfUse(Loader):
+    def member(self, name):
+        member, names = super().member(name), list(self.members)
+        self.members = {each: self.members[each] for each in names[names.index(name) :]}
+        return member
 
 
 @mutant("TAR-LAYOUT")

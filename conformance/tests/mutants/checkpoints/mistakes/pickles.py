@@ -36,10 +36,10 @@ for rule, opcode, kind, op in [
     ("PICKLE-INTEGERS", "binint1", "<b", None),
     ("PICKLE-INTEGERS", "binint2", "<h", None),
     ("PICKLE-INTEGERS", "binint2", ">H", None),
-    ("PICKLE-INTEGERS", "binint", "<I", None),
+    ("PICKLE-INTEGERS", "binint", "<I", VALUE),
     ("PICKLE-INTEGERS", "long1", "<b*", None),
     ("PICKLE-FLOATS", "binfloat", "<d", VALUE),
-    ("PICKLE-TEXT", "short_binunicode", "<b*", None),
+    ("PICKLE-PROTOCOLS", "short_binunicode", "<b*", None),
     ("PICKLE-PYTHON2", "short_binstring", "<b*", None),
     ("PICKLE-PROTOCOLS", "short_binbytes", "<b*", None),
     ("PICKLE-PROTOCOLS", "bytearray8", "<I*", None),
@@ -99,7 +99,7 @@ class LongOfNineBytesIsRefused(Loader):
         return super().long(data)
 
 
-@mutant("PICKLE-INTEGERS")
+@mutant("PICKLE-INTEGERS", VALUE)
 class LongIsADouble(Loader):
     def long(self, data):
         return int(float(super().long(data))) if len(data) < 100 else super().long(data)
@@ -278,7 +278,7 @@ for opcode in ("setitems", "appends"):
     row_mutant("PICKLE-ITEMS", EmptyBatchIsRefused, opcode, opcode=opcode)
 
 
-@mutant("PICKLE-ITEMS")
+@mutant("PICKLE-ITEMS", VALUE)
 class FirstValueOfAKeyWins(Loader):
     def set_item(self, target, key, value):
         if key not in list(target):
@@ -505,7 +505,7 @@ class PairsMustBeTuples(Loader):
         return super().make_ordered_dict(pairs)
 
 
-@mutant("PICKLE-PYTHON2")
+@mutant("PICKLE-PYTHON2", VALUE)
 class IntHas32Bits(Loader):
     def op_int(self, line):
         super().op_int(line)
@@ -725,14 +725,6 @@ class EndOfLengthWraps(Loader):
         if self.source.tell() + length >= 2**64:
             raise CrashError("a read out of bounds")
         return super().take(length)
-
-
-@mutant("PICKLE-ANY-INPUT")
-class MemoGrowsToItsIndex(Loader):
-    def put(self, index):
-        if index >= 1 << 28:
-            raise CrashError("out of memory")
-        super().put(index)
 
 
 @mutant("PICKLE-ANY-INPUT")

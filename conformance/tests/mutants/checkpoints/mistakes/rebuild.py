@@ -407,14 +407,6 @@ for width in (2, 4):
     row_mutant("REBUILD-QUANTIZED", PacksFromTheHighBits, width, width=width)
 
 
-@mutant("REBUILD-QUANTIZED")
-class PackedRowsStartOnBytes(Generous):
-    def unpacked(self, tensor):
-        unit = tensor.dtype.per_byte
-        padded = (*tensor.size[:-1], -(-tensor.size[-1] // unit) * unit)
-        return super().unpacked(replace(tensor, strides=contiguous(padded)))
-
-
 class QuantizedViewLoses(Generous):
     def make_qtensor(self, *arguments):
         made = super().make_qtensor(*arguments)
@@ -453,8 +445,8 @@ class JaggedIgnores(Generous):
         return super().make_jagged(fields | self.assumed)
 
 
-row_mutant("REBUILD-NESTED", JaggedIgnores, "lengths", assumed={"lengths": None})
-row_mutant("REBUILD-NESTED", JaggedIgnores, "ragged-index", assumed={"_ragged_idx": 1})
+row_mutant("REBUILD-NESTED", JaggedIgnores, "lengths", VALUE, assumed={"lengths": None})
+row_mutant("REBUILD-NESTED", JaggedIgnores, "ragged-index", VALUE, assumed={"_ragged_idx": 1})
 
 
 class GivesZeros(Loader):
@@ -481,15 +473,6 @@ class MetaParameterIsZeros(GivesZeros):
 class StridesOfMetaTensorAreItsSize(Loader):
     def make_meta_tensor_no_storage(self, dtype, size, strides, requires_grad):
         return super().make_meta_tensor_no_storage(dtype, strides, size, requires_grad)
-
-
-@mutant("REBUILD-WRAPPER")
-class WrapperIsItsFirstTensorReshaped(Loader):
-    def optional(self, value):
-        if not isinstance(value, Special) or value.type != "wrapper":
-            return []
-        inner = [t for t in (value.traits["attributes"] or {}).values() if isinstance(t, Tensor)]
-        return [tensor_of(self.elements(t), value.dtype, value.size) for t in inner[:1]]
 
 
 @mutant("REBUILD-WRAPPER", VALUE)

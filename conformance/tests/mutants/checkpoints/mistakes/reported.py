@@ -1,5 +1,6 @@
 """Mistakes of the kinds that users have reported against other readers of checkpoints."""
 
+import contextlib
 from collections import OrderedDict
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from mutants.checkpoints.base.model import Python2Text, contiguous
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, LacksOpcode, SkipsCall
 from mutants.checkpoints.mistakes.views import IgnoresOffset, IgnoresStrides
 from mutants.checkpoints.registry import mutant
-from mutants.errors import require
+from mutants.errors import RefusalError, require
 from mutants.layout import HAS_DESCRIPTOR, UTF8, signed
 from mutants.reader import Reader
 
@@ -116,12 +117,20 @@ class LibraryChecksZeroCrcs(Loader):
 
 
 class KnowsTwoFlags(Reader):
-    forbidden_flags = ~(HAS_DESCRIPTOR | UTF8 | 6)
+    def check_readable(self, entry):
+        is_odd = entry["flags"] & ~(HAS_DESCRIPTOR | UTF8 | 6)
+        require(not is_odd, "an unknown flag")
+        super().check_readable(entry)
 
 
-@mutant("ZIP-IGNORED")
-class OddFlagStopsReading(Loader):
+@mutant("ZIP-AMBIGUOUS")
+class OddFlagMakesTheFileLookEmpty(Loader):
     container = KnowsTwoFlags
+
+    def main_pickle(self):
+        with contextlib.suppress(RefusalError):
+            return super().main_pickle()
+        return b"}."
 
 
 @mutant("FORMAT-CONTENT")

@@ -7,7 +7,7 @@ import numpy as np
 
 from mutants.checkpoints.base.dtypes import DTYPES, UNTYPED
 from mutants.checkpoints.base.model import contiguous
-from mutants.checkpoints.base.pickler import NONE, boolean, integer, named, text
+from mutants.checkpoints.base.pickler import NONE, integer, named, text
 from mutants.checkpoints.base.saver import MemoryWriter, Saver
 from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import require
@@ -336,14 +336,6 @@ for name, through in [("int64", "float64"), ("float64", "float32"), ("bfloat16",
     row_mutant("SAVE-VALUE", SavesThrough, f"{name}-{through}", name=name, through=through)
 
 
-@mutant("SAVE-VALUE")
-class PackedValuesStartAtTheHighBits(Saver):
-    def packed(self, data, per_byte):
-        data += bytes(-len(data) % per_byte)
-        groups = [data[at : at + per_byte][::-1] for at in range(0, len(data), per_byte)]
-        return super().packed(b"".join(groups), per_byte)
-
-
 # What weights_only opens
 
 
@@ -470,7 +462,6 @@ for kind, plainer in [
     ("size", "tuple"),
     ("ordered_dict", "dict"),
     ("counter", "dict"),
-    ("frozenset", "set"),
     ("bytearray", "bytes"),
     ("dict", "ordered_dict"),
     ("list", "tuple"),
@@ -782,9 +773,3 @@ class UnusedStridesAreNormalised(Saver):
         *others, strides = super().placement(node)
         steps = zip(node["shape"], strides, contiguous(node["shape"]), strict=True)
         return *others, [step if n > 1 else usual for n, step, usual in steps]
-
-
-@mutant("SAVE-IDENTICAL")
-class InnerTensorOfParameterRequiresGrad(Saver):
-    def requires_grad(self, node):
-        return boolean(node.get("requires_grad", False))

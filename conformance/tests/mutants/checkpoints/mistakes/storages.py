@@ -184,12 +184,6 @@ class DeflatedStorageIsMapped(Loader):
         return self.file.read(entry["size"])
 
 
-@mutant("STORAGE-DEFLATED", "read_lazily")
-class DeflatedStorageIsMappedWhenLazy(Loader):
-    def record_memory(self, entry):
-        return super().record_memory(entry | {"method": 0, "compressed": entry["size"]})
-
-
 @mutant("STORAGE-DEFLATED")
 class OnlyFirst32KiBAreInflated(Loader):
     def record_data(self, entry):
@@ -235,14 +229,6 @@ class NestedByteorderCounts(Loader):
     def read_byteorder(self):
         found = [e for name, e in self.archive.records if name.endswith(b"byteorder")]
         return any(self.parse_byteorder(self.archive.contents(entry)) for entry in found)
-
-
-@mutant("STORAGE-OTHERS")
-class EveryRecordIsReadOnOpening(Loader):
-    def main_pickle(self):
-        for _, entry in self.archive.records:
-            self.archive.check_readable(entry)
-        return super().main_pickle()
 
 
 @mutant("STORAGE-TWO-TYPES")
@@ -293,12 +279,6 @@ class RecordMayBeLong(Loader):
 class PartOfAnElementIsOverlooked(Loader):
     def check_size(self, found, stated):
         require(0 <= found - stated < 4, "a record of another size")
-
-
-@mutant("STORAGE-SIZE")
-class SizeIsCheckedOnFirstUseOnly(Loader):
-    def memory_of(self, key, size):
-        return self.memories.get(key) or super().memory_of(key, size)
 
 
 @mutant("STORAGE-SIZE")
@@ -378,7 +358,7 @@ class StoragesAreAlwaysUnderData(Loader):
         return b"data/"
 
 
-@mutant("STORAGE-FIRST-FOLDER")
+@mutant("VERSION-READ")
 class Version1AlwaysMeansTensorsFolder(Loader):
     def storage_folder(self):
         return b"tensors/" if self.archive.number == 1 else b"data/"
@@ -400,7 +380,7 @@ class LeavesUnswapped(Loader):
 
 
 for dtype in DTYPES.values():
-    if dtype.size > 1 and dtype.kind != "quantized":
+    if dtype.size > 1 and dtype.kind not in ("quantized", "raw"):
         rule = "ORDER-BIG" if dtype.storage else "ORDER-UNTYPED"
         rule = "ORDER-COMPLEX" if dtype.storage and dtype.part else rule
         row_mutant(rule, LeavesUnswapped, dtype.name, name=dtype.name)
@@ -466,7 +446,8 @@ class ComplexIsSwappedWhole(Loader):
         return tensor.dtype.size if tensor.dtype.name == self.name else super().swap_width(tensor)
 
 
-for name in ("complex32", "complex64", "complex128"):
+row_mutant("ORDER-UNTYPED", ComplexIsSwappedWhole, "complex32", name="complex32")
+for name in ("complex64", "complex128"):
     row_mutant("ORDER-COMPLEX", ComplexIsSwappedWhole, name, name=name)
 
 

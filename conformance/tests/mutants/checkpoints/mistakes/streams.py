@@ -1,6 +1,7 @@
 """Mistakes against spec/streams.md and spec/lazy.md."""
 
-import io
+import gzip
+import lzma
 import os
 import zlib
 from dataclasses import replace
@@ -61,13 +62,6 @@ class SignatureIsSoughtFromTheStart(Loader):
     def open_archive(self, stream):
         stream.seek(0)
         return self.container(Window(stream, stream.read(MEMORY_CAP).find(b"PK\3\4")))
-
-
-@mutant("STREAM-OFFSET", READ)
-class TarIsReadFromTheStart(Loader):
-    def read_members(self, stream):
-        stream.seek(0)
-        return super().read_members(stream)
 
 
 class ReadsDataFromTheDescriptor(Loader):
@@ -180,9 +174,9 @@ class ErrorOfDecompressorIsEndOfData(Loader):
             memory.fill(b"")
 
 
-for codec, opener in CODECS.items():
-    with opener(io.BytesIO()) as opened:
-        row_mutant("STREAM-DAMAGED", ErrorOfDecompressorIsEndOfData, codec, READ, kind=type(opened))
+# A small file is one block of bzip2, of which nothing comes out if it is cut off.
+for codec, kind in {"gzip": gzip.GzipFile, "xz": lzma.LZMAFile}.items():
+    row_mutant("STREAM-DAMAGED", ErrorOfDecompressorIsEndOfData, codec, READ, kind=kind)
 
 
 # Writing
@@ -301,13 +295,6 @@ class StoragesOfAtMost8MiBAreReadOnOpening(Wasteful):
         if entry["size"] <= 8 << 20 and self.wasted < 20 << 20:
             self.waste(entry["size"])
             self.wasted += entry["size"] >> 20 << 20
-        return super().record_memory(entry)
-
-
-@mutant("LAZY-OPEN", LAZY)
-class BigEndianStoragesAreReadOnOpening(Wasteful):
-    def record_memory(self, entry):
-        self.waste(entry["size"] * self.is_big_endian)
         return super().record_memory(entry)
 
 

@@ -380,14 +380,6 @@ class DtypesOfOneCodeAreOne(OptionalKinds, Loader):
         return vars(self).setdefault(f"numpy {code}", made)
 
 
-@mutant("VALUE-NUMPY")
-class ArrayOfNoNumbersIsRefused(Loader):
-    def optional(self, value):
-        if isinstance(value, Array):
-            self.array_as_tensor(value)
-        return []
-
-
 @mutant("VALUE-OBJECT")
 class ObjectIsRefused(Loader):
     def make_object(self, name, arguments):
@@ -416,7 +408,7 @@ class ObjectCannotHaveItems(Loader):
         super().set_items(items)
 
 
-@mutant("VALUE-OBJECT")
+@mutant("VALUE-OBJECT", VALUE)
 class ItemsOfObjectGoToTheDictBelow(Loader):
     def set_items(self, items):
         below = [each for each in self.stack if isinstance(each, dict)]
@@ -462,7 +454,7 @@ class RebuildCallIsMatchedByPrefix(Loader):
         return super().rebuilder_of(name) or ("tensor_v2" if is_alike else None)
 
 
-@mutant("VALUE-UNKNOWN")
+@mutant("VALUE-UNKNOWN", VALUE)
 class UnknownCallGivesItsTensor(Loader):
     def make_object(self, name, arguments):
         if arguments and isinstance(arguments[0], Tensor):

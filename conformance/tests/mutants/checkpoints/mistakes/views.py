@@ -280,9 +280,10 @@ for row, applies in {
 }.items():
     row_mutant("VIEW-BOUNDS", BoundsAreNotCheckedIf, row, applies=staticmethod(applies))
 
-for confined in (OnlyInLegacy, OnlyInTar):
-    name = f"BoundsAreNotChecked{confined.__name__}"
-    mutant("VIEW-BOUNDS")(type(name, (confined, BoundsAreNotChecked), {}))
+
+@mutant("VIEW-BOUNDS")
+class BoundsAreNotCheckedInLegacy(OnlyInLegacy, BoundsAreNotChecked):
+    pass
 
 
 @mutant("VIEW-BOUNDS")
@@ -321,7 +322,8 @@ class LastElementMayBePartial(Loader):
 @mutant("VIEW-BOUNDS")
 class StorageViewIsBoundedByItsRoot(Loader):
     def capacity(self, tensor):
-        return (tensor.storage.memory.size - tensor.storage.start) // tensor.dtype.size
+        rest = tensor.storage.memory.size - tensor.storage.start
+        return rest // tensor.dtype.size * tensor.dtype.per_byte
 
 
 class BoundsCheckWraps(Loader):
