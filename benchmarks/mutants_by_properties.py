@@ -1,6 +1,8 @@
 """How many of the mutants the properties catch with no help from the cases.
 
-python benchmarks/mutants_by_properties.py [SEED]
+python benchmarks/mutants_by_properties.py [SEED [container|checkpoint [STEP]]]
+
+With a STEP of 10, only every tenth mutant is tried.
 """
 
 import importlib
@@ -17,15 +19,23 @@ from ptconform.run.probe import probe
 from ptconform.run.runner import Settings, open_session
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "conformance" / "tests"))
-MUTANTS = importlib.import_module("mutants").MUTANTS
+MUTANTS = {
+    "container": importlib.import_module("mutants").MUTANTS,
+    "checkpoint": importlib.import_module("mutants.checkpoints").MUTANTS,
+}
+# A call that every property of the op makes. An op with one result counts as a call.
+CALL_OF_OP = {"read_stream": "load", "read_lazily": "fetch", "write_stream": "save"}
 
 
-def is_caught(index: int, seed: int) -> bool:
-    mutant = MUTANTS[index]
-    call = "get" if all_rules()[mutant.rule].role == "reader" else "put"
+def is_caught(index: int, family: str, seed: int) -> bool:
+    mutant = MUTANTS[family][index]
+    if family == "container":
+        call = "get" if all_rules()[mutant.rule].role == "reader" else "put"
+    else:
+        call = CALL_OF_OP.get(mutant.ops[0], mutant.ops[0])
     topic = {"PAD": "padding"}.get(prefix := mutant.rule.split("-")[0], prefix.lower())
     relevant = [each for each in PROPERTIES.values() if call in each.calls]
-    relevant.sort(key=lambda each: f"/{topic}/" not in each.id)  # The likeliest first.
+    relevant.sort(key=lambda each: f"/{topic}" not in each.id)  # The likeliest first.
     settings = Search(seed, strict=True, shrink_seconds=0)
     target = profile.from_function(mutant.answer).adjusted(["*"], [], None)
     with open_session(target, Settings()) as session:
@@ -33,14 +43,22 @@ def is_caught(index: int, seed: int) -> bool:
         return any(search(each, session, settings).failed for each in relevant)
 
 
-def main() -> None:
-    seed = int(sys.argv[1]) if sys.argv[1:] else 0
+def report(family: str, seed: int, step: int) -> None:
+    indices = range(0, len(MUTANTS[family]), step)
     with ProcessPoolExecutor() as pool:
-        caught = list(pool.map(partial(is_caught, seed=seed), range(len(MUTANTS))))
-    for mutant, was_caught in zip(MUTANTS, caught, strict=True):
+        caught = list(pool.map(partial(is_caught, family=family, seed=seed), indices))
+    for mutant, was_caught in zip(MUTANTS[family][::step], caught, strict=True):
         if not was_caught:
             print(f"missed  {mutant.rule}  {mutant.name}")
-    print(f"{sum(caught)} of {len(MUTANTS)} mutants caught by properties alone, with seed {seed}")
+    share = f"{sum(caught)} of {len(caught)} {family} mutants"
+    print(f"{share} caught by properties alone, with seed {seed}")
+
+
+def main() -> None:
+    seed = int(sys.argv[1]) if sys.argv[1:] else 0
+    step = int(sys.argv[3]) if sys.argv[3:] else 1
+    for family in sys.argv[2:3] or MUTANTS:
+        report(family, seed, step)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """The machine of spec/pickle.md, with a method for each opcode."""
 
 import struct
+import sys
 from functools import cache
 
 from mutants.checkpoints.base.model import Named, Object, Python2Text
 from mutants.checkpoints.base.opcodes import ARGUMENTS, NAMES
 from mutants.errors import MEMORY_CAP, RefusalError, refuse, require
 
+METHODS = {name: sys.intern(f"op_{name}") for name in ARGUMENTS}
 OLD_MODULES = {"__builtin__": "builtins", "copy_reg": "copyreg"}
 OLD_BUILTINS = {"xrange": "range", "unicode": "str", "long": "int"}
 
@@ -43,14 +45,14 @@ class Machine:
         return {}
 
     def next_opcode(self):
-        byte = self.take(1)[0]
-        return NAMES[byte] if byte in NAMES else self.unknown_opcode()
+        byte = self.source.read(1) or refuse("cut off")
+        return NAMES.get(byte[0]) or self.unknown_opcode()
 
     def unknown_opcode(self):
         raise RefusalError("an unknown opcode")
 
     def step(self, name):
-        getattr(self, f"op_{name}")(*map(self.argument, self.argument_kinds(name)))
+        getattr(self, METHODS[name])(*map(self.argument, self.argument_kinds(name)))
 
     def result(self):
         return self.pop()
@@ -86,8 +88,7 @@ class Machine:
         return self.marks[-1] if self.marks else 0
 
     def top(self):
-        require(len(self.stack) > self.floor(), "too few items")
-        return self.stack[-1]
+        return self.stack[-1] if len(self.stack) > self.floor() else refuse("too few items")
 
     def pop(self):
         self.top()
