@@ -31,7 +31,7 @@ from ptconform.run import known_failures as known_failures_file
 from ptconform.run.gate import Graded, Standing
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
-from ptconform.run.runner import DEFAULT_TIMEOUT, Result, Run, Session, Settings, open_session
+from ptconform.run.runner import Result, Run, Session, Settings, open_session
 from ptconform.verdict import Outcome
 
 __all__ = ["conformance_tests"]
@@ -57,7 +57,7 @@ def conformance_tests(
     match_by_content: bool = False,
     strict: bool = False,
     large: bool = False,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
     seed: int = 0,
     examples: int = DEFAULT_EXAMPLES,
     save: str | os.PathLike[str] = "ptconform-failures",
@@ -73,12 +73,11 @@ def conformance_tests(
             disclaims,
             Path(known_failures).absolute() if known_failures else None,
             by_content=match_by_content,
+            timeout=timeout,
         )
         known = known_failures_file.load_optional(chosen.known_failures)
         searching = Search(seed, examples, strict, known.excludes)
-        suite = _Suite(
-            chosen, known, Settings(timeout=timeout, large=large), searching, Path(save).absolute()
-        )
+        suite = _Suite(chosen, known, Settings(large=large), searching, Path(save).absolute())
     except SetupError as error:
         _fail(plain_lines(str(error)))
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+LIKELY_CAUSE = "; likely cause: "  # What follows it ends a detail.
+
 
 class Outcome(StrEnum):
     """From best to worst. Of several findings in one case, the worst decides."""

@@ -22,7 +22,7 @@ def verdict_on(case, change, *, claims=("*",), by_content=False):
     """The verdict on the reference's list of tensors, once it is changed."""
 
     def answer(request):
-        return {"tensors": change(reference(request)["tensors"])}
+        return {"tensors": change(reference(request).get("tensors"))}
 
     target = profile.from_function(answer).adjusted(claims, [], None, by_content=by_content)
     with open_session(target, Settings()) as session:
@@ -125,6 +125,18 @@ def test_the_likely_cause_is_the_planted_one(ptconform, planted, fault, case, ca
 def test_no_cause_is_named_for_data_without_a_signature():
     verdict = verdict_on("view/column-slice", each(lambda t: {"hex": "11" + t["hex"][2:]}))
     assert (verdict.subject, "cause" in verdict.detail) == ("w[0, 0]", False)
+
+
+@pytest.mark.parametrize(
+    ("case", "change"),
+    [
+        ("view/tail", each(lambda t: {"shape": [1, *t["shape"]]})),
+        ("view/bad-one-too-long", lambda _: [{"name": "w", "dtype": "float32", "shape": [0]}]),
+    ],
+)
+def test_no_cause_is_named_where_no_element_is_at_fault(case, change):
+    verdict = verdict_on(case, change)
+    assert (verdict.outcome, "cause" in verdict.detail) == ("wrong-value", False)
 
 
 def places(value):

@@ -116,8 +116,16 @@ def test_the_run_goes_on_after_a_fault(ptconform, misbehaving, way, outcome):
     assert ("last words" in done.text) == (outcome == "crash")
 
 
+def test_a_profile_sets_the_timeout_unless_the_flag_does(ptconform, misbehaving, tmp_path):
+    command = json.dumps(misbehaving("never-reads")[1:])
+    (tmp_path / "p.yaml").write_text(f"command: {command}\ntimeout: 0.02")
+    assert "0.1 s" in ptconform("run", "p.yaml", "--only", FIRST).text
+    assert "0.2 s" in ptconform("run", "p.yaml", "--only", FIRST, "--timeout", 0.04).text
+
+
 def test_ten_timeouts_in_a_row_end_the_run(ptconform, misbehaving):
-    done = ptconform("run", "--timeout", 0.4, *misbehaving("hangs-after-first"))
+    some = ["--only", "container/padding/name-length-*"]
+    done = ptconform("run", *some, "--timeout", 0.4, *misbehaving("hangs-after-first"))
     assert (done.status, list(done.outcomes.values())) == (1, ["pass"] + ["timeout"] * 10)
     assert "10 times in a row" in done.text
 

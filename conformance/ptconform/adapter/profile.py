@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -20,6 +20,7 @@ from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document
 
 FORMAT = 1
+DEFAULT_TIMEOUT = 10.0
 _PYTHON = "{python}"
 
 
@@ -34,6 +35,7 @@ class _Profile(msgspec.Struct, forbid_unknown_fields=True):
     known_failures: str | None = None
     cases: str | list[str] = []
     match_by: Literal["name", "content"] = "name"
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=1e6)] = DEFAULT_TIMEOUT
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Target:
     cases: tuple[Path, ...] = ()  # The user's own files and folders of cases.
     profile: Path | None = None
     by_content: bool = False  # Whether the names of tensors are ignored.
+    timeout: float = DEFAULT_TIMEOUT
 
     def claims_given(self, answered_ops: set[str]) -> frozenset[str]:
         implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
@@ -60,8 +63,9 @@ class Target:
         known_failures: Path | None,
         *,
         by_content: bool = False,
+        timeout: float | None = None,
     ) -> "Target":
-        """With a caller's globs and file, which override the profile's."""
+        """With a caller's choices, which override the profile's."""
         claims, disclaims = (
             [each] if isinstance(each, str) else each for each in (claims, disclaims)
         )
@@ -76,6 +80,7 @@ class Target:
             disclaims=(self.disclaims - more) | less,
             known_failures=known_failures or self.known_failures,
             by_content=by_content or self.by_content,
+            timeout=timeout or self.timeout,
         )
 
 
@@ -134,6 +139,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         cases=tuple(path.parent / os.path.expanduser(each) for each in own_cases),
         profile=path,
         by_content=profile.match_by == "content",
+        timeout=profile.timeout,
     )
 
 

@@ -37,6 +37,7 @@ from ptref.values.views import contiguous_strides, extent
 _USUAL_RANK = 5
 _USUAL_EXTENSIONS = (".pt", ".pth")
 _BULKY_PARTS = 1500
+_LONG_PATHS = 200
 _TWO_GIB = 1 << 31
 _FEATURE_OF_TYPE: dict[type, str] = {
     **dict.fromkeys((type(None), bool, int, float, str), "values"),
@@ -62,6 +63,7 @@ class Traits(NamedTuple):
     features: frozenset[str]
     is_bulky: bool
     has_holes: bool
+    is_long: bool  # Whether it has so many paths that a slow loader needs more time.
 
 
 @lru_cache(maxsize=4096)
@@ -80,6 +82,7 @@ def traits(script: str) -> Traits:
         frozenset(name if name.startswith("tensors") else f"tensors.{name}" for name in found),
         len(parts) > _BULKY_PARTS or held > BULKY_BYTES + 1024,
         any(isinstance(memory, Blank) for memory in memories),
+        sum(len(part) for part in parts if isinstance(part, dict | list | tuple)) > _LONG_PATHS,
     )
 
 

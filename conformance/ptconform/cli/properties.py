@@ -76,7 +76,7 @@ def properties_command(
     )
     findings = []
     with (
-        open_session(target, Settings(timeout=choice.timeout)) as session,
+        open_session(target, Settings()) as session,
         tempfile.TemporaryDirectory() as home,
     ):
         set_hypothesis_home_dir(home)  # Or it leaves a cache in the user's folder.

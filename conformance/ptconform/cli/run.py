@@ -87,7 +87,7 @@ def run_command(
 
     started = time.monotonic()
     click.echo(f"{plain(target.name)}: {len(selected)} of {len(cases)} cases")
-    settings = Settings(jobs, choice.timeout, large, keep)
+    settings = Settings(jobs, large, keep)
     with open_session(target, settings) as session, terminal.progress(len(selected)) as advance:
         run = session.run(selected, cases, advance)
     if all(result.outcome is Outcome.SKIPPED for result in run.results):

@@ -10,9 +10,8 @@ from typing import Any, TypeVar
 import click
 
 from ptconform.adapter import profile
-from ptconform.adapter.profile import Target
+from ptconform.adapter.profile import DEFAULT_TIMEOUT, Target
 from ptconform.errors import SetupError
-from ptconform.run.runner import DEFAULT_TIMEOUT
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -32,8 +31,8 @@ class TargetCommand(click.Command):
         return ["[OPTIONS]", "[NAME | PROFILE.yaml | -- CMD ARG...]"]
 
 
-def _check_seconds(_: click.Context, __: click.Parameter, value: float) -> float:
-    if not (math.isfinite(value) and value > 0):
+def _check_seconds(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not (math.isfinite(value) and value > 0):
         raise click.BadParameter("expected a number of seconds above 0")
     return value
 
@@ -57,10 +56,8 @@ def target_options(function: Function) -> Function:
             "--timeout",
             metavar="SECONDS",
             type=float,
-            default=DEFAULT_TIMEOUT,
             callback=_check_seconds,
-            show_default=True,
-            help="How long a reply may take.",
+            help=f"How long a reply may take; the profile's, or {DEFAULT_TIMEOUT:g}.",
         ),
         click.option("--match-by-content", is_flag=True, help="Ignore the names of tensors."),
         click.option("--strict", is_flag=True, help="SHOULD rules gate too."),
@@ -83,7 +80,7 @@ class TargetChoice:
     python: str | None
     claims: tuple[str, ...]
     disclaims: tuple[str, ...]
-    timeout: float
+    timeout: float | None
     match_by_content: bool
     strict: bool
     known_path: Path | None
@@ -96,7 +93,11 @@ class TargetChoice:
         else:
             target = profile.from_command(self.program, self.python)
         return target.adjusted(
-            self.claims, self.disclaims, self.known_path, by_content=self.match_by_content
+            self.claims,
+            self.disclaims,
+            self.known_path,
+            by_content=self.match_by_content,
+            timeout=self.timeout,
         )
 
     def command_line(self, subcommand: str, *arguments: str) -> str:
@@ -105,7 +106,7 @@ class TargetChoice:
         words += ["--python", self.python] if self.python else []
         words += [word for claim in self.claims for word in ("--claim", claim)]
         words += [word for claim in self.disclaims for word in ("--disclaim", claim)]
-        words += ["--timeout", f"{self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []
+        words += ["--timeout", f"{self.timeout:g}"] if self.timeout else []
         words += ["--match-by-content"] * self.match_by_content + ["--strict"] * self.strict
         words += ["--known-failures", str(self.known_path)] if self.known_path else []
         return shlex.join(words + (["--", *self.program] if self.program else []))

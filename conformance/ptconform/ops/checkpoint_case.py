@@ -10,10 +10,10 @@ from ptconform.adapter.messages import Answer
 from ptconform.checkpoints import builder, needs
 from ptconform.checkpoints.recipe import AS_SAVED, Form
 from ptconform.files.sparse import SparseFile
-from ptconform.ops.interface import BULKY_RECORDS, Bench, Case, FileName, Golden
+from ptconform.ops.interface import BULK_PATIENCE, BULKY_RECORDS, Bench, Case, FileName, Golden
 from ptconform.quoting import brief
 from ptconform.scripts.evaluator import Script, evaluate
-from ptconform.verdict import Outcome, Verdict
+from ptconform.verdict import LIKELY_CAUSE, Outcome, Verdict
 
 _HUGE = "tensors.zip64"
 
@@ -78,6 +78,9 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         """Some loaders read the whole file into memory."""
         return self.large or (self.needs_holes() and _HUGE in self.needs() and _HUGE not in claims)
 
+    def patience(self) -> int:
+        return max(super().patience(), BULK_PATIENCE * needs.traits(self.value).is_long)
+
     def describe(self) -> str:
         return made_by(self.value, self.file, self.imitates)
 
@@ -123,7 +126,9 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
     def _in_context(self, verdict: Verdict) -> Verdict:
         if self.expect != "reject":
             return verdict
-        detail = f"{verdict.detail}; this bad file was neither refused nor read as the valid one"
+        # A likely cause is worked out from the valid value, which this file does not hold.
+        found = verdict.detail.partition(LIKELY_CAUSE)[0]
+        detail = f"this bad file was not refused, nor read as the valid one would be: {found}"
         return Verdict(verdict.outcome, verdict.subject, detail)
 
     def expectation(self, value: Any) -> dict[str, Any]:

@@ -21,7 +21,6 @@ from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
 from ptconform.verdict import Outcome, Verdict
 
-DEFAULT_TIMEOUT = 10.0
 MAX_SILENT_STARTS = 3
 MAX_TIMEOUTS_IN_A_ROW = 10
 
@@ -32,7 +31,6 @@ _LARGEST_KEPT_FILE = 1 << 28
 @dataclass(frozen=True)
 class Settings:
     jobs: int = 1
-    timeout: float = DEFAULT_TIMEOUT
     large: bool = False
     keep: Path | None = None  # Where the files of failed cases go.
 
@@ -217,7 +215,7 @@ def open_session(target: Target, settings: Settings) -> Iterator[Session]:
         if target.prepare:
             workspace.prepare(target.prepare)
         adapters: list[Adapter] = [
-            ProcessAdapter(target.launch, workspace, settings.timeout)
+            ProcessAdapter(target.launch, workspace, target.timeout)
             if isinstance(target.launch, Launch)
             else FunctionAdapter(target.launch)
             for _ in range(settings.jobs)

@@ -20,6 +20,8 @@ def likely(tensor: Any, got: Elements, others: dict[str, Any], *, big_endian: bo
         return None
     if tensor.shape == () and got.shape == (1,):
         return "a tensor of no dimensions was given one", "VIEW-SHAPE"
+    if not got.data or Elements(tensor.dtype, got.shape, elements(tensor)).matches(got):
+        return None  # No element is wrong.
     for result, words, rule in _mistakes(tensor, others, big_endian):
         with contextlib.suppress(IndexError):  # That mistake would have read past the storage.
             data = result if isinstance(result, bytes) else elements(result)

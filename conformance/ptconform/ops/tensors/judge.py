@@ -1,5 +1,6 @@
 """From the tensors that a loader gave to the first thing that is wrong with them."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,9 @@ from ptconform.graphs.elements import Elements
 from ptconform.ops.tensors import causes
 from ptconform.ops.tensors.leaves import Leaf, Leaves
 from ptconform.quoting import brief, quoted
-from ptconform.verdict import Outcome, Verdict
+from ptconform.verdict import LIKELY_CAUSE, Outcome, Verdict
+
+_PLAIN = re.compile(r"([A-Za-z_]\w*|\d{1,4})(\.([A-Za-z_]\w*|\d{1,4}))*", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +91,19 @@ def fault(
         leaf = missing[0]
         renamed = not pool.named(leaf.name) and pool.take(leaf, by_name=False)
         if renamed:
-            detail = f"it came under the name {quoted(renamed.name)}"
-            return _wrong(leaf.label, f"{detail}; for names of your own, match by content")
+            # A name with unusual characters was more likely mangled than chosen.
+            advice = "; if it renames on purpose, match by content" * bool(
+                _PLAIN.fullmatch(leaf.label)
+            )
+            return _wrong(leaf.label, f"it came under the name {quoted(renamed.name)}{advice}")
         same_name = pool.named(leaf.name) or pool.named(leaf.label)
         alike = [each for each in strays if each.elements.shape == leaf.forms[0].shape]
         unnamed = alike + strays if by_content or leaf.name is None else []
         if candidates := same_name or unnamed:
             return _difference(leaf, candidates[0].elements, everything, big_endian)
         count = f"{len(missing)} of {len(expected.required)} are missing"
+        if any(each.name == leaf.name for each in sent):
+            count += ", and several paths have this name"
         names = ", ".join(quoted(each.name) for each in sent[:3]) + ", ..." * (len(sent) > 3)
         return _wrong(
             leaf.label, f"missing, and no error was given; {count}; got {names or 'none'}"
@@ -107,7 +115,7 @@ def fault(
                 return _difference(leaf, stray.elements, everything, big_endian)
         is_repeat = any(is_form_of(leaf, stray.elements) for leaf in expected.required)
         problem = "one more than the paths to it" if is_repeat else "not in the file"
-        shown = f"{stray.elements.sent_as} {list(stray.elements.shape)}"
+        shown = f"{stray.elements.dtype or stray.elements.widened} {list(stray.elements.shape)}"
         return _wrong(stray.name, f"this tensor, {brief(shown, 100)}, is {problem}")
     return None
 
@@ -131,4 +139,4 @@ def _wrong(name: str, detail: str, index: str = "", rule: str | None = None) -> 
 def _difference(leaf: Leaf, got: Elements, others: dict[str, Any], big_endian: bool) -> Verdict:
     index, detail = elements.difference(leaf.forms[0], got)
     words, rule = causes.likely(leaf.value, got, others, big_endian=big_endian) or ("", None)
-    return _wrong(leaf.label, f"{detail}; likely cause: {words}" if words else detail, index, rule)
+    return _wrong(leaf.label, f"{detail}{LIKELY_CAUSE}{words}" if words else detail, index, rule)

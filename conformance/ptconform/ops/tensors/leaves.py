@@ -14,7 +14,9 @@ from ptconform.scripts import modules
 from ptconform.scripts.model import Written, elements
 from ptconform.scripts.parts import all_parts, children
 from ptref import (
+    Device,
     FormatError,
+    Global,
     JaggedTensor,
     MetaTensor,
     NestedTensor,
@@ -52,13 +54,15 @@ def leaves(value: Any) -> Leaves:
         path, part = waiting.pop()
         if len(path) > _DEEPEST:
             break
+        pickled = part.pickled if isinstance(part, Written) else None
         part = part.value if isinstance(part, Written) else part
         if isinstance(part, dict | list | tuple):
             steps = list(part.items() if isinstance(part, dict) else enumerate(part))
             waiting += [((*path, key), child) for key, child in reversed(steps)]
             hidden = [*part, getattr(part, "__dict__", None)] if isinstance(part, dict) else []
         else:
-            hidden = list(children(part))
+            # The file may hold a tensor of another kind in other parts than its value has.
+            hidden = [*children(part), None if isinstance(part, Tensor) else pickled]
             _add(found, path, part)
         inner = (each for each in all_parts(hidden) if _forms(each))
         found.optional += [Leaf(None, _forms(each), _label(path), each) for each in inner]
@@ -80,7 +84,8 @@ def _add(found: Leaves, path: tuple[Any, ...], part: Any) -> None:
 
 
 def _label(path: tuple[Any, ...]) -> str:
-    return ".".join(str(key) if isinstance(key, str | int | float) else "?" for key in path)
+    shown = str | int | float | bytes | Global | Device | None
+    return ".".join(str(key) if isinstance(key, shown) else "(...)" for key in path)
 
 
 def _forms(part: Any) -> list[Elements]:
