@@ -152,6 +152,7 @@ write_value:
   - id: save/sharing/$label
     for:
       - {label: no-dimensions, views: '{"a": x, "b": x[5]}'}
+      - {label: equal-views, views: '{"a": x, "b": x.detach()}'}
       - {label: parameter, views: '{"a": nn.Parameter(x), "b": x[2:]}'}
       - {label: storage, views: '{"a": x[2:], "s": x.storage()}'}
       - {label: dicts, views: 'd = {"w": x}; o = OrderedDict([("w", x)]); [d, o, d, o]'}

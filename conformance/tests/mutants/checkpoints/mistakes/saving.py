@@ -506,7 +506,7 @@ class EqualViewsAreOneTensor(Saver):
             self.get(self.memo[view])
         else:
             super().dump_tensor(node)
-        self.memo[view] = self.memo[self.identity(node)] = self.puts - 1
+            self.memo[view] = self.puts - 1
 
 
 class SavesAgain(Saver):
