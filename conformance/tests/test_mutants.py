@@ -1,5 +1,6 @@
 """The cases catch every mutant under its own rule, and raise no alarm on a legal variant."""
 
+import gc
 import re
 from functools import cache
 
@@ -24,14 +25,18 @@ LONG = [case for case in QUICK if LOOP.search(getattr(case, "value", ""))]
 SHORT = [case for case in QUICK if not LOOP.search(getattr(case, "value", ""))]
 # These take seconds. Tables end in their largest row, which is the likeliest to catch a mutant.
 BULKY = [case for case in reversed(CASES) if case.is_bulky()]
+# Each takes as long as 500 others. The container's own cases cover so many entries.
+SLOWEST = ("tensor/basic/late-dtype-past-65535", "tensor/archive/entries-past-65535")
 # A mutant reads no more than it is asked for, so these cost it nothing.
 LARGE_READS = [c for c in bundled_cases().values() if c.large and c.op == "read_records"]
 
 
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory):
+    gc.freeze()  # Or the collector goes through all cases and tests again and again.
     with Trials(tmp_path_factory.mktemp("kept"), large=True) as opened:
         yield opened
+    gc.unfreeze()
 
 
 @cache
@@ -56,7 +61,8 @@ def test_every_binding_rule_has_a_mutant():
     ids=["container", "checkpoint"],
 )
 def test_the_unmutated_implementation_passes(trials, answer, ops, cases):
-    assert summaries(trials.failures(answer, [case for case in cases if case.op in ops])) == {}
+    chosen = [case for case in cases if case.op in ops and case.id not in SLOWEST]
+    assert summaries(trials.failures(answer, chosen)) == {}
 
 
 @pytest.mark.parametrize(
