@@ -12,10 +12,10 @@
 - {name: float16, kind: float, size: 2, storage: HalfStorage, float: {exponent: 5, fraction: 10, bias: 15, nan: ieee}, feature: tensors.dtype.float16}
 - {name: bfloat16, kind: float, size: 2, storage: BFloat16Storage, float: {exponent: 8, fraction: 7, bias: 127, nan: ieee}, feature: tensors.dtype.bfloat16}
 - {name: int64, kind: int, size: 8, storage: LongStorage, feature: tensors}
-- {name: int32, kind: int, size: 4, storage: IntStorage, feature: tensors.dtype.integers}
-- {name: int16, kind: int, size: 2, storage: ShortStorage, feature: tensors.dtype.integers}
-- {name: int8, kind: int, size: 1, storage: CharStorage, feature: tensors.dtype.integers}
-- {name: uint8, kind: uint, size: 1, storage: ByteStorage, feature: tensors.dtype.integers}
+- {name: int32, kind: int, size: 4, storage: IntStorage, feature: tensors.dtype.int32}
+- {name: int16, kind: int, size: 2, storage: ShortStorage, feature: tensors.dtype.int16}
+- {name: int8, kind: int, size: 1, storage: CharStorage, feature: tensors.dtype.int8}
+- {name: uint8, kind: uint, size: 1, storage: ByteStorage, feature: tensors.dtype.uint8}
 - {name: bool, kind: bool, size: 1, storage: BoolStorage, feature: tensors.dtype.bool}
 - {name: complex64, kind: complex, size: 8, storage: ComplexFloatStorage, part: float32, feature: tensors.dtype.complex}
 - {name: complex128, kind: complex, size: 16, storage: ComplexDoubleStorage, part: float64, feature: tensors.dtype.complex}

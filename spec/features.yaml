@@ -14,7 +14,10 @@
   summary: An OrderedDict, with the _metadata of a state dict.
 - id: tensors.nesting
   op: tensors
-  summary: Dicts, lists and tuples within each other, and any of them or a tensor as the root.
+  summary: Dicts, lists and tuples within each other.
+- id: tensors.roots
+  op: tensors
+  summary: A tensor, a list or any other value than a dict as the root.
 - id: tensors.keys
   op: tensors
   summary: Dict keys that are not strings.
@@ -46,9 +49,12 @@
 - id: tensors.views
   op: tensors
   summary: Tensors that are a part of their storage.
+- id: tensors.permuted
+  op: tensors
+  summary: Tensors that are contiguous in another order of dimensions, such as transposed or channels-last.
 - id: tensors.strides
   op: tensors
-  summary: Tensors that are not contiguous.
+  summary: Tensors with any other strides, which leave gaps or overlap.
 - id: tensors.flags
   op: tensors
   summary: The conj and neg flags.
@@ -71,9 +77,18 @@
 - id: tensors.dtype.bfloat16
   op: tensors
   summary: bfloat16.
-- id: tensors.dtype.integers
+- id: tensors.dtype.int32
   op: tensors
-  summary: int8, int16, int32 and uint8.
+  summary: int32.
+- id: tensors.dtype.int16
+  op: tensors
+  summary: int16.
+- id: tensors.dtype.int8
+  op: tensors
+  summary: int8.
+- id: tensors.dtype.uint8
+  op: tensors
+  summary: uint8.
 - id: tensors.dtype.bool
   op: tensors
   summary: bool.

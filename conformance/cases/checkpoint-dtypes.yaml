@@ -70,7 +70,7 @@ tensors:
   - id: tensor/dtype/bool-other-bytes
     rules: [DTYPE-BOOL]
     why: PyTorch keeps any byte, and takes all but 0 for true.
-    features: [tensors.dtype.integers]
+    features: [tensors.dtype.uint8]
     value: '{"w": torch.tensor([0, 1, 2, 128, 255, 0], dtype=torch.uint8).view(torch.bool)}'
 
   - id: tensor/dtype/$dtype-every-pattern

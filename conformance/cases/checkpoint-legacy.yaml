@@ -136,6 +136,7 @@ tensors:
   - id: tensor/legacy/view-past-its-root
     rules: [LEGACY-VIEW-BOUNDS]
     why: PyTorch cuts the view short. The tensor lies within the root, so nothing has to be guessed.
+    features: [tensors.storage-views]
     twin: tensor/legacy/view-tensor
     expect: either
     file: *legacy
@@ -316,6 +317,7 @@ tensors:
   - id: tensor/legacy/bad-past-a-storage-view
     rules: [VIEW-BOUNDS, LEGACY-VIEW]
     why: A storage view bounds its tensors, though its root goes on.
+    features: [tensors.storage-views]
     twin: tensor/legacy/view-tensor
     expect: reject
     file: *legacy

@@ -64,6 +64,7 @@ parts:
     - {label: equal-full-names, value: '{"a": {"b": torch.arange(1., 3.)}, "a.b": torch.arange(3., 5.)}'}
     - {label: beside-state-dict, value: '{"state_dict": {"w": torch.arange(1., 3.)}, "model": {"w": torch.arange(3., 5.)}, "ema": torch.arange(5., 7.)}'}
     - {label: only-state-dict, value: '{"state_dict": {"w": torch.arange(1., 3.)}}'}
+    - {label: dict-under-state-dict, value: '{"state_dict": {"w": torch.arange(1., 3.), "ema": {"w": torch.arange(3., 5.)}}}'}
     - {label: empty-containers, value: '{"a": {}, "b": [], "c": (), "d": OrderedDict(), "w": torch.arange(1., 3.)}'}
     - {label: same-dict-twice, value: 'd = {"w": torch.arange(1., 3.)}; {"a": d, "b": d}'}
     - {label: same-list-twice, value: 'x = torch.arange(1., 3.); s = [x, x]; t = (s, x); {"a": s, "b": t, "c": t}'}

@@ -10,6 +10,7 @@ import pytest
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
+from ptconform.graphs.compare import compare
 from ptconform.run.runner import Settings, open_session
 
 CASES = bundled_cases()
@@ -137,6 +138,21 @@ def test_no_cause_is_named_for_data_without_a_signature():
 def test_no_cause_is_named_where_no_element_is_at_fault(case, change):
     verdict = verdict_on(case, change)
     assert (verdict.outcome, "cause" in verdict.detail) == ("wrong-value", False)
+
+
+def test_wrong_widened_data_is_held_against_tensors_of_any_width():
+    def spoil(tensor):
+        wrong = {"as": "float64", "hex": "11" * len(tensor["hex"])}
+        return wrong if tensor["dtype"] == "float32" else {}
+
+    assert verdict_on("legacy/mixed-widths", each(spoil)).outcome == "wrong-value"
+
+
+def test_an_integer_key_and_its_digits_can_change_places():
+    keys = [{"type": "int", "value": "1"}, {"type": "str", "value": "1"}]
+    pairs = [[key, key] for key in keys]
+    (finding,) = compare(*({"type": "dict", "pairs": each} for each in (pairs, pairs[::-1])))
+    assert (finding.detail, finding.is_shortfall) == ("order", True)
 
 
 def places(value):

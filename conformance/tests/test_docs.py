@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import mutants
+from mutants import checkpoints
 from ptconform import locations
 from ptconform.cases import loader
 from ptconform.catalog.rules import all_rules
@@ -96,8 +97,8 @@ def test_the_counts_in_the_figures_are_current():
     counted = {
         "Rules": all_rules(),
         "Cases": loader.bundled_cases(),
-        "Mutants": mutants.MUTANTS,
-        "Legal variants": mutants.VARIANTS,
+        "Mutants": mutants.MUTANTS + checkpoints.MUTANTS,
+        "Legal variants": mutants.VARIANTS + checkpoints.VARIANTS,
     }
     for label, items in counted.items():
         assert f"| {label} | {len(items):,} |" in figures

@@ -421,10 +421,6 @@ failures:
     outcome: wrong-value
     reason: "PICKLE-FOREIGN: POP does not remove a mark."
 
-  - case: tensor/rebuild/nested-with-gaps
-    outcome: wrong-value
-    reason: "REBUILD-NESTED: a nested tensor is given as its flat buffer, gaps included."
-
   - case: tensor/rebuild/device-of-xla
     outcome: wrong-value
     reason: "REBUILD-DEVICE: it does not know _rebuild_xla_tensor, and goes on without the tensor."

@@ -15,6 +15,7 @@ known_failures: known-failures.yaml
 claims:
   - tensors.state-dict
   - tensors.nesting
+  - tensors.roots
   - tensors.keys
   - tensors.values
   - tensors.python-values
@@ -25,13 +26,15 @@ claims:
   - tensors.modules
   - tensors.storages
   - tensors.views
+  - tensors.permuted
   - tensors.strides
   - tensors.high-rank
   - tensors.devices
   - tensors.dtype.float64
   - tensors.dtype.float16
   - tensors.dtype.bfloat16
-  - tensors.dtype.integers
+  - tensors.dtype.int*
+  - tensors.dtype.uint8
   - tensors.dtype.bool
   - tensors.dtype.complex
   - tensors.dtype.unsigned

@@ -177,7 +177,7 @@ failures:
     outcome: false-reject
     reason: "STORAGE-OTHERS: it refuses an archive in which a second name ends in data.pkl."
 
-  - case: pt-safe-loader/dict-under-state-dict
+  - case: tensor/tree/dict-under-state-dict
     outcome: wrong-value
     reason: "VALUE-TREE: under the key state_dict it takes the tensors, and does not look into further dicts."
     excludes: [tensors.nesting]

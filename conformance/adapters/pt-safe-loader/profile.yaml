@@ -10,7 +10,6 @@ prepare:
                  f"{sys.executable} -m pip install -r {os.path.abspath('requirements.txt')}")
 command: ["{python}", pt_safe_adapter.py]
 known_failures: known-failures.yaml
-cases: cases.yaml
 match_by: content # It leaves "state_dict" out of names.
 # Not nesting or keys: it looks for dicts of named tensors, and refuses a file that has none.
 claims:
@@ -26,7 +25,8 @@ claims:
   - tensors.dtype.float64
   - tensors.dtype.float16
   - tensors.dtype.bfloat16
-  - tensors.dtype.integers
+  - tensors.dtype.int*
+  - tensors.dtype.uint8
   - tensors.dtype.bool
   - tensors.parameters
   - tensors.protocol-3

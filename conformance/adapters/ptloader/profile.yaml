@@ -14,9 +14,11 @@ known_failures: known-failures.yaml
 claims:
   - tensors.state-dict
   - tensors.nesting
+  - tensors.roots
   - tensors.keys
   - tensors.values
   - tensors.views
+  - tensors.permuted
   - tensors.strides
   - tensors.high-rank
   - tensors.devices
@@ -24,7 +26,8 @@ claims:
   - tensors.dtype.float64
   - tensors.dtype.float16
   - tensors.dtype.bfloat16
-  - tensors.dtype.integers
+  - tensors.dtype.int*
+  - tensors.dtype.uint8
   - tensors.dtype.bool
   - tensors.dtype.complex
   - tensors.parameters

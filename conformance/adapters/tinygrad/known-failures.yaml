@@ -215,9 +215,22 @@ failures:
     outcome: false-reject
     reason: "TAR-LAYOUT: every tensor gets the dtype of the last storage."
 
-  - case: tensor/tar/root-tensor
+  - case: tensor/view/channels-last
     outcome: false-reject
-    reason: "TAR-LAYOUT: the root is taken to be a dict."
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+    excludes: [tensors.permuted]
+  - case: tensor/view/channels-last-3d
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/view/rank-7
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/view/permuted-021
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/view/permuted-102
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
 
   - case: tensor/beside/numpy-of-one-dtype
     outcome: false-reject
@@ -226,25 +239,6 @@ failures:
   - case: tensor/archive/entries-past-65535
     outcome: timeout
     reason: "Each entry of an archive costs several tensor operations, of milliseconds each."
-
-  - case: tensor/basic/tensors-1000
-    outcome: [timeout, pass]
-    reason: "Realizing a tensor takes about 10 ms, so a thousand are in time only on a fast and idle machine."
-  - case: tensor/basic/tensors-1001
-    outcome: [timeout, pass]
-    reason: "Realizing a tensor takes about 10 ms, so a thousand are in time only on a fast and idle machine."
-  - case: tensor/basic/tensors-2001
-    outcome: [timeout, pass]
-    reason: "Realizing a tensor takes about 10 ms, so a thousand are in time only on a fast and idle machine."
-  - case: tensor/tree/ordered-dict-of-1000
-    outcome: [timeout, pass]
-    reason: "Realizing a tensor takes about 10 ms, so a thousand are in time only on a fast and idle machine."
-  - case: tensor/tree/ordered-dict-of-1001
-    outcome: [timeout, pass]
-    reason: "Realizing a tensor takes about 10 ms, so a thousand are in time only on a fast and idle machine."
-  - case: tensor/tree/ordered-dict-of-1002
-    outcome: [timeout, pass]
-    reason: "Realizing a tensor takes about 10 ms, so a thousand are in time only on a fast and idle machine."
 
   - case: tensor/archive/gap-after-directory
     outcome: false-reject

@@ -13,7 +13,7 @@ prepare:
 command: ["{python}", adapter.py]
 env: {DEV: CPU}
 known_failures: known-failures.yaml
-# Not strides: it means to take only permutations. Not integers: of those, it has only int32.
+# Not strides: it means to take only permutations.
 # Not zip64: it reads such files, but keeps each one mapped, which a limit on address space ends.
 claims:
   - tensors.state-dict
@@ -22,10 +22,12 @@ claims:
   - tensors.values
   - tensors.numpy
   - tensors.views
+  - tensors.permuted
   - tensors.high-rank
   - tensors.devices
   - tensors.dtype.float16
   - tensors.dtype.bfloat16
+  - tensors.dtype.int32
   - tensors.dtype.bool
   - tensors.protocol-*
   - tensors.python2

@@ -14,7 +14,7 @@ from ptconform.checkpoints.recipe import Form
 from ptconform.ops.interface import BULKY_BYTES
 from ptconform.scripts import modules
 from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.model import Blank, Written, content
+from ptconform.scripts.model import Blank, Written, content, packed_strides
 from ptconform.scripts.parts import all_parts, children
 from ptref import (
     AnyTensor,
@@ -71,7 +71,7 @@ def traits(script: str) -> Traits:
     root = evaluate(script).value
     while isinstance(root, Written):
         root = root.value
-    found = set() if type(root) in (dict, OrderedDict) else {"nesting"}
+    found = set() if type(root) in (dict, OrderedDict) else {"roots"}
     for part in all_parts(root, _values_in):
         found |= set(_part_features(part)) - ({"nesting"} if part is root else set())
     parts = list(all_parts(root))
@@ -136,9 +136,11 @@ def _tensor_features(tensor: AnyTensor) -> Iterator[str]:
     }
     if isinstance(tensor, Tensor):
         whole = extent(tensor.shape, tensor.stride) * all_dtypes()[tensor.dtype].size
+        is_packed = tensor.stride in (contiguous_strides(tensor.shape), packed_strides(tensor))
         applies |= {
             "views": tensor.offset or whole != tensor.storage.nbytes,
-            "strides": tensor.stride != contiguous_strides(tensor.shape),
+            "permuted": is_packed and tensor.stride != contiguous_strides(tensor.shape),
+            "strides": not is_packed,
             "flags": tensor.conj or tensor.neg,
             "high-rank": len(tensor.shape) > _USUAL_RANK,
         }

@@ -129,7 +129,7 @@ class _Comparison:
         )
         scalars = [str(node.get(key) or "").lower() for key in _HEX_KEYS]
         within = [self._sort_key(item, side, depth + 1) for item in items[:_WIDEST_KEY]]
-        return repr((node.get("value"), scalars, sorted(within)))
+        return repr((node.get("value"), node["type"] == "int", scalars, sorted(within)))
 
     def _differ(self, place: str, problem: str, detail: str | None = None) -> None:
         raise _DifferenceError(Finding(place, problem, detail))

@@ -153,9 +153,8 @@ class Grapher:
         return {"type": "wrapper" if isinstance(tensor, WrapperTensor) else "meta", **head}
 
     def _traits(self, tensor: AnyTensor) -> Node:
-        is_jagged = isinstance(
-            tensor, JaggedTensor
-        )  # Its class and state are PyTorch's own affair.
+        # Its class and state are PyTorch's own affair.
+        is_jagged = isinstance(tensor, JaggedTensor)
         traits = {
             "requires_grad": tensor.requires_grad,
             "parameter": tensor.is_parameter,

@@ -99,6 +99,8 @@ class Valuer:
             return SparseTensor(layout, shape, tuple(indices), self.value(node["values"]), False)
         view = (self._storage(node), dtype, node.get("offset", 0), shape, stride)
         if node["type"] == "quantized":
+            if dtypes.BY_NAME[dtype].per_byte > 1:
+                raise ValueError("no request has a packed tensor")
             scaling = (self.value(node["scale"]), self.value(node["zero_point"]), node.get("axis"))
             return QuantizedTensor(*view, *scaling)
         return Tensor(*view)

@@ -13,6 +13,7 @@ from ptconform.catalog.dtypes import all_dtypes
 from ptconform.files.sparse import SparseFile
 from ptref import QuantizedTensor, Storage, Tensor
 from ptref.values.memory import Memory
+from ptref.values.views import contiguous_strides
 
 LONGEST = 1 << 24  # Bytes of a storage, or items of a sequence, that a script may really hold.
 
@@ -51,6 +52,13 @@ def content(memory: Memory) -> SparseFile:
     if isinstance(memory, Blank):
         return SparseFile(memory.size, tuple(sorted(memory.islands.items())))
     return SparseFile.of(memory.peek().tobytes())
+
+
+def packed_strides(tensor: Tensor) -> tuple[int, ...]:
+    """The strides without gaps that keep the order of its dimensions in memory."""
+    order = sorted(range(len(tensor.shape)), key=lambda d: (-tensor.stride[d], -tensor.shape[d]))
+    packed = dict(zip(order, contiguous_strides([tensor.shape[d] for d in order]), strict=True))
+    return tuple(packed[axis] for axis in range(len(order)))
 
 
 def positions(tensor: Tensor | QuantizedTensor) -> NDArray[np.int64]:

@@ -10,15 +10,15 @@ from ptconform.scripts.model import content, elements
 
 # A writer is also given each tensor's elements, so no view is a reason to refuse.
 _SAVING_NEEDS = {
-    None: "views strides parameters attributes legacy",
-    "save.nesting": "nesting keys state-dict",
+    None: "views permuted strides parameters attributes legacy",
+    "save.nesting": "nesting roots keys state-dict",
     "save.high-rank": "high-rank",
     "save.values": "values",
     "save.python-values": "python-values",
     "save.torch-values": "torch-values",
     "save.special": "sparse quantized meta storages",
-    "save.dtypes": "dtype.float64 dtype.float16 dtype.bfloat16 dtype.integers dtype.bool "
-    "dtype.complex",
+    "save.dtypes": "dtype.float64 dtype.float16 dtype.bfloat16 dtype.bool dtype.complex "
+    "dtype.int32 dtype.int16 dtype.int8 dtype.uint8",
     "save.new-dtypes": "dtype.unsigned dtype.float8 dtype.raw",
 }
 _FOR_SAVING = {f"tensors.{n}": key for key, names in _SAVING_NEEDS.items() for n in names.split()}

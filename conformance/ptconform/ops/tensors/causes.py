@@ -1,13 +1,14 @@
 """Naming the mistake behind wrong elements, by making each known mistake and comparing."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.graphs.elements import Elements
-from ptconform.scripts.model import Blank, elements, swapped
+from ptconform.scripts.model import Blank, elements, packed_strides, swapped
 from ptref import Tensor
 from ptref.values.views import contiguous_strides
 
@@ -22,10 +23,11 @@ def likely(tensor: Any, got: Elements, others: dict[str, Any], *, big_endian: bo
         return "a tensor of no dimensions was given one", "VIEW-SHAPE"
     if not got.data or Elements(tensor.dtype, got.shape, elements(tensor)).matches(got):
         return None  # No element is wrong.
+    size = math.prod(got.shape) * all_dtypes()[tensor.dtype].size
     for result, words, rule in _mistakes(tensor, others, big_endian):
         with contextlib.suppress(IndexError):  # That mistake would have read past the storage.
             data = result if isinstance(result, bytes) else elements(result)
-            if Elements(tensor.dtype, got.shape, data).matches(got):
+            if len(data) == size and Elements(tensor.dtype, got.shape, data).matches(got):
                 return words, rule
     return None
 
@@ -52,9 +54,7 @@ def _mistakes(tensor: Tensor, others: dict[str, Any], big_endian: bool) -> Itera
         yield replace(tensor, stride=flat), "the strides were ignored", "VIEW-STRIDES"
         both = replace(tensor, stride=flat, offset=0)
         yield both, "the offset and the strides were ignored", "VIEW-STRIDES"
-        order = sorted(range(len(flat)), key=lambda axis: -tensor.stride[axis])
-        packed = dict(zip(order, contiguous_strides([tensor.shape[d] for d in order]), strict=True))
-        gapless = replace(tensor, stride=tuple(packed[axis] for axis in range(len(flat))))
+        gapless = replace(tensor, stride=packed_strides(tensor))
         yield gapless, "only the order of the strides was kept, not their gaps", "VIEW-STRIDES"
     backwards = replace(tensor, shape=tensor.shape[::-1], stride=tensor.stride[::-1])
     yield backwards, "the elements are in column-major order", "VIEW-STRIDES"

@@ -209,7 +209,9 @@ class OnlyMapsArchives(Loader):
         return super().record_memory(entry)
 
 
-@variant("tensors.strides", "tensors.flags", "tensors.high-rank", "tensors.devices")
+@variant(
+    "tensors.permuted", "tensors.strides", "tensors.flags", "tensors.high-rank", "tensors.devices"
+)
 class OnlyTakesPlainViews(Loader):
     def elements(self, tensor):
         is_plain = tensor.strides == contiguous(tensor.size) and not tensor.flags
