@@ -138,11 +138,7 @@ tensors:
     for:
       - {label: dotted, keys: '"layer1.0.conv.weight", "layer1.0", "layer1.0.conv", ".a", "b.", "c..d"'}
       - {label: equal-endings, keys: '"a.weight", "b.weight", "weight"'}
-      - {label: usual-prefixes, keys: '"module.w", "model.w", "_orig_mod.w", "state_dict.w", "w"'}
-      - {label: usual-wrappers, keys: '"state_dict", "model", "w"'}
-      - {label: underscores, keys: '"_metadata", "__version__", "_w", "bn.num_batches_tracked"'}
       - {label: words-of-the-format, keys: '"storage", "cpu", "data.pkl", "0", "1", "torch", "FloatStorage"'}
-      - {label: words-of-javascript, keys: '"__proto__", "constructor", "toString", "length", "keys"'}
       - {label: digits, keys: '"10", "9", "007", "1.0", "-1"'}
       - {label: differing-in-case, keys: '"w", "W"'}
       - {label: accents, keys: '"\xe9", "e\u0301", "\xff"'}
@@ -154,6 +150,16 @@ tensors:
       - {label: very-long, keys: '"k" * 65536, "w"'}
     rules: [PICKLE-TEXT, VALUE-KEYS]
     why: A key is any text, counted in UTF-8 bytes, and is given back unchanged.
+    value: 'keys = [$keys]; {k: torch.tensor([i, 7]) for i, k in enumerate(keys)}'
+
+  - id: tensor/key/$label
+    for:
+      - {label: usual-prefixes, keys: '"module.w", "model.w", "_orig_mod.w", "state_dict.w", "w"'}
+      - {label: usual-wrappers, keys: '"state_dict", "model", "w"'}
+      - {label: underscores, keys: '"_metadata", "__version__", "_w", "bn.num_batches_tracked"'}
+      - {label: words-of-javascript, keys: '"__proto__", "constructor", "toString", "length", "keys"'}
+    rules: [VALUE-KEYS, PICKLE-TEXT]
+    why: No key means anything to a loader, whatever it means to a program or a language.
     value: 'keys = [$keys]; {k: torch.tensor([i, 7]) for i, k in enumerate(keys)}'
 
   - id: tensor/file/folder-$label

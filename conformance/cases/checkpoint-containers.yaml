@@ -53,6 +53,12 @@ tensors:
     file: {archive: {each: {deflate: fixed}}}
     value: $value
 
+  - id: tensor/archive/deflated-to-the-same-size
+    rules: [STORAGE-DEFLATED]
+    why: The storage deflates to its own length, so equal sizes do not show that a record is stored.
+    file: {archive: {each: {deflate: fixed}}}
+    value: '{"w": torch.tensor([1.0, 2.0, 5.0, 1.0])}'
+
   - id: tensor/archive/deflated-big-endian
     rules: [STORAGE-DEFLATED, ORDER-BIG]
     why: The byteorder record can be deflated too.

@@ -271,6 +271,31 @@ tensors:
     file: {without: [byteorder, .format_version], archive: {records: [{name: byteorder, text: $text}]}}
     value: '{"w": torch.tensor([2**56 + 1, -1])}'
 
+  - id: tensor/dtype/$dtype-extremes-$way
+    for:
+      row:
+        - {dtype: int64, numbers: "2**53 + 1, -2**63, 2**63 - 1, -2**53 - 1, 2**32 + 5, -1"}
+        - {dtype: int32, numbers: "2**31 - 1, -2**31, 2**24 + 1, -1, -2**24 - 1, 256"}
+        - {dtype: float32, numbers: '-0., 1e-45, 16777215., float("-inf"), float("nan"), 0.1'}
+        - {dtype: float64, numbers: '0.1, -0., 5e-324, 1.7976931348623157e308, 1 + 2**-52, float("nan")'}
+        - {dtype: float16, numbers: '-0., 6e-8, 65504., float("inf"), -6e-5, 0.1'}
+        - {dtype: bfloat16, numbers: '-0., 1e-40, 3e38, float("inf"), -1e-38, 0.1'}
+        - {dtype: complex128, numbers: "0.1 + 1e300j, complex(-0., 5e-324), -1 - 2j, 3j, 1e-300, 7 + 8j"}
+      how:
+        - {way: transposed, view: ".reshape(2, 3).t()", file: {}}
+        - {way: with-gaps, view: "[::2]", file: {}}
+        - {way: big-endian, view: "", file: {big_endian: true}}
+        - {way: legacy, view: "[1:]", file: {format: legacy}}
+    rules: [DTYPE-EXACT]
+    why: A loader copies such a tensor by other code than a plain one, and may convert on the way.
+    file: $file
+    value: '{"w": torch.tensor([$numbers], dtype=torch.$dtype)$view}'
+
+  - id: tensor/dtype/same-view-of-two-dtypes
+    rules: [DTYPE-NAMED, STORAGE-SHARED]
+    why: These differ in nothing but the dtype that each call names.
+    value: 'x = torch.arange(1, 9, dtype=torch.uint8); {"a": x.view(torch.uint16)[:2], "b": x.view(torch.uint32)}'
+
 read_value:
   - id: value/order/big-$label
     for:

@@ -336,6 +336,12 @@ tensors:
     tolerate: ['{"w": torch.arange(21., 23.), "x": -torch.arange(1., 4.)}']
     allow: ['{"w": torch.arange(21., 23.), "x": torch.arange(1., 4.)}']
 
+  - id: tensor/legacy/keys-of-unequal-length
+    rules: [LEGACY-ORDER]
+    why: The data follows the list of keys, which is sorted as text. JavaScript sorts an object's keys as numbers.
+    file: {format: legacy, keys: ["99999984", "100000016", "1000"]}
+    value: '{"a": torch.arange(1., 4.), "b": torch.arange(4., 7.), "c": torch.arange(7., 10.)}'
+
 read_value:
   - id: value/$format/shared
     for: {format: [legacy, tar]}

@@ -336,6 +336,12 @@ tensors:
     file: {without: [data/0, .format_version]}
     value: '{"e": torch.zeros(0), "w": torch.arange(1., 3.)}'
 
+  - id: tensor/rebuild/$label-with-attributes-named-like-a-view
+    for: [{label: tensor, made: "torch.arange(1., 9.)[:2]"}, {label: parameter, made: "nn.Parameter(torch.arange(1., 9.)[:2])"}]
+    rules: [REBUILD-SUBCLASS, REBUILD-PARAMETER]
+    why: A tensor's attributes are its owner's, and must not overwrite a loader's own fields.
+    value: 't = $made; t.offset = 1; t.strides = (2,); t.dims = (3,); t.key = "1"; {"w": t, "b": torch.arange(11., 19.)}'
+
 read_value:
   - id: value/rebuild/$label
     for: *kinds

@@ -232,6 +232,37 @@ tensors:
     expect: either
     value: *beside
 
+  - id: tensor/tree/after-$label-in-a-$kind
+    for:
+      first: [{label: a-number, item: "3"}, {label: a-float, item: "0.5"}, {label: none, item: "None"}, {label: text, item: '"cpu"'}]
+      holder: [{kind: tuple, open: "(", close: ")"}, {kind: list, open: "[", close: "]"}]
+    rules: [VALUE-TREE]
+    why: The first item says nothing of the rest, as in the common (epoch, state).
+    value: '{"a": $open$item, {"w": torch.arange(1., 3.)}, torch.arange(3., 6.)$close}'
+
+  - id: tensor/tree/epoch-and-state
+    rules: [VALUE-TREE]
+    why: A tuple as the root, which starts with a number.
+    value: '(3, {"w": torch.arange(1., 3.)})'
+
+  - id: tensor/tree/dict-like-$label
+    for:
+      - {label: a-tensor, items: '"shape": (2,), "size": (2,), "dtype": "float32", "stride": (1,), "offset": 0'}
+      - {label: an-array, items: '"length": 3'}
+      - {label: a-node, items: '"type": "tensor", "kind": "tensor", "name": "x", "__class__": "Tensor", "storage": "0"'}
+      - {label: a-module, items: '"training": True, "_parameters": {}, "_buffers": {}, "_modules": {}'}
+    rules: [VALUE-TREE, VALUE-KEYS]
+    why: A dict is told from other values by how it was made, and not by its keys.
+    value: '{$items, "data": torch.arange(1., 3.), "inner": {$items, "w": torch.arange(3., 6.)}}'
+
+  - id: tensor/beside/object-with-slots-$label
+    for: [{label: alone, state: "None"}, {label: and-a-dict, state: '{"b": 2}'}]
+    rules: [VALUE-OBJECT]
+    why: The state of a class with slots is a pair, and no dict.
+    value: >-
+      p = call("argparse.Namespace", state=($state, {"a": 1}), new=True);
+      {"w": torch.arange(1., 3.), "p": p, "b": torch.arange(3., 6.)}
+
 read_value:
   - id: value/basic/flat-dict
     rules: [VALUE-TREE]

@@ -280,3 +280,38 @@ tensors:
     expect: reject
     value: >-
       x = torch.arange(1., 7.); {"w": written($read, call("torch._utils._rebuild_tensor_$call", $view, False, OrderedDict()$more))}
+
+  - id: tensor/view/every-permutation-of-$label
+    for: [{label: equal-lengths, size: "2, 2, 2, 2", end: 17}, {label: unequal-lengths, size: "2, 3, 4, 2", end: 49}]
+    rules: [VIEW-STRIDES]
+    why: With only the middle two exchanged, as in attention, the first and the last stride look contiguous.
+    value: >-
+      x = torch.arange(1., $end).reshape($size); r = [(0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0)];
+      orders = [*[(*p, 3) for p in r], *[(3, *p) for p in r], *[(p[0], 3, *p[1:]) for p in r], *[(*p[:2], 3, p[2]) for p in r]];
+      {f"t{n}": x.permute(*order) for n, order in enumerate(orders)}
+
+  - id: tensor/view/heads-exchanged
+    rules: [VIEW-STRIDES]
+    why: The first and the last stride are those of a contiguous tensor, and so is the span.
+    value: '{"w": torch.arange(1., 17.).reshape(2, 2, 2, 2).permute(0, 2, 1, 3)}'
+
+  - id: tensor/view/long-$label
+    for:
+      - {label: rows, view: "reshape(65540, 2).t()"}
+      - {label: columns, view: "reshape(2, 65540).t()"}
+    rules: [VIEW-STRIDES]
+    why: The loop that gathers a view has to count past 16 bits, in each dimension.
+    value: '{"w": torch.arange(131080.).$view}'
+
+  - id: tensor/view/bytes-$label
+    for: [{label: offset-65535, part: "65535:65538"}, {label: offset-65536, part: "65536:65539"}, {label: stride-65536, part: "1::65536"}]
+    rules: [PICKLE-INTEGERS, VIEW-OFFSET]
+    why: The number crosses the width of BININT2, in a file small enough to be among the golden ones.
+    value: '{"w": (torch.arange(65600) % 251).to(torch.uint8)[$part]}'
+
+  - id: tensor/view/key-and-offset-run-together
+    rules: [STORAGE-SHARED, VIEW-OFFSET]
+    why: The key 1 with the offset 10 is not the key 11 with the offset 0.
+    value: >-
+      xs = [torch.arange(1., 13.) + 100 * n for n in range(12)];
+      {**{f"t{n}": x[:1] for n, x in enumerate(xs)}, "a": xs[1][10:11], "b": xs[11][1:2], "c": xs[1][11:]}

@@ -94,6 +94,12 @@ def test_zipfile_agrees_with_every_sound_recipe():
     assert checked > 300
 
 
+def test_a_storage_deflates_to_its_own_size_where_its_case_says_so():
+    file = CASES["tensor/archive/deflated-to-the-same-size"].golden().file
+    entry = zipfile.ZipFile(io.BytesIO(file.to_bytes())).getinfo("input/data/0")
+    assert (entry.compress_type, entry.compress_size) == (zipfile.ZIP_DEFLATED, entry.file_size)
+
+
 def test_a_plain_recipe_is_what_the_writer_writes():
     """The writer, in turn, is held to PyTorch's bytes."""
     records = (

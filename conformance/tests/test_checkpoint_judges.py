@@ -145,7 +145,7 @@ def test_wrong_widened_data_is_held_against_tensors_of_any_width():
         wrong = {"as": "float64", "hex": "11" * len(tensor["hex"])}
         return wrong if tensor["dtype"] == "float32" else {}
 
-    assert verdict_on("legacy/mixed-widths", each(spoil)).outcome == "wrong-value"
+    assert verdict_on("dtype/all-classes", each(spoil)).outcome == "wrong-value"
 
 
 def test_an_integer_key_and_its_digits_can_change_places():

@@ -15,6 +15,9 @@ failures:
   - case: tensor/archive/deflated-views
     outcome: wrong-value
     reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/archive/deflated-to-the-same-size
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
   - case: tensor/archive/deflated-big-endian
     outcome: wrong-value
     reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."

@@ -16,6 +16,7 @@ from ptconform.scripts.evaluator import Script, evaluate
 from ptconform.verdict import LIKELY_CAUSE, Outcome, Verdict
 
 _HUGE = "tensors.zip64"
+_USUAL_NAME = "input.pt"
 
 
 def saving_line(script: Script, form: Form, target: str = "f") -> str:
@@ -52,7 +53,7 @@ def made_by(value: str, form: Form, imitates: str | None = None, target: str = "
 class CheckpointCase(Case, frozen=True, kw_only=True):
     value: str
     file: Form = AS_SAVED
-    file_name: FileName = "input.pt"
+    file_name: FileName = _USUAL_NAME
     imitates: str | None = None
     allow: tuple[str, ...] = ()  # Other values that are right too.
     tolerate: tuple[str, ...] = ()  # Values that are wrong only where the case is claimed.
@@ -82,7 +83,8 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         return max(super().patience(), BULK_PATIENCE * needs.traits(self.value).is_long)
 
     def describe(self) -> str:
-        return made_by(self.value, self.file, self.imitates)
+        target = "f" if self.file_name == _USUAL_NAME else brief(repr(self.file_name), 100)
+        return made_by(self.value, self.file, self.imitates, target)
 
     def smaller(self) -> Iterator["CheckpointCase"]:
         return iter(())

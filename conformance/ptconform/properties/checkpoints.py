@@ -27,6 +27,7 @@ _BIG_ENDIAN = Form(big_endian=True)
 _HABITS: tuple[Habit, ...] = ("no-memo", "scattered-memo", "wide", "one-by-one", "marked")
 _CODECS: tuple[Codec, ...] = ("gzip", "gzip", "bz2", "xz")
 _OLDEST_DTYPES = ("float32", "int64", "float64", "float16", "int32", "int16", "int8", "uint8")
+_SIMPLE_VIEWS = ("", "", "", "[::2]", "[-1:]", "[:1].expand(2)")
 _LEGACY_HEADER = 21  # The magic number and the version.
 
 
@@ -76,7 +77,11 @@ def view(draw: DrawFn, _: Offered, *, dtype: str | None = None) -> TensorsCase:
 
 def elements(draw: DrawFn, _: Offered, *, dtype: str | None = None) -> TensorsCase:
     form, among = (AS_SAVED, [dtype]) if dtype else _usual_form(draw)
-    value = flat_dict([lines.any_bits(draw, pick(draw, among)) for _ in at_least_once(draw, 1)])
+    made = [
+        lines.any_bits(draw, pick(draw, among)) + pick(draw, _SIMPLE_VIEWS)
+        for _ in at_least_once(draw, 1)
+    ]
+    value = flat_dict(made)
     return TensorsCase(rules=("DTYPE-EXACT",), value=value, file=form, **UNNAMED)
 
 

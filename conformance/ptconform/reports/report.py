@@ -35,11 +35,17 @@ def tally(graded: Graded) -> str:
 
 
 def tallies_by_feature(gate: Gate) -> dict[str, Counter[str]]:
-    """A case counts for each feature that it needs, and for its op only if it needs no other."""
+    """A case counts for each feature that it needs, and for its op only if it needs no other.
+
+    An unsupported one counts only for those that are not claimed, which are why it does not fail.
+    """
     counts: dict[str, Counter[str]] = {name: Counter() for name in all_features()}
     for each in gate.graded:
         case = each.result.case
-        for feature in case.needs() - {case.op} or {case.op}:
+        needed = case.needs() - {case.op} or {case.op}
+        if tally(each) == "unsupported":
+            needed = {case.op} - gate.claims or needed - gate.claims or needed
+        for feature in needed:
             counts[feature][tally(each)] += 1
     return {name: count for name, count in counts.items() if count}
 

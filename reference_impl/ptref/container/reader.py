@@ -173,7 +173,8 @@ class ArchiveReader:
             if name in self._index:
                 return versions.parse(self.get_short(name, "VERSION-UNPARSABLE"), self.offset(name))
         message = f"the folder {self.archive_name[:80]!r} has no version record"
-        raise FormatError("VERSION-MISSING", f"{message}, so this ZIP file is no PyTorch archive")
+        causes = "this ZIP file is no PyTorch archive, or one zipped again without its folder"
+        raise FormatError("VERSION-MISSING", f"{message}, so {causes}")
 
     def _fill_in_parallel(
         self, entry: Entry, view: memoryview, extra: Sequence[PathOrStream]

@@ -8,6 +8,7 @@ from typing import Any
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.graphs.elements import Elements
+from ptconform.quoting import brief
 from ptconform.scripts.model import Blank, elements, packed_strides, swapped
 from ptref import Tensor
 from ptref.values.views import contiguous_strides
@@ -71,4 +72,4 @@ def _mistakes(tensor: Tensor, others: dict[str, Any], big_endian: bool) -> Itera
     yield bytes(byte ^ 0xFF for byte in right), "a record's offset was cut to 32 bits", None
     for name, other in list(others.items())[:100]:
         if isinstance(other, Tensor) and other is not tensor:
-            yield elements(other), f"that is the data of {name!r}", None
+            yield elements(other), f"that is the data of {brief(ascii(name), 80)}", None

@@ -13,7 +13,7 @@ from ptconform.ops.tensors.leaves import Leaf, Leaves
 from ptconform.quoting import brief, quoted
 from ptconform.verdict import LIKELY_CAUSE, Outcome, Verdict
 
-_PLAIN = re.compile(r"([A-Za-z_]\w*|\d{1,4})(\.([A-Za-z_]\w*|\d{1,4}))*", re.ASCII)
+_PLAIN = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def fault(
         leaf = missing[0]
         renamed = not pool.named(leaf.name) and pool.take(leaf, by_name=False)
         if renamed:
-            # A name with unusual characters was more likely mangled than chosen.
+            # A name with an index or unusual characters was more likely mangled than chosen.
             advice = "; if it renames on purpose, match by content" * bool(
                 _PLAIN.fullmatch(leaf.label)
             )
