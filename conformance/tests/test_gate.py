@@ -2,12 +2,13 @@
 
 import pytest
 
+from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
 from ptconform.ops.table import CASE_TYPES
 from ptconform.run import gate
 from ptconform.run.known_failures import KnownFailure, KnownFailures
-from ptconform.run.runner import Result, Run
+from ptconform.run.runner import Result, Run, Settings, open_session
 from ptconform.verdict import Outcome, Verdict
 
 CASES = bundled_cases()
@@ -117,6 +118,15 @@ def test_answering_nothing_fails(ptconform, misbehaving):
     done = ptconform("run", *misbehaving("supports-no-call"))
     assert done.status == 1
     assert "no op is claimed or answered" in done.text
+
+
+@pytest.mark.parametrize(("reply", "requests"), [("unsupported", 1), ("rejected", 2)])
+def test_no_big_file_is_made_for_an_op_that_is_absent(reply, requests):
+    asked = []
+    target = profile.from_function(lambda request: asked.append(request) or {reply: "no"})
+    with open_session(target, Settings()) as session:
+        results = [session.attempt(CASES[name]) for name in (CORE, "container/basic/records-2000")]
+    assert (len(asked), results[1].outcome) == (requests, results[0].outcome)
 
 
 def test_a_twin_that_was_not_selected_still_decides(ptconform, misbehaving):

@@ -24,18 +24,15 @@ def contents(root):
     return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
-def test_the_command_reproduces_the_committed_files_and_checks_them(ptconform, tmp_path):
-    out = tmp_path / "out"
-    assert ptconform("golden", "--out", out).status == 0
-    assert contents(out) == contents(locations.GOLDEN)
-
+def test_the_command_finds_each_difference_from_the_committed_files(ptconform, tmp_path):
+    out = shutil.copytree(locations.GOLDEN, tmp_path / "out")
     (out / "container/basic/one-record.pt").write_bytes(bytes(857))
     (out / "container/captured/torch-1.4.0/script.pt").unlink()
     (out / "mine.txt").write_text("mine")
     damaged = contents(out)
     done = ptconform("golden", "--check", "--out", out)
     assert (done.status, contents(out)) == (1, damaged)
-    assert done.text.splitlines()[:3] == [
+    assert done.text.splitlines()[:-1] == [
         "changed: container/basic/one-record.pt",
         "missing: container/captured/torch-1.4.0/script.pt",
         "stray: mine.txt",

@@ -16,6 +16,7 @@ from ptconform.adapter.messages import AdapterError, Answer, Call, Message, Repl
 from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import Launch, Workspace
+from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
@@ -79,6 +80,7 @@ class Session:
         self._lock = threading.Lock()
         self._answered_ops: set[str] = set()
         self._answered_calls: set[str] = set()
+        self._absent_ops: dict[str, Verdict] = {}  # Those whose very core was called unsupported.
         self._has_replied = threading.Event()
         self._first_contact = threading.Lock()
         self._silent_starts = 0
@@ -99,6 +101,9 @@ class Session:
             return None
         if reason := self._reason_to_skip(case):
             return Result(case, Verdict(Outcome.SKIPPED, detail=reason))
+        absent = None if case.op in self._answered_ops else self._absent_ops.get(case.op)
+        if absent and case.is_bulky():  # Building its file would take up to a second, for nothing.
+            return Result(case, absent)
         # One at a time until one has replied, so that three starts mean three, whatever the jobs.
         with self._first_contact:
             if not self._has_replied.is_set():
@@ -180,6 +185,8 @@ class Session:
                     verdict = Verdict(Outcome.SKIPPED, detail=str(error))
                 if self._settings.keep and verdict.outcome.severity >= Outcome.WARNING.severity:
                     _keep(folder, self._settings.keep / case.id)
+            if verdict.outcome is Outcome.UNSUPPORTED and self._is_first_of_core(case):
+                self._absent_ops[case.op] = verdict
             log = "" if verdict.outcome is Outcome.PASS else adapter.log
             return Result(case, verdict, time.monotonic() - started, log)
         except RecipeError as error:
@@ -190,6 +197,10 @@ class Session:
             ) from None
         finally:
             self._idle.put(adapter)
+
+    def _is_first_of_core(self, case: Case) -> bool:
+        is_known = case.op in self._answered_ops or case.op in self._absent_ops
+        return not is_known and case.needs() <= core_of([case.op])
 
     def _note_reply(self, op: str, answered: list[str]) -> None:
         with self._lock:
