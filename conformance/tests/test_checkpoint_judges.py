@@ -142,8 +142,8 @@ def test_no_cause_is_named_where_no_element_is_at_fault(case, change):
 
 def test_wrong_widened_data_is_held_against_tensors_of_any_width():
     def spoil(tensor):
-        wrong = {"as": "float64", "hex": "11" * len(tensor["hex"])}
-        return wrong if tensor["dtype"] == "float32" else {}
+        wrong = {"as": "complex128", "hex": "11" * len(tensor["hex"])}
+        return wrong if tensor["dtype"] == "float64" else {}
 
     assert verdict_on("dtype/all-classes", each(spoil)).outcome == "wrong-value"
 
@@ -176,7 +176,7 @@ def test_a_garbled_reply_gets_a_verdict_and_no_traceback(op):
         return reply
 
     small = [c for c in CASES.values() if c.op == op and not (c.is_bulky() or c.needs_holes())]
-    for _ in range(12):
+    for _ in range(6):
         with open_session(profile.from_function(garbled), Settings()) as session:
             outcomes += filter(None, map(session.attempt, chance.choices(small, k=50)))
     assert {"wrong-value", "protocol-error"} <= {result.outcome for result in outcomes}

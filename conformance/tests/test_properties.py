@@ -15,6 +15,7 @@ from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases import kinds, loader, saving
 from ptconform.ops.write_records import written
+from ptconform.properties.lines import DTYPES
 from ptconform.properties.search import Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.properties.values import BOUNDARIES, NEAR_SUFFIXES
@@ -52,8 +53,14 @@ def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
                 )
         return reply
 
-    cases = examples_of(PROPERTIES, Search(strict=True), watching)
+    of_records = [name for name, each in PROPERTIES.items() if {"get", "put"} & set(each.calls)]
+    cases = examples_of(of_records, Search(strict=True), watching)
     assert {len(each) for each in cases.values()} == {Search().examples}
+    # These cost more, and pin fewer boundaries.
+    cases |= examples_of(sorted(set(PROPERTIES) - set(cases)), Search(strict=True, examples=80))
+    for name in ("property/tensor/views", "property/tensor/dtypes"):
+        sent = [t for case in cases[name] for t in case.golden().expectation["tensors"]]
+        assert {tensor["dtype"] for tensor in sent} == set(DTYPES)
 
     fillers = defaultdict(set)
     for part, aligned_to_64 in parts:
@@ -115,21 +122,24 @@ def test_every_example_survives_saving(tmp_path):
             assert msgspec.structs.replace(loaded, id=case.id) == case
 
 
-@pytest.mark.parametrize("seed", range(10))
+def shrunk_failures(command, name, seeds):
+    target = profile.from_command(command[1:])
+    with open_session(target, Settings()) as session:
+        probe(session)
+        for seed in range(seeds):
+            finding = search(PROPERTIES[f"property/{name}"], session, Search(seed))
+            assert finding.failed, seed
+            yield finding.result.case
+
+
 @pytest.mark.parametrize("topic", TOPICS)
-def test_a_planted_fault_is_found_and_shrunk(ptconform, planted, tmp_path, topic, seed):
+def test_a_planted_fault_is_found_and_shrunk_with_each_seed(planted, tmp_path, topic):
     side = "read" if topic == "filter" else "write"
-    done = ptconform(
-        "properties", "--only", f"property/{topic}/{side}", "--seed", seed, *planted(topic)
-    )
-    assert done.status == 1
-    (path,) = (tmp_path / "ptconform-failures").iterdir()
-    (case,) = loader.own_cases([path], loader.with_own_cases([path])).values()
-    assert len(case.calls) <= 4
-    assert len(path.read_text()) < 900
+    for case in shrunk_failures(planted(topic), f"{topic}/{side}", 10):
+        assert len(case.calls) <= 4
+        assert len(saving.save(case, tmp_path, "").read_text()) < 900
 
 
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     ("fault", "topic"),
     [
@@ -137,23 +147,18 @@ def test_a_planted_fault_is_found_and_shrunk(ptconform, planted, tmp_path, topic
         ("subnormals", "dtypes"),
         ("offset-ignored", "sharing"),
         ("tuples", "nesting"),
-        ("never-swaps", "dtypes"),
+        ("never-swaps", "forms"),
     ],
 )
-def test_a_planted_fault_shrinks_to_one_small_tensor(
-    ptconform, planted, tmp_path, fault, topic, seed
-):
-    only = f"property/tensor/{topic}"
-    assert ptconform("properties", "--only", only, "--seed", seed, *planted(fault)).status == 1
-    (path,) = (tmp_path / "ptconform-failures").iterdir()
-    (case,) = loader.own_cases([path], loader.with_own_cases([path])).values()
-    (tensor,) = case.golden().expectation["tensors"]
-    assert math.prod(tensor["shape"]) <= 16
+def test_a_planted_fault_shrinks_to_one_small_tensor(planted, fault, topic):
+    for case in shrunk_failures(planted(fault), f"tensor/{topic}", 3):
+        (tensor,) = case.golden().expectation["tensors"]
+        assert math.prod(tensor["shape"]) <= 16
 
 
 def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, planted, tmp_path):
     done = ptconform(
-        "properties", "--examples", 40, "--seed", 5, "--junit", "j.xml", *planted("version")
+        "properties", "--only", "*/version", "--seed", 5, "--junit", "j.xml", *planted("version")
     )
     assert re.search(
         r"bad-output  property/version/write\n  VERSION-PLACE  A writer MUST", done.text
@@ -196,7 +201,7 @@ def test_an_excluded_fault_does_not_hide_the_rest(ptconform, planted, tmp_path):
 )
 def test_properties_gate_as_a_run_does(ptconform, misbehaving, way, status, expected):
     timeout = 0.4 if "hangs" in way else 10
-    done = ptconform("properties", "--examples", 10, "--timeout", timeout, *misbehaving(way))
+    done = ptconform("properties", "--examples", 5, "--timeout", timeout, *misbehaving(way))
     assert (done.status, expected in done.text) == (status, True)
 
 

@@ -3,6 +3,7 @@
 Each line of input is a folder, a file for the output, and the arguments. The reply is the status.
 """
 
+import gc
 import json
 import os
 import signal
@@ -26,6 +27,7 @@ def wait_for_a_job():
 for name in cli.ptconform.list_commands(None):
     cli.ptconform.get_command(None, name)
 loader.bundled_cases()
+gc.freeze()  # Or each fork would copy all pages as it ends.
 
 folder, output, *sys.argv[1:] = wait_for_a_job()
 os.chdir(folder)
