@@ -156,6 +156,27 @@ failures:
   - case: tensor/order/big-numpy
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/int64-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/int32-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float32-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float64-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float16-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/bfloat16-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/complex128-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/dtype/uint16-strided
     outcome: wrong-value

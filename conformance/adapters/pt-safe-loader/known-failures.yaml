@@ -48,6 +48,24 @@ failures:
   - case: tensor/order/big-numpy
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/int64-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/int32-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float32-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float64-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float16-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/bfloat16-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/flag/neg-float32
     outcome: wrong-value
@@ -112,6 +130,30 @@ failures:
   - case: tensor/tree/within-an-ordered-dict
     outcome: wrong-value
     reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-a-number-in-a-tuple
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-a-number-in-a-list
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-a-float-in-a-tuple
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-a-float-in-a-list
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-none-in-a-tuple
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-none-in-a-list
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-text-in-a-tuple
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/tree/after-text-in-a-list
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
 
   - case: tensor/key/integer-and-digits
     outcome: wrong-value
@@ -140,8 +182,14 @@ failures:
   - case: tensor/rebuild/subclass
     outcome: wrong-value
     reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type_v2, and goes on without the tensor."
+  - case: tensor/rebuild/tensor-with-attributes-named-like-a-view
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type_v2, and goes on without the tensor."
 
   - case: tensor/rebuild/parameter-with-attributes
+    outcome: wrong-value
+    reason: "REBUILD-PARAMETER: it does not know _rebuild_parameter_with_state, and goes on without the tensor."
+  - case: tensor/rebuild/parameter-with-attributes-named-like-a-view
     outcome: wrong-value
     reason: "REBUILD-PARAMETER: it does not know _rebuild_parameter_with_state, and goes on without the tensor."
 

@@ -85,6 +85,27 @@ failures:
   - case: tensor/archive/deflated-big-endian
     outcome: false-reject
     reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/dtype/int64-extremes-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/dtype/int32-extremes-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/dtype/float32-extremes-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/dtype/float64-extremes-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/dtype/float16-extremes-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/dtype/bfloat16-extremes-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/dtype/complex128-extremes-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
 
   - case: tensor/archive/gap-after-directory
     outcome: false-reject

@@ -48,6 +48,21 @@ failures:
   - case: tensor/view/of-a-mask
     outcome: wrong-value
     reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/dtype/int64-extremes-with-gaps
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/dtype/int32-extremes-with-gaps
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/dtype/float32-extremes-with-gaps
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/dtype/float16-extremes-with-gaps
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/dtype/bfloat16-extremes-with-gaps
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
 
   - case: tensor/flag/neg-float32
     outcome: wrong-value
@@ -107,6 +122,21 @@ failures:
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
   - case: tensor/order/big-numpy
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/int64-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/int32-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float32-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/float16-extremes-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/dtype/bfloat16-extremes-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
 
@@ -231,6 +261,12 @@ failures:
   - case: tensor/view/permuted-102
     outcome: false-reject
     reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/view/every-permutation-of-equal-lengths
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/view/every-permutation-of-unequal-lengths
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
 
   - case: tensor/beside/numpy-of-one-dtype
     outcome: false-reject
@@ -247,3 +283,7 @@ failures:
   - case: tensor/archive/zip64-end-extended
     outcome: [false-reject, pass]
     reason: "ZIP64-END: Python's zipfile, in some releases, looks for the ZIP64 end record at a fixed distance."
+
+  - case: tensor/dtype/bfloat16-extremes-transposed
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it refuses to permute bfloat16."
