@@ -14,6 +14,7 @@ from ptconform.graphs.values import Valuer
 from ptref import ArchiveReader, ArchiveWriter, FormatError
 
 Message = dict[str, Any]
+NO_VALUE: Message = {"value": None}  # One for all, since a request can have 66,000 calls.
 REFUSALS = (FormatError, OSError, MemoryError)
 OPENERS: dict[str | None, Any] = {None: open, "gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 
@@ -73,7 +74,8 @@ def answer_each(calls: list[Message], known: dict[str, Callable[[Message], objec
             results.append({"unsupported": f"no call {call['call']}"})
             continue
         try:
-            results.append({"value": known[call["call"]](call)})
+            value = known[call["call"]](call)
+            results.append(NO_VALUE if value is None else {"value": value})
         except REFUSALS as refusal:
             results.append({"rejected": str(refusal)})
     return {"results": results}
@@ -178,16 +180,20 @@ def answer(request: Message) -> Message:
         return {"rejected": str(refusal)}
 
 
+def reply_to(line: bytes) -> str:
+    reply: Message = {"id": None}
+    try:
+        request = json.loads(line)
+        reply["id"] = request["id"]
+        reply |= answer(request)
+    except Exception as error:  # ptref refuses in no other way, so a bug must not pass for it.
+        reply["error"] = f"{type(error).__name__}: {error}"
+    return json.dumps(reply)
+
+
 def serve() -> None:
     for line in filter(bytes.strip, sys.stdin.buffer):
-        reply: Message = {"id": None}
-        try:
-            request = json.loads(line)
-            reply["id"] = request["id"]
-            reply |= answer(request)
-        except Exception as error:  # ptref refuses in no other way, so a bug must not pass for it.
-            reply["error"] = f"{type(error).__name__}: {error}"
-        print(json.dumps(reply), flush=True)
+        print(reply_to(line), flush=True)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ _FILE_KEYS = ("since", "parts")  # `parts` is a place for YAML anchors.
 
 @cache
 def bundled_cases() -> dict[str, Case]:
-    return load(sorted(locations.CASES.glob("*.yaml")))
+    # The container first: its largest cases set the peak of memory, which later imports add to.
+    paths = locations.CASES.glob("*.yaml")
+    return load(sorted(paths, key=lambda path: (not path.name.startswith("container"), path)))
 
 
 def with_own_cases(paths: Iterable[Path]) -> dict[str, Case]:
