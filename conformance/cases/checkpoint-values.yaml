@@ -247,7 +247,7 @@ tensors:
 
   - id: tensor/tree/dict-like-$label
     for:
-      - {label: a-tensor, items: '"shape": (2,), "size": (2,), "dtype": "float32", "stride": (1,), "offset": 0'}
+      - {label: a-tensor, items: '"shape": [2], "size": tuple([2]), "dtype": "float32", "stride": [1], "offset": 0'}
       - {label: an-array, items: '"length": 3'}
       - {label: a-node, items: '"type": "tensor", "kind": "tensor", "name": "x", "__class__": "Tensor", "storage": "0"'}
       - {label: a-module, items: '"training": True, "_parameters": {}, "_buffers": {}, "_modules": {}'}
