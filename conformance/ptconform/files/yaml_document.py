@@ -189,19 +189,23 @@ def _explain(problem: str, shape: type) -> tuple[str, Steps]:
         return f"unknown key{expected}{suggestion(unknown[1], keys)}", (*steps, unknown[1])
     if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
         return f"expected the key {missing[1]}", steps
-    if wrong := re.fullmatch(r"Invalid enum value (.*)", message, re.DOTALL):
-        choices = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", None)
-        if choices:
-            return f"expected {' or '.join(map(str, choices))}, got {wrong[1]}", steps
+    wrong = re.fullmatch(r"Invalid enum value (.*)", message, re.DOTALL)
+    if wrong and (choices := _choices(shape, steps)):
+        return f"expected {choices}, got {wrong[1]}", steps
     if mismatch := re.fullmatch(r"Expected `(.*)`, got `(.*)`", message):
         kinds = [f"`{kind}`" for kind in mismatch[1].split(" | ") if kind != "null"]
         message = f"Expected {' or '.join(kinds)}, got `{mismatch[2]}`"
         if kinds == ["`str`"] and mismatch[2] in ("int", "float", "bool"):
-            choices = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", None)
-            message += f"; try {' or '.join(choices)}" if choices else "; put it in quotes"
+            choices = _choices(shape, steps)
+            message += f"; try {choices}" if choices else "; put it in quotes"
     for term, words in _YAML_WORDS.items():
         message = message.replace(term, words)
     return message[0].lower() + message[1:], steps
+
+
+def _choices(shape: type, steps: Steps) -> str:
+    values = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", ())
+    return " or ".join(map(str, values))
 
 
 def _fields(info: Any) -> dict[str, Any]:

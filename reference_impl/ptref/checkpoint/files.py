@@ -49,7 +49,7 @@ def load(origin: PathOrStream, *, lazy: bool = True, limited: bool = True) -> An
     else:
         source = open_source(origin)
         try:
-            limits = Limits.of_file(source.size) if limited else UNLIMITED
+            limits = _limits(source.size, limited=limited)
             (value, memories), _ = _from_source(source, limits)
         except BaseException:
             source.close()  # The caller may keep the error, and with it every frame.
@@ -85,6 +85,10 @@ def save(
     (legacy_stream if legacy else archive).write(value, target, pickler)
 
 
+def _limits(size: int | None, *, limited: bool) -> Limits:
+    return Limits.of_file(size) if limited else UNLIMITED
+
+
 def _is_binary(stream: object, method: str) -> bool:
     return hasattr(stream, method) and not isinstance(stream, io.TextIOBase)
 
@@ -94,7 +98,7 @@ def _from_stream(stream: IO[bytes], *, limited: bool) -> Loaded:
         raise TypeError(f"expected a path or a binary stream, got {type(stream).__name__}")
     decompresses = _decompresses(stream)
     if decompresses or not getattr(stream, "seekable", lambda: False)():
-        limits = Limits.of_file(_size_on_disk(stream)) if limited else UNLIMITED
+        limits = _limits(_size_on_disk(stream), limited=limited)
         cursor = ForwardCursor(stream, limits.data)
         if not formats.is_legacy(cursor.look_ahead(formats.LEGACY_HEAD)):
             return _from_source(_rest(cursor), limits)[0]
@@ -103,7 +107,7 @@ def _from_stream(stream: IO[bytes], *, limited: bool) -> Loaded:
             cursor.check_trailer()
         return loaded
     start, source = stream.tell(), _hold(stream)
-    loaded, length = _from_source(source, Limits.of_file(source.size) if limited else UNLIMITED)
+    loaded, length = _from_source(source, _limits(source.size, limited=limited))
     stream.seek(start + length)
     return loaded
 

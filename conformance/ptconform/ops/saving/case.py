@@ -25,7 +25,7 @@ from ptconform.ops.stream_parts import Part
 from ptconform.quoting import first_difference
 from ptconform.scripts.evaluator import evaluate
 from ptconform.verdict import Outcome, Verdict, worst
-from ptref.container.names import folder_for
+from ptref.container.names import STREAM_FOLDER, folder_for
 
 _IDENTICAL = "SAVE-IDENTICAL"
 
@@ -78,7 +78,7 @@ class SaveCase(_SavingCase, frozen=True, kw_only=True):
         )
 
     def _pytorchs_bytes(self, path: str) -> bytes:
-        folder = folder_for(path) if path.isascii() else "archive"
+        folder = folder_for(path) if path.isascii() else STREAM_FOLDER
         return builder.build(evaluate(self.value).value, AS_SAVED, folder).to_bytes()
 
     def attempt(self, bench: Bench) -> Verdict:

@@ -22,10 +22,11 @@ def likely(tensor: Any, got: Elements, others: dict[str, Any], *, big_endian: bo
         return None
     if tensor.shape == () and got.shape == (1,):
         return "a tensor of no dimensions was given one", "VIEW-SHAPE"
-    if not got.data or Elements(tensor.dtype, got.shape, elements(tensor)).matches(got):
+    right = elements(tensor)
+    if not got.data or Elements(tensor.dtype, got.shape, right).matches(got):
         return None  # No element is wrong.
     size = math.prod(got.shape) * all_dtypes()[tensor.dtype].size
-    for result, words, rule in _mistakes(tensor, others, big_endian):
+    for result, words, rule in _mistakes(tensor, right, others, big_endian):
         with contextlib.suppress(IndexError):  # That mistake would have read past the storage.
             data = result if isinstance(result, bytes) else elements(result)
             if len(data) == size and Elements(tensor.dtype, got.shape, data).matches(got):
@@ -33,8 +34,10 @@ def likely(tensor: Any, got: Elements, others: dict[str, Any], *, big_endian: bo
     return None
 
 
-def _mistakes(tensor: Tensor, others: dict[str, Any], big_endian: bool) -> Iterator[Mistake]:
-    dtype, right = all_dtypes()[tensor.dtype], elements(tensor)
+def _mistakes(
+    tensor: Tensor, right: bytes, others: dict[str, Any], big_endian: bool
+) -> Iterator[Mistake]:
+    dtype = all_dtypes()[tensor.dtype]
     flat, storage = contiguous_strides(tensor.shape), tensor.storage
     if tensor.conj:
         yield replace(tensor, conj=False), "the conj flag was ignored", "VIEW-CONJ"

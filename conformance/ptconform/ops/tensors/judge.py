@@ -92,9 +92,8 @@ def fault(
         renamed = not pool.named(leaf.name) and pool.take(leaf, by_name=False)
         if renamed:
             # A name with an index or unusual characters was more likely mangled than chosen.
-            advice = "; if it renames on purpose, match by content" * bool(
-                _PLAIN.fullmatch(leaf.label)
-            )
+            is_plain = _PLAIN.fullmatch(leaf.label)
+            advice = "; if it renames on purpose, match by content" if is_plain else ""
             return _wrong(leaf.label, f"it came under the name {quoted(renamed.name)}{advice}")
         same_name = pool.named(leaf.name) or pool.named(leaf.label)
         alike = [each for each in strays if each.elements.shape == leaf.forms[0].shape]
