@@ -104,6 +104,9 @@
 - id: tensors.dtype.raw
   op: tensors
   summary: complex32, float4_e2m1fn_x2 and the bits dtypes.
+- id: tensors.dtype.narrow
+  op: tensors
+  summary: int1 to int7 and uint1 to uint7, which only a module can hold.
 - id: tensors.dtype.newest
   op: tensors
   summary: bcomplex32 and float8_e5m3fnu, of PyTorch 2.16.
@@ -184,6 +187,31 @@
   op: tensors
   summary: Files whose name ends in neither .pt nor .pth.
 
+- id: tensors.script
+  op: tensors
+  summary: The state dict of a TorchScript archive, or of an archive of the C++ API.
+- id: tensors.script.values
+  op: tensors
+  summary: Modules with numbers, strings, devices, tuples, lists and dicts among their attributes.
+- id: tensors.script.objects
+  op: tensors
+  summary: Modules with enums, instances of other classes, and objects that have a __setstate__.
+- id: tensors.script.old
+  op: tensors
+  summary: TorchScript archives as release 1.4 wrote them.
+- id: tensors.lite
+  op: tensors
+  summary: The state dict of a ZIP file for the lite interpreter.
+- id: tensors.flatbuffer
+  op: tensors
+  summary: The state dict of a flatbuffer module.
+- id: tensors.flatbuffer.bare
+  op: tensors
+  summary: Flatbuffer modules without sources.
+- id: tensors.cpp-pickle
+  op: tensors
+  summary: Checkpoints as torch::pickle_save writes them.
+
 - id: tensors.deflate
   op: tensors
   summary: Deflated records.
@@ -226,7 +254,7 @@
 - id: tensors.check.format
   op: tensors
   summary: Refuses a file that is no checkpoint.
-  rules: [FORMAT-UNKNOWN, ZIP-NOT-ARCHIVE, NAME-NO-FOLDER]
+  rules: [FORMAT-UNKNOWN, FORMAT-RELATIVE, ZIP-NOT-ARCHIVE, NAME-NO-FOLDER]
 - id: tensors.check.archive
   op: tensors
   summary: Refuses damaged headers, encrypted records and other compression methods.
@@ -275,6 +303,14 @@
   op: tensors
   summary: Refuses a damaged tar file.
   rules: [TAR-DAMAGED]
+- id: tensors.check.script
+  op: tensors
+  summary: Refuses a damaged TorchScript archive.
+  rules: [SCRIPT-ROOT, SCRIPT-UNDECLARED, SCRIPT-INCOMPLETE, SCRIPT-BOUNDS]
+- id: tensors.check.flatbuffer
+  op: tensors
+  summary: Refuses a damaged flatbuffer module.
+  rules: [FLAT-BOUNDS, FLAT-REFS, FLAT-MALFORMED, FLAT-VIEW]
 
 - id: read_value
   op: read_value
@@ -422,6 +458,233 @@
   op: write_stream
   summary: Saving through gzip, bzip2 or xz.
   calls: [compress]
+
+- id: read_module
+  op: read_module
+  core: true
+  summary: The attributes of a TorchScript archive whose modules hold float32 and int64 tensors.
+  calls: [attributes]
+- id: module.order
+  op: read_module
+  core: true
+  summary: Attributes and dicts keep their order.
+  rules: [SCRIPT-ORDER]
+- id: module.values
+  op: read_module
+  summary: Numbers, strings, devices, tuples, lists and dicts among the attributes.
+- id: module.objects
+  op: read_module
+  summary: Enums, instances of other classes, and objects that have a __setstate__.
+- id: module.dtypes
+  op: read_module
+  summary: Every other dtype.
+- id: module.views
+  op: read_module
+  summary: Tensors with an offset or strides.
+- id: module.special
+  op: read_module
+  summary: Sparse and quantized tensors, and the conj and neg flags.
+- id: module.devices
+  op: read_module
+  summary: Tensors that were saved from a GPU.
+- id: module.big-endian
+  op: read_module
+  summary: Archives from a big-endian machine.
+- id: module.old
+  op: read_module
+  summary: Archives as release 1.4 wrote them.
+- id: module.flatbuffer
+  op: read_module
+  summary: Flatbuffer modules.
+- id: module.bare
+  op: read_module
+  summary: Flatbuffer modules without sources.
+- id: module.types
+  op: read_module
+  summary: Each list and dict has its type, and tuples are told from lists.
+  rules: [SCRIPT-TYPES]
+- id: module.sharing
+  op: read_module
+  summary: An object that is met twice is one object, and tensors have their storages and strides.
+  rules: [SCRIPT-SHARED]
+- id: module.roles
+  op: read_module
+  summary: Which tensors are parameters or buffers, and which require a gradient.
+  rules: [SCRIPT-ROLES]
+- id: module.constants
+  op: read_module
+  summary: The constants of the code.
+  calls: [constants]
+- id: module.extra-files
+  op: read_module
+  summary: Extra files.
+  calls: [extra_file]
+- id: module.sources
+  op: read_module
+  summary: The code, as text.
+  calls: [source]
+- id: module.filter
+  op: read_module
+  summary: Loading without the debug records.
+  calls: [without_debug]
+- id: module.bytecode
+  op: read_module
+  summary: The version and the operators of the bytecode.
+  calls: [bytecode_version, operators]
+- id: module.operator-version
+  op: read_module
+  summary: The version that decides what the operators mean.
+  calls: [operator_version]
+- id: module.functions
+  op: read_module
+  summary: The whole bytecode, as data.
+  calls: [functions]
+- id: module.debug-handles
+  op: read_module
+  summary: The debug handles of a function.
+  calls: [debug_handles]
+- id: module.check.script
+  op: read_module
+  summary: Refuses a damaged TorchScript archive.
+  rules: [SCRIPT-ROOT, SCRIPT-UNDECLARED, SCRIPT-INCOMPLETE, SCRIPT-BOUNDS]
+- id: module.check.bytecode
+  op: read_module
+  summary: Refuses bytecode that is malformed, or too new.
+  rules: [LITE-VERSION, LITE-MALFORMED]
+- id: module.check.flatbuffer
+  op: read_module
+  summary: Refuses a damaged flatbuffer module.
+  rules: [FLAT-BOUNDS, FLAT-REFS, FLAT-MALFORMED, FLAT-VIEW]
+
+- id: write_module
+  op: write_module
+  core: true
+  summary: Loading a TorchScript archive, setting attributes, and saving it again.
+  calls: [write_module]
+- id: resave.roles
+  op: write_module
+  core: true
+  summary: Parameters and buffers stay so.
+  rules: [MODULE-ROLES]
+- id: resave.sharing
+  op: write_module
+  summary: Tensors keep their storages and strides.
+  rules: [MODULE-SHARING]
+- id: resave.lite
+  op: write_module
+  summary: The same for a ZIP file with bytecode.
+- id: resave.flatbuffer
+  op: write_module
+  summary: The same for a flatbuffer module.
+- id: resave.objects
+  op: write_module
+  summary: Enums, instances of other classes, and objects that have a __setstate__.
+- id: resave.dtypes
+  op: write_module
+  summary: Every other dtype.
+- id: resave.special
+  op: write_module
+  summary: Sparse and quantized tensors, and the conj and neg flags.
+
+- id: write_flatbuffer
+  op: write_flatbuffer
+  core: true
+  summary: Saving modules of float32 and int64 tensors, without methods, as a flatbuffer.
+  calls: [write_flatbuffer]
+- id: flat.values
+  op: write_flatbuffer
+  summary: Numbers, strings, devices, tuples, lists and dicts among the attributes.
+- id: flat.dtypes
+  op: write_flatbuffer
+  summary: Every other dtype.
+- id: flat.special
+  op: write_flatbuffer
+  summary: Quantized tensors, and the conj and neg flags.
+- id: flat.roles
+  op: write_flatbuffer
+  summary: Which tensors are parameters or buffers, and which require a gradient.
+  rules: [MODULE-ROLES]
+- id: flat.sharing
+  op: write_flatbuffer
+  summary: Tensors keep their storages and strides.
+  rules: [MODULE-SHARING]
+
+- id: read_cpp
+  op: read_cpp
+  core: true
+  summary: Loading a tensor, a vector of them or a module, as torch::load does.
+  calls: [load_tensor, load_vector, load_module]
+- id: cpp.missing
+  op: read_cpp
+  core: true
+  summary: Refuses to load a module whose tensor or submodule the file lacks.
+  rules: [CPP-MISSING]
+- id: cpp.keys
+  op: read_cpp
+  summary: The keys and values of an InputArchive.
+  calls: [list_keys, read_key, try_read_key]
+- id: cpp.sources
+  op: read_cpp
+  summary: Loading from a stream, a buffer or a callback.
+  calls: [read_via]
+- id: cpp.dtypes
+  op: read_cpp
+  summary: Every other dtype.
+- id: cpp.devices
+  op: read_cpp
+  summary: Tensors that were saved from a GPU.
+- id: cpp.optimizers
+  op: read_cpp
+  summary: The state of the six optimizers.
+  calls: [load_optimizer]
+- id: cpp.old-optimizers
+  op: read_cpp
+  summary: Optimizers in the layout before release 1.5.
+  rules: [OPTIM-OLD]
+- id: cpp.pickle
+  op: read_cpp
+  summary: What torch::pickle_load reads.
+  calls: [pickle_load]
+- id: cpp.check.optimizer
+  op: read_cpp
+  summary: Refuses an optimizer that is incomplete, or of an unknown version.
+  rules: [OPTIM-DAMAGED]
+
+- id: write_cpp
+  op: write_cpp
+  core: true
+  summary: Saving a tensor, a vector of them or a module, as torch::save does.
+  calls: [save_tensor, save_vector, save_module]
+- id: save-cpp.keys
+  op: write_cpp
+  summary: Any keys and values, as an OutputArchive takes them.
+  calls: [save_archive]
+- id: save-cpp.sinks
+  op: write_cpp
+  summary: Saving to a stream or a callback.
+  calls: [write_via]
+- id: save-cpp.dtypes
+  op: write_cpp
+  summary: Every other dtype.
+- id: save-cpp.special
+  op: write_cpp
+  summary: Sparse and quantized tensors, and the conj and neg flags.
+- id: save-cpp.roles
+  op: write_cpp
+  summary: Which tensors are parameters or buffers, and which require a gradient.
+  rules: [MODULE-ROLES]
+- id: save-cpp.sharing
+  op: write_cpp
+  summary: Tensors keep their storages and strides.
+  rules: [MODULE-SHARING]
+- id: save-cpp.optimizers
+  op: write_cpp
+  summary: The state of the six optimizers.
+  calls: [save_optimizer]
+- id: save-cpp.pickle
+  op: write_cpp
+  summary: What torch::pickle_save writes.
+  calls: [pickle_save]
 
 - id: read_records
   op: read_records

@@ -19,5 +19,9 @@ class MissingRecordError(FormatError):
     """The archive has no record of the name asked for."""
 
 
+class MissingKeyError(FormatError, LookupError):
+    """A module, or an archive of the C++ API, has nothing of the kind asked for under a key."""
+
+
 class EndOfStreamError(FormatError, EOFError):
     """The stream holds no further save."""

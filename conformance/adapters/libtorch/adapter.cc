@@ -7,9 +7,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <iostream>
 
-#include "json.h"
+#include "replies.h"
 
 namespace {
 
@@ -17,33 +16,6 @@ using caffe2::serialize::FileAdapter;
 using caffe2::serialize::PyTorchStreamReader;
 using caffe2::serialize::PyTorchStreamWriter;
 using caffe2::serialize::ReadAdapterInterface;
-
-struct Unsupported {
-  std::string what;
-};
-
-// One member of a reply: the action's JSON under `key`, or why there is none.
-template <typename Action>
-std::string attempt(const std::string& key, Action action) {
-  try {
-    return json::quote(key) + ":" + action();
-  } catch (const Unsupported& unsupported) {
-    return "\"unsupported\":" + json::quote("libtorch has no " + unsupported.what);
-  } catch (const c10::Error& error) {
-    return "\"rejected\":" + json::quote(error.what_without_backtrace());
-  } catch (const std::exception& error) {
-    return "\"rejected\":" + json::quote(error.what());
-  }
-}
-
-template <typename Perform>
-std::string answer_each(const json::Value& request, Perform perform) {
-  std::vector<std::string> results;
-  for (const auto& call : request["calls"].items) {
-    results.push_back("{" + attempt("value", [&] { return perform(call); }) + "}");
-  }
-  return json::array(results);
-}
 
 std::vector<std::shared_ptr<ReadAdapterInterface>> extra_readers(
     const std::string& path, const json::Value& call) {
@@ -168,15 +140,12 @@ std::string write_records(const json::Value& request) {
 }  // namespace
 
 int main() {
-  std::ios::sync_with_stdio(false);
-  for (std::string line; std::getline(std::cin, line);) {
-    const json::Value request = json::Parser(line).value();
-    std::string answer = attempt("results", [&] {
+  serve([](const json::Value& request) {
+    return attempt("results", [&] {
       const std::string& op = request["op"].text;
       if (op == "read_records") return read_records(request);
       if (op == "write_records") return write_records(request);
       throw Unsupported{op};
     });
-    std::cout << "{\"id\":" << request["id"].text << "," << answer << "}" << std::endl;
-  }
+  });
 }

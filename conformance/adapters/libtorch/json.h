@@ -1,6 +1,7 @@
 // As much JSON as the adapter protocol needs. The torch wheel ships no parser.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
@@ -21,6 +22,10 @@ struct Value {
     }
     throw std::invalid_argument("the request has no key " + key);
   }
+  bool has(const std::string& key) const {
+    return std::find(keys.begin(), keys.end(), key) != keys.end();
+  }
+  bool is_null() const { return text == "null"; }  // Where no string can stand.
   uint64_t number() const { return std::stoull(text); }
 };
 
@@ -114,6 +119,14 @@ inline std::string array(const std::vector<std::string>& encoded_items) {
   std::string joined;
   for (const auto& item : encoded_items) joined += (joined.empty() ? "" : ",") + item;
   return "[" + joined + "]";
+}
+
+using Members = std::vector<std::pair<std::string, std::string>>;  // Their values are encoded.
+
+inline std::string object(const Members& members) {
+  std::string joined;
+  for (const auto& [key, value] : members) joined += (joined.empty() ? "" : ",") + quote(key) + ":" + value;
+  return "{" + joined + "}";
 }
 
 inline std::string to_hex(const void* data, size_t size) {

@@ -1,6 +1,7 @@
 """Compiles adapter.cc against this Python's torch wheel unless that is cached, and becomes it.
 
-With --build, it stops after compiling. Runs on Python 3.8 and later.
+With --api, it is the adapter in ../libtorch-api. With --build, it stops after compiling. Any other
+argument goes to the adapter. Runs on Python 3.8 and later.
 """
 
 from __future__ import annotations
@@ -17,7 +18,9 @@ from pathlib import Path
 from typing import NoReturn
 
 HERE = Path(__file__).resolve().parent
-SOURCES = (HERE / "adapter.cc", HERE / "json.h")
+IS_API = "--api" in sys.argv
+FOLDER = HERE.with_name("libtorch-api") if IS_API else HERE
+SOURCES = (FOLDER / "adapter.cc", *sorted({*HERE.glob("*.h"), *FOLDER.glob("*.h")}))
 
 
 def fail(message: str) -> NoReturn:
@@ -54,14 +57,15 @@ def compiler() -> list[str]:
 def build() -> Path:
     torch = torch_folder()
     libraries = torch / "lib"
-    flags = ["-std=c++20", "-O1", "-fno-access-control", f"-I{torch / 'include'}", f"-L{libraries}"]
+    flags = ["-std=c++20", "-fno-access-control", f"-I{torch / 'include'}", f"-L{libraries}"]
+    flags += ["-O0", f"-I{torch / 'include/torch/csrc/api/include'}"] if IS_API else ["-O1"]
     flags += ["-Xlinker", "-rpath", "-Xlinker", str(libraries), "-ltorch_cpu", "-lc10", "-pthread"]
     inputs = [
         repr(flags).encode(),
         *(path.read_bytes() for path in (*SOURCES, torch / "version.py")),
     ]
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ptconform"
-    program = cache / f"libtorch-{hashlib.sha256(b''.join(inputs)).hexdigest()[:16]}"
+    program = cache / f"{FOLDER.name}-{hashlib.sha256(b''.join(inputs)).hexdigest()[:16]}"
     if program.exists():
         return program
     command = [*compiler(), str(SOURCES[0]), *flags]
@@ -81,5 +85,5 @@ if __name__ == "__main__":
         built = build()
     except OSError as error:
         fail(f"Cannot build the adapter: {error}. XDG_CACHE_HOME says where it is kept.")
-    if sys.argv[1:] != ["--build"]:
-        os.execv(built, [str(built)])
+    if "--build" not in sys.argv:
+        os.execv(built, [str(built), *sys.argv[1:]])

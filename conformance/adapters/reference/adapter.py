@@ -8,14 +8,14 @@ import sys
 from collections.abc import Callable
 from typing import IO, Any
 
+import reference_modules
+from reference_replies import REFUSALS, Message, answer_each, entry, tensor_list
+
 import ptref
 from ptconform.graphs.nodes import Grapher, as_read
 from ptconform.graphs.values import Valuer
-from ptref import ArchiveReader, ArchiveWriter, FormatError
+from ptref import ArchiveReader, ArchiveWriter
 
-Message = dict[str, Any]
-NO_VALUE: Message = {"value": None}  # One for all, since a request can have 66,000 calls.
-REFUSALS = (FormatError, OSError, MemoryError)
 OPENERS: dict[str | None, Any] = {None: open, "gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 
 
@@ -67,20 +67,6 @@ def write_calls(writer: ArchiveWriter) -> dict[str, Callable[[Message], object]]
     }
 
 
-def answer_each(calls: list[Message], known: dict[str, Callable[[Message], object]]) -> Message:
-    results: list[Message] = []
-    for call in calls:
-        if call["call"] not in known:
-            results.append({"unsupported": f"no call {call['call']}"})
-            continue
-        try:
-            value = known[call["call"]](call)
-            results.append(NO_VALUE if value is None else {"value": value})
-        except REFUSALS as refusal:
-            results.append({"rejected": str(refusal)})
-    return {"results": results}
-
-
 def read_records(request: Message) -> Message:
     with ArchiveReader(request["path"]) as reader:
         return answer_each(request["calls"], read_calls(reader, request["path"]))
@@ -96,16 +82,6 @@ def write_records(request: Message) -> Message:
         return answer_each(request["calls"], write_calls(writer))
     finally:
         writer.discard()
-
-
-def entry(tensor: Any) -> Message:
-    return {"dtype": tensor.dtype, "shape": tensor.shape, "hex": as_read(tensor).hex()}
-
-
-def tensor_list(value: object) -> list[Message]:
-    kinds = (ptref.Tensor, ptref.SparseTensor, ptref.QuantizedTensor)
-    found = ((name, each) for name, each in ptref.tensors(value) if isinstance(each, kinds))
-    return [{"name": name, **entry(tensor)} for name, tensor in found]
 
 
 def open_stream(request: Message, mode: str) -> IO[bytes]:
@@ -166,6 +142,11 @@ OPS: dict[str, Callable[[Message], Message]] = {
     "read_lazily": read_lazily,
     "write_value": write_value,
     "write_stream": write_stream,
+    "read_module": reference_modules.read_module,
+    "write_module": reference_modules.write_module,
+    "write_flatbuffer": reference_modules.write_flatbuffer,
+    "read_cpp": reference_modules.read_cpp,
+    "write_cpp": reference_modules.write_cpp,
     "read_records": read_records,
     "write_records": write_records,
 }

@@ -17,3 +17,7 @@ disclaims:
   - tensors.legacy
   - tensors.tar
   - tensors.compressed
+  # Modules are torch.jit's.
+  - tensors.script*
+  - tensors.lite
+  - tensors.flatbuffer*

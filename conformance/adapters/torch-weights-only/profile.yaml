@@ -23,3 +23,7 @@ disclaims:
   - tensors.protocol-4
   - tensors.foreign-pickle
   - tensors.tar
+  # Modules are torch.jit's.
+  - tensors.script*
+  - tensors.lite
+  - tensors.flatbuffer*

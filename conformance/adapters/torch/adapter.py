@@ -1,7 +1,8 @@
 """The adapter of real PyTorch. Runs on Python 3.8 and later.
 
-With --check, it only says whether PyTorch is installed. With --weights-only or --mmap, it passes
-that option to torch.load, and has only the ops that load.
+With --check, it only says whether PyTorch is installed; with --check-jit, whether that can save
+TorchScript. With --weights-only or --mmap, it passes that option to torch.load, and has only the
+ops that load a checkpoint.
 """
 
 import importlib.util
@@ -9,6 +10,7 @@ import json
 import shlex
 import sys
 import warnings
+from functools import partial
 
 if importlib.util.find_spec("torch") is None:
     print(
@@ -23,6 +25,7 @@ if sys.argv[1:] == ["--check"]:
 
 warnings.simplefilter("ignore")  # Deprecations, by the hundred.
 import torch_checkpoints  # noqa: E402
+import torch_modules  # noqa: E402
 import torch_records  # noqa: E402
 from torch_replies import attempt  # noqa: E402
 
@@ -36,6 +39,9 @@ def serve() -> None:
     if not sys.argv[1:]:
         ops["write_value"] = torch_checkpoints.write_value
         ops["write_stream"] = torch_checkpoints.write_stream
+        ops["tensors"] = partial(torch_modules.tensors, otherwise=loader.tensors)
+        ops["read_module"] = torch_modules.read_module
+        ops["write_module"] = torch_modules.write_module
         ops["read_records"] = torch_records.read_records
         ops["write_records"] = torch_records.write_records
     for line in sys.stdin.buffer:
@@ -45,4 +51,6 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:] == ["--check-jit"]:
+        sys.exit(0 if torch_modules.HAS_TORCHSCRIPT else 77)
     serve()

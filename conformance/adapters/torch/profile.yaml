@@ -1,9 +1,13 @@
-# torch.load with weights_only=False, torch.save, and the container's reader and writer.
+# torch.load with weights_only=False, torch.save, torch.jit, the lite interpreter, and the
+# container's reader and writer.
 name: torch
 prepare: ["{python}", adapter.py, --check]
 command: ["{python}", adapter.py]
 known_failures: known-failures.yaml
-claims: ["tensors*", "value.*", "stream.*", "save.*", "read.*", "write.*"]
+claims: ["tensors*", "value.*", "stream.*", "save.*", "module.*", "resave.*", "read.*", "write.*"]
+optional: # Release 2.16 has no TorchScript.
+  check: ["{python}", adapter.py, --check-jit]
+  features: ["tensors.script*", tensors.lite, "tensors.flatbuffer*", "*_module", "module.*", "resave.*"]
 disclaims:
   - tensors.check.crc # PyTorch never checks one.
   - read.check.crc
@@ -12,7 +16,19 @@ disclaims:
   - tensors.outsiders # It refuses them.
   - tensors.first-archives # It no longer reads them.
   - tensors.dtype.newest # They came after 2.13.
-  # The rest only C++ can reach; see the libtorch adapter.
+  - tensors.flatbuffer.bare # torch.jit.load needs the sources.
+  # The rest only C++ can reach; see the libtorch and libtorch-api adapters.
+  - module.bare
+  - module.objects
+  - module.types
+  - module.sharing
+  - module.roles
+  - module.constants
+  - module.sources
+  - module.filter
+  - module.operator-version
+  - module.functions
+  - module.debug-handles
   - read.version
   - read.archive-name
   - read.filter

@@ -24,6 +24,11 @@ DEFAULT_TIMEOUT = 10.0
 _PYTHON = "{python}"
 
 
+class _Optional(msgspec.Struct, forbid_unknown_fields=True):
+    check: str | list[str]
+    features: str | list[str]
+
+
 class _Profile(msgspec.Struct, forbid_unknown_fields=True):
     command: str | list[str]
     format: int = FORMAT
@@ -32,6 +37,7 @@ class _Profile(msgspec.Struct, forbid_unknown_fields=True):
     env: dict[str, str] = {}
     claims: str | list[str] | None = None
     disclaims: str | list[str] = []
+    optional: _Optional | None = None
     known_failures: str | None = None
     cases: str | list[str] = []
     match_by: Literal["name", "content"] = "name"
@@ -45,6 +51,8 @@ class Target:
     prepare: Launch | None = None
     claims: frozenset[str] = frozenset()
     disclaims: frozenset[str] = frozenset()
+    check: Launch | None = None  # If it fails, the implementation lacks the `optional` features.
+    optional: frozenset[str] = frozenset()
     claims_what_it_answers: bool = True  # The core of each op, that is.
     known_failures: Path | None = None
     cases: tuple[Path, ...] = ()  # The user's own files and folders of cases.
@@ -126,7 +134,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
     def launch(key: str, command: str | list[str]) -> Launch:
         return Launch(_with_python(_words(document, key, command), python), folder, profile.env)
 
-    known = profile.known_failures
+    known, optional = profile.known_failures, profile.optional
     own_cases = [profile.cases] if isinstance(profile.cases, str) else profile.cases
     return Target(
         name=profile.name or path.stem,
@@ -134,6 +142,8 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         prepare=None if profile.prepare is None else launch("prepare", profile.prepare),
         claims=_features(document, "claims", profile.claims or [], features.matching),
         disclaims=_features(document, "disclaims", profile.disclaims, features.disclaimable),
+        check=None if optional is None else launch("optional", optional.check),
+        optional=_features(document, "optional", optional.features if optional else [], features.matching),
         claims_what_it_answers=profile.claims is None,
         known_failures=None if known is None else path.parent / os.path.expanduser(known),
         cases=tuple(path.parent / os.path.expanduser(each) for each in own_cases),

@@ -19,6 +19,7 @@ from ptconform.errors import SetupError
 from ptconform.files.sparse import supports_holes
 from ptconform.quoting import plain_lines
 
+LACKING_STATUS = 77  # As for a skipped test in Automake.
 PREPARE_SECONDS = 1800
 _KEPT_PREPARE_BYTES = 4000
 
@@ -95,6 +96,20 @@ class Workspace:
 
     def prepare(self, launch: Launch) -> None:
         """Run a profile's set-up step, such as a compiler, to its end."""
+        status, lines = self._run(launch)
+        if status:
+            head = f"preparing the adapter failed with status {status}:"
+            raise SetupError("\n  ".join([head, *lines]))
+
+    def succeeds(self, launch: Launch) -> bool:
+        """A profile's check says no with a status that no traceback or crash has."""
+        status, lines = self._run(launch)
+        if status not in (0, LACKING_STATUS):
+            head = f"the profile's check failed with status {status}, where {LACKING_STATUS} means no:"
+            raise SetupError("\n  ".join([head, *lines]))
+        return not status
+
+    def _run(self, launch: Launch) -> tuple[int, list[str]]:
         with self.folder() as folder, (folder / "log").open("w+b") as log:
             process = self.start(launch, log.fileno())
             try:
@@ -103,14 +118,8 @@ class Workspace:
                 raise SetupError(f"preparing the adapter took over {PREPARE_SECONDS} s") from None
             finally:
                 self.end(process)
-            if process.returncode:
-                log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_PREPARE_BYTES))
-                lines = plain_lines(log.read().decode("utf-8", "replace").strip())
-                raise SetupError(
-                    "\n  ".join(
-                        [f"preparing the adapter failed with status {process.returncode}:", *lines]
-                    )
-                )
+            log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_PREPARE_BYTES))
+            return process.returncode, plain_lines(log.read().decode("utf-8", "replace").strip())
 
     def _tell_reaper(self, line: str) -> None:
         if self._reaper.stdin:

@@ -17,6 +17,8 @@ class DType(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     size: int
     feature: str
     storage: str | None = None
+    cpp_storage: str | None = None
+    only_in_modules: bool = False
     float: dict[str, int | str] | None = None
     part: str | None = None
     per_byte: int = 1

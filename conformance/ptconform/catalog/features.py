@@ -33,9 +33,9 @@ def feature_of_call(call: str) -> str:
 
 @cache
 def feature_of_rule(rule: str, op: str | None = None) -> str | None:
-    """A rule of the container can have one feature for its own op, and another for `tensors`."""
-    binding = [feature for feature in all_features().values() if rule in feature.rules]
-    return next((f.id for f in binding if f.op == op), binding[-1].id if binding else None)
+    """A rule can have a feature for each op. An op without one takes that of `tensors`."""
+    binding = {f.op: f.id for f in all_features().values() if rule in f.rules}
+    return binding.get(op or "") or binding.get("tensors") or next(iter(binding.values()), None)
 
 
 def core_of(ops: Iterable[str]) -> frozenset[str]:

@@ -10,16 +10,18 @@ import msgspec
 
 from ptconform.archives import builder as archives
 from ptconform.archives import captures
-from ptconform.archives.recipe import Data, Patch, Record
+from ptconform.archives.recipe import Data, Record
 from ptconform.checkpoints import compression
 from ptconform.checkpoints.dialects import Dialect
 from ptconform.checkpoints.pickling import CheckpointDialect, Stored, storage_class
 from ptconform.checkpoints.recipe import ALL_OTHERS, Form
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
-from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.model import content, swapped
-from ptref import FormatError, Global
+from ptconform.modules import flatbuffer
+from ptconform.modules import records as module_records
+from ptconform.scripts.evaluator import MISTAKES, evaluate
+from ptconform.scripts.model import content
+from ptref import Global
 from ptref.checkpoint.legacy import MAGIC, VERSION
 
 _COUNT = struct.Struct("<q")
@@ -33,10 +35,14 @@ def build(value: Any, form: Form, folder: str = "archive") -> SparseFile:
         elif form.capture:
             file = SparseFile.of(captures.verified(form.capture))
         elif form.format == "zip":
-            file = _archive(value, form, folder)
+            file = _archive(_checkpoint_records(value, form), form, folder)
+        elif form.format == "flatbuffer":
+            file = SparseFile.of(flatbuffer.build(value, form.module))
+        elif form.format not in ("legacy", "tar"):
+            file = _archive(module_records.of(value, form), form, folder)
         else:
             file = SparseFile.joined((_legacy if form.format == "legacy" else _tar)(value, form))
-    except (FormatError, LookupError, RecursionError, ValueError, struct.error) as error:
+    except (*MISTAKES, struct.error) as error:
         raise RecipeError(f"the checkpoint cannot be built: {error}") from None
     if form.compress:
         file = SparseFile.of(compression.compress(file, form.compress))
@@ -44,15 +50,18 @@ def build(value: Any, form: Form, folder: str = "archive") -> SparseFile:
     return archives.damaged(file, form.patches, form.cut)
 
 
-def _archive(value: Any, form: Form, folder: str) -> SparseFile:
+def _checkpoint_records(value: Any, form: Form) -> list[Record]:
     dialect = CheckpointDialect(form)
-    own = [
+    return [
         Record(name="data.pkl", hex=dialect.dump(value).hex()),
         Record(name=".format_version", text="1"),
         Record(name=".storage_alignment", text=str(form.archive.alignment)),
         Record(name="byteorder", text="big" if form.big_endian else "little"),
-        *(_storage_record(stored, form) for stored in dialect.stored.values()),
+        *(stored.record("data/", form) for stored in dialect.stored.values()),
     ]
+
+
+def _archive(own: list[Record], form: Form, folder: str) -> SparseFile:
     kept = [
         msgspec.structs.replace(record, name=form.renamed.get(record.name, record.name))
         for record in own
@@ -66,14 +75,6 @@ def _archive(value: Any, form: Form, folder: str) -> SparseFile:
         omit=(*form.archive.omit, "byteorder"),
     )
     return archives.build(archive).file
-
-
-def _storage_record(stored: Stored, form: Form) -> Record:
-    data, name = content(stored.storage.memory), f"data/{stored.key}"
-    if data.extents and len(data.extents[0][1]) == data.size:
-        return Record(name=name, hex=swapped(data.to_bytes(), stored.unit**form.big_endian).hex())
-    islands = tuple(Patch(at, part.hex()) for at, part in data.extents)
-    return Record(name=name, hole=data.size, islands=islands)
 
 
 def _edited(own: list[Record], edits: tuple[Record, ...]) -> tuple[Record, ...]:

@@ -11,6 +11,7 @@ from ptconform.archives import needs as archive_needs
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import admits
 from ptconform.checkpoints.recipe import Form
+from ptconform.modules import needs as module_needs
 from ptconform.ops.interface import BULKY_BYTES
 from ptconform.scripts import modules
 from ptconform.scripts.evaluator import evaluate
@@ -23,6 +24,7 @@ from ptref import (
     JaggedTensor,
     Layout,
     MetaTensor,
+    Module,
     NestedTensor,
     Object,
     QuantizedTensor,
@@ -35,10 +37,11 @@ from ptref import (
 from ptref.values.views import contiguous_strides, extent
 
 _USUAL_RANK = 5
-_USUAL_EXTENSIONS = (".pt", ".pth")
+_USUAL_EXTENSIONS = (".pt", ".pth", ".ptl")
 _BULKY_PARTS = 1500
 _LONG_PATHS = 200
 _TWO_GIB = 1 << 31
+_OF_PYTHON = {"roots", "nesting", "keys", "values", "python-values", "torch-values"}
 _FEATURE_OF_TYPE: dict[type, str] = {
     **dict.fromkeys((type(None), bool, int, float, str), "values"),
     **dict.fromkeys((bytes, bytearray, complex, set, Counter), "python-values"),
@@ -74,6 +77,8 @@ def traits(script: str) -> Traits:
     found = set() if type(root) in (dict, OrderedDict) else {"roots"}
     for part in all_parts(root, _values_in):
         found |= set(_part_features(part)) - ({"nesting"} if part is root else set())
+    if isinstance(root, Module):
+        found = (found - _OF_PYTHON) | module_needs.of_value(root)
     parts = list(all_parts(root))
     memories = {s.memory for part in parts if isinstance(s := _storage_of(part), Storage)}
     found |= {"zip64"} if sum(memory.size for memory in memories) >= _TWO_GIB else set()
@@ -162,6 +167,8 @@ def form_features(form: Form, file_name: str, *, sound: bool) -> set[str]:
         "foreign-pickle": set(form.habits) - {"python2"},
         "big-endian": form.big_endian,
         "compressed": form.compress,
+        "script.old": "old" in form.module.habits,
+        "flatbuffer.bare": "no-sources" in form.module.habits,
         "any-name": not file_name.endswith(_USUAL_EXTENSIONS),
         "alignments": archive.alignment != 64,
         "older": sound and form.format == "zip" and (form.keys or form.without or archive.omit),

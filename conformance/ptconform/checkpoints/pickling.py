@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from ptconform.archives.recipe import Patch, Record
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.checkpoints.dialects import Dialect
 from ptconform.checkpoints.recipe import Form
 from ptconform.scripts import modules
-from ptconform.scripts.model import KeyOf
+from ptconform.scripts.model import KeyOf, content, swapped
 from ptref import AnyTensor, Global, Layout, Object, Storage, Tensor
 from ptref.pickles.inert import PersistentId
 from ptref.pickles.writer import Distinct
@@ -34,6 +35,13 @@ class Stored:
     key: Any
     storage: Storage  # The first to name it, but never a view.
     unit: int  # What a big-endian machine reverses.
+
+    def record(self, folder: str, form: Form) -> Record:
+        data, name = content(self.storage.memory), f"{folder}{self.key}"
+        if data.extents and len(data.extents[0][1]) == data.size:
+            return Record(name=name, hex=swapped(data.to_bytes(), self.unit**form.big_endian).hex())
+        islands = tuple(Patch(at, part.hex()) for at, part in data.extents)
+        return Record(name=name, hole=data.size, islands=islands)
 
 
 class CheckpointDialect(Dialect):

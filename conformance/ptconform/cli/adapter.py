@@ -1,6 +1,7 @@
 """ptconform adapter"""
 
 import runpy
+import sys
 
 import click
 
@@ -15,4 +16,5 @@ def adapter_command(name: str) -> None:
     \b
       ptconform run -- ptconform adapter reference
     """
+    sys.path.insert(0, str(locations.ADAPTERS / name))  # As for a script.
     runpy.run_path(str(locations.ADAPTERS / name / "adapter.py"), run_name="__main__")

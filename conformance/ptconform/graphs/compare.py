@@ -23,6 +23,7 @@ _PLAINER = {
 }
 _WITH_ELEMENTS = ("tensor", "array", "quantized")
 _TRAITS = {"requires_grad": False, "parameter": False, "class": None, "device": "cpu"}
+_WITH_CLASS = ("object", "module", "instance", "opaque", "enum")
 _HEX_KEYS = ("bits", "real", "imag", "hex")
 _NAN_BITS = 0x7FF0 << 48
 _DEEPEST = 300
@@ -33,7 +34,7 @@ _DEEPEST_KEY, _WIDEST_KEY = 3, 16  # What is looked at in order to sort; a reply
 class Finding:
     place: str
     problem: str
-    detail: str | None = None  # types, order, identity, views or traits; None for the value itself.
+    detail: str | None = None  # Such as types or views; None for the value itself.
     is_shortfall: bool = False
 
 
@@ -109,6 +110,7 @@ class _Comparison:
         else:
             self._scalars(expected, got, place)
         self._children(expected, got, place, depth + 1)
+        self._declared(expected, got, place)
         if "storage" in expected:
             self._view(expected, got, place)
         if "dtype" in expected and expected["type"] != "array":
@@ -156,7 +158,9 @@ class _Comparison:
 
     def _scalars(self, expected: Node, got: Node, place: str) -> None:
         keys = ["value", "dtype", "shape", "layout", *_HEX_KEYS]
-        for key in filter(expected.__contains__, keys + ["class"] * (expected["type"] == "object")):
+        for key in filter(
+            expected.__contains__, keys + ["class"] * (expected["type"] in _WITH_CLASS)
+        ):
             want, have = expected[key], got.get(key)
             have = have.lower() if key in _HEX_KEYS and isinstance(have, str) else have
             if key != "hex" and key in _HEX_KEYS and _is_nan(want) and _is_nan(have):
@@ -204,6 +208,17 @@ class _Comparison:
             self.nodes(key, got_key, f"key {index} of {place}", depth)
             self.nodes(value, got_value, f"{place}[{_label(key)}]", depth)
 
+    def _declared(self, expected: Node, got: Node, place: str) -> None:
+        """What only the values of a module have: a container's type, and the tensors' roles."""
+        for key, detail in (("tag", "tags"), ("parameters", "roles"), ("buffers", "roles")):
+            want, have = expected.get(key), got.get(key)
+            problem = f"expected the {key} {_shown(want)}, got {_shown(have)}"
+            if want and have is None:
+                self._fall_short(place, problem, detail)
+            elif None not in (want, have) and _unordered(want) != _unordered(have):
+                is_free = self._is_copy and detail == "roles"  # The C++ API loads either.
+                (self._fall_short if is_free else self._differ)(place, problem, detail)
+
     def _traits(self, expected: Node, got: Node, place: str) -> None:
         for key, default in _TRAITS.items():
             want, have = expected.get(key, default), got.get(key)
@@ -245,13 +260,17 @@ class _Comparison:
             )
 
 
+def _unordered(value: Any) -> Any:
+    return sorted(map(repr, value)) if isinstance(value, list) else str(value).replace(" ", "")
+
+
 def _is_pair(value: Any) -> bool:
     return isinstance(value, list) and len(value) == 2
 
 
 def _is_mutable(node: Node) -> bool:
     kinds = ("list", "dict", "ordered_dict", "counter", "set", "bytearray", "tensor", "object")
-    return node["type"] in kinds
+    return node["type"] in (*kinds, "module", "instance")
 
 
 def _stepped(expected: Node, strides: Any) -> Any:

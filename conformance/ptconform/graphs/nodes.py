@@ -16,7 +16,12 @@ from ptref import (
     Layout,
     NestedTensor,
     Object,
+    OpaqueObject,
     QuantizedTensor,
+    ScriptDict,
+    ScriptEnum,
+    ScriptList,
+    ScriptObject,
     Size,
     SparseTensor,
     Storage,
@@ -33,7 +38,7 @@ SEQUENCES: dict[type, str] = {
     kind: kind.__name__.lower() for kind in (list, tuple, Size, set, frozenset)
 }
 MAPPINGS: dict[type, str] = {dict: "dict", OrderedDict: "ordered_dict", Counter: "counter"}
-_WITH_IDENTITY = (list, dict, set, bytearray, AnyTensor, Object, np.ndarray)
+_WITH_IDENTITY = (list, dict, set, bytearray, AnyTensor, Object, ScriptObject, np.ndarray)
 
 
 def bits(number: float) -> str:
@@ -49,7 +54,9 @@ def as_read(value: Any) -> bytes:
 class Grapher:
     """A value that is met again becomes a reference, and its first node then gets an id."""
 
-    def __init__(self, elements: Elements) -> None:
+    def __init__(self, elements: Elements, *, copies: bool = False, flags: bool = False) -> None:
+        """With `copies`, it makes no reference. With `flags`, it states conj and neg."""
+        self._copies, self._flags = copies, flags
         self.memories: dict[Memory, int] = {}
         self._elements = elements
         self._seen: dict[int, tuple[int, Node, Any]] = {}
@@ -62,7 +69,7 @@ class Grapher:
             first["id"] = number
             return {"type": "ref", "id": number}
         node: Node = {}
-        if isinstance(value, _WITH_IDENTITY):
+        if isinstance(value, _WITH_IDENTITY) and not self._copies:
             self._seen[id(value)] = (len(self._seen), node, value)
         node |= self._fields(value)
         return node
@@ -94,6 +101,20 @@ class Grapher:
                 return {"type": type(value).__name__.lower(), "value": str(value)}
             case Layout():
                 return {"type": "layout", "value": f"torch.{value.name}"}
+            case ScriptList():
+                return {"type": "list", "tag": value.type, "items": self._nodes(value)}
+            case ScriptDict():
+                return {"type": "dict", "tag": value.type, "pairs": self._pairs(value)}
+            case ScriptObject():
+                return self._instance(value)
+            case OpaqueObject():
+                return {
+                    "type": "opaque",
+                    "class": value.class_name,
+                    "state": self.node(value.state),
+                }
+            case ScriptEnum():
+                return {"type": "enum", "class": value.class_name, "state": self.node(value.value)}
             case dict():
                 attributes = getattr(value, "__dict__", None)
                 node = {"type": MAPPINGS[type(value)], "pairs": self._pairs(value)}
@@ -120,6 +141,13 @@ class Grapher:
         }
         return {key: field for key, field in node.items() if field}
 
+    def _instance(self, value: ScriptObject) -> Node:
+        node: Node = {"type": "module" if value.is_module else "instance"}
+        node |= {"class": value.class_name} if value.class_name else {}
+        if value.is_module:
+            node |= {"parameters": list(value.parameters), "buffers": list(value.buffers)}
+        return node | {"pairs": self._pairs(value.attributes)}
+
     def _place(self, storage: Storage, offset: int, dtype: str) -> Node:
         size = dtypes.BY_NAME[dtype].size
         number = self.memories.setdefault(storage.memory, len(self.memories))
@@ -139,6 +167,7 @@ class Grapher:
         match tensor:
             case Tensor():
                 place = self._place(tensor.storage, tensor.offset, tensor.dtype)
+                place |= {f: True for f in ("conj", "neg") if self._flags and getattr(tensor, f)}
                 return self._part(tensor) | place | {"stride": list(tensor.stride)}
             case QuantizedTensor():
                 node = _with_data("quantized", tensor.dtype, tensor.shape, self._elements(tensor))

@@ -15,6 +15,9 @@ from ptref import (
     Layout,
     MetaTensor,
     QuantizedTensor,
+    ScriptDict,
+    ScriptList,
+    ScriptObject,
     SparseTensor,
     Storage,
     Tensor,
@@ -48,6 +51,8 @@ class Valuer:
         elif isinstance(value, dict):
             for key, item in node["pairs"]:
                 value[self.value(key)] = self.value(item)
+        elif isinstance(value, ScriptObject):
+            value.attributes = {key["value"]: self.value(item) for key, item in node["pairs"]}
         if isinstance(value, OrderedDict) and "attributes" in node:
             vars(value).update(self.value(node["attributes"]))
         elif isinstance(value, AnyTensor):
@@ -74,6 +79,10 @@ class Valuer:
                 return (Global if kind == "global" else Device).parse(node["value"])
             case "layout":
                 return Layout(node["value"].removeprefix("torch."))
+            case "list" | "dict" as kind if "tag" in node:
+                return (ScriptList if kind == "list" else ScriptDict)((), node["tag"])
+            case "module":
+                return ScriptObject({}, tuple(node["parameters"]), tuple(node["buffers"]))
             case "list" | "dict" | "ordered_dict" | "counter" as kind:
                 return _KINDS[kind]()
             case "tuple" | "size" | "set" | "frozenset" as kind:
@@ -103,4 +112,4 @@ class Valuer:
                 raise ValueError("no request has a packed tensor")
             scaling = (self.value(node["scale"]), self.value(node["zero_point"]), node.get("axis"))
             return QuantizedTensor(*view, *scaling)
-        return Tensor(*view)
+        return Tensor(*view, node.get("conj", False), node.get("neg", False))

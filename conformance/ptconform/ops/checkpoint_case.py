@@ -12,14 +12,23 @@ from ptconform.checkpoints.recipe import AS_SAVED, Form
 from ptconform.files.sparse import SparseFile
 from ptconform.ops.interface import BULK_PATIENCE, BULKY_RECORDS, Bench, Case, FileName, Golden
 from ptconform.quoting import brief
+from ptconform.scripts import torchscript
 from ptconform.scripts.evaluator import Script, evaluate
 from ptconform.verdict import LIKELY_CAUSE, Outcome, Verdict
 
 _HUGE = "tensors.zip64"
 _USUAL_NAME = "input.pt"
+_MODULE_SAVERS = {
+    "script": "torch.jit.save({}, {})",
+    "lite": "{}._save_for_lite_interpreter({})",
+    "flatbuffer": "torch.jit.save_jit_module_to_flatbuffer({}, {})",
+    "cpp-pickle": "{1}.write(torch._C._pickle_save({0}))",
+}
 
 
 def saving_line(script: Script, form: Form, target: str = "f") -> str:
+    if form.format in _MODULE_SAVERS:
+        return script.setup + _MODULE_SAVERS[form.format].format(script.expression, target)
     options = [f"pickle_protocol={form.protocol}"] * (form.protocol != 2)
     if form.format == "legacy" or form.capture:  # Before release 1.6, the default was the other.
         options.append(f"_use_new_zipfile_serialization={form.format != 'legacy'}")
@@ -39,7 +48,8 @@ def made_by(value: str, form: Form, imitates: str | None = None, target: str = "
     script = evaluate(value)
     line = saving_line(script, form, target)
     if script.by_hand:
-        line = f"a pickle put together by hand: {script.setup}{script.expression}"
+        what = f"a {form.format} file" if form.format in _MODULE_SAVERS else "a pickle"
+        line = f"{what} put together by hand: {script.setup}{script.expression}"
     if form.capture:
         return brief(
             f"PyTorch {form.capture.partition('/')[0].removeprefix('torch-')}: {line}", 600
@@ -88,6 +98,12 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
 
     def smaller(self) -> Iterator["CheckpointCase"]:
         return iter(())
+
+    def held(self, value: Any) -> Any:
+        """The value, as far as this form of file keeps it."""
+        return (
+            torchscript.without_sources(value) if "no-sources" in self.file.module.habits else value
+        )
 
     def built(self, value: Any) -> SparseFile:
         """As PyTorch does, it names the archive's folder after the file."""

@@ -1,11 +1,16 @@
 """Every op, by name."""
 
 from ptconform.ops.interface import Case
+from ptconform.ops.read_cpp.case import CppCase
 from ptconform.ops.read_lazily.case import LazyCase
+from ptconform.ops.read_module.case import ModuleCase
 from ptconform.ops.read_records.case import ReadCase
 from ptconform.ops.read_stream.case import StreamCase
 from ptconform.ops.read_value.case import ValueCase
 from ptconform.ops.saving.case import SaveCase, SaveStreamCase
+from ptconform.ops.saving_modules.cpp_case import SaveCppCase
+from ptconform.ops.saving_modules.flatbuffer_case import SaveFlatbufferCase
+from ptconform.ops.saving_modules.module_case import SaveModuleCase
 from ptconform.ops.tensors.case import TensorsCase
 from ptconform.ops.write_records.case import WriteCase
 
@@ -16,6 +21,11 @@ _KINDS = (
     LazyCase,
     SaveCase,
     SaveStreamCase,
+    ModuleCase,
+    SaveModuleCase,
+    SaveFlatbufferCase,
+    CppCase,
+    SaveCppCase,
     ReadCase,
     WriteCase,
 )

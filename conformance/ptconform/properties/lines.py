@@ -12,7 +12,9 @@ from ptconform.properties.values import chance, pick, some, weighted
 from ptref.values.views import extent
 
 _PLAIN_DTYPES = [
-    each for each in all_dtypes().values() if each.kind != "quantized" and not each.since
+    each
+    for each in all_dtypes().values()
+    if each.kind != "quantized" and not (each.since or each.only_in_modules)
 ]
 DTYPES = ["float32", "int64", *(d.name for d in _PLAIN_DTYPES if d.feature != "tensors")]
 WITH_CLASS = [name for name in DTYPES if all_dtypes()[name].storage]

@@ -77,7 +77,7 @@ def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, stric
     if entry is None:
         newer = failed and known.predates(result.case.since)
         return Graded(result, Standing.FAILED if failed else Standing.OK, newer=newer)
-    if result.outcome is Outcome.SKIPPED:
+    if result.outcome is Outcome.SKIPPED or result.is_lacking:
         return Graded(result, Standing.OK, entry)
     if result.outcome in entry.outcomes:
         passed = result.outcome is Outcome.PASS

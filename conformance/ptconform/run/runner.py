@@ -42,6 +42,7 @@ class Result:
     verdict: Verdict
     seconds: float = 0.0
     log: str = ""
+    is_lacking: bool = False  # Whether the profile's check has ruled the case out.
 
     @property
     def outcome(self) -> Outcome:
@@ -68,6 +69,9 @@ class Session:
     def __init__(
         self, target: Target, settings: Settings, workspace: Workspace, adapters: Sequence[Adapter]
     ) -> None:
+        has_all = target.check is None or workspace.succeeds(target.check)
+        self._lacking = frozenset() if has_all else target.optional
+        target = replace(target, disclaims=target.disclaims | self._lacking)
         self.ended_early: str | None = None
         self._target = target
         self._settings = settings
@@ -101,6 +105,9 @@ class Session:
             return None
         if reason := self._reason_to_skip(case):
             return Result(case, Verdict(Outcome.SKIPPED, detail=reason))
+        if self._lacking and (lacking := self._lacking & case.needs()):
+            detail = f"the profile's check finds no {min(lacking)}"
+            return Result(case, Verdict(Outcome.UNSUPPORTED, detail=detail), is_lacking=True)
         absent = None if case.op in self._answered_ops else self._absent_ops.get(case.op)
         if absent and case.is_bulky():  # Building its file would take up to a second, for nothing.
             return Result(case, absent)

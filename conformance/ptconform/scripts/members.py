@@ -15,6 +15,8 @@ from ptref.checkpoint.legacy import storage_view
 
 _MODULE_METHODS: dict[str, Callable[..., Any]] = {
     "register_buffer": modules.register_buffer,
+    "register_parameter": modules.register_parameter,
+    "add_module": modules.put,
     "state_dict": modules.state_dict,
 }
 

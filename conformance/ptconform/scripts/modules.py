@@ -45,6 +45,10 @@ def register_buffer(module: Object, name: str, tensor: Tensor) -> None:
     module.state["_buffers"][name] = tensor
 
 
+def register_parameter(module: Object, name: str, tensor: Tensor | None) -> None:
+    module.state["_parameters"][name] = tensor
+
+
 def state_dict(module: Object) -> OrderedDict[str, Tensor]:
     state: OrderedDict[str, Tensor] = OrderedDict()
     metadata = vars(state)["_metadata"] = OrderedDict()
@@ -53,7 +57,8 @@ def state_dict(module: Object) -> OrderedDict[str, Tensor]:
         prefix, each = waiting.pop()
         metadata[prefix[:-1]] = {"version": 1}
         for name, t in (each.state["_parameters"] | each.state["_buffers"]).items():
-            state[prefix + name] = Tensor(t.storage, t.dtype, t.offset, t.shape, t.stride)
+            if t is not None:
+                state[prefix + name] = Tensor(t.storage, t.dtype, t.offset, t.shape, t.stride)
         if len(metadata) > 10_000:
             raise ValueError("a module holds itself")
         waiting += [(f"{prefix}{n}.", m) for n, m in reversed(each.state["_modules"].items())]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ptconform.scripts.model import Written
-from ptref import AnyTensor, Object, Tensor
+from ptref import AnyTensor, Module, Object, OpaqueObject, ScriptObject, Tensor
 
 _TENSOR_PARTS = (
     "values",
@@ -30,6 +30,12 @@ def children(value: Any) -> Iterable[Any]:
             return value
         case Object():
             return [value.args, value.state, value.items, value.pairs]
+        case Module():
+            return [value.root, value.constants, *(each.constants for each in value.functions)]
+        case ScriptObject():
+            return value.attributes.values()
+        case OpaqueObject():
+            return [value.state]
         case AnyTensor():
             parts = [getattr(value, name, None) for name in _TENSOR_PARTS]
             inner = [part for part in parts if isinstance(part, Tensor)]

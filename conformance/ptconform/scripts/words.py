@@ -10,7 +10,7 @@ import numpy as np
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import all_globals
-from ptconform.scripts import modules
+from ptconform.scripts import cpp, modules, torchscript
 from ptconform.scripts.model import LONGEST, Blank, KeyOf, Opcodes, Written, array_of
 from ptconform.scripts.tensor_methods import CHANNELS_LAST, new, to
 from ptref import (
@@ -135,6 +135,8 @@ _BY_HAND: dict[str, Any] = {
     "named": Global.parse,
     "persistent": lambda *items: PersistentId(items),
     "key": lambda tensor: KeyOf(tensor.storage),
+    **torchscript.BY_HAND,
+    **cpp.BY_HAND,
 }
 BY_HAND = frozenset(_BY_HAND)
 IMITATED = frozenset({"cuda", "on_device"})
@@ -175,6 +177,7 @@ WORDS: dict[str, Any] = {
     "nn.Parameter": _parameter,
     "nn.Buffer": lambda data: replace(data, attributes={"persistent": True, "_is_buffer": True}),
     "nn.Module": modules.new,
+    "torch.jit.script": torchscript.scripted,
     "nn.ReLU": Global("torch.nn.modules.activation", "ReLU"),
     "nn.parameter.Buffer": Global("torch.nn.parameter", "Buffer"),
     "np.array": _np_array,

@@ -22,56 +22,75 @@ from ptref.values.storage import Storage
 
 PICKLE = "data.pkl"
 _BYTE_ORDER = "byteorder"
-# The first of these records that an archive has says what else it is.
-_OTHER_KINDS = {
-    "constants.pkl": "a TorchScript archive",
-    "model.json": "a TorchScript archive of the model.json kind",
-    "archive_format": "a torch.export archive",
-    ".data/extern_modules": "a torch.package archive",
-}
 
 
-def read(source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
-    archive = ArchiveReader(source)
-    if other := next((kind for name, kind in _OTHER_KINDS.items() if archive.has(name)), None):
-        raise FormatError("FORMAT-UNKNOWN", f"this is {other}, not a checkpoint of torch.save")
+def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
     if not archive.has(PICKLE):
         raise FormatError("FORMAT-UNKNOWN", f"the archive has no {PICKLE}, so it is no checkpoint")
-    check_size("the pickle", archive.size(PICKLE), limits.pickle)
-    values = _ArchiveValues(archive, source)
-    stream = io.BytesIO(archive.get(PICKLE))
-    try:
-        value = pickles.read(stream, values, limits)
-    except FormatError as error:
-        if error.offset == stream.tell() - 1 or not stream.tell():  # It counts within the pickle.
-            stored = archive.entry(PICKLE).method == layout.STORED
-            error.offset = archive.offset(PICKLE) + (error.offset or 0) * stored
-        raise
-    finally:
-        values.finish()
-    # Records can overlap, and so add up to far more than the file.
-    check_size("the data", sum(memory.size for memory in values.memories.values()), limits.data)
-    return value, list(values.memories.values())
+    # Release 1.4 has its storages in another place (STORAGE-FIRST-FOLDER).
+    is_first = archive.version == 1 and any(n.startswith("tensors/") for n in archive.names())
+    records = Records(archive, source, limits)
+    value = records.unpickle(PICKLE, ArchiveValues(records, "tensors/" if is_first else "data/"))
+    return value, records.all_memories()
 
 
-class _ArchiveValues(Values):
-    def __init__(self, archive: ArchiveReader, source: Source) -> None:
-        super().__init__()
-        self.memories: dict[tuple[str, int], Memory] = {}  # By record, and by what is swapped.
+class Records:
+    """An archive's records as pickles, and as the memories of storages."""
+
+    def __init__(self, archive: ArchiveReader, source: Source, limits: Limits) -> None:
+        self.names: dict[Memory, str] = {}
         self._archive = archive
         self._source = source
-        self._records: dict[Memory, str] = {}
-        # Release 1.4 has its storages in another place (STORAGE-FIRST-FOLDER).
-        is_first = archive.version == 1 and any(n.startswith("tensors/") for n in archive.names())
-        self._folder = "tensors/" if is_first else "data/"
-        self._is_foreign = _byte_order(archive) != sys.byteorder
+        self._limits = limits
+        self._memories: dict[tuple[str, int], Memory] = {}  # By record, and by what is swapped.
+        self.is_foreign = _byte_order(archive) != sys.byteorder
+
+    def unpickle(self, name: str, values: Values) -> Any:
+        check_size("the pickle", self._archive.size(name), self._limits.pickle)
+        stream = io.BytesIO(self._archive.get(name))
+        try:
+            return pickles.read(stream, values, self._limits)
+        except FormatError as error:
+            if error.offset == stream.tell() - 1 or not stream.tell():  # Within the pickle.
+                stored = self._archive.entry(name).method == layout.STORED
+                error.offset = self._archive.offset(name) + (error.offset or 0) * stored
+            raise
+        finally:
+            values.finish()
+
+    def memory(self, name: str, element: dtypes.DType) -> Memory:
+        key = (name, element.unit if self.is_foreign else 1)
+        if key not in self._memories:
+            if not self._archive.has(name):
+                raise FormatError("STORAGE-MISSING", f"the archive has no record {name[:80]!r}")
+            payload.check_readable(self._archive.entry(name))
+            self._memories[key] = self.unread(name, key[1])
+        return self._memories[key]
+
+    def unread(self, name: str, swap: int = 1) -> Memory:
+        entry = self._archive.entry(name)
+        memory = Memory(entry.size, Record(self._source, entry), swap)
+        self.names[memory] = name
+        return memory
+
+    def all_memories(self) -> list[Memory]:
+        # Records can overlap, and so add up to far more than the file.
+        check_size("the data", sum(memory.size for memory in self.names), self._limits.data)
+        return list(self.names)
+
+
+class ArchiveValues(Values):
+    def __init__(self, records: Records, folder: str) -> None:
+        super().__init__()
+        self._records = records
+        self._folder = folder
 
     def persistent(self, identifier: Any) -> Storage:
         match identifier:
             case "storage", cls, str() | int() as key, str(device), int(count) if count < 1 << 63:
                 dtype = storage_dtype(cls)
                 element = dtypes.element_of(dtype)
-                memory = self._memory(f"{self._folder}{key}", element)
+                memory = self._records.memory(f"{self._folder}{key}", element)
                 if memory.size != count * element.size:
                     message = (
                         f"the storage {str(key)[:80]!r} should have {count * element.size} bytes, "
@@ -85,21 +104,10 @@ class _ArchiveValues(Values):
 
     def whole(self, storage: Storage, element: dtypes.DType) -> Storage:
         """Only the tensor knows how wide an untyped storage's elements are (ORDER-UNTYPED)."""
-        if not self._is_foreign:
+        if not self._records.is_foreign:
             return storage
-        memory = self._memory(self._records[storage.memory], element)
+        memory = self._records.memory(self._records.names[storage.memory], element)
         return self.storage(memory, storage.dtype, storage.device)
-
-    def _memory(self, name: str, element: dtypes.DType) -> Memory:
-        key = (name, element.unit if self._is_foreign else 1)
-        if key not in self.memories:
-            if not self._archive.has(name):
-                raise FormatError("STORAGE-MISSING", f"the archive has no record {name[:80]!r}")
-            entry = self._archive.entry(name)
-            payload.check_readable(entry)
-            self.memories[key] = Memory(entry.size, Record(self._source, entry), key[1])
-            self._records[self.memories[key]] = name
-        return self.memories[key]
 
 
 def _byte_order(archive: ArchiveReader) -> str:
@@ -112,15 +120,19 @@ def _byte_order(archive: ArchiveReader) -> str:
     return stated.decode()
 
 
+def open_writer(target: PathOrStream) -> ArchiveWriter:
+    # PyTorch opens such a path itself, and so writes to it as to any stream.
+    is_foreign = isinstance(target, str | os.PathLike) and not os.fspath(target).isascii()
+    return ArchiveWriter(target, archive_name=names.STREAM_FOLDER if is_foreign else None)
+
+
 def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPickler]) -> None:
     pickling = pickler(legacy=False)
     pickle = pickling.dump(value)  # First, so that a value that cannot be saved writes nothing.
-    # PyTorch opens such a path itself, and so writes to it as to any stream.
-    is_foreign = isinstance(target, str | os.PathLike) and not os.fspath(target).isascii()
-    with ArchiveWriter(target, archive_name=names.STREAM_FOLDER if is_foreign else None) as archive:
+    with open_writer(target) as archive:
         archive.put(PICKLE, pickle)
         archive.put(".format_version", b"1")
         archive.put(".storage_alignment", b"%d" % padding.DEFAULT_ALIGNMENT)
         archive.put(_BYTE_ORDER, sys.byteorder.encode())
         for key, storage in pickling.storages.values():
-            archive.put(f"data/{key}", pickling.bytes_of(storage).data)
+            archive.put(f"data/{key}", storage.peek().data)

@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable
 from typing import IO, Any
 
+from ptref.checkpoint import relatives
 from ptref.checkpoint.legacy import MAGIC
 from ptref.container.layout import LOCAL_HEADER
 from ptref.errors import FormatError
+from ptref.modules.flatbuffer.schema import IDENTIFIER
 
 HEAD = 512
 LEGACY_HEAD = 32  # The magic number ends within this in every protocol, and no save is shorter.
@@ -40,7 +42,7 @@ _OTHERS = {
     _TEXT_START + rb"<[?A-Za-z]": "XML or HTML, such as a server sends when a download fails",
     _TEXT_START + rb"\{\s*\"": "JSON text, such as a server sends when a download fails",
     rb"GGUF": "a GGUF file",
-    rb".{4}PTMF": "a flatbuffer mobile module",
+    rb"\x80[\x02-\x05].{0,12}torch\.distributed\.": relatives.DISTRIBUTED_METADATA,
     rb"PYTORCH1": "a file of PyTorch's 1.0 preview",
     rb"\x93NUMPY": "a numpy .npy file",
     rb"\x89HDF": "an HDF5 file",
@@ -59,6 +61,10 @@ def is_archive(head: bytes) -> bool:
 
 def is_legacy(head: bytes) -> bool:
     return _LEGACY.match(head) is not None
+
+
+def is_flatbuffer(head: bytes) -> bool:
+    return head[4:8] == IDENTIFIER
 
 
 def is_tar(head: bytes) -> bool:

@@ -120,7 +120,7 @@ def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPic
         sink.write(b"".join(Pickler().dump(each) for each in (MAGIC, VERSION, _SYSTEM)))
         sink.write(pickle + Pickler().dump([key for key, _ in storages]))
         for _, storage in storages:
-            units = pickling.bytes_of(storage).view(f"u{storage.element.unit}")
+            units = storage.peek().view(f"u{storage.element.unit}")
             sink.write(U64.pack(storage.nbytes // storage.element.size))
             sink.write(units.astype(units.dtype.newbyteorder("<"), copy=False).view("u1").data)
         sink.commit()

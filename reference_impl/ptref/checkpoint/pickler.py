@@ -13,7 +13,6 @@ from ptref.pickles.writer import Distinct, Pickler
 from ptref.values import arrays, dtypes, plain, reduce, views
 from ptref.values.composite import NestedTensor
 from ptref.values.meaning import UNTYPED
-from ptref.values.memory import Bytes
 from ptref.values.plain import Layout
 from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor, Tensor
@@ -52,10 +51,6 @@ class CheckpointPickler(Pickler):
         except RecursionError:
             message = "the value is nested more deeply than Python's recursion limit allows"
             raise FormatError("SAVE-VALUE", message) from None
-
-    @staticmethod
-    def bytes_of(storage: Storage) -> Bytes:
-        return storage.memory.peek()[storage.start : storage.start + storage.nbytes]
 
     def write(self, value: Any) -> None:
         # PyTorch has one object for each layout, so the memo has it after the first time.
@@ -121,6 +116,8 @@ class CheckpointPickler(Pickler):
 
     def _identifier(self, storage: Storage) -> PersistentId:
         """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
+        if not storage.element.storage:  # Only the C++ pickler has a class for it.
+            storage = replace(storage, dtype=None)
         place = (storage.memory, storage.start, storage.nbytes, storage.nbytes and storage.element)
         key, _ = self.storages.setdefault(place, (Distinct(len(self.storages)), storage))
         # PyTorch cannot load an untyped storage from a legacy stream (LEGACY-UNTYPED).

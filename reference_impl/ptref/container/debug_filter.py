@@ -1,8 +1,8 @@
 """The filter that hides TorchScript's debug records."""
 
-_SUFFIX = ".debug_pkl"
+SUFFIX = ".debug_pkl"
 
 
 def matches(name: str) -> bool:
     """Whether the filter hides this name. Case counts here, unlike in lookup (FILTER-SUFFIX)."""
-    return name.endswith(_SUFFIX)
+    return name.endswith(SUFFIX)

@@ -35,6 +35,13 @@ class Meaning:
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
         return Object(callee, args, new=new)
 
+    def call_on(self, callee: Global | Object, value: Any) -> Any:
+        """A call that has something other than a tuple for its arguments."""
+        raise malformed(f"the arguments of a call are a {type(value).__name__}, not a tuple")
+
+    def text(self, data: bytes) -> str:
+        return _text(data)
+
     def build(self, target: Any, state: Any) -> Any:
         """The target with its state, or another value that takes its place."""
         if not isinstance(target, Object):
@@ -69,6 +76,7 @@ class _Machine:
         self._read = stream.read
         self._readline = stream.readline
         self._meaning = meaning
+        self.text = meaning.text
         self.stack: list[Any] = []  # What lies above the last mark.
         self._below_marks: list[list[Any]] = []
         self.memo: dict[int, Any] = {}
@@ -182,7 +190,7 @@ class _Machine:
         if not isinstance(callee, Global | Object):
             raise malformed(f"a {type(callee).__name__} cannot be called")
         if not isinstance(args, tuple):
-            raise malformed(f"the arguments of a call are a {type(args).__name__}, not a tuple")
+            return self._meaning.call_on(callee, args)
         return self._meaning.call(callee, args, new=new)
 
     def call_first(self, items: list[Any]) -> Any:
@@ -261,7 +269,7 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.BINFLOAT: lambda m: m.number(op.DOUBLE),
     op.UNICODE: lambda m: m.line().decode("raw-unicode-escape"),
     op.SHORT_BINUNICODE: lambda m: _text(m.counted(op.U8)),
-    op.BINUNICODE: lambda m: _text(m.counted(op.U32)),
+    op.BINUNICODE: lambda m: m.text(m.counted(op.U32)),
     op.BINUNICODE8: lambda m: _text(m.counted(op.U64)),
     op.SHORT_BINSTRING: lambda m: _python2_string(m.counted(op.U8)),
     op.BINSTRING: lambda m: _python2_string(m.counted(op.I32)),

@@ -17,6 +17,12 @@ class DType:
     held_as: str | None = None  # The name of its numpy type, if that is not its own.
     per_byte: int = 1  # How many values one byte holds, where sizes count values.
 
+    @property
+    def cpp_storage(self) -> str:
+        """The C++ pickler has a storage class for every dtype (SCRIPT-DTYPES)."""
+        stem = _CPP_STEMS.get(self.name) or self.name.capitalize().replace("Uint", "UInt")
+        return self.storage or f"{stem}Storage"
+
     @cached_property
     def numpy(self) -> np.dtype[Any]:
         name = self.held_as or self.name
@@ -31,8 +37,10 @@ class DType:
         return self.size // 2 if self.kind == "complex" else self.size
 
 
+_CPP_STEMS = {"complex32": "ComplexHalf", "bcomplex32": "BComplex32"}
 _FLOAT8 = ("e5m2", "e4m3fn", "e5m2fnuz", "e4m3fnuz", "e8m0fnu", "e5m3fnu")
 _ONE_RAW_BYTE = ("float4_e2m1fn_x2", "bits8", "bits1x8", "bits2x4", "bits4x2")
+_NARROW = [f"{sign}int{bits}" for sign in ("", "u") for bits in range(1, 8)]
 
 BY_NAME = {
     dtype.name: dtype
@@ -54,6 +62,7 @@ BY_NAME = {
         DType("bcomplex32", "complex", 4),
         *(DType(f"float8_{form}", "float", 1) for form in _FLOAT8),
         *(DType(name, "raw", 1, held_as="uint8") for name in _ONE_RAW_BYTE),
+        *(DType(name, "raw", 1, held_as="uint8") for name in _NARROW),
         DType("bits16", "raw", 2, held_as="uint16"),
         DType("qint8", "quantized", 1, "QInt8Storage", "int8"),
         DType("quint8", "quantized", 1, "QUInt8Storage", "uint8"),
@@ -63,6 +72,7 @@ BY_NAME = {
     )
 }
 BY_STORAGE = {dtype.storage: dtype for dtype in BY_NAME.values() if dtype.storage}
+BY_CPP_STORAGE = {dtype.cpp_storage: dtype for dtype in BY_NAME.values()}
 
 
 def element_of(storage_dtype: str | None) -> DType:

@@ -6,7 +6,7 @@ from typing import Any
 from ptref.errors import FormatError
 from ptref.pickles.inert import Global, Object
 from ptref.pickles.reader import Meaning, malformed
-from ptref.values import arrays, dtypes, plain
+from ptref.values import arrays, dtypes, plain, typed
 from ptref.values.memory import Memory
 from ptref.values.rebuild import PARAMETER, Rebuilder
 from ptref.values.storage import Storage
@@ -22,8 +22,8 @@ def storage_dtype(cls: Any) -> str | None:
         raise FormatError("STORAGE-ID", f"a storage's class is a {type(cls).__name__}")
     if cls == UNTYPED or cls in _OTHER_UNTYPED:
         return None
-    if cls.module in ("torch", "torch.cuda") and cls.name in dtypes.BY_STORAGE:
-        return dtypes.BY_STORAGE[cls.name].name
+    if cls.module in ("torch", "torch.cuda") and cls.name in dtypes.BY_CPP_STORAGE:
+        return dtypes.BY_CPP_STORAGE[cls.name].name
     raise FormatError("DTYPE-UNKNOWN", f"{str(cls)[:80]!r} is no storage class")
 
 
@@ -49,13 +49,14 @@ class Values(Meaning):
         del self.rebuilder
 
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
-        value = None
+        value: Any = None
         if _may_be_known(callee) and (args or callee != PARAMETER):
             self.budget.spend_on(args)
             name = str(callee)
             value = self.rebuilder.call(name, args)
             value = plain.call(name, args, self.budget) if value is None else value
             value = arrays.call(name, args) if value is None else value
+            value = typed.call(name, args, self.budget) if value is None else value
         return super().call(callee, args, new=new) if value is None else value
 
     def build(self, target: Any, state: Any) -> Any:

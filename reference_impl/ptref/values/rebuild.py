@@ -141,6 +141,10 @@ class Rebuilder:
                 if name in sparse.COMPRESSED:
                     size = views.naturals(shape, "size")
                     return SparseTensor(name, size, (first, second), values)
+            # As the C++ pickler has them (SCRIPT-SPARSE).
+            case int(number), shape, bool(grad), *parts, _ if number in sparse.CPP_LAYOUTS:
+                tensor = self.sparse((Layout(sparse.CPP_LAYOUTS[number]), (*parts, shape)))
+                return tensor and _traits(tensor, grad)
         return None
 
     def quantized(self, args: Arguments) -> QuantizedTensor | None:

@@ -14,6 +14,7 @@ from ptref.values.tensor import AnyTensor, Tensor
 
 COO = "sparse_coo"
 COMPRESSED = ("sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc")
+CPP_LAYOUTS = {1: COO, 2: "sparse_csr"}
 LARGEST_DENSE = 1024 * MIB
 
 

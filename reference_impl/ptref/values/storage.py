@@ -27,6 +27,10 @@ class Storage:
     def is_view(self) -> bool:
         return self.nbytes != self.memory.size
 
+    def peek(self) -> NDArray[Any]:
+        """Its bytes, without keeping any that have not been read yet."""
+        return self.memory.peek()[self.start : self.start + self.nbytes]
+
     def numpy(self) -> NDArray[Any]:
         """Its elements, or its bytes if it is untyped."""
         return self.memory.fetch(self.start, self.start + self.nbytes).view(self.element.numpy)

@@ -5,7 +5,7 @@ looked at once, and then only the steps that lead to a tensor are walked.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,11 +19,23 @@ MOST_REPEATS = 1_000_000
 MOST_CHARACTERS = 256 * MIB  # Of all the names together.
 
 _MODULE_PARTS = ("_parameters", "_buffers", "_modules")
-_CONTAINERS = (dict, list, tuple, set, frozenset, Object, AnyTensor)
-_NO_KEY = object()  # A step with this key adds nothing to the name.
+NO_KEY = object()  # A step with this key adds nothing to the name.
 
 Step = tuple[Any, Any]  # A key, and what it leads to.
+Steps = Callable[[Any], Iterable[Step]]
 Graph = dict[int, list[Step]]  # By the id of the container.
+
+
+class Holder:
+    """A value of another layer that can lead to tensors."""
+
+    __slots__ = ()
+
+    def steps(self) -> Iterable[Step]:
+        raise NotImplementedError
+
+
+_CONTAINERS = (dict, list, tuple, set, frozenset, Object, AnyTensor, Holder)
 
 
 def tensors(value: Any, *, most_repeats: int = MOST_REPEATS) -> Iterator[tuple[str, AnyTensor]]:
@@ -32,14 +44,20 @@ def tensors(value: Any, *, most_repeats: int = MOST_REPEATS) -> Iterator[tuple[s
     An inert object's attributes count as keys, and a pickled nn.Module's tensors have the names
     that its state dict gives them. A path never enters a container that it is already in.
     """
-    graph = _graph(value)
+    return find(value, _steps, most_repeats)
+
+
+def find(
+    value: Any, steps_of: Steps, most_repeats: int = MOST_REPEATS
+) -> Iterator[tuple[str, AnyTensor]]:
+    graph = _graph(value, steps_of)
     steps_left = most_repeats + sum(map(len, graph.values()))
     if _fewest_steps(graph, id(value), steps_left + 1) > steps_left:
         raise _too_many(most_repeats)
     found, characters = [], 0
     names: list[str] = []
     # For each container on the path: the steps left, and how many names and characters led to it.
-    path = {0: (iter([(_NO_KEY, value)] if id(value) in graph else []), 0, 0)}
+    path = {0: (iter([(NO_KEY, value)] if id(value) in graph else []), 0, 0)}
     while path:
         steps, depth, length = next(reversed(path.values()))
         if (step := next(steps, None)) is None:
@@ -49,7 +67,7 @@ def tensors(value: Any, *, most_repeats: int = MOST_REPEATS) -> Iterator[tuple[s
             raise _too_many(most_repeats)
         steps_left -= 1
         key, child = step
-        names[depth:] = added = [] if key is _NO_KEY else [_name(key)]
+        names[depth:] = added = [] if key is NO_KEY else [_name(key)]
         own = sum(len(name) + 1 for name in added)
         characters += own + length * isinstance(child, AnyTensor)
         if characters > MOST_CHARACTERS:
@@ -65,14 +83,14 @@ def _too_many(most_repeats: int) -> Exception:
     return past_limit(f"shared containers repeat more steps than the limit of {most_repeats}")
 
 
-def _graph(root: Any) -> Graph:
+def _graph(root: Any, steps_of: Steps) -> Graph:
     """The steps that lead to a tensor, out of every tensor and container that has any."""
     graph: Graph = {}
     holders: defaultdict[int, list[int]] = defaultdict(list)
     pending, leading = [root] if isinstance(root, _CONTAINERS) else [], []
     while pending:
         if id(value := pending.pop()) not in graph:
-            graph[id(value)] = [step for step in _steps(value) if isinstance(step[1], _CONTAINERS)]
+            graph[id(value)] = [s for s in steps_of(value) if isinstance(s[1], _CONTAINERS)]
             leading += [id(value)] if isinstance(value, AnyTensor) else []
             for _, child in graph[id(value)]:
                 holders[id(child)].append(id(value))
@@ -102,12 +120,14 @@ def _steps(value: Any) -> Iterable[Step]:
     if isinstance(value, dict):
         is_module = all(part in value for part in _MODULE_PARTS)
         hidden = _MODULE_PARTS if is_module else ()
-        return ((_NO_KEY if type(k) is str and k in hidden else k, v) for k, v in value.items())
+        return ((NO_KEY if type(k) is str and k in hidden else k, v) for k, v in value.items())
     if isinstance(value, AnyTensor):
-        return [(_NO_KEY, value.attributes)] if isinstance(value, WrapperTensor) else []
+        return [(NO_KEY, value.attributes)] if isinstance(value, WrapperTensor) else []
+    if isinstance(value, Holder):
+        return value.steps()
     if isinstance(value, Object):
         parts = (value.args, value.kwargs, value.items, value.pairs, value.state)
-        return [(_NO_KEY, part) for part in parts]
+        return [(NO_KEY, part) for part in parts]
     return enumerate(value)
 
 

@@ -27,7 +27,7 @@ def weigh(
     verdicts = [Verdict(Outcome.PASS)]
     for finding in findings:
         rule = rules.get(finding.detail or "")
-        feature = feature_of_rule(rule or "")
+        feature = feature_of_rule(rule or "", case.op)
         if not finding.is_shortfall or feature is None or feature in bench.claims:
             verdicts.append(Verdict(failure, finding.place, finding.problem, rule))
         elif rule in case.rules:

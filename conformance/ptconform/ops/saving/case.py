@@ -30,11 +30,11 @@ from ptref.container.names import STREAM_FOLDER, folder_for
 _IDENTICAL = "SAVE-IDENTICAL"
 
 
-class _SavingCase(Case, frozen=True, kw_only=True):
+class SavingCase(Case, frozen=True, kw_only=True):
     def needs_holes(self) -> bool:
         return False
 
-    def smaller(self) -> Iterator["_SavingCase"]:
+    def smaller(self) -> Iterator["SavingCase"]:
         return iter(())
 
     def _unless_done(self, answer: Answer, subject: object, bench: Bench) -> Verdict | None:
@@ -47,7 +47,7 @@ class _SavingCase(Case, frozen=True, kw_only=True):
         return None
 
 
-def _output(path: Path, codec: Codec | None = None) -> bytes | Verdict:
+def output(path: Path, codec: Codec | None = None) -> bytes | Verdict:
     try:
         with compression.OPENERS[codec](path) if codec else path.open("rb") as file:
             data: bytes = file.read(LARGEST_OUTPUT + 1)
@@ -59,7 +59,7 @@ def _output(path: Path, codec: Codec | None = None) -> bytes | Verdict:
     return data
 
 
-class SaveCase(_SavingCase, frozen=True, kw_only=True):
+class SaveCase(SavingCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "write_value"
 
     value: str
@@ -86,7 +86,7 @@ class SaveCase(_SavingCase, frozen=True, kw_only=True):
         if self.existing is not None:
             path.write_bytes(filler.noise(b"existing", self.existing))
         answer = bench.ask_once(self.op, path, "written", requests.fields(value))
-        data = self._unless_done(answer, "save", bench) or _output(path)
+        data = self._unless_done(answer, "save", bench) or output(path)
         if isinstance(data, Verdict):
             return data
         verdict = judge_save(io.BytesIO(data), value, False, self, bench)
@@ -104,7 +104,7 @@ class SaveCase(_SavingCase, frozen=True, kw_only=True):
         return Golden(listed)
 
 
-class SaveStreamCase(_SavingCase, frozen=True, kw_only=True):
+class SaveStreamCase(SavingCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "write_stream"
 
     parts: Annotated[tuple[Part, ...], msgspec.Meta(min_length=1)]
@@ -140,7 +140,7 @@ class SaveStreamCase(_SavingCase, frozen=True, kw_only=True):
         reply = bench.ask(self.op, path, sent)
         answers = [reply] * len(sent) if isinstance(reply, Answer) else reply
         undone = (self._unless_done(a, c, bench) for c, a in zip(sent, answers, strict=True))
-        data = next(filter(None, undone), None) or _output(path, self.compress)
+        data = next(filter(None, undone), None) or output(path, self.compress)
         if isinstance(data, Verdict):
             return data
         stream, findings = io.BytesIO(data), []

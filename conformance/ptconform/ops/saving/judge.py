@@ -50,7 +50,7 @@ def judge_save(stream: io.BytesIO, value: Any, legacy: bool, case: Case, bench: 
         return Verdict(Outcome.BAD_OUTPUT, "file", detail, rule)
     try:
         loaded = ptref.load(stream, lazy=False)
-        graph = Grapher(_bounded).node(loaded)
+        graph = Grapher(bounded).node(loaded)
         breaches = list(_form_breaches(data, loaded, legacy))
     except (ptref.FormatError, RecursionError, ValueError) as error:
         return Verdict(Outcome.BAD_OUTPUT, "file", f"it does not load: {error}", rule)
@@ -59,7 +59,7 @@ def judge_save(stream: io.BytesIO, value: Any, legacy: bool, case: Case, bench: 
     return worst([held, *record_judge.weigh(case, breaches, bench)])
 
 
-def _bounded(tensor: Any) -> bytes:
+def bounded(tensor: Any) -> bytes:
     """Zero strides make any number of elements from a few bytes."""
     if tensor.numpy().nbytes > LARGEST_OUTPUT:
         raise ValueError(f"a tensor has more than {LARGEST_OUTPUT} bytes")

@@ -44,9 +44,11 @@ class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
         big_endian = self.file.big_endian
         return self.judged(
             answer,
-            lambda value: judge_tensors(value, answer.content, bench, big_endian=big_endian),
+            lambda value: judge_tensors(
+                self.held(value), answer.content, bench, big_endian=big_endian
+            ),
             bench,
         )
 
     def expectation(self, value: Any) -> dict[str, Any]:
-        return listed_tensors(value)
+        return listed_tensors(self.held(value))

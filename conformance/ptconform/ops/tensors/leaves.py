@@ -1,7 +1,8 @@
 """Which tensors a loader has to give for a value, which it may give, and under what names."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ptconform.catalog.dtypes import all_dtypes
 from ptconform.errors import RecipeError
 from ptconform.graphs.elements import Elements
 from ptconform.graphs.nodes import as_read
-from ptconform.scripts import modules
+from ptconform.scripts import modules, torchscript
 from ptconform.scripts.model import Written, elements
 from ptconform.scripts.parts import all_parts, children
 from ptref import (
@@ -19,6 +20,7 @@ from ptref import (
     Global,
     JaggedTensor,
     MetaTensor,
+    Module,
     NestedTensor,
     QuantizedTensor,
     SparseTensor,
@@ -47,6 +49,14 @@ class Leaves:
 
 def leaves(value: Any) -> Leaves:
     found = Leaves()
+    if isinstance(module := value.value if isinstance(value, Written) else value, Module):
+        for path, tensor in torchscript.state_paths(module.root):
+            _add(found, path, tensor)
+        required = {id(leaf.value) for leaf in found.required}
+        others = (each for each in all_parts(module) if id(each) not in required and _forms(each))
+        found.optional += [Leaf(None, _forms(each), "", each) for each in others]
+        found.optional += _on_other_paths(module, found)
+        return found
     waiting: list[tuple[tuple[Any, ...], Any]] = [((), value)]
     for _ in range(_MOST_PATHS):
         if not waiting:
@@ -68,6 +78,13 @@ def leaves(value: Any) -> Leaves:
         found.optional += [Leaf(None, _forms(each), _label(path), each) for each in inner]
     limits = f"{_DEEPEST} levels and {_MOST_PATHS} paths"
     raise RecipeError(f"a tensors case can have no cycle, and at most {limits}")
+
+
+def _on_other_paths(module: Module, found: Leaves) -> list[Leaf]:
+    """A tensor of the state dict may be a plain attribute or a constant as well."""
+    holders = Counter(id(child) for part in all_parts(module) for child in children(part))
+    again = {id(leaf.value): leaf for leaf in found.required if holders[id(leaf.value)] > 1}
+    return [replace(leaf, name=None) for leaf in again.values()]
 
 
 def _add(found: Leaves, path: tuple[Any, ...], part: Any) -> None:

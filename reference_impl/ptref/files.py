@@ -13,12 +13,18 @@ import zipfile
 from functools import partial
 from typing import IO, Any
 
-from ptref.checkpoint import archive, formats, tar
+from ptref.checkpoint import archive, formats, relatives, tar
 from ptref.checkpoint import legacy as legacy_stream
 from ptref.checkpoint.cursors import ForwardCursor, SourceCursor
 from ptref.checkpoint.pickler import CheckpointPickler
+from ptref.container import debug_filter
+from ptref.container.reader import ArchiveReader
 from ptref.errors import EndOfStreamError
 from ptref.limits import UNLIMITED, Limits
+from ptref.modules import archive as module_archive
+from ptref.modules import saving as modules
+from ptref.modules.flatbuffer import reader as flatbuffer
+from ptref.modules.model import Module, ScriptObject
 from ptref.source import FileSource, PathOrStream, Source, Window, open_source
 from ptref.values.memory import Memory
 
@@ -34,12 +40,15 @@ _stream_locks: "weakref.WeakKeyDictionary[Any, threading.Lock]" = weakref.WeakKe
 _held_files: "weakref.WeakValueDictionary[Any, FileSource]" = weakref.WeakValueDictionary()
 
 
-def load(origin: PathOrStream, *, lazy: bool = True, limited: bool = True) -> Any:
-    """What a checkpoint holds. Nothing that it names is imported or called.
+def load(
+    origin: PathOrStream, *, lazy: bool = True, limited: bool = True, skip_debug: bool = False
+) -> Any:
+    """What a checkpoint holds, or a Module. Nothing that it names is imported or called.
 
     A stream is read from where it stands, and is left just past the checkpoint. With `lazy` off,
     all data is read and checked now, and the file is not needed again. With `limited` off, a file
-    may decompress to any size, and cost any amount of work.
+    may decompress to any size, and cost any amount of work. With `skip_debug`, a module comes
+    without its debug records.
     """
     if not isinstance(origin, str | os.PathLike):
         value, memories = _from_stream(origin, limited=limited)
@@ -47,6 +56,7 @@ def load(origin: PathOrStream, *, lazy: bool = True, limited: bool = True) -> An
         with open(origin, "rb") as pipe:
             value, memories = _from_stream(pipe, limited=limited)
     else:
+        relatives.check_folder(origin)
         source = open_source(origin)
         try:
             limits = _limits(source.size, limited=limited)
@@ -54,6 +64,10 @@ def load(origin: PathOrStream, *, lazy: bool = True, limited: bool = True) -> An
         except BaseException:
             source.close()  # The caller may keep the error, and with it every frame.
             raise
+    if skip_debug and isinstance(value, Module):
+        hidden = [name for name in value.other_records if debug_filter.matches(name)]
+        unwanted = {value.other_records.pop(name).memory for name in hidden}
+        memories = [memory for memory in memories if memory not in unwanted]
     for memory in () if lazy else memories:
         memory.fetch(0, memory.size)
     return value
@@ -67,15 +81,22 @@ def save(
     weights_only: bool = True,
     keep_devices: bool = False,
     keep_numpy: bool = False,
+    for_cpp: bool = False,
 ) -> None:
-    """Write a checkpoint. A file at the path is replaced only by a finished one.
+    """Write a checkpoint, or a module. A file at the path is replaced only by a finished one.
 
     With `weights_only`, a value that `torch.load` would refuse by default is refused here.
     Every storage is said to be on the CPU, unless `keep_devices` is set. numpy's arrays become
     tensors and its scalars Python's, unless `keep_numpy` is set or an inert object holds them.
+    With `for_cpp`, the checkpoint is one for torch::pickle_load. A module takes no option.
     """
     if not isinstance(target, str | os.PathLike) and not _is_binary(target, "write"):
         raise TypeError(f"expected a path or a binary stream, got {type(target).__name__}")
+    if for_cpp or isinstance(value, Module | ScriptObject):
+        if legacy or keep_devices or keep_numpy:
+            raise ValueError("legacy, keep_devices and keep_numpy are only for Python's files")
+        modules.save(value, target)
+        return
     pickler = partial(
         CheckpointPickler,
         weights_only=weights_only,
@@ -157,10 +178,12 @@ def _from_source(source: Source, limits: Limits, compressions: int = 0) -> tuple
         raise EndOfStreamError("STREAM-END", "the file is empty, or the stream is at its end")
     head = source.read(0, min(source.size, formats.LEGACY_HEAD))
     if formats.is_archive(head):
-        return archive.read(source, limits), source.size
+        return _from_archive(source, limits), source.size
     if formats.is_legacy(head):
         cursor = SourceCursor(source)
         return legacy_stream.read(cursor, limits), cursor.tell()
+    if formats.is_flatbuffer(head):
+        return flatbuffer.read(source, limits), source.size
     head = source.read(0, min(source.size, formats.HEAD))
     if formats.is_tar(head):
         return tar.read(source, limits), source.size
@@ -170,10 +193,19 @@ def _from_source(source: Source, limits: Limits, compressions: int = 0) -> tuple
     raise formats.refusal(head)
 
 
+def _from_archive(source: Source, limits: Limits) -> Loaded:
+    relatives.check_single(source)
+    opened = ArchiveReader(source)
+    relatives.check_records(opened)
+    if opened.has(module_archive.CONSTANTS):
+        return module_archive.read(opened, source, limits)
+    return archive.read(opened, source, limits)
+
+
 def _rest(cursor: ForwardCursor) -> Source:
     """Something else is refused before gigabytes of it are copied."""
     head = cursor.look_ahead(formats.HEAD)
-    tests = (formats.is_archive, formats.is_legacy, formats.is_tar, formats.decompressor)
-    if head and not any(test(head) for test in tests):
+    tests = (formats.is_archive, formats.is_legacy, formats.is_flatbuffer, formats.is_tar)
+    if head and not any(test(head) for test in (*tests, formats.decompressor)):
         raise formats.refusal(head)
     return cursor.rest()

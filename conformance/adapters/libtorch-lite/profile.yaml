@@ -1,0 +1,6 @@
+# The lite interpreter's loader, torch::jit::_load_for_mobile.
+name: libtorch-lite
+prepare: ["{python}", ../libtorch/launch.py, --api, --build]
+command: ["{python}", ../libtorch/launch.py, --api, --lite]
+known_failures: known-failures.yaml
+claims: ["module.*"]

@@ -1,0 +1,201 @@
+# Modules with methods. Each function is what PyTorch compiles the method's code to.
+since: 0.1.0
+
+parts:
+  - &net >-
+    body = "  def forward(self: SELF,\n    x: Tensor,\n    k: int=3) -> List[Tensor]:\n    w = self.w\n    return [torch.add(torch.mul(x, w), k)]\n";
+    forward = function("Net.forward", "STOREN 1 3; MOVE 2; MOVE 1; GET_ATTR 0; OP 0; MOVE 3; OP 1; LIST_CONSTRUCT 0 1; RET", [("x", "Tensor"), ("k", "int", 3)], "List[Tensor]",
+    operators=[("aten::mul", "Tensor", 2), ("aten::add", "Scalar", 2)], constants=[1], types=("List[Tensor]",), register_size=3, debug_handles=(7, 8, 9, 10, -1, 12, 2**40, 14, 15));
+    fc = instance("layers.Linear", {"bias": torch.arange(8., 10.).requires_grad_(), "sizes": [1, 2]}, ["bias"]);
+    own = {"w": torch.arange(1., 3.).requires_grad_(), "steps": torch.tensor(7), "training": True, "fc": fc};
+    module(instance("Net", own, ["w"], ["steps"], body=body), functions=[forward], extra_files={"notes/a.txt": b"\xff\x00"})
+  - &frozen >-
+    c, d = torch.arange(11., 13.), torch.arange(21., 23.);
+    body = "  def forward(self: SELF,\n    x: Tensor) -> Tensor:\n    _0 = torch.mul(torch.mul(x, CONSTANTS.c0), CONSTANTS.c1)\n    return _0\n";
+    forward = function("Net.forward", "STOREN 1 2; DROPR 1; MOVE 2; LOADC 1; OP 0; LOADC 0; OP 0; RET", [("x", "Tensor")], "Tensor",
+    operators=[("aten::mul", "Tensor", 2)], constants=[d, c], register_size=2);
+    module(instance("Net", {"w": torch.arange(1., 3.)}, ["w"], body=body), functions=[forward], constants=(c, d))
+  - &looping >-
+    body = ("  def forward(self: SELF,\n    x: Tensor,\n    y: Optional[float]=None) -> Tuple[Tensor, int, float]:\n    n = 0\n    y0: Optional[float] = y\n"
+    "    for i in range(300):\n      if torch.__is__(y0, None):\n        n0, y1 = torch.add(n, -2), y0\n      else:\n        n0, y1 = n, unchecked_cast(float, y0)\n"
+    "      n, y0 = n0, y1\n    w = self.w\n    return (torch.div(x, w), n, 2.5)\n");
+    steps = ("STOREN 1 3; LOADC 6; LOADC 4; LOADC 2; LOADC 3; MOVE 3; LOOP 22 4; STOREN 4 3; DROPR 4; LOAD 6; LOADC 1; __IS__; JF 6; LOAD 5; LOADC 0; OP 0; LOAD 6; JMP 4; LOAD 5; "
+    "LOAD 6; OP 1; STOREN 7 2; DROPR 6; DROPR 5; LOADC 2; MOVE 7; MOVE 8; JMP -21; STOREN 9 2; DROPR 10; MOVE 2; MOVE 1; GET_ATTR 0; OP 2; MOVE 9; LOADC 5; TUPLE_CONSTRUCT 3; RET");
+    forward = function("Net.forward", steps, [("x", "Tensor"), ("y", "Optional[float]")], "Tuple[Tensor, int, float]", constants=[-2, None, True, 0, 300, 2.5, 0],
+    operators=[("aten::add", "int", 2), ("prim::unchecked_cast", "", 1), ("aten::div", "Tensor", 2)], register_size=10);
+    module(instance("Net", {"w": torch.arange(1., 3.)}, ["w"], body=body), functions=[forward], version=4)
+  - &stateful >-
+    body = ("  __parameters__ = []\n  __buffers__ = []\n  t : Tensor\n  k : int\n  def __getstate__(self: SELF) -> Tuple[int, Tensor]:\n    k = self.k\n    t = self.t\n    return (k, t)\n"
+    "  def __setstate__(self: SELF,\n    state: Tuple[int, Tensor]) -> NoneType:\n    self.t = (state)[1]\n    self.k = (state)[0]\n    return None\n");
+    getter = function("Inner.__getstate__", "STORE 1; LOAD 1; GET_ATTR 1; MOVE 1; GET_ATTR 0; TUPLE_CONSTRUCT 2; RET", [], "Tuple[int, Tensor]", register_size=1);
+    setter = function("Inner.__setstate__", "STOREN 1 2; LOAD 1; LOAD 2; LOADC 1; TUPLE_INDEX; SET_ATTR 0; MOVE 1; MOVE 2; LOADC 2; TUPLE_INDEX; SET_ATTR 1; LOADC 0; RET",
+    [("state", "Tuple[int, Tensor]")], "NoneType", constants=[None, 1, 0], register_size=2);
+    module(instance("M", {"w": torch.arange(1., 3.), "inner": stateful("Inner", (3, torch.arange(7., 9.)), body)}, ["w"]), functions=[getter, setter])
+  - &programs
+    - {label: arguments, why: "An instruction has x and n, and an argument may have a default.", value: *net}
+    - {label: tensor-constants, why: A function numbers its constants in its own way., value: *frozen}
+    - {label: loop, why: "A jump goes backwards, and an operator has no overload.", value: *looping}
+    - {label: setstate, why: "There are two functions, of a class other than the root's.", value: *stateful}
+  - &bytecode [{format: lite, rule: LITE-LAYOUT}, {format: flatbuffer, rule: FLAT-FUNCTION}]
+
+tensors:
+  - id: tensor/$format/methods-$label
+    for: {kind: [{format: lite, rule: LITE-MODULE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: *programs}
+    rules: [$rule]
+    why: The functions and their constants are no part of the state dict.
+    file: {format: $format}
+    file_name: model.ptl
+    value: $value
+
+  - id: tensor/lite/version-4
+    rules: [LITE-MODULE]
+    why: The bytecode has a folder of its own, in which the keys repeat.
+    file: {format: lite, module: {bytecode_version: 4}}
+    value: *frozen
+
+read_module:
+  - id: module/$format/functions-$label
+    for: {kind: *bytecode, row: *programs}
+    rules: [$rule]
+    why: $why
+    file: {format: $format, module: {operator_version: 4}}
+    calls: [{call: functions}]
+    value: $value
+
+  - id: module/$format/operators
+    for: *bytecode
+    rules: [$rule]
+    why: An application is built with only the operators that its models use.
+    file: {format: $format, module: {operator_version: 4}}
+    calls: [{call: bytecode_version}, {call: operators}]
+    value: *looping
+
+  - id: module/$format/debug-handles
+    for: [{format: lite, rule: LITE-HANDLES}, {format: flatbuffer, rule: FLAT-FUNCTION}]
+    rules: [$rule]
+    why: A handle has 64 bits, and is -1 where there is none.
+    file: {format: $format, module: {habits: [debug-handles]}}
+    calls: [{call: debug_handles, name: __torch__.Net.forward}]
+    value: *net
+
+  - id: module/$format/attributes-beside-$label
+    for: {kind: [{format: lite, rule: LITE-MODULE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: *programs}
+    rules: [$rule]
+    why: The module is as it is without its functions.
+    file: {format: $format}
+    value: $value
+
+  - id: module/lite/version-$version
+    for: {version: [4, 5, 6, 7]}
+    rules: [LITE-OLD]
+    why: Before 5 the tensors have a folder of their own, and before 6 an operator has no count.
+    file: {format: lite, module: {bytecode_version: $version}}
+    calls: [{call: bytecode_version}, {call: functions}]
+    value: *frozen
+
+  - id: module/lite/shared-constants
+    rules: [LITE-LAYOUT]
+    why: The bytecode's tensors are those of constants.pkl.
+    file: {format: lite}
+    calls: [{call: constants}, {call: functions}]
+    value: *frozen
+
+  - id: module/lite/bad-version-$version
+    for: {version: [11, 300]}
+    rules: [LITE-VERSION]
+    why: A reader that skips the check will misread a future layout.
+    expect: reject
+    twin: module/lite/functions-arguments
+    file: {format: lite, module: {bytecode_version: $version}}
+    calls: [{call: functions}]
+    value: *net
+
+  - id: module/lite/bad-$label
+    for:
+      - {label: short-instruction, steps: '("RET", 0)', second: operators, rest: ', ("register_size", 0)'}
+      - {label: misnamed-table, steps: '("RET", 0, 0)', second: operands, rest: ', ("register_size", 0)'}
+      - {label: table-missing, steps: '("RET", 0, 0)', second: operators, rest: ""}
+    rules: [LITE-MALFORMED]
+    why: The tables are known by their places, and their names show whether those are right.
+    expect: reject
+    twin: module/lite/functions-arguments
+    file:
+      format: lite
+      module:
+        bytecode: >-
+          row = (("name", "self"), ("type", "__torch__.M"), ("default_value", None)); out = (("name", ""), ("type", "NoneType"), ("default_value", None));
+          (8, ("__torch__.M.f", (("instructions", ($steps,)), ("$second", ()), ("constants", ()), ("types", ())$rest), (("arguments", (row,)), ("returns", (out,)))))
+    calls: [{call: functions}]
+    value: 'module(instance("M", {"k": True}), functions=[function("M.f", "RET", [], "NoneType")])'
+
+  - id: module/flatbuffer/both-versions
+    rules: [FLAT-VERSIONS]
+    why: The two versions are apart, in the first slot and the eleventh.
+    file: {format: flatbuffer, module: {operator_version: 4}}
+    calls: [{call: bytecode_version}, {call: operator_version}]
+    value: *net
+
+  - id: module/flatbuffer/operator-without-count
+    rules: [FLAT-FUNCTION, FLAT-TABLE]
+    why: This field's default is -1, and a count of 0 is written out.
+    file: {format: flatbuffer}
+    calls: [{call: functions}]
+    value: >-
+      f = function("M.f", "RET", [], "NoneType", operators=[("aten::relu", "", None), ("aten::is_grad_enabled", "", 0)]);
+      module(instance("M", {"k": True}), functions=[f])
+
+  - id: module/flatbuffer/every-opcode
+    rules: [FLAT-FUNCTION]
+    why: The file has only each opcode's number, and n has 16 bits without a sign.
+    file: {format: flatbuffer}
+    calls: [{call: functions}]
+    value: >-
+      steps = ("OP; OPN 0 40000; LOAD; MOVE; STOREN; STORE; DROP; DROPR; LOADC; JF; JMP -70000; LOOP; RET; CALL; INTERFACE_CALL; GET_ATTR; SET_ATTR; LIST_UNPACK; TUPLE_CONSTRUCT; "
+      "NAMED_TUPLE_CONSTRUCT; LIST_CONSTRUCT; DICT_CONSTRUCT; CREATE_OBJECT; ISINSTANCE; TUPLE_SLICE; TUPLE_INDEX; RAISE_EXCEPTION; DICT_INDEX; UNCHECKED_CAST; __IS__; "
+      "UN_INITIALIZED; __ISNOT__; FORMAT; DEVICE; DTYPE; DIM; __NOT__; TO_LIST; NUM_TO_TENSOR; IS_CUDA; WARN");
+      module(instance("M", {"k": True}), functions=[function("M.f", steps, [], "NoneType", operators=[("aten::relu", "", 1)])])
+
+write_module:
+  - id: resave/$format/$label
+    for: {format: [script, lite, flatbuffer], row: *programs}
+    rules: [MODULE-KEEP, MODULE-LOADABLE]
+    why: The code, the constants, the functions and the extra files all have to come through.
+    file: {format: $format, module: {operator_version: 4}}
+    value: $value
+
+  - id: resave/$format/changed-$label
+    for:
+      format: [script, lite, flatbuffer]
+      row:
+        - {label: weight, changes: {w: 'torch.arange(5., 7.).requires_grad_()'}}
+        - {label: within, changes: {fc.bias: 'torch.arange(5., 9.).requires_grad_()', steps: torch.tensor(8), training: "False"}}
+    rules: [MODULE-VALUE, MODULE-ORDER, MODULE-ROLES]
+    why: Only what is set changes, and each attribute keeps its place, by which bytecode finds it.
+    file: {format: $format}
+    changes: $changes
+    value: *net
+
+  - id: resave/script/version
+    rules: [MODULE-VERSION]
+    why: Under the version 3, this code would divide integers without a remainder.
+    value: *looping
+
+  - id: resave/$format/holding-$label
+    for:
+      - {format: script, label: containers, rule: MODULE-TAGS, attributes: &containers '{"a": [1], "b": ["x"], "c": {"k": [0.5]}, "d": typed([], "List[Tensor]"), "e": (2**40, -0.0, 1j, torch.device("cpu"))}'}
+      - {format: flatbuffer, label: containers, rule: MODULE-TAGS, attributes: *containers}
+      - {format: script, label: objects, rule: MODULE-VALUE, attributes: '{"a": member("Color", {"RED": 1, "BLUE": 7}, "BLUE"), "b": instance("Box", {"k": 3}, is_module=False)}'}
+      - {format: script, label: dtypes, rule: MODULE-LOADABLE, attributes: &dtypes '{"a": x.to(torch.bfloat16), "b": x.to(torch.uint16), "c": x.to(torch.float8_e4m3fn)}'}
+      - {format: flatbuffer, label: dtypes, rule: MODULE-VALUE, attributes: *dtypes}
+      - format: script
+        label: special-tensors
+        rule: MODULE-VALUE
+        attributes: >-
+          {"a": torch.tensor([1 + 2j]).conj(), "b": torch.sparse_coo_tensor(torch.tensor([[1, 0]]), torch.arange(7., 9.), (3,)),
+          "c": torch._make_per_tensor_quantized_tensor(torch.tensor([-3, 100], dtype=torch.int8), 0.1, -2)}
+      - {format: script, label: views, rule: MODULE-SHARING, attributes: &views '{"a": x[1:3], "b": x.reshape(2, 3).t()}'}
+      - {format: flatbuffer, label: views, rule: MODULE-SHARING, attributes: *views}
+    rules: [$rule]
+    why: What was read has to be written in the same dialect.
+    file: {format: $format}
+    value: 'x = torch.arange(1., 7.); module(instance("M", $attributes))'

@@ -1,0 +1,48 @@
+"""The features that a module needs, and what they come to in the ops on modules."""
+
+from collections.abc import Iterable
+
+from ptconform.catalog.features import all_features
+from ptconform.errors import RecipeError
+from ptconform.scripts.parts import all_parts
+from ptref import AnyTensor, Module, OpaqueObject, ScriptEnum, ScriptObject
+
+# The ops on modules have coarser features than `tensors`, and none for what is listed under None.
+_COARSER = {
+    None: "script lite cpp-pickle any-name extra-records deflate foreign roots nesting keys older",
+    "values": "script.values values python-values torch-values",
+    "objects": "script.objects",
+    "views": "views permuted strides high-rank",
+    "special": "sparse quantized flags",
+    "devices": "devices",
+    "big-endian": "big-endian",
+    "old": "script.old",
+    "flatbuffer": "flatbuffer",
+    "bare": "flatbuffer.bare",
+}
+_CATEGORY = {f"tensors.{name}": key for key, names in _COARSER.items() for name in names.split()}
+
+
+def of_value(module: Module) -> set[str]:
+    """Beyond those of its tensors."""
+    found = set()
+    for holder in (part for part in all_parts(module) if isinstance(part, ScriptObject)):
+        for value in holder.attributes.values():
+            if not isinstance(value, AnyTensor | ScriptObject | bool | None):
+                found.add("script.values")
+    for part in all_parts(module):
+        if isinstance(part, OpaqueObject | ScriptEnum) or not getattr(part, "is_module", True):
+            found.add("script.objects")
+    return found
+
+
+def coarser(features: Iterable[str], prefix: str, free: Iterable[str] = ()) -> set[str]:
+    """From those of `tensors`. A category in `free` is a part of the op's core."""
+    found = set()
+    for name in features:
+        category = "dtypes" if name.startswith("tensors.dtype.") else _CATEGORY.get(name, name)
+        if category not in (None, "tensors", *free):
+            if f"{prefix}.{category}" not in all_features():
+                raise RecipeError(f"no case of this op can need {name}")
+            found.add(f"{prefix}.{category}")
+    return found

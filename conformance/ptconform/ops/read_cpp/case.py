@@ -1,0 +1,131 @@
+"""A case of read_cpp: an archive of the C++ API, and what is to be loaded from it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+
+from ptconform.adapter.messages import Call
+from ptconform.checkpoints.recipe import Form
+from ptconform.errors import RecipeError
+from ptconform.graphs import optimizers
+from ptconform.graphs.compare import Finding
+from ptconform.graphs.nodes import Grapher
+from ptconform.ops.module_reading import ReadingCase, Right
+from ptconform.ops.read_cpp import calls
+from ptconform.ops.read_module.case import AS_SCRIPT
+from ptconform.ops.tensors import judge
+from ptconform.ops.tensors.case import listed_tensors
+from ptconform.ops.tensors.leaves import leaves
+from ptconform.scripts import tensor_methods, torchscript
+from ptconform.scripts.cpp import SavedOptimizer
+from ptconform.scripts.evaluator import evaluate
+from ptconform.scripts.model import elements
+from ptref import AnyTensor, Global, ScriptObject, Tensor
+
+# The C++ API shows none of these to its callers.
+_UNSEEN = ("class", "parameters", "buffers", "requires_grad")
+
+
+class _MissingError(Exception):
+    pass
+
+
+def outline(holder: ScriptObject) -> dict[str, Any]:
+    """The nn::Module that has such an archive. None stands for a child that is not saved."""
+    own = holder.attributes
+    roles = {"parameters": holder.parameters, "buffers": holder.buffers}
+    tensors = {role: [[n, own[n].dtype] for n in names] for role, names in roles.items()}
+    children = [
+        [name, None if each is None else outline(each)]
+        for name, each in own.items()
+        if isinstance(each, ScriptObject | None)
+    ]
+    return tensors | {"children": children}
+
+
+def _loaded(wanted: dict[str, Any], holder: ScriptObject, path: str) -> Iterator[tuple[str, Any]]:
+    for name, dtype in wanted["parameters"] + wanted["buffers"]:
+        if not isinstance(tensor := holder.attributes.get(name), Tensor):
+            raise _MissingError(path + name)
+        is_same = tensor.dtype == dtype
+        yield path + name, tensor if is_same else tensor_methods.to(tensor, Global("torch", dtype))
+    for name, inner in wanted["children"]:
+        if inner is not None:
+            if not isinstance(child := holder.attributes.get(name), ScriptObject):
+                raise _MissingError(path + name)
+            yield from _loaded(inner, child, f"{path}{name}.")
+
+
+def _tensors(state: dict[str, Any]) -> Right:
+    def check(got: Any) -> list[Finding]:
+        fault = judge.fault(leaves(state), judge.parse(got), by_content=False)
+        return [Finding(fault.subject, fault.detail)] if fault else []
+
+    return Right(listed_tensors(state)["tensors"], check)
+
+
+class CppCase(ReadingCase, frozen=True, kw_only=True):
+    op: ClassVar[str] = "read_cpp"
+    prefix: ClassVar[str] = "cpp"
+    free: ClassVar[tuple[str, ...]] = ("values", "views")
+    settings: ClassVar[tuple[str, ...]] = ("read_via",)
+    rule_of_detail: ClassVar[dict[str, str]] = {}
+
+    file: Form = AS_SCRIPT
+    calls: Annotated[tuple[calls.CppCall, ...], msgspec.Meta(min_length=1)]
+    into: str | None = None  # A line for the module that is loaded, if it is not the saved one.
+
+    def sent(self) -> Sequence[Call]:
+        return [self._filled(call) for call in self.calls]
+
+    def _filled(self, call: Call) -> Call:
+        if call == calls.LoadModule():
+            return calls.LoadModule(outline(evaluate(self.into or self.value).value.root))
+        if call == calls.LoadOptimizer():
+            if not isinstance(saved := evaluate(self.value).value, SavedOptimizer):
+                raise RecipeError("load_optimizer needs an optimizer as the value")
+            return calls.LoadOptimizer(saved.kind, (*saved.sizes,))
+        return call
+
+    def right(self, call: Any, value: Any) -> Right:
+        grapher = Grapher(elements)
+        if isinstance(call, calls.PickleLoad):
+            return Right.graph(grapher.node(torchscript.typed(value)), *_UNSEEN)
+        holder = value.root
+        for key in getattr(call, "within", ()):
+            if not isinstance(holder := holder.attributes.get(key), ScriptObject):
+                return Right(must_reject=True)
+        own = holder.attributes
+        match call:
+            case calls.ListKeys():
+                return Right(list(own))
+            case calls.ReadKey(key) if key in own:
+                return Right.graph(grapher.node(own[key]), *_UNSEEN)
+            case calls.ReadKey():
+                return Right(must_reject=not isinstance(call, calls.TryReadKey))
+            case calls.LoadVector():
+                count = next(n for n in range(len(own) + 1) if not _is_tensor(own.get(str(n))))
+                return Right.graph(grapher.node([own[str(n)] for n in range(count)]), *_UNSEEN)
+            case calls.LoadTensor():
+                is_there = _is_tensor(own.get("0"))
+                return (
+                    Right.graph(grapher.node(own["0"]), *_UNSEEN)
+                    if is_there
+                    else Right(must_reject=True)
+                )
+            case calls.LoadModule(module):
+                try:
+                    return _tensors(dict(_loaded(module or {}, holder, "")))
+                except _MissingError as missing:
+                    return Right(must_reject=True, mention=str(missing))
+        apart = Grapher(elements, copies=True)
+        both = {
+            "state": optimizers.rows(value.states, apart),
+            "options": optimizers.rows(value.options, apart),
+        }
+        return Right(both, lambda got: list(optimizers.differences(both, got)))
+
+
+def _is_tensor(value: Any) -> bool:
+    return isinstance(value, AnyTensor)

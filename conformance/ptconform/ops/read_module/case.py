@@ -1,0 +1,78 @@
+"""A case of read_module: a module's file, and calls for the things that it stores."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+
+from ptconform.adapter.messages import Call
+from ptconform.checkpoints.recipe import MODULE_FORMATS, Form
+from ptconform.graphs.modules import function_differences, function_fields
+from ptconform.graphs.nodes import Grapher
+from ptconform.modules.records import LITE_VERSION, edited_sources
+from ptconform.ops.module_reading import ReadingCase, Right
+from ptconform.ops.read_module import calls
+from ptconform.ops.read_module.calls import Attributes, ModuleCall
+from ptconform.scripts.model import elements
+from ptref import Module
+from ptref.modules.flatbuffer import schema
+
+AS_SCRIPT = Form(format="script")
+_FIRST_COUNTING = 6
+
+
+class ModuleCase(ReadingCase, frozen=True, kw_only=True):
+    op: ClassVar[str] = "read_module"
+    prefix: ClassVar[str] = "module"
+    free: ClassVar[tuple[str, ...]] = ()
+    settings: ClassVar[tuple[str, ...]] = ("without_debug",)
+    rule_of_detail: ClassVar[dict[str, str]] = {
+        **dict.fromkeys(("types", "tags"), "SCRIPT-TYPES"),
+        **dict.fromkeys(("identity", "views"), "SCRIPT-SHARED"),
+        **dict.fromkeys(("roles", "traits"), "SCRIPT-ROLES"),
+        "order": "SCRIPT-ORDER",
+    }
+
+    file: Form = AS_SCRIPT
+    calls: Annotated[tuple[ModuleCall, ...], msgspec.Meta(min_length=1)] = (Attributes(),)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.file.format not in MODULE_FORMATS:
+            raise ValueError(f"file: expected a format of {', '.join(MODULE_FORMATS)}")
+
+    def sent(self) -> Sequence[Call]:
+        return self.calls
+
+    def right(self, call: Any, value: Module) -> Right:
+        form, habits = self.file.module, self.file.module.habits
+        is_flat = self.file.format == "flatbuffer"
+        grapher = Grapher(elements, copies=is_flat and "shared-entries" not in habits)
+        unknown = ["parameters", "buffers"] * ("no-sources" in habits) + ["tag"] * ("old" in habits)
+        match call:
+            case calls.Attributes():
+                return Right.graph(grapher.node(value.root), *unknown)
+            case calls.Constants():
+                return Right.graph(grapher.node(value.constants), *unknown)
+            case calls.ExtraFile(name):
+                digits = value.extra_files.get(name, b"").hex()
+                plain = Right(digits)
+                is_absent = name not in value.extra_files
+                return Right(digits, lambda got: plain.findings(got.lower()), may_reject=is_absent)
+            case calls.Source(qualifier):
+                return Right(edited_sources(value, form)[qualifier])
+            case calls.BytecodeVersion():
+                return Right(form.bytecode_version or (schema.VERSION if is_flat else LITE_VERSION))
+            case calls.OperatorVersion():
+                return Right(form.operator_version if is_flat else value.version)
+            case calls.DebugHandles(name):
+                return Right(next([*f.debug_handles] for f in value.functions if f.name == name))
+            case calls.Operators():
+                found = (each for function in value.functions for each in function.operators)
+                names = Right(sorted({f"{o.name}.{o.overload}".rstrip(".") for o in found}))
+                return Right(names.value, lambda got: names.findings(sorted(set(got))))
+        listed = [function_fields(each, Grapher(elements, copies=True)) for each in value.functions]
+        if not is_flat and (form.bytecode_version or LITE_VERSION) < _FIRST_COUNTING:
+            for each in listed:
+                each["operators"] = [[*row[:2], None] for row in each["operators"]]
+        return Right(listed, lambda got: list(function_differences(listed, got)))

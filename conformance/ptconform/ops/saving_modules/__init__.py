@@ -1,0 +1,1 @@
+"""The write_module, write_flatbuffer and write_cpp ops."""

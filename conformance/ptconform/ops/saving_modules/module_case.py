@@ -1,0 +1,103 @@
+"""A case of write_module: a module's file, to load, change and save again."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import msgspec
+
+from ptconform.checkpoints import builder
+from ptconform.checkpoints.recipe import MODULE_FORMATS, Form
+from ptconform.files.sparse import SparseFile
+from ptconform.graphs.compare import Finding
+from ptconform.graphs.modules import function_differences, function_fields
+from ptconform.graphs.nodes import Grapher
+from ptconform.ops.checkpoint_case import made_by
+from ptconform.ops.interface import Bench, Golden
+from ptconform.ops.read_module.case import AS_SCRIPT
+from ptconform.ops.saving.judge import bounded
+from ptconform.ops.saving_modules.flatbuffer_case import extra_file_differences
+from ptconform.ops.saving_modules.judge import ModuleSavingCase, held, storages_of
+from ptconform.quoting import first_difference, quoted
+from ptconform.scripts.evaluator import evaluate
+from ptconform.scripts.model import elements
+from ptconform.verdict import Verdict
+from ptref import Module, ScriptObject
+
+
+def _changed(holder: ScriptObject, path: list[str], value: Any) -> ScriptObject:
+    inner = _changed(holder.attributes[path[0]], path[1:], value) if path[1:] else value
+    return replace(holder, attributes=holder.attributes | {path[0]: inner})
+
+
+def _methods(source: str) -> bytes:
+    """A writer may declare the attributes in another way, but not touch the code."""
+    lines = source.split("\n")
+    code = (line for line in lines if line.lstrip().startswith("def ") or line.startswith("   "))
+    return "\n".join(code).encode("utf-8", "surrogateescape")
+
+
+class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
+    op: ClassVar[str] = "write_module"
+
+    file: Form = AS_SCRIPT
+    changes: dict[str, str] = msgspec.field(default_factory=dict)  # A line for each dotted name.
+
+    def __post_init__(self) -> None:
+        if self.file.format not in MODULE_FORMATS:
+            raise ValueError(f"file: expected a format of {', '.join(MODULE_FORMATS)}")
+
+    def _own_features(self) -> set[str]:
+        of_format = {f"resave.{self.file.format}"} - {"resave.script"}
+        return of_format | self.features_of_value("resave", "views", "values")
+
+    def describe(self) -> str:
+        changes = "".join(f"; set {name} = {line}" for name, line in self.changes.items())
+        return f"the writer, given {made_by(self.value, self.file)}{changes}"
+
+    def _original(self) -> SparseFile:
+        return builder.build(evaluate(self.value).value, self.file, "original")
+
+    def _fields(self) -> dict[str, Any]:
+        grapher = Grapher(elements, copies=True)
+        changes = [
+            {"name": name.split("."), "value": grapher.node(evaluate(line).value)}
+            for name, line in self.changes.items()
+        ]
+        return {
+            "format": self.file.format,
+            "changes": changes,
+            "storages": storages_of(grapher),
+            "extra_files": list(evaluate(self.value).value.extra_files),
+        }
+
+    def _findings(self, got: Module) -> Iterator[Finding]:
+        expected = evaluate(self.value).value
+        root = expected.root
+        for name, line in self.changes.items():
+            root = _changed(root, name.split("."), evaluate(line).value)
+        yield from held(root, got.root)
+        for each in held(expected.constants, got.constants, "storage"):
+            yield replace(each, place=f"the constants: {each.place}")
+        yield from extra_file_differences(expected, got)
+        for qualifier, text in expected.sources.items():
+            if (want := _methods(text)) != (have := _methods(got.sources.get(qualifier, ""))):
+                yield Finding(f"the code of {quoted(qualifier)}", first_difference(want, have))
+        if self.file.format != "script":
+            yield from function_differences(
+                [function_fields(f, Grapher(elements, copies=True)) for f in expected.functions],
+                [function_fields(f, Grapher(bounded, copies=True)) for f in got.functions],
+            )
+        if "MODULE-VERSION" in self.rules and got.version != expected.version:
+            yield Finding("the version", f"expected {expected.version}, got {got.version}")
+
+    def attempt(self, bench: Bench) -> Verdict:
+        original, path = bench.path_for("original.pt"), bench.path_for("model.pt")
+        self._original().write(original)
+        answer = bench.ask_once(
+            self.op, path, "written", self._fields() | {"original": str(original)}
+        )
+        return self.judged(answer, path, self.file.format, self._findings, bench)
+
+    def golden(self) -> Golden:
+        return Golden(self._fields(), self._original())

@@ -1,0 +1,66 @@
+"""Other things that PyTorch keeps in its container, and their names (FORMAT-RELATIVE)."""
+
+import io
+import os
+from collections.abc import Iterator
+
+from ptref.container.layout import END, LOCAL_HEADER, LOCATOR, ZIP64_END
+from ptref.container.reader import ArchiveReader
+from ptref.errors import FormatError
+from ptref.source import PathOrStream, Source, Window, open_source
+
+DISTRIBUTED_METADATA = "the .metadata file of a distributed checkpoint"
+
+_BY_RECORD = {
+    "model.json": "a TorchScript archive of the model.json kind, from before release 1.3",
+    "archive_format": "a torch.export archive (.pt2)",
+    ".data/extern_modules": "a torch.package archive",
+}
+_END_RECORDS = ZIP64_END.size + LOCATOR.size + END.size
+
+
+def _refusal(what: str, advice: str, offset: int | None) -> FormatError:
+    message = f"this is {what}, and neither a checkpoint of torch.save nor a module; {advice}"
+    return FormatError("FORMAT-RELATIVE", message, offset)
+
+
+def check_folder(path: str | os.PathLike[str]) -> None:
+    if os.path.isfile(os.path.join(path, ".metadata")):
+        advice = "ptref.archives opens each .distcp file in it"
+        raise _refusal("the folder of a distributed checkpoint", advice, None)
+
+
+def check_single(source: Source) -> None:
+    """A ZIP reader would find the last directory, and by its offsets the first archive's data."""
+    if start := _start_of_last(source, source.size):
+        what = "several archives end to end, as a .distcp file of a distributed checkpoint is"
+        raise _refusal(what, "ptref.archives opens each", start)
+
+
+def check_records(archive: ArchiveReader) -> None:
+    for name, what in _BY_RECORD.items():
+        if archive.has(name):
+            advice = "ptref.ArchiveReader lists and checks its records"
+            raise _refusal(what, advice, archive.header_offset(name))
+
+
+def archives(origin: PathOrStream) -> Iterator[ArchiveReader]:
+    """A reader for each archive of a file that holds them end to end. Most files hold one."""
+    source = open_source(origin)
+    ends = [source.size]
+    while ends[-1]:
+        ends.append(_start_of_last(source, ends[-1]))
+    for start, end in zip(ends[:0:-1] or [0], ends[-2::-1] or [0], strict=True):
+        yield ArchiveReader(Source(io.BufferedReader(Window(source, start, end), 1)))
+
+
+def _start_of_last(source: Source, end: int) -> int:
+    """Where the archive that ends here starts, if another ends there; or else 0."""
+    if end < _END_RECORDS:
+        return 0
+    locator = LOCATOR.unpack(source.read(end - END.size - LOCATOR.size, LOCATOR.size))
+    start = end - _END_RECORDS - locator.end_offset
+    if locator.signature != LOCATOR.signature or start < _END_RECORDS:
+        return 0
+    seam = source.read(start - END.size, END.size + len(LOCAL_HEADER.magic))
+    return start if seam.startswith(END.magic) and seam.endswith(LOCAL_HEADER.magic) else 0

@@ -1,0 +1,1 @@
+"""Modules: TorchScript archives, the archives of the C++ API, and flatbuffer modules."""

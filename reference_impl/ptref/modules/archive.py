@@ -1,0 +1,160 @@
+"""A module in an archive: its code, `data.pkl`, `constants.pkl`, and perhaps its bytecode."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from ptref.checkpoint.archive import PICKLE, Records, open_writer
+from ptref.container import debug_filter, serialization_id, versions
+from ptref.container.reader import ArchiveReader
+from ptref.errors import FormatError
+from ptref.limits import Limits, check_size
+from ptref.modules import bytecode, declaring
+from ptref.modules.declarations import Classes
+from ptref.modules.dialect import ScriptValues
+from ptref.modules.model import Module, OpaqueObject, ScriptObject
+from ptref.modules.pickler import ScriptPickler, Storages
+from ptref.source import PathOrStream, Source
+from ptref.values.memory import Memory
+from ptref.values.storage import Storage
+
+CONSTANTS = "constants.pkl"
+
+_BYTECODE = "bytecode.pkl"
+_HANDLES = "mobile_debug_handles.pkl"
+_CODE, _EXTRA = "code/", "extra/"
+_OWN_FOLDERS = ("data/", "constants/", "bytecode/", _EXTRA)
+_OWN = (PICKLE, CONSTANTS, _BYTECODE, _HANDLES, "byteorder", serialization_id.NAME, *versions.NAMES)
+_FIRST_WITH_TAGS = 3
+_LONGEST_STORED_CODE = 200
+
+
+def debug_record(qualifier: str) -> str:
+    return _code_record(qualifier) + debug_filter.SUFFIX
+
+
+def _code_record(qualifier: str) -> str:
+    return f"{_CODE}{qualifier.replace('.', '/')}.py"
+
+
+def _is_code(name: str) -> bool:
+    return name.startswith(_CODE) and name.endswith(".py") and name.count(".") == 1
+
+
+def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module, list[Memory]]:
+    if not archive.has(PICKLE):
+        message = f"the archive has a module's {CONSTANTS}, but no {PICKLE}"
+        raise FormatError("SCRIPT-ROOT", message, archive.header_offset(CONSTANTS))
+    names = [name for name in archive.names() if not name.endswith("/")]
+    code, extra = [*filter(_is_code, names)], [name for name in names if name.startswith(_EXTRA)]
+    check_size("the code", sum(map(archive.size, code)), limits.pickle)
+    check_size("the extra files", sum(map(archive.size, extra)), limits.data)
+    sources = {
+        name[len(_CODE) : -3].replace("/", "."): archive.get(name).decode(errors="surrogateescape")
+        for name in code
+    }
+    records = Records(archive, source, limits)
+    reader = _Pickles(archive, records, Classes(sources))
+    module = Module(reader.root(), "archive", sources, reader.constants(), version=archive.version)
+    module.extra_files = {name.removeprefix(_EXTRA): archive.get(name) for name in extra}
+    if archive.has(_BYTECODE):
+        reader.add_bytecode(module, any(name.startswith("bytecode/") for name in names))
+    for name in names:
+        if not (name in _OWN or name.startswith(_OWN_FOLDERS) or _is_code(name)):
+            module.other_records[name] = Storage(records.unread(name), None, archive.size(name))
+    return module, records.all_memories()
+
+
+class _Pickles:
+    def __init__(self, archive: ArchiveReader, records: Records, classes: Classes) -> None:
+        self._archive, self._records, self._classes = archive, records, classes
+
+    def root(self) -> ScriptObject | OpaqueObject:
+        with self._opened(PICKLE, "data/") as (root, _):
+            if not isinstance(root, OpaqueObject) and not getattr(root, "is_module", False):
+                raise FormatError("SCRIPT-ROOT", f"{PICKLE} holds no module")
+            found: ScriptObject | OpaqueObject = root
+            return found
+
+    def constants(self) -> tuple[Any, ...]:
+        with self._opened(CONSTANTS, "constants/") as (constants, _):
+            if not isinstance(constants, tuple):
+                raise FormatError("SCRIPT-ROOT", f"{CONSTANTS} holds no tuple")
+            return constants
+
+    def add_bytecode(self, module: Module, has_own_folder: bool) -> None:
+        folder = "bytecode/" if has_own_folder else "constants/"
+        with self._opened(_BYTECODE, folder) as (tables, values):
+            module.bytecode_version, module.functions = bytecode.parse(tables, values.budget)
+        if self._archive.has(_HANDLES):
+            with self._opened(_HANDLES, folder) as (tables, values):
+                bytecode.add_handles(module.functions, tables, values.budget)
+
+    @contextmanager
+    def _opened(self, name: str, folder: str) -> Iterator[tuple[Any, ScriptValues]]:
+        """A refusal of what the pickle holds is at its first byte."""
+        offset = self._archive.offset(name)
+        values = ScriptValues(self._records, folder, self._classes, offset)
+        value = self._records.unpickle(name, values)
+        try:
+            if values.unbuilt:
+                raise FormatError("SCRIPT-INCOMPLETE", f"an object in {name} is given no state")
+            yield value, values
+        except FormatError as error:
+            error.offset = offset
+            raise
+
+
+def write(module: Module, target: PathOrStream) -> None:
+    # Every pickle comes first, so that a value that cannot be saved writes nothing.
+    declarer = declaring.Declarer(module.sources)
+    pickler = partial(ScriptPickler, declarer, tags=module.version >= _FIRST_WITH_TAGS)
+    pickles, folders = _pickled(module, pickler)
+    if module.version not in versions.READABLE:
+        raise declaring.refusal(f"no archive can have the version {module.version}")
+    with open_writer(target) as archive:
+        for name, content in module.extra_files.items():
+            archive.put(_EXTRA + name, content)
+        for folder, storages in folders.items():
+            for key, storage in storages.values():
+                archive.put(folder + key, storage.peek().data)
+        for name, pickle in pickles.items():
+            archive.put(name, pickle)
+        for qualifier, text in declarer.sources.items():
+            deflate = len(text) > _LONGEST_STORED_CODE
+            archive.put(_code_record(qualifier), declaring.encoded(text), deflate=deflate)
+        for name, record in module.other_records.items():
+            archive.put(name, record.peek().data, deflate=debug_filter.matches(name))
+        archive.put(*versions.record(module.version))  # The code's meaning hangs on it.
+
+
+def _pickled(
+    module: Module, pickler: Callable[..., ScriptPickler]
+) -> tuple[dict[str, bytes], dict[str, Storages]]:
+    folders: dict[str, Storages] = {"data/": {}, "constants/": {}, "bytecode/": {}}
+    version = module.bytecode_version
+    shares = (version or 0) >= bytecode.FIRST_SHARING_CONSTANTS
+    suffix = ".storage" * shares
+    pickles = {
+        PICKLE: pickler(folders["data/"]).dump(module.root),
+        CONSTANTS: pickler(folders["constants/"], suffix).dump(tuple(module.constants)),
+    }
+    if version is not None:
+        storages = folders["constants/" if shares else "bytecode/"]
+        pickles[_BYTECODE] = pickler(storages, suffix).dump(
+            bytecode.tables(version, module.functions)
+        )
+        if any(function.debug_handles for function in module.functions):
+            pickles[_HANDLES] = pickler({}).dump(bytecode.handle_tables(module.functions))
+    return pickles, folders
+
+
+def write_value(value: Any, target: PathOrStream) -> None:
+    """A checkpoint in the C++ dialect, as torch::pickle_save writes it (CPP-SAVE-PICKLE)."""
+    storages: Storages = {}
+    pickle = ScriptPickler(declaring.Declarer({}, is_fixed=True), storages).dump(value)
+    with open_writer(target) as archive:
+        archive.put(PICKLE, pickle)
+        for key, storage in storages.values():
+            archive.put(f"data/{key}", storage.peek().data)

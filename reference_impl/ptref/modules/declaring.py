@@ -1,0 +1,205 @@
+"""The types of the values that are about to be saved, and a class for each object that needs one.
+
+PyTorch trusts the declarations, so a value that contradicts its own is never written.
+"""
+
+import keyword
+import re
+from typing import Any
+
+import numpy as np
+
+from ptref.errors import FormatError
+from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration
+from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
+from ptref.values.plain import Device
+from ptref.values.quantized import QuantizedTensor
+from ptref.values.sparse import SparseTensor
+from ptref.values.tensor import Tensor
+from ptref.values.typed import ScriptDict, ScriptList
+
+_SIMPLE: dict[type, str] = {
+    type(None): "NoneType",
+    **{kind: kind.__name__ for kind in (bool, int, float, complex, str, Device)},
+    **dict.fromkeys((Tensor, QuantizedTensor, SparseTensor, np.ndarray), "Tensor"),
+}
+_KEY_TYPES = ("str", "int", "float", "complex", "bool", "Tensor", "Device")
+_LONGEST_TYPE = 1 << 16
+_SIMPLE_CONTAINER = re.compile(r"(List\[|Dict\[\w+,)(Tensor|int|float|bool|str)\]")
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | {ord("\\"): "\\\\", ord('"'): '\\"'}
+# TorchScript's own keywords, and those of Python.
+_RESERVED = {*keyword.kwlist, "NoneType", "Ellipsis"}
+_RESERVED |= {"__parameters__", "__buffers__", "__annotations__"}
+
+
+def refusal(problem: str) -> FormatError:
+    return FormatError("MODULE-VALUE", problem)
+
+
+def plain(value: Any) -> Any:
+    """numpy's arrays become tensors, and its numbers Python's."""
+    if isinstance(value, np.ndarray):
+        return Tensor.from_numpy(value)
+    value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
+    if type(value) is int and not -(1 << 63) <= value < 1 << 63:
+        raise refusal("a module cannot hold an integer of more than 64 bits")
+    return value
+
+
+def encoded(text: str) -> bytes:
+    """A string of TorchScript is any bytes; those that are not UTF-8 are lone surrogates here."""
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        raise refusal(f"the text {text[:80]!r} is not valid Unicode") from None
+
+
+class Declarer:
+    """`sources` grows by the classes that had to be declared. With `is_fixed`, none can be."""
+
+    def __init__(self, sources: dict[str, str], *, is_fixed: bool = False) -> None:
+        self.sources = dict(sources)
+        self.classes = Classes(sources)
+        self._is_fixed = is_fixed
+        self._names: dict[ScriptObject, str] = {}
+        self._next_number = 0
+
+    def type_of(self, value: Any) -> str:
+        found = self._type_of(value.item() if isinstance(value, np.generic) else value)
+        if len(found) > _LONGEST_TYPE:
+            raise refusal(f"the name of a type is longer than the limit of {_LONGEST_TYPE}")
+        return found
+
+    def _type_of(self, value: Any) -> str:
+        match value:
+            case ScriptList() | ScriptDict():
+                return value.type
+            case ScriptObject() | OpaqueObject() | ScriptEnum():
+                return self.class_of(value)
+            case tuple():
+                return f"Tuple[{', '.join(map(self.type_of, value)) or '()'}]"
+            case list():
+                return f"List[{self._common(value, 'ScriptList([...], ')}]"
+            case dict():
+                keys, values = (self._common(v, "ScriptDict({...}, ") for v in _columns(value))
+                if keys not in _KEY_TYPES:
+                    raise refusal(f"a dict in a module cannot have keys of the type {keys[:80]}")
+                return f"Dict[{keys}, {values}]"
+        if type(value) not in _SIMPLE:
+            kind = f"{type(value).__module__}.{type(value).__qualname__}"
+            raise refusal(f"a module cannot hold a {kind}")
+        return _SIMPLE[type(value)]
+
+    def _common(self, values: list[Any], remedy: str) -> str:
+        types = set(map(self.type_of, values))
+        if len(types - {"NoneType"}) != 1 and types != {"NoneType"}:
+            problem = "has values of several types" if types else "is empty"
+            raise refusal(f"a container {problem}; give its type, with ptref.{remedy}type)")
+        only = min(types - {"NoneType"} or types)
+        return only if len(types) == 1 else f"Optional[{only}]"
+
+    def class_of(self, value: ScriptObject | OpaqueObject | ScriptEnum) -> str:
+        if not isinstance(value, ScriptObject):
+            if not self._is_fixed and not value.class_name.startswith(CUSTOM_PREFIX):
+                self.classes[value.class_name]  # It refuses a class that the code lacks.
+            return value.class_name
+        if value not in self._names:
+            self._names[value] = self._class_for(value)
+        return self._names[value]
+
+    def attributes(self, value: ScriptObject) -> dict[str, Any]:
+        """In the order of their declaration, by which bytecode finds them (MODULE-ORDER)."""
+        declared = self.classes.find(self.class_of(value))
+        names = declared.types if declared else value.attributes
+        return {name: value.attributes[name] for name in names}
+
+    def _class_for(self, value: ScriptObject) -> str:
+        if self._is_fixed:
+            if value.class_name is None:
+                raise refusal("a module without sources cannot take an object of a new class")
+            return value.class_name
+        declared = self.classes.find(value.class_name or "")
+        if value.class_name and declared:
+            if (difference := self._difference(value, declared)) is None:
+                return value.class_name
+            if declared.methods:
+                raise refusal(f"the code of {value.class_name[:200]!r} depends on {difference}")
+        return self._declare(value)
+
+    def _difference(self, value: ScriptObject, declared: Declaration) -> str | None:
+        for name in declared.types.keys() ^ value.attributes.keys():
+            return f"its set of attributes, which now differs in {name!r}"
+        if (set(declared.parameters), set(declared.buffers)) != _roles(value):
+            return "which attributes are parameters and buffers"
+        for name, wanted in declared.types.items():
+            if not self._fits(value.attributes[name], wanted.replace(" ", "")):
+                return f"{name!r} being a {wanted[:200]}"
+        return None
+
+    def _fits(self, value: Any, wanted: str) -> bool:
+        """A type that this cannot judge, such as a union or a named tuple, is taken on trust."""
+        if wanted.startswith("Optional["):
+            return value is None or self._fits(value, wanted.removeprefix("Optional[")[:-1])
+        if isinstance(value, ScriptObject) and self.class_of(value) != value.class_name:
+            return False
+        if wanted.startswith(("List[", "Dict[")):
+            kind = list if wanted.startswith("List") else dict
+            is_untagged = type(value) is kind and not value  # As the oldest archives have it.
+            return is_untagged or self._is_container_of(value, kind, wanted)
+        if wanted in _SIMPLE.values():
+            return not isinstance(value, list | dict | tuple) and self.type_of(value) == wanted
+        return isinstance(value, tuple) or not wanted.startswith("Tuple[")
+
+    def _is_container_of(self, value: Any, kind: type, wanted: str) -> bool:
+        if not isinstance(value, kind):
+            return False
+        if isinstance(value, ScriptList | ScriptDict) or not _SIMPLE_CONTAINER.fullmatch(wanted):
+            return True
+        return self.type_of(value).replace(" ", "") == wanted
+
+    def _declare(self, value: ScriptObject) -> str:
+        lines = [f"class Module{'(Module)' * value.is_module}:"]
+        for name in (*value.parameters, *value.buffers):
+            if self.type_of(value.attributes.get(name, "")) not in ("Tensor", "NoneType"):
+                raise refusal(f"the parameter or buffer {name!r} is no tensor")
+        for role in ("parameters", "buffers") if value.is_module else ():
+            names = "".join(f"{_quoted(name)}, " for name in getattr(value, role))
+            lines.append(f"  __{role}__ = [{names}]")
+        for number, (name, each) in enumerate(value.attributes.items()):
+            if _is_plain(name):
+                lines.append(f"  {name} : {self.type_of(each)}")
+            elif not value.is_module:
+                raise refusal(f"only a module can have an attribute named {name!r}")
+            else:
+                lines += ["  __annotations__ = []"] * (number == 0)
+                lines.append(f"  __annotations__[{_quoted(name)}] = {self.type_of(each)}")
+        if len(lines) == 1:
+            raise refusal("an object that is no module needs an attribute")
+        qualifier = self._unused_qualifier()
+        self.sources[qualifier] = "\n".join(lines) + "\n"
+        return f"{qualifier}.Module"
+
+    def _unused_qualifier(self) -> str:
+        while (qualifier := f"__torch__.___torch_mangle_{self._next_number}") in self.sources:
+            self._next_number += 1
+        return qualifier
+
+
+def _columns(mapping: dict[Any, Any]) -> tuple[list[Any], list[Any]]:
+    return list(mapping), list(mapping.values())
+
+
+def _roles(value: ScriptObject) -> tuple[set[str], set[str]]:
+    return set(value.parameters), set(value.buffers)
+
+
+def _is_plain(name: Any) -> bool:
+    if not isinstance(name, str):
+        raise refusal(f"an attribute's name must be text, not {type(name).__name__}")
+    return _PLAIN_NAME.fullmatch(name) is not None and name not in _RESERVED
+
+
+def _quoted(name: str) -> str:
+    """PyTorch writes a name as it is, and then cannot read one with a quote (MODULE-NAMES)."""
+    return f'"{name.translate(_ESCAPES)}"'

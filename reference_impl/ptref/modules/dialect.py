@@ -1,0 +1,60 @@
+"""What the pickles of a TorchScript archive mean beyond a checkpoint's: objects and enums."""
+
+from typing import Any
+
+from ptref.checkpoint.archive import ArchiveValues, Records
+from ptref.errors import FormatError
+from ptref.modules.declarations import Classes
+from ptref.modules.model import ScriptEnum, ScriptObject
+from ptref.pickles.inert import Global, Object
+
+_CODE = "__torch__"  # Every class of a module's code is within this.
+
+
+def _is_class(callee: Any) -> bool:
+    return isinstance(callee, Global) and callee.module.partition(".")[0] == _CODE
+
+
+class ScriptValues(ArchiveValues):
+    """`offset` is that of the pickle."""
+
+    def __init__(self, records: Records, folder: str, classes: Classes, offset: int) -> None:
+        super().__init__(records, folder)
+        self.unbuilt: set[Object] = set()
+        self._classes = classes
+        self._offset = offset
+
+    def text(self, data: bytes) -> str:
+        return data.decode("utf-8", "surrogateescape")
+
+    def persistent(self, identifier: Any) -> Any:
+        match identifier:
+            case *five, None if len(five) == 5:  # As the legacy stream has it (SCRIPT-OLD).
+                identifier = tuple(five)
+        return super().persistent(identifier)
+
+    def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
+        value = super().call(callee, args, new=new)
+        if isinstance(value, Object):
+            if not (new and _is_class(callee)):
+                message = f"a module's pickle cannot call {value.name[:200]!r}"
+                raise FormatError("SCRIPT-UNDECLARED", message)
+            self.unbuilt.add(value)
+        return value
+
+    def call_on(self, callee: Global | Object, value: Any) -> ScriptEnum:
+        """An enum is its class called on the bare value (SCRIPT-ENUM)."""
+        is_enum = _is_class(callee) and self._classes[str(callee)].base == "Enum"
+        if not is_enum or type(value) not in (int, float, str):
+            super().call_on(callee, value)
+        return ScriptEnum(str(callee), value)
+
+    def build(self, target: Any, state: Any) -> Any:
+        if not isinstance(target, Object):
+            return super().build(target, state)
+        self.unbuilt.discard(target)
+        made = self._classes.instance(target.name, state)
+        if isinstance(made, ScriptObject):
+            self.budget.spend(len(made.attributes))
+            made.offset = self._offset
+        return made

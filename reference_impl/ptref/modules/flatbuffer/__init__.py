@@ -1,0 +1,1 @@
+"""The flatbuffer module (spec/flatbuffer.md)."""

@@ -1,0 +1,146 @@
+"""Reading the tables of a flatbuffer by their schema (FLAT-BOUNDS).
+
+The flatbuffers runtime checks nothing, so every stretch is checked before the runtime touches it.
+That is also when it is read from the file, which leaves the data of tensors unread.
+"""
+
+import mmap
+import struct
+from typing import Any
+
+import flatbuffers
+from flatbuffers.number_types import SOffsetTFlags, UOffsetTFlags, VOffsetTFlags
+
+from ptref.errors import FormatError
+from ptref.limits import Limits
+from ptref.modules.flatbuffer import schema
+from ptref.pickles.budget import BYTES_PER_ITEM, Budget
+from ptref.source import Source
+
+_BLOCK = 1 << 9
+_OFFSET = UOffsetTFlags.bytewidth
+_FIRST_SLOT = 4  # A vtable starts with its own length and the table's.
+
+
+class Buffer:
+    def __init__(self, source: Source, limits: Limits) -> None:
+        self.source = source
+        self.size = min(source.size, schema.LARGEST_FILE)
+        # Any number of tables can point at one vector, so the work has to be counted.
+        self.budget = Budget(lambda: self.size, limits.items_per_byte)
+        self.bytes = mmap.mmap(-1, self.size)  # It costs memory only where it is filled.
+        self._filled: set[int] = set()
+        self._strings: dict[int, bytes] = {}
+        self._start = flatbuffers.Table(self.bytes, 0)
+
+    def root(self) -> "Table":
+        return Table(self, "Module", self.follow(0))
+
+    def check(self, start: int, length: int, alignment: int, *, at: int) -> None:
+        """`at` is where the offset or the length stands that led here."""
+        if not 0 <= start <= start + length <= self.size:
+            message = f"{length} bytes are needed at {start}, but the file has {self.size}"
+            raise FormatError("FLAT-BOUNDS", f"{message}: it is cut off or damaged", at)
+        if start % alignment:
+            raise FormatError("FLAT-BOUNDS", f"byte {start} is no multiple of {alignment}", at)
+
+    def need(self, start: int, length: int, alignment: int, *, at: int) -> None:
+        self.check(start, length, alignment, at=at)
+        for block in range(start // _BLOCK, -(-(start + length) // _BLOCK)):
+            if block not in self._filled:
+                first, last = block * _BLOCK, min(self.size, (block + 1) * _BLOCK)
+                self.bytes[first:last] = self.source.read(first, last - first)
+                self._filled.add(block)
+
+    def follow(self, at: int) -> int:
+        self.need(at, _OFFSET, _OFFSET, at=at)
+        if (target := int(self._start.Indirect(at))) == at:
+            raise FormatError("FLAT-BOUNDS", "an offset points at itself", at)
+        return target
+
+    def span(self, at: int, width: int) -> range:
+        """The places of the elements of the vector whose offset stands at `at`."""
+        start = self.follow(at)
+        self.need(start, _OFFSET, _OFFSET, at=at)
+        first, length = self._start.Vector(at), self._start.VectorLen(at) * width
+        self.check(first, length, 1, at=start)
+        return range(first, first + length, width)
+
+    def string(self, at: int) -> bytes:
+        span = self.span(at, 1)
+        if span.start not in self._strings:
+            self.budget.spend(len(span) // BYTES_PER_ITEM)
+            self.need(span.start, len(span) + 1, 1, at=span.start - _OFFSET)
+            if self.bytes[span.stop]:
+                raise FormatError("FLAT-BOUNDS", "a string does not end in a zero", span.stop)
+            self._strings[span.start] = self._start.String(at)
+        return self._strings[span.start]
+
+    def numbers(self, layout: str, start: int, *, at: int) -> tuple[Any, ...]:
+        alignment = struct.calcsize(f"<{layout[-1]}")
+        self.need(start, struct.calcsize(f"<{layout}"), alignment, at=at)
+        return struct.unpack_from(f"<{layout}", self.bytes, start)
+
+
+class Table:
+    def __init__(self, buffer: Buffer, name: str, position: int) -> None:
+        self.name, self.position = name, position
+        self._buffer = buffer
+        buffer.budget.spend(1)
+        buffer.need(position, _OFFSET, _OFFSET, at=min(position, buffer.size))
+        self._table = flatbuffers.Table(buffer.bytes, position)
+        vtable = position - self._table.Get(SOffsetTFlags, position)
+        buffer.need(vtable, 2, 2, at=position)
+        length = self._table.Get(VOffsetTFlags, vtable)
+        if length % 2:
+            raise FormatError("FLAT-BOUNDS", "a vtable has an odd length", vtable)
+        buffer.check(vtable, length, 2, at=vtable)
+        buffer.need(vtable, min(length, _FIRST_SLOT + 2 * len(schema.TABLES[name])), 2, at=vtable)
+
+    def place(self, field: str) -> int | None:
+        """Where the field stands, unless it is absent."""
+        offset = self._table.Offset(_FIRST_SLOT + 2 * list(schema.TABLES[self.name]).index(field))
+        return self.position + int(offset) if offset else None
+
+    def __getitem__(self, field: str) -> Any:
+        """Absent, a number has its default, a vector or a string is empty, and a table None."""
+        kind, at = schema.TABLES[self.name][field], self.place(field)
+        if isinstance(kind, list):
+            return [] if at is None else self._vector(kind[0], at)
+        if kind == "bytes":
+            return range(0) if at is None else self._buffer.span(at, 1)
+        if kind == "string":
+            return b"" if at is None else self._buffer.string(at)
+        if kind in schema.TABLES:
+            return None if at is None else Table(self._buffer, kind, self._buffer.follow(at))
+        if at is None:
+            return False if kind == "?" else schema.DEFAULTS.get(field, 0)
+        return self._buffer.numbers(kind, at, at=self.position)[0]
+
+    def text(self, field: str) -> str:
+        self._buffer.budget.spend_on(data := self[field])
+        return bytes(data).decode("utf-8", "surrogateescape")
+
+    def member(self, tag: str) -> Any:
+        """What an IValue points at: a table, or the numbers of a struct."""
+        if (at := self.place("value")) is None:
+            raise self.refusal("FLAT-MALFORMED", "tag", f"a value of the kind {tag} has no content")
+        if tag in schema.STRUCTS:
+            return self._buffer.numbers(schema.STRUCTS[tag], self._buffer.follow(at), at=at)
+        return Table(self._buffer, tag, self._buffer.follow(at))
+
+    def refusal(self, rule: str, field: str, problem: str) -> FormatError:
+        return FormatError(rule, problem, self.place(field) or self.position)
+
+    def _vector(self, kind: str, at: int) -> list[Any]:
+        buffer, is_inline = self._buffer, kind != "string" and kind not in schema.TABLES
+        span = buffer.span(at, struct.calcsize(f"<{kind}") if is_inline else _OFFSET)
+        buffer.budget.spend(len(span))
+        if kind == "string":
+            buffer.budget.spend_on(strings := [buffer.string(each) for each in span])
+            return [each.decode("utf-8", "surrogateescape") for each in strings]
+        if not is_inline:
+            return [Table(buffer, kind, buffer.follow(each)) for each in span]
+        buffer.need(span.start, span.stop - span.start, 1, at=at)
+        rows = struct.iter_unpack(f"<{kind}", buffer.bytes[span.start : span.stop])
+        return [row if len(row) > 1 else row[0] for row in rows]
