@@ -7,6 +7,8 @@ from ptconform.ops.interface import Case
 
 def shard(cases: Sequence[Case], index: int, count: int) -> list[Case]:
     """Part `index` of `count`, from 1. It depends only on the cases, and keeps their order."""
+    if count == 1:  # Finding the slow ones evaluates every script, which takes seconds.
+        return list(cases)
     families: dict[str, list[Case]] = {}
     for case in cases:
         families.setdefault(case.twin or case.id, []).append(case)
