@@ -57,6 +57,8 @@ def build(archive: Archive) -> Specimen:
 
 def _styled(record: Record, each: Style) -> Record:
     """The record, with the archive's style wherever it has none of its own."""
+    if each == NO_STYLE:
+        return record
     changes = {}
     for key in Style.__struct_fields__:
         own, shared = getattr(record, key), getattr(each, key)

@@ -1,11 +1,14 @@
 """The bytes around one payload: local header, descriptor and directory entry, in any style."""
 
 import struct
+from functools import lru_cache
 from typing import NamedTuple
 
 from ptconform.archives.recipe import Style
 from ptref.container import layout
 from ptref.container.layout import MAX_32
+
+_PLAIN_FLAGS = layout.FLAG_UTF8 | layout.FLAG_DESCRIPTOR
 
 
 class Facts(NamedTuple):
@@ -46,11 +49,9 @@ def frame(facts: Facts, style: Style, alignment: int) -> Frame:
 
 def plain_frame(name: bytes, crc: int, size: int, offset: int, alignment: int) -> Frame:
     """As `frame` for a small stored record with no style, and quick enough for 65,536 of them."""
-    flags = layout.FLAG_UTF8 | layout.FLAG_DESCRIPTOR
-    extra = _padding(offset, len(name), alignment)
-    local = layout.LocalHeader(flags=flags, name_length=len(name), extra_length=len(extra))
+    local, extra = _plain_local_header(offset % alignment, len(name), alignment)
     central = layout.CentralHeader(
-        flags=flags,
+        flags=_PLAIN_FLAGS,
         crc=crc,
         compressed_size=size,
         size=size,
@@ -58,10 +59,18 @@ def plain_frame(name: bytes, crc: int, size: int, offset: int, alignment: int) -
         header_offset=offset,
     )
     return Frame(
-        layout.LOCAL_HEADER.pack(local) + name + extra,
+        local + name + extra,
         layout.DESCRIPTOR_32.pack(layout.Descriptor(crc=crc, compressed_size=size, size=size)),
         layout.CENTRAL_HEADER.pack(central) + name,
     )
+
+
+@lru_cache(maxsize=64)
+def _plain_local_header(offset: int, name_length: int, alignment: int) -> tuple[bytes, bytes]:
+    """The bytes before the name and those after it, which nearly all of a series share."""
+    extra = _padding(offset, name_length, alignment)
+    local = layout.LocalHeader(flags=_PLAIN_FLAGS, name_length=name_length, extra_length=len(extra))
+    return layout.LOCAL_HEADER.pack(local), extra
 
 
 def _padding(header_offset: int, name_and_extra: int, alignment: int) -> bytes:

@@ -7,6 +7,8 @@ from ptref.container.layout import MAX_16
 
 _TWO_GIB = 1 << 31
 _LONGEST_USUAL_NAME = 255
+_ODD_PARTS = {"", ".", ".."}
+_ODD_CHARACTERS = {*"\\:\x7f", *map(chr, range(0x20))}
 _PYTORCH_RECORD_KEYS = {
     *Data.__struct_fields__,
     "name",
@@ -40,8 +42,8 @@ def is_odd_name(name: str) -> bool:
     """Whether an implementation that takes names for paths has a reason to refuse this one."""
     return (
         len(name.encode()) > _LONGEST_USUAL_NAME
-        or any(part in ("", ".", "..") for part in name.split("/"))
-        or any(character in "\\:\x7f" or character < " " for character in name)
+        or not _ODD_PARTS.isdisjoint(name.split("/"))
+        or not _ODD_CHARACTERS.isdisjoint(name)
     )
 
 
