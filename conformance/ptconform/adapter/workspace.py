@@ -35,6 +35,7 @@ class Workspace:
         self.cancelled = threading.Event()
         self._scratch = Path(tempfile.mkdtemp(prefix="ptconform-")).resolve()
         self._numbers = itertools.count()
+        self._emptied: list[Path] = []
         self._reaper = subprocess.Popen(
             [sys.executable, "-I", "-S", reaper.__file__, str(self._scratch)],
             stdin=subprocess.PIPE,
@@ -62,10 +63,23 @@ class Workspace:
     def folder(self) -> Iterator[Path]:
         """An empty folder with a path never used before, so that no cache can answer for it."""
         folder = self._scratch / str(next(self._numbers))
-        folder.mkdir(parents=True)
+        try:  # On a disk, making and removing a folder costs several times more than this.
+            self._emptied.pop().rename(folder)
+        except (IndexError, OSError):
+            folder.mkdir(parents=True)
         try:
             yield folder
         finally:
+            self._empty(folder)
+
+    def _empty(self, folder: Path) -> None:
+        if folder.is_symlink():  # What it leads to is not the run's.
+            return
+        try:
+            for path in folder.iterdir():
+                path.unlink()
+            self._emptied.append(folder)
+        except OSError:
             shutil.rmtree(folder, ignore_errors=True)
 
     def start(self, launch: Launch, output: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
