@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mutants.adapter import CONTAINER_OPS, answerer
+from mutants.adapter import answerer
 from mutants.reader import Reader
 from mutants.writer import Writer
 
@@ -28,8 +28,8 @@ def answer_with(subclass):
 
 def mutant(rule):
     def register(subclass):
-        answer = answer_with(subclass)
-        MUTANTS.append(Mutant(subclass.__name__, rule, subclass, answer, CONTAINER_OPS))
+        op = "read_records" if issubclass(subclass, Reader) else "write_records"
+        MUTANTS.append(Mutant(subclass.__name__, rule, subclass, answer_with(subclass), (op,)))
         return subclass
 
     return register

@@ -10,9 +10,9 @@ from ptconform.run import gate
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
 
-# A case of these ops sends one request, and judges only the reply and the file that is written.
-_READING = ("tensors", "read_value", "read_stream")
-_WRITING = ("write_value", "write_stream")
+# A case of these ops judges only the reply and the file that is written.
+_READING = ("read_records", "tensors", "read_value", "read_stream")
+_WRITING = ("write_records", "write_value", "write_stream")
 _EVERY_FEATURE = (("*",), ())
 
 
@@ -70,7 +70,7 @@ class Trials(contextlib.ExitStack):
         return False
 
     def _relay(self, request):
-        if request["op"] not in _READING + _WRITING:
+        if not _can_be_kept(self._case):
             return self._answer(request)
         if self._case.id not in self._kept:
             self._kept[self._case.id] = self._keep(request)
@@ -80,13 +80,22 @@ class Trials(contextlib.ExitStack):
 
     def _keep(self, request):
         path, existing = Path(request["path"]), None
-        lasting = self._folder / str(len(self._kept)) / path.name
-        lasting.parent.mkdir()
+        # The folders in a file's name are a part of some cases.
+        lasting = self._folder / str(len(self._kept)) / getattr(self._case, "file_name", path.name)
+        lasting.parent.mkdir(parents=True)
         if request["op"] in _READING:
             lasting.hardlink_to(path)  # A copy would fill in its holes.
         elif path.exists():
             existing = path.read_bytes()
         return _Kept(request | {"path": str(lasting)}, existing)
+
+
+def _can_be_kept(case):
+    if case.op != "write_records":
+        return case.op in _READING + _WRITING
+    asks_again = case.twice or case.read_back == "itself"
+    # Writing a huge file once more, or taking its digest, costs more than the verdict.
+    return not (asks_again or case.is_bulky() or case.needs_holes())
 
 
 def _digest(request, reply):
