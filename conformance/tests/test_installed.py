@@ -21,16 +21,18 @@ def run(*command, cwd):
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_installed_suite(route, tmp_path):
     source = shutil.copytree(locations.ROOT, tmp_path / "source", ignore=IGNORED)
-    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
-    pip, ptconform = (tmp_path / "venv" / "bin" / name for name in ("pip", "ptconform"))
+    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
+    python, ptconform = (tmp_path / "venv" / "bin" / name for name in ("python", "ptconform"))
+    pip = [sys.executable, "-m", "pip", "--python", python]
+    install = [*pip, "install", "--no-compile"]  # Few of the dependencies' modules are imported.
     if route == "wheel":
-        run(pip, "wheel", "--no-deps", "-w", "wheels", source, cwd=tmp_path)
-        run(pip, "install", *(tmp_path / "wheels").iterdir(), cwd=tmp_path)
+        run(*pip, "wheel", "--no-deps", "-w", "wheels", source, cwd=tmp_path)
+        run(*install, *(tmp_path / "wheels").iterdir(), cwd=tmp_path)
     else:
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         for words in (["init"], ["add", "."], ["commit", "-m", "test"]):
             run(*git, *words, cwd=source)
-        run(pip, "install", f"git+{source.as_uri()}", cwd=tmp_path)
+        run(*install, f"git+{source.as_uri()}", cwd=tmp_path)
     shutil.rmtree(source)
     some = ["--only", "*/captured/*", "--only", "*/basic/one-*", "--only", "save/basic"]
     assert "gate: PASS" in run(ptconform, "run", *some, cwd=tmp_path)
