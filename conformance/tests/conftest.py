@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 import sys
@@ -9,6 +10,14 @@ import pytest
 MISBEHAVING = Path(__file__).parent / "faulty" / "misbehaving.py"
 PLANTED = Path(__file__).parent / "faulty" / "planted.py"
 WARM_START = Path(__file__).parent / "warm_start.py"
+
+gc.set_threshold(100_000)  # As the command does, for archives of 65,536 entries.
+
+
+@pytest.hookimpl(optionalhook=True, wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, because many tests wait for a time-out or a process."""
+    return (yield) + 1
 
 
 @dataclass

@@ -4,6 +4,7 @@ Each line of input is a folder, a file for the output, and the arguments. The re
 """
 
 import gc
+import importlib
 import json
 import os
 import signal
@@ -27,6 +28,7 @@ def wait_for_a_job():
 for name in cli.ptconform.list_commands(None):
     cli.ptconform.get_command(None, name)
 loader.bundled_cases()
+importlib.import_module("ml_dtypes")  # It takes most of a second.
 gc.freeze()  # Or each fork would copy all pages as it ends.
 
 folder, output, *sys.argv[1:] = wait_for_a_job()
