@@ -462,8 +462,15 @@
 - id: read_module
   op: read_module
   core: true
-  summary: The attributes of a TorchScript archive whose modules hold float32 and int64 tensors.
+  summary: The attributes of modules that hold float32 and int64 tensors.
   calls: [attributes]
+- id: module.script
+  op: read_module
+  core: true
+  summary: TorchScript archives.
+- id: module.lite
+  op: read_module
+  summary: ZIP files for the lite interpreter.
 - id: module.order
   op: read_module
   core: true
@@ -559,8 +566,12 @@
 - id: write_module
   op: write_module
   core: true
-  summary: Loading a TorchScript archive, setting attributes, and saving it again.
+  summary: Loading a module, setting attributes, and saving it again.
   calls: [write_module]
+- id: resave.script
+  op: write_module
+  core: true
+  summary: TorchScript archives.
 - id: resave.roles
   op: write_module
   core: true
@@ -572,10 +583,10 @@
   rules: [MODULE-SHARING]
 - id: resave.lite
   op: write_module
-  summary: The same for a ZIP file with bytecode.
+  summary: ZIP files for the lite interpreter.
 - id: resave.flatbuffer
   op: write_module
-  summary: The same for a flatbuffer module.
+  summary: Flatbuffer modules.
 - id: resave.objects
   op: write_module
   summary: Enums, instances of other classes, and objects that have a __setstate__.

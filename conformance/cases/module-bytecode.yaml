@@ -19,9 +19,9 @@ parts:
     body = ("  def forward(self: SELF,\n    x: Tensor,\n    y: Optional[float]=None) -> Tuple[Tensor, int, float]:\n    n = 0\n    y0: Optional[float] = y\n"
     "    for i in range(300):\n      if torch.__is__(y0, None):\n        n0, y1 = torch.add(n, -2), y0\n      else:\n        n0, y1 = n, unchecked_cast(float, y0)\n"
     "      n, y0 = n0, y1\n    w = self.w\n    return (torch.div(x, w), n, 2.5)\n");
-    steps = ("STOREN 1 3; LOADC 6; LOADC 4; LOADC 2; LOADC 3; MOVE 3; LOOP 22 4; STOREN 4 3; DROPR 4; LOAD 6; LOADC 1; __IS__; JF 6; LOAD 5; LOADC 0; OP 0; LOAD 6; JMP 4; LOAD 5; "
-    "LOAD 6; OP 1; STOREN 7 2; DROPR 6; DROPR 5; LOADC 2; MOVE 7; MOVE 8; JMP -21; STOREN 9 2; DROPR 10; MOVE 2; MOVE 1; GET_ATTR 0; OP 2; MOVE 9; LOADC 5; TUPLE_CONSTRUCT 3; RET");
-    forward = function("Net.forward", steps, [("x", "Tensor"), ("y", "Optional[float]")], "Tuple[Tensor, int, float]", constants=[-2, None, True, 0, 300, 2.5, 0],
+    steps = ("STOREN 1 3; LOADC 6; LOADC 3; LOADC 1; LOADC 2; MOVE 3; LOOP 22 4; STOREN 4 3; DROPR 4; LOAD 6; LOADC 0; __IS__; JF 6; LOAD 5; LOADC 4; OP 0; LOAD 6; JMP 4; LOAD 5; "
+    "LOAD 6; OP 1; STOREN 7 2; DROPR 6; DROPR 5; LOADC 1; MOVE 7; MOVE 8; JMP -21; STOREN 9 2; DROPR 10; MOVE 2; MOVE 1; GET_ATTR 0; OP 2; MOVE 9; LOADC 5; TUPLE_CONSTRUCT 3; RET");
+    forward = function("Net.forward", steps, [("x", "Tensor"), ("y", "Optional[float]")], "Tuple[Tensor, int, float]", constants=[None, True, 0, 300, -2, 2.5, 0],
     operators=[("aten::add", "int", 2), ("prim::unchecked_cast", "", 1), ("aten::div", "Tensor", 2)], register_size=10);
     module(instance("Net", {"w": torch.arange(1., 3.)}, ["w"], body=body), functions=[forward], version=4)
   - &stateful >-
@@ -71,7 +71,7 @@ read_module:
     value: *looping
 
   - id: module/$format/debug-handles
-    for: [{format: lite, rule: LITE-HANDLES}, {format: flatbuffer, rule: FLAT-FUNCTION}]
+    for: [{format: lite, rule: LITE-HANDLES}, {format: flatbuffer, rule: FLAT-HANDLES}]
     rules: [$rule]
     why: A handle has 64 bits, and is -1 where there is none.
     file: {format: $format, module: {habits: [debug-handles]}}

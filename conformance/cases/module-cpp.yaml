@@ -66,7 +66,7 @@ parts:
     - {label: dict, value: '{"b": torch.arange(1., 3.), "a": torch.arange(3, 5)}'}
     - {label: list, value: '[torch.arange(1., 3.), torch.arange(3., 5.)]'}
     - {label: mixed, value: '(2**40, "x", [1, 2], {"k": [torch.arange(1., 3.)]}, [0.5], [True])'}
-    - {label: uint16, value: '{"a": torch.arange(1, 4).to(torch.uint16)}'}
+  - &pickled_uint16 '{"a": torch.arange(1, 4).to(torch.uint16)}'
 
 tensors:
   - id: tensor/cpp/$label
@@ -86,6 +86,14 @@ tensors:
     why: Each list and dict is within a call that gives its type.
     file: {format: cpp-pickle}
     value: $value
+
+  - id: tensor/cpp/pickle-uint16
+    rules: [SCRIPT-ODD]
+    why: Only C++ has this storage class, so torch.load refuses the file.
+    expect: either
+    twin: tensor/cpp/pickle-dict
+    file: {format: cpp-pickle}
+    value: *pickled_uint16
 
 read_cpp:
   - id: cpp/keys/list
@@ -348,6 +356,13 @@ read_cpp:
     calls: [{call: pickle_load}]
     value: $value
 
+  - id: cpp/pickle/uint16
+    rules: [SCRIPT-PICKLE, SCRIPT-DTYPES]
+    why: It has the storage classes of a module too.
+    file: {format: cpp-pickle}
+    calls: [{call: pickle_load}]
+    value: *pickled_uint16
+
   - id: cpp/pickle/from-python
     rules: [SCRIPT-PICKLE]
     why: A plain dict is how Python hands tensors to C++.
@@ -459,3 +474,9 @@ write_cpp:
     why: The C++ unpickler knows only a part of the opcodes and globals.
     saves: pickle
     value: $value
+
+  - id: save-cpp/pickle/uint16
+    rules: [CPP-SAVE-PICKLE]
+    why: The C++ unpickler has no _rebuild_tensor_v3.
+    saves: pickle
+    value: *pickled_uint16

@@ -154,17 +154,23 @@ parts:
       rule: SCRIPT-CONTAINERS
       why: A dict with the keys of a pickled nn.Module is a dict all the same.
       attributes: '{"_parameters": {"w": torch.arange(7., 9.)}, "_buffers": {"w": torch.tensor(3)}, "_modules": {"training": True}}'
-  - &objects
+  # PyTorch writes these to a flatbuffer, but cannot load that.
+  - &named_types
+    - label: instances-in-a-list
+      rule: SCRIPT-OBJECT
+      why: The type of the list names a class.
+      attributes: '{"boxes": [instance("Box", {"t": torch.tensor(n), "k": 4}, is_module=False) for n in range(2)]}'
     - label: enums
       rule: SCRIPT-ENUM
       why: The class is called on a bare value, which Python's unpickler refuses.
       attributes: >-
         {"a": member("Color", {"RED": 1, "BLUE": 7}, "BLUE"), "b": member("e.Mode", {"A": "x", "B": "y z"}, "B"), "c": member("Rate", {"LOW": 0.5}, "LOW"),
         "d": [member("Color", {"RED": 1, "BLUE": 7}, "RED")]}
+  - &objects
     - label: instance
       rule: SCRIPT-OBJECT
       why: A class that is no module has no parameters, and is no submodule.
-      attributes: '{"box": instance("Box", {"t": torch.arange(7., 9.), "k": 3}, is_module=False), "boxes": [instance("Box", {"t": torch.tensor(3), "k": 4}, is_module=False)]}'
+      attributes: '{"box": instance("Box", {"t": torch.arange(7., 9.), "k": 3}, is_module=False)}'
     - label: named-tuple
       rule: SCRIPT-VALUES
       why: The declaration names a class, and the file has a plain tuple.
@@ -234,6 +240,7 @@ parts:
     - {label: big-endian, rule: SCRIPT-BYTEORDER, why: The elements are as the machine had them., file: {format: script, big_endian: true}}
     - {label: no-byteorder, rule: SCRIPT-BYTEORDER, why: Releases before 2.1 wrote none., file: {format: script, without: [byteorder]}}
     - {label: other-spacing, rule: SCRIPT-CLASSES, why: Other writers space a declaration as Python's style has it., file: {format: script, module: {code: {" : ": ": ", '", ]': '"]', "\n  ": "\n    "}}}}
+    - {label: wrapped-lists, rule: SCRIPT-CLASSES, why: A formatter gives each name a line., file: {format: script, module: {code: {'["': "[\n    '", '", ]': "',\n  ]"}}}}
     - {label: no-buffers-line, rule: SCRIPT-CLASSES, why: A class without buffers need not say so., file: {format: script, module: {code: {"  __buffers__ = []\n": ""}}}}
   - &old >-
     module(instance("M", {"training": True, "w": torch.arange(1., 4.), "sizes": [2, 3], "names": ["a"], "table": {"k": 1}, "fc": instance("F", {"b": torch.arange(4., 6.)}, ["b"])}, ["w"]))
@@ -286,6 +293,13 @@ tensors:
     rules: [$rule]
     why: $why
     file: {format: $format}
+    value: *with_attributes
+
+  - id: tensor/script/beside-$label
+    for: *named_types
+    rules: [$rule]
+    why: $why
+    file: {format: script}
     value: *with_attributes
 
   - id: tensor/script/beside-state-$label
@@ -386,6 +400,21 @@ read_module:
     for: *objects
     rules: [FLAT-VALUES, FLAT-OBJECT]
     why: Each kind of value has a tag of its own.
+    file: {format: flatbuffer}
+    value: *with_attributes
+
+  - id: module/script/$label
+    for: *named_types
+    rules: [$rule]
+    why: $why
+    value: *with_attributes
+
+  - id: module/flatbuffer/$label
+    for: *named_types
+    rules: [FLAT-ODD]
+    why: PyTorch writes this, and cannot load it.
+    expect: either
+    twin: module/flatbuffer/instance
     file: {format: flatbuffer}
     value: *with_attributes
 

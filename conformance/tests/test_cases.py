@@ -121,7 +121,7 @@ def test_a_plain_recipe_is_what_the_writer_writes():
 
 @pytest.mark.parametrize(
     "path",
-    [path for path in sorted(locations.CAPTURED.rglob("*.pt")) if "legacy" not in path.name],
+    [path for path in sorted(locations.CAPTURED.rglob("*.pt")) if zipfile.is_zipfile(path)],
     ids=lambda path: f"{path.parent.name}/{path.stem}",
 )
 def test_every_captured_release_keeps_the_form_rules(path):
@@ -154,7 +154,14 @@ def test_the_padding_cases_reach_every_filler_length_after_every_zip64_field(tmp
 
 def test_every_known_failure_of_pytorch_is_a_fault_that_the_spec_explains():
     explained = set()
-    for adapter in ("torch", "torch-weights-only", "torch-mmap", "libtorch"):
+    for adapter in (
+        "torch",
+        "torch-weights-only",
+        "torch-mmap",
+        "libtorch",
+        "libtorch-api",
+        "libtorch-lite",
+    ):
         for name, entry in known_failures.load(
             locations.ADAPTERS / adapter / "known-failures.yaml"
         ).entries.items():

@@ -24,6 +24,8 @@ from ptconform.errors import SetupError
 from ptconform.files.sparse import crc_of_zeros
 from ptconform.scripts.evaluator import evaluate
 from ptref.container import names, padding, serialization_id, versions, zip64
+from ptref.modules import declarations
+from ptref.modules.flatbuffer import schema
 from ptref.pickles import opcodes
 
 CHAPTERS = {path.name: path.read_text("utf-8") for path in sorted(locations.SPEC.glob("*.md"))}
@@ -148,6 +150,28 @@ def test_the_name_half_of_the_chapter_is_ptrefs(count):
     assert serialization_id.compute(some, [])[:20] == f"{half:020d}"
 
 
+def test_the_flatbuffer_schema_of_the_chapter_is_ptrefs():
+    words = {"I": "u32", "i": "i32", "B": "u8", "b": "i8", "q": "i64", "d": "f64", "?": "bool"}
+    words |= {"union": "offset", "bytes": "[u8]", schema.INSTRUCTION: "Instruction"}
+
+    def spelled(kind):
+        return f"[{spelled(kind[0])}]" if isinstance(kind, list) else words.get(kind, kind)
+
+    assert {name: re.sub(r"\bref\b", "u32", fields) for name, fields in vectors("tables")} == {
+        name: ", ".join(f"{field} {spelled(kind)}" for field, kind in fields.items())
+        for name, fields in schema.TABLES.items()
+    }
+    listed = [tuple(values.replace("`", "").split()) for _, values in vectors("numbering")]
+    assert listed == [schema.TAGS, schema.SCALAR_TYPES, schema.OPCODES]
+
+
+def test_the_declaration_of_the_chapter():
+    source = CHAPTERS["script.md"].split("```\nclass ")[1].split("```")[0]
+    (declared,) = declarations.parse(f"class {source}").values()
+    assert list(declared.types) == ["weight", "bias", "training", "0", "fc"]
+    assert (declared.parameters, declared.buffers) == (("weight", "bias"), ("0",))
+
+
 def test_the_opcodes_are_pythons_and_ptrefs():
     widths = {"uint1": "u1", "uint2": "u2", "int4": "i4", "uint4": "u4", "uint8": "u8"}
     counted = {-2: "u1 data", -3: "i4 data", -4: "u4 data", -5: "u8 data", -1: "line", 8: "8 bytes"}
@@ -248,7 +272,7 @@ def test_every_note_names_only_listed_releases():
 
 def test_every_call_is_in_the_protocol_chapter():
     calls = [call for feature in all_features().values() for call in feature.calls]
-    protocol = CHAPTERS["protocol.md"] + CHAPTERS["protocol-values.md"]
+    protocol = "".join(text for name, text in CHAPTERS.items() if name.startswith("protocol"))
     assert [call for call in calls if f"`{call}`" not in protocol] == []
 
 

@@ -1,0 +1,72 @@
+# Real faults of PyTorch 2.13.0. The note on each rule in the specification explains it.
+format: 1
+suite: 0.1.0
+failures:
+  - case: module/script/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+    excludes: [big-endian-modules]
+  - case: module/script/bad-record-too-short
+    outcome: [wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
+  - case: module/flatbuffer/debug-handles
+    outcome: wrong-value
+    reason: "FLAT-HANDLES: the loader drops them."
+  - case: module/flatbuffer/bad-forward-reference
+    outcome: wrong-value
+    reason: "FLAT-REFS: a ref to a later entry is read as None."
+  - case: module/flatbuffer/bad-reference-to-itself
+    outcome: wrong-value
+    reason: "FLAT-REFS: a ref to a later entry is read as None."
+  - case: module/flatbuffer/bad-negative-scalar-type
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the number is looked up before its table, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-too-few-attributes
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the object is read past its slots, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-key-without-value
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the values are read past their vector, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-view-one-too-far
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the offset nor the bounds are checked."
+  - case: module/flatbuffer/bad-negative-offset
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the offset nor the bounds are checked."
+  - case: cpp/module/of-another-dtype
+    outcome: wrong-value
+    reason: "CPP-DTYPE: the module's dtype is kept, and given the file's bytes."
+  - case: cpp/optimizer/keys-hexadecimal
+    outcome: wrong-value
+    reason: "OPTIM-KEYS: each hexadecimal key is read as 0."
+  - case: save-cpp/keys/name-with-a-quote
+    outcome: bad-output
+    reason: "MODULE-NAMES: the name goes into the code as it is, and the file cannot be loaded."
+  - case: save-cpp/keys/name-with-a-backslash
+    outcome: bad-output
+    reason: "MODULE-NAMES: the name goes into the code as it is, and the file cannot be loaded."
+  - case: save-cpp/keys/name-with-a-line-feed
+    outcome: bad-output
+    reason: "MODULE-NAMES: the name goes into the code as it is, and the file cannot be loaded."
+  - case: save-cpp/keys/name-that-is-a-keyword
+    outcome: bad-output
+    reason: "MODULE-NAMES: the name goes into the code as it is, and the file cannot be loaded."
+  - case: flat/keep-negative-zero
+    outcome: bad-output
+    reason: "FLAT-KEEP: 0.0 and -0.0 are merged."
+    excludes: [negative-zeros-in-flatbuffers]
+  - case: flat/keep-negative-zero-in-a-tuple
+    outcome: bad-output
+    reason: "FLAT-KEEP: 0.0 and -0.0 are merged."
+  - case: flat/keep-conj
+    outcome: bad-output
+    reason: "FLAT-KEEP: the flag is dropped."
+  - case: flat/keep-neg
+    outcome: bad-output
+    reason: "FLAT-KEEP: the flag is dropped."
+  - case: flat/keep-size-past-32-bits
+    outcome: bad-output
+    reason: "FLAT-KEEP: the size is cut to 32 bits."
+  - case: flat/keep-size-past-31-bits
+    outcome: bad-output
+    reason: "FLAT-KEEP: the size is cut to 32 bits, and so is negative."

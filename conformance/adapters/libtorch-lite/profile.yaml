@@ -4,3 +4,7 @@ prepare: ["{python}", ../libtorch/launch.py, --api, --build]
 command: ["{python}", ../libtorch/launch.py, --api, --lite]
 known_failures: known-failures.yaml
 claims: ["module.*"]
+disclaims:
+  - module.script # It needs bytecode.
+  - module.roles # It reads no declarations.
+  - module.filter

@@ -93,7 +93,11 @@ class Callbacks(io.RawIOBase):
 def read_cpp(request: Message) -> Message:
     path = Path(request["path"])
     with path.open("rb") as file:
-        sources = {"stream": file, "buffer": io.BytesIO(path.read_bytes()), "callback": Callbacks(file)}
+        sources = {
+            "stream": file,
+            "buffer": io.BytesIO(path.read_bytes()),
+            "callback": Callbacks(file),
+        }
         source: Any = sources.get(request["calls"][0].get("source"), path)
         loaded = ptref.load(source, lazy=False)
     root: Any = loaded.root if isinstance(loaded, ptref.Module) else ScriptObject({})
@@ -105,7 +109,9 @@ def read_cpp(request: Message) -> Message:
         "read_via": lambda call: None,  # It took effect on loading.
         "list_keys": lambda call: within(call).keys(),
         "read_key": lambda call: graph(root.read(*call["within"], call["key"])),
-        "try_read_key": lambda call: graph(within(call)[call["key"]]) if call["key"] in within(call) else None,
+        "try_read_key": lambda call: (
+            graph(within(call)[call["key"]]) if call["key"] in within(call) else None
+        ),
         "load_tensor": lambda call: graph(root.read("0", kind=Tensor)),
         "load_vector": lambda call: graph(root.vector()),
         "load_module": lambda call: list(loaded_into(call["module"], root)),

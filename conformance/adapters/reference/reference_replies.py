@@ -34,5 +34,3 @@ def tensor_list(value: object) -> list[Message]:
     paths = value.state_dict().items() if isinstance(value, ptref.Module) else ptref.tensors(value)
     found = ((name, each) for name, each in paths if isinstance(each, kinds))
     return [{"name": name, **entry(tensor)} for name, tensor in found]
-
-

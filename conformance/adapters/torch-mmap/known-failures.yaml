@@ -52,3 +52,10 @@ failures:
   - case: tensor/storage/bad-record-one-byte-short
     outcome: wrong-value
     reason: "STORAGE-SIZE: the storage runs on into the bytes that follow its record."
+  - case: tensor/script/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+    excludes: [big-endian-modules]
+  - case: tensor/script/bad-record-too-short
+    outcome: [wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."

@@ -4,6 +4,9 @@ prepare: ["{python}", ../torch/adapter.py, --check]
 command: ["{python}", ../torch/adapter.py, --mmap]
 known_failures: known-failures.yaml
 claims: ["tensors*", "value.*", lazy.view]
+optional: # Release 2.16 has no TorchScript, which torch.load leaves to torch.jit.
+  check: ["{python}", ../torch/adapter.py, --check-jit]
+  features: ["tensors.script*", tensors.lite]
 disclaims:
   - tensors.check.crc # PyTorch never checks one.
   - tensors.inert # In this mode, it calls whatever a file names.
@@ -17,7 +20,4 @@ disclaims:
   - tensors.legacy
   - tensors.tar
   - tensors.compressed
-  # Modules are torch.jit's.
-  - tensors.script*
-  - tensors.lite
   - tensors.flatbuffer*

@@ -23,6 +23,7 @@ disclaims:
   - tensors.protocol-4
   - tensors.foreign-pickle
   - tensors.tar
+  - tensors.cpp-pickle
   # Modules are torch.jit's.
   - tensors.script*
   - tensors.lite

@@ -102,3 +102,50 @@ failures:
   - case: save/stream/legacy-xz
     outcome: bad-output
     reason: "STREAM-THROUGH: the data is written to the descriptor, past the compressor."
+  - case: tensor/script/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+    excludes: [big-endian-modules]
+  - case: tensor/script/bad-record-too-short
+    outcome: [wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
+  - case: tensor/flatbuffer/bad-forward-reference
+    outcome: wrong-value
+    reason: "FLAT-REFS: a ref to a later entry is read as None."
+  - case: tensor/flatbuffer/bad-reference-to-itself
+    outcome: wrong-value
+    reason: "FLAT-REFS: a ref to a later entry is read as None."
+  - case: tensor/flatbuffer/bad-negative-scalar-type
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the number is looked up before its table, so the outcome depends on stray memory."
+  - case: tensor/flatbuffer/bad-too-few-attributes
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the object is read past its slots, so the outcome depends on stray memory."
+  - case: tensor/flatbuffer/bad-view-one-too-far
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the offset nor the bounds are checked."
+  - case: tensor/flatbuffer/bad-negative-offset
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the offset nor the bounds are checked."
+  - case: module/script/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+    excludes: [big-endian-modules]
+  - case: module/script/bad-record-too-short
+    outcome: [wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
+  - case: module/flatbuffer/bad-negative-scalar-type
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the number is looked up before its table, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-too-few-attributes
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the object is read past its slots, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-key-without-value
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the values are read past their vector, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-view-one-too-far
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the offset nor the bounds are checked."
+  - case: module/flatbuffer/bad-negative-offset
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the offset nor the bounds are checked."

@@ -35,7 +35,7 @@ def tensors(request: dict[str, Any], otherwise: Callable[[Any], Any]) -> Any:
 
 class ModuleGrapher(Grapher):
     def _fields(self, value: Any) -> dict[str, Any]:
-        if isinstance(value, torch._C.ScriptModule):
+        if isinstance(value, torch._C.ScriptModule) and not value._has_method("__getstate__"):
             named = torch._C._jit_debug_module_iterators(value)["named_attributes"]
             pairs = [self._nodes(pair) for pair in named]
             return {"type": "module", "class": value.qualified_name, "pairs": pairs}

@@ -14,6 +14,7 @@ import shlex
 import sys
 from collections import OrderedDict
 from pathlib import Path
+from typing import Any
 
 if importlib.util.find_spec("torch") is None:
     sys.exit(
@@ -40,13 +41,17 @@ def main(folder: Path) -> None:
     torch.save(torch.arange(5), stream, _use_new_zipfile_serialization=True)
     (folder / "stream.pt").write_bytes(stream.getvalue())
 
+    if hasattr(torch.jit, "save"):
+        module, files = script_module(), extra_files()
+        torch.jit.save(module, str(folder / "script.pt"), _extra_files=files)
+    if hasattr(torch.jit, "save_jit_module_to_flatbuffer"):
+        module._save_for_lite_interpreter(str(folder / "script-lite.pt"), _extra_files=files)
+        torch.jit.save_jit_module_to_flatbuffer(module, str(folder / "script-flatbuffer.pt"), files)
+
     for name, line in json.load(sys.stdin).items():
         if name.startswith(f"{folder.name}/"):
             with (folder.parent / name).open("wb") as file:
                 exec(line, {"f": file, **words()})
-
-    if hasattr(torch.jit, "save"):
-        torch.jit.save(script_module(), str(folder / "script.pt"), _extra_files=extra_files())
 
 
 def words() -> dict[str, object]:
@@ -54,7 +59,7 @@ def words() -> dict[str, object]:
     return {"torch": torch, "nn": torch.nn, "OrderedDict": OrderedDict, "argparse": argparse}
 
 
-def script_module() -> object:
+def script_module() -> Any:
     class Scaler(torch.jit.ScriptModule):  # type: ignore[misc]
         def __init__(self) -> None:
             super().__init__()

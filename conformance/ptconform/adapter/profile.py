@@ -143,7 +143,9 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         claims=_features(document, "claims", profile.claims or [], features.matching),
         disclaims=_features(document, "disclaims", profile.disclaims, features.disclaimable),
         check=None if optional is None else launch("optional", optional.check),
-        optional=_features(document, "optional", optional.features if optional else [], features.matching),
+        optional=_features(
+            document, "optional", optional.features if optional else [], features.matching
+        ),
         claims_what_it_answers=profile.claims is None,
         known_failures=None if known is None else path.parent / os.path.expanduser(known),
         cases=tuple(path.parent / os.path.expanduser(each) for each in own_cases),

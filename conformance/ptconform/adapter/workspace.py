@@ -119,7 +119,7 @@ class Workspace:
         """A profile's check says no with a status that no traceback or crash has."""
         status, lines = self._run(launch)
         if status not in (0, LACKING_STATUS):
-            head = f"the profile's check failed with status {status}, where {LACKING_STATUS} means no:"
+            head = f"the profile's check ended with status {status}, not 0 or {LACKING_STATUS}:"
             raise SetupError("\n  ".join([head, *lines]))
         return not status
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ptconform.catalog.dtypes import all_dtypes
-from ptconform.checkpoints.recipe import AS_SAVED, Codec, Form
+from ptconform.checkpoints.recipe import AS_SAVED, MODULE_FORMATS, Codec, Form
 from ptconform.ops.checkpoint_case import CheckpointCase
 from ptconform.ops.interface import Case
 from ptconform.ops.read_stream.case import StreamCase
 from ptconform.ops.saving.case import SaveCase, SaveStreamCase
+from ptconform.ops.saving_modules.flatbuffer_case import SaveFlatbufferCase
+from ptconform.ops.saving_modules.judge import ModuleSavingCase
+from ptconform.ops.saving_modules.module_case import SaveModuleCase
 from ptconform.scripts.evaluator import evaluate
 from ptconform.scripts.parts import all_parts, children
 from ptref import Tensor
@@ -83,6 +86,17 @@ KINDS: dict[str, tuple[str, Callable[[_Input], bool]]] = {
             and any(not all_dtypes()[tensor.dtype].storage for tensor in i.tensors)
         ),
     ),
+    "big-endian-modules": (
+        "A module from a big-endian machine.",
+        lambda i: any(form.big_endian and form.format in MODULE_FORMATS for form in i.forms),
+    ),
+    "negative-zeros-in-flatbuffers": (
+        "The float -0.0 in a flatbuffer module.",
+        lambda i: (
+            any(form.format == "flatbuffer" for form in i.forms)
+            and any(type(part) is float and str(part) == "-0.0" for part in i.parts)
+        ),
+    ),
     "legacy-through-bz2-or-xz": (
         "A legacy stream through bzip2 or xz.",
         lambda i: i.codec in ("bz2", "xz") and any(form.format == "legacy" for form in i.forms),
@@ -96,6 +110,13 @@ def input_of(case: Case) -> _Input | None:
             return _Input(_parts([case.value]), [case.file], None, case.file_name)
         case SaveCase():
             return _Input(_parts([case.value]), [AS_SAVED], None, case.file_name)
+        case SaveModuleCase():
+            return _Input(_parts([case.value]), [case.file])
+        case ModuleSavingCase():
+            is_flat = isinstance(case, SaveFlatbufferCase)
+            return _Input(
+                _parts([case.value]), [Form(format="flatbuffer" if is_flat else "script")]
+            )
         case StreamCase() | SaveStreamCase():
             scripts = [part.value for part in case.parts if part.value is not None]
             return _Input(_parts(scripts), [part.file for part in case.parts], case.compress)

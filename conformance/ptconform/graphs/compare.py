@@ -143,6 +143,8 @@ class _Comparison:
         problem = f"expected the type {expected}, got {brief(got, 60)}"
         if got in _PLAINER.get(expected, ()):
             self._fall_short(place, problem, "types")
+        elif (expected, got) == ("instance", "module"):  # Only the declaration tells them apart.
+            self._fall_short(place, problem, "roles")
         elif got != expected:
             self._differ(place, problem, "types" if expected in _PLAINER.get(got, ()) else None)
 

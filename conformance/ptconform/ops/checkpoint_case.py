@@ -40,6 +40,7 @@ def lines_to_capture(cases: Iterable[Case]) -> dict[str, str]:
         case.file.capture: saving_line(evaluate(case.value), case.file)
         for case in cases
         if isinstance(case, CheckpointCase) and case.file.capture
+        if not evaluate(case.value).by_hand  # The capturing script has such a module itself.
     }
 
 
@@ -50,6 +51,8 @@ def made_by(value: str, form: Form, imitates: str | None = None, target: str = "
     if script.by_hand:
         what = f"a {form.format} file" if form.format in _MODULE_SAVERS else "a pickle"
         line = f"{what} put together by hand: {script.setup}{script.expression}"
+    if form.capture and script.by_hand:
+        line = "the module of conformance/cases/captured/capture.py"
     if form.capture:
         return brief(
             f"PyTorch {form.capture.partition('/')[0].removeprefix('torch-')}: {line}", 600

@@ -16,6 +16,7 @@ _CLASS = re.compile(rf"class\s++({_NAME})\s*+(?:\(\s*+([\w.]*+)\s*+\))?\s*+:\s*+
 _ROLES = re.compile(
     rf"__(parameters|buffers)__ \s*+=\s*+ \[ ((?: {_STRING} | [\s,] )*+) \] \s*+(?:\#.*)?", re.X
 )
+_WRAPPED = re.compile(r"__(?:parameters|buffers)__ *+= *+\[(?:[^\n]*+\n(?=[ \t]++[]\"']))++")
 _QUOTED = re.compile(rf"__annotations__ \[ \s*+({_STRING})\s*+ \] \s*+=\s*+ ([^#]++).*", re.X)
 _ANNOTATED = re.compile(rf"({_NAME})\s*+:\s*+([^=#]++)(=?).*")
 _METHOD = re.compile(rf"def\s++({_NAME})")
@@ -92,7 +93,7 @@ def parse(source: str) -> dict[str, Declaration]:
 def _statements(source: str) -> Iterator[tuple[bool, str]]:
     """The lines at the margin, and those of the first level within each."""
     level = None
-    for line in source.split("\n"):
+    for line in _WRAPPED.sub(lambda found: found[0].replace("\n", " "), source).split("\n"):
         text = line.strip(" \t\r")
         indent = len(line) - len(line.lstrip(" \t"))
         if text and not text.startswith("#"):

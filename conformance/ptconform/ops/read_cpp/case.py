@@ -91,7 +91,8 @@ class CppCase(ReadingCase, frozen=True, kw_only=True):
     def right(self, call: Any, value: Any) -> Right:
         grapher = Grapher(elements)
         if isinstance(call, calls.PickleLoad):
-            return Right.graph(grapher.node(torchscript.typed(value)), *_UNSEEN)
+            untagged = ["tag"] * (self.file.format == "zip")
+            return Right.graph(grapher.node(torchscript.typed(value)), *_UNSEEN, *untagged)
         holder = value.root
         for key in getattr(call, "within", ()):
             if not isinstance(holder := holder.attributes.get(key), ScriptObject):

@@ -41,6 +41,9 @@ class ModuleCase(ReadingCase, frozen=True, kw_only=True):
         if self.file.format not in MODULE_FORMATS:
             raise ValueError(f"file: expected a format of {', '.join(MODULE_FORMATS)}")
 
+    def _own_features(self) -> set[str]:
+        return super()._own_features() | {f"module.{self.file.format}"}
+
     def sent(self) -> Sequence[Call]:
         return self.calls
 

@@ -1,17 +1,17 @@
 """What PyTorch needs of a module's file, beyond what ptref needs to read it."""
 
 import io
-import keyword
 import pickletools
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import ptref
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.ops.write_records.written import Breach
 from ptconform.quoting import quoted
 from ptref.limits import USUAL
-from ptref.modules.declarations import CUSTOM_PREFIX, Classes, parse
+from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration, parse
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.tables import Buffer, Table
 from ptref.source import Source
@@ -30,12 +30,21 @@ _GLOBALS = {
     "torch per_channel_affine_float_qparams",
 }
 _TYPE_WORDS = {
-    "Tensor", "int", "float", "bool", "str", "complex", "None", "NoneType", "Device", "Any", "List",
-    "Dict", "Tuple", "Optional", "Union", "number", "list", "dict", "tuple", "torch.Tensor",
+    "Tensor", "int", "float", "bool", "str", "complex", "None", "NoneType", "Device", "Any",
+    "number", "torch.Tensor",
 }
+_GENERIC_WORDS = {"List", "Dict", "Tuple", "Optional", "Union", "list", "dict", "tuple"}
+_KEYWORDS = {
+    "False", "None", "NoneType", "True", "Ellipsis", "and", "as", "assert", "break", "class",
+    "continue", "def", "del", "elif", "else", "for", "global", "if", "import", "in", "is", "not",
+    "or", "pass", "raise", "return", "while", "with",
+}
+# PyTorch looks before it follows these, or has no cause to while they are empty.
+_MAY_BE_ABSENT = {"methods", "storage_data", "attr_names", "values", "debug_handle"}
 # fmt: on
 _DATA_ALIGNMENT = 16
-_MAY_BE_ABSENT = ("quantized_schema", "scales", "zero_points", "schema", "debug_info", "value")
+_WITHOUT_MEMBER = re.compile(r"(?m)^class .*\n(?:[ \t]*\n)*+(?:[ \t]+pass\b|\S|\Z)")
+_TYPE_WORD = re.compile(r"([^\s\[\](),]+) *(\[?)")
 
 
 def of_archive(data: bytes, module: ptref.Module | None) -> Iterator[Breach]:
@@ -69,18 +78,25 @@ def _opcodes(pickle: bytes) -> Iterator[tuple[str, str, int]]:
 def of_sources(sources: dict[str, str]) -> Iterator[Breach]:
     classes = Classes(sources)
     for qualifier, text in sources.items():
-        for found in re.finditer(r"(?m)^(?:class .*\n)(?:[ \t]*\n)*([ \t]+pass\b|\S|\Z)", text):
-            yield Breach("MODULE-LOADABLE", quoted(qualifier), f"{quoted(found[0])} has no member")
-        for name, declared in parse(text).items():
-            for attribute, kind in declared.types.items():
-                subject = quoted(f"{qualifier}.{name}")
-                for word in re.findall(r"[^\s\[\](),]+", kind):
-                    is_class = word.startswith(CUSTOM_PREFIX) or classes.find(word)
-                    if word not in _TYPE_WORDS and not is_class:
-                        yield Breach("MODULE-LOADABLE", subject, f"{quoted(word)} is no type")
-                is_odd = keyword.iskeyword(attribute) or not attribute.isascii()
-                if is_odd and re.search(rf"(?m)^\s+{re.escape(attribute)}\s*:", text):
-                    yield Breach("MODULE-NAMES", subject, f"{quoted(attribute)} is not quoted")
+        problems = [f"{quoted(found)} has no member" for found in _WITHOUT_MEMBER.findall(text)]
+        problems += ["its last line has no end"] * (text[-1:] not in ("", "\n"))
+        for declared in parse(text).values():
+            problems += _type_problems(declared, classes)
+            for name in declared.types:
+                is_odd = name in _KEYWORDS or not name.isascii()
+                if is_odd and re.search(rf"(?m)^[ \t]+{re.escape(name)} *:", text):
+                    yield Breach("MODULE-NAMES", quoted(qualifier), f"{quoted(name)} is not quoted")
+        yield from (Breach("MODULE-LOADABLE", quoted(qualifier), each) for each in problems)
+
+
+def _type_problems(declared: Declaration, classes: Classes) -> Iterator[str]:
+    for name, kind in declared.types.items():
+        for word, bracket in _TYPE_WORD.findall(kind):
+            is_class = word.startswith(CUSTOM_PREFIX) or classes.find(word)
+            if word not in (_GENERIC_WORDS if bracket else _TYPE_WORDS) and not is_class:
+                yield f"{quoted(word + bracket)} is no type"
+        if name in declared.parameters + declared.buffers and not re.search("Tensor|None", kind):
+            yield f"the parameter or buffer {quoted(name)} is declared as {quoted(kind)}"
 
 
 def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
@@ -89,8 +105,7 @@ def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
     mobile_size = root["mobile_ivalue_size"]
     for is_wrong, problem in (
         (entries[0]["tag"], "its first value is not None"),
-        (root["storage_data_size"] != len(storages), "storage_data_size is not their number"),
-        (mobile_size > len(entries), "mobile_ivalue_size is past the values"),
+        (root["storage_data_size"] < len(storages), "storage_data_size is below their number"),
         (
             0 < mobile_size <= max([root["state_obj"], *root["methods"]]),
             "the state or a method lies past mobile_ivalue_size",
@@ -100,23 +115,24 @@ def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
     for number, storage in enumerate(storages):
         if (span := storage["data"]) and span.start % _DATA_ALIGNMENT:
             yield Breach("FLAT-ALIGN", f"storage {number}", f"it is at byte {span.start}")
-    yield from _absent_fields(root)
+    # Without sources it is only for the lite interpreter, which wants neither of these.
+    unwanted = set() if module.sources else {"jit_sources", "jit_constants"}
+    yield from _absent_fields(root, _MAY_BE_ABSENT | unwanted)
     yield from of_sources(module.sources)
 
 
-def _absent_fields(table: Table) -> Iterator[Breach]:
-    """PyTorch follows each of these without a look."""
-    has_fields = table.name != "ObjectType" or table["type"] == schema.WITH_FIELDS
+def _absent_fields(table: Table, allowed: set[str]) -> Iterator[Breach]:
+    """PyTorch follows a vector or a string without a look."""
+    is_opaque = table.name == "Object" and (table["state"] or table["setstate_func"])
     for field, kind in schema.TABLES[table.name].items():
-        is_needed = field not in _MAY_BE_ABSENT and (has_fields or field != "attr_names")
-        if table.name == "Object" and field == "attrs":
-            is_needed = not table["state"] and not table["setstate_func"]
+        inner: list[Any] = []
         if table.place(field) is None:
-            if is_needed and (isinstance(kind, list) or kind in ("string", "bytes")):
+            is_followed = isinstance(kind, list) or kind in ("string", "bytes")
+            if is_followed and field not in allowed and not is_opaque:
                 yield Breach("FLAT-LOADABLE", table.name, f"its {field} is left out")
         elif kind == "union":
-            member = table.member(schema.TAGS[table["tag"]]) if table["tag"] else None
-            yield from _absent_fields(member) if isinstance(member, Table) else ()
+            inner = [table.member(schema.TAGS[table["tag"]])] if table["tag"] else []
         elif (kind[0] if isinstance(kind, list) else kind) in schema.TABLES:
-            for inner in table[field] if isinstance(kind, list) else [table[field]]:
-                yield from _absent_fields(inner)
+            inner = table[field] if isinstance(kind, list) else [table[field]]
+        for each in inner:
+            yield from _absent_fields(each, allowed) if isinstance(each, Table) else ()

@@ -48,8 +48,7 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
             raise ValueError(f"file: expected a format of {', '.join(MODULE_FORMATS)}")
 
     def _own_features(self) -> set[str]:
-        of_format = {f"resave.{self.file.format}"} - {"resave.script"}
-        return of_format | self.features_of_value("resave", "views", "values")
+        return {f"resave.{self.file.format}"} | self.features_of_value("resave", "views", "values")
 
     def describe(self) -> str:
         changes = "".join(f"; set {name} = {line}" for name, line in self.changes.items())

@@ -31,16 +31,14 @@ from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor
 from ptref.values.typed import ScriptDict, ScriptList
 
-_READABLE = range(schema.VERSION, schema.VERSION + 1)
-
 
 def read(source: Source, limits: Limits) -> tuple[Module, list[Memory]]:
     buffer = Buffer(source, limits)
     with buffer.bytes:
         root = buffer.root()
-        if (version := root["bytecode_version"]) not in _READABLE:
+        if (version := root["bytecode_version"]) != schema.VERSION:
             message = f"the module has the version {version}, and only {schema.VERSION} is known"
-            raise root.refusal("FLAT-VERSION", "bytecode_version", message)
+            raise root.refusal("FLAT-ODD", "bytecode_version", message)
         reader = _Reader(buffer, root)
         module = reader.module()
     check_size("the data", sum(each.size for each in reader.memories.values()), limits.data)
