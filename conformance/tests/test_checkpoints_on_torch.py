@@ -77,7 +77,7 @@ def lines_that_pytorch_can_run():
             script = evaluate(case.value)
             made_up = script.by_hand or script.imitated or getattr(case, "imitates", None)
             too_new = {"tensors.dtype.newest", "tensors.jagged", "tensors.tar"} & case.needs()
-            if not (made_up or too_new):
+            if not (made_up or too_new) and form.format in ("zip", "legacy"):
                 yield case.id, case.value, plain
 
 
@@ -109,9 +109,8 @@ def test_the_table_of_globals_has_what_weights_only_admits():
 
 def test_the_table_of_dtypes_is_pytorchs(torch):
     listed = {name: dtype for name, dtype in all_dtypes().items() if not dtype.since}
-    unsaved = {f"{sign}int{bits}" for sign in ("", "u") for bits in range(1, 8)}
     real = {str(each)[6:] for each in vars(torch).values() if isinstance(each, torch.dtype)}
-    assert real - unsaved == set(listed)
+    assert real == set(listed)
     classes = torch.storage._dtype_to_storage_type_map()
     for name, dtype in listed.items():
         real = getattr(torch, name)

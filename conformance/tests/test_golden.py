@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import re
 import shutil
+import zipfile
 
 import pytest
 
@@ -122,3 +124,17 @@ def test_a_changed_capture_is_noticed(tmp_path, monkeypatch):
         file.write(b"\0")
     with pytest.raises(SetupError, match="hash"):
         captures.load("torch-2.13.0/stream.pt")
+
+
+def test_no_golden_file_holds_a_path_of_the_machine_that_made_it():
+    """Debug records are deflated, and would have the path of each Python file."""
+    path_like = re.compile(rb"/(?:tmp|home|root|work|usr|opt|Users)/|site-packages|[A-Z]:\\\\Users")
+    inflated = 0
+    for path in locations.GOLDEN.rglob("*.pt"):
+        parts = [path.read_bytes()]
+        if "captured" in path.parts and zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                parts += map(archive.read, archive.namelist())
+                inflated += sum(name.endswith(".debug_pkl") for name in archive.namelist())
+        assert not any(map(path_like.search, parts)), path
+    assert inflated > 10

@@ -1,4 +1,4 @@
-"""Checkpoints from other projects hold the tensors that their manifest lists."""
+"""Checkpoints and modules from other projects hold the tensors that their manifest lists."""
 
 import hashlib
 import io
@@ -40,6 +40,17 @@ def test_checkpoints_load_and_survive_saving(listed, saved):
 
 
 @of_kind("torchscript", "lite zip")
-def test_torchscript_is_refused_by_name(listed):
-    with pytest.raises(ptref.FormatError, match="TorchScript"):
-        ptref.load(REAL_FILES / listed["path"])
+def test_modules_load_and_survive_saving(listed, saved):
+    path = REAL_FILES / listed["path"]
+    if listed["tensors"] is None:
+        with pytest.raises(ptref.FormatError, match=r"model\.json"):
+            ptref.load(path)
+        with ptref.ArchiveReader(path) as archive:
+            assert all(len(archive.get(name)) == archive.size(name) for name in archive.names())
+        return
+    module = ptref.load(path)
+    again = ptref.load(io.BytesIO(saved(module)))
+    assert described(module.state_dict()) == described(again.state_dict()) == listed["tensors"]
+    assert bool(module.functions) == (listed["kind"] == "lite zip")
+    assert (again.sources, again.extra_files) == (module.sources, module.extra_files)
+    assert all(ptref.source_ranges(again, qualifier) for qualifier in module.sources)

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import re
 
 import ml_dtypes
 import numpy as np
@@ -32,6 +33,7 @@ def tied(torch):
 
 def every_dtype(torch):
     names = [name for name, dtype in dtypes.BY_NAME.items() if dtype.kind != "quantized"]
+    names = [name for name in names if not re.fullmatch("u?int[1-7]", name)]  # Only for modules.
     data = (torch.arange(32) % 2).to(torch.uint8)
     return {name: data.clone().view(getattr(torch, name)) for name in names if hasattr(torch, name)}
 

@@ -4,9 +4,12 @@ import bz2
 import gzip
 import json
 import lzma
+import os
 import sys
 from collections.abc import Callable
 from typing import IO, Any
+
+sys.path.insert(0, os.path.dirname(__file__))  # runpy does not, as Python does for a script.
 
 import reference_modules
 from reference_replies import REFUSALS, Message, answer_each, entry, tensor_list

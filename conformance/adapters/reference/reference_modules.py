@@ -150,7 +150,7 @@ def write_cpp(request: Message) -> Message:
             "save_module": lambda node: saved_from(valuer.value(node)),
             "save_optimizer": lambda given: optimizer_archive(given, valuer),
         }
-        value = makers.get(kind, valuer.value)(call["value"])
+        value = makers[kind](call["value"]) if kind in makers else valuer.value(call["value"])
         if (sink := request["calls"][0].get("sink")) is None:
             ptref.save(value, request["path"], for_cpp=True)
             return

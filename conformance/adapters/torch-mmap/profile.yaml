@@ -1,11 +1,11 @@
 # torch.load with mmap=True and weights_only=False.
 name: torch-mmap
-prepare: ["{python}", ../torch/adapter.py, --check]
-command: ["{python}", ../torch/adapter.py, --mmap]
+prepare: ["{python}", ../torch/torch_adapter.py, --check]
+command: ["{python}", ../torch/torch_adapter.py, --mmap]
 known_failures: known-failures.yaml
 claims: ["tensors*", "value.*", lazy.view]
 optional: # Release 2.16 has no TorchScript, which torch.load leaves to torch.jit.
-  check: ["{python}", ../torch/adapter.py, --check-jit]
+  check: ["{python}", ../torch/torch_adapter.py, --check-jit]
   features: ["tensors.script*", tensors.lite]
 disclaims:
   - tensors.check.crc # PyTorch never checks one.

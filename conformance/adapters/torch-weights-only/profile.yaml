@@ -1,7 +1,7 @@
 # torch.load as it is by default.
 name: torch-weights-only
-prepare: ["{python}", ../torch/adapter.py, --check]
-command: ["{python}", ../torch/adapter.py, --weights-only]
+prepare: ["{python}", ../torch/torch_adapter.py, --check]
+command: ["{python}", ../torch/torch_adapter.py, --weights-only]
 known_failures: known-failures.yaml
 claims: ["tensors*", "value.*", "stream.*"]
 disclaims:

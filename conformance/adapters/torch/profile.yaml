@@ -1,12 +1,12 @@
 # torch.load with weights_only=False, torch.save, torch.jit, the lite interpreter, and the
 # container's reader and writer.
 name: torch
-prepare: ["{python}", adapter.py, --check]
-command: ["{python}", adapter.py]
+prepare: ["{python}", torch_adapter.py, --check]
+command: ["{python}", torch_adapter.py]
 known_failures: known-failures.yaml
 claims: ["tensors*", "value.*", "stream.*", "save.*", "module.*", "resave.*", "read.*", "write.*"]
 optional: # Release 2.16 has no TorchScript.
-  check: ["{python}", adapter.py, --check-jit]
+  check: ["{python}", torch_adapter.py, --check-jit]
   features: ["tensors.script*", tensors.lite, "tensors.flatbuffer*", "*_module", "module.*", "resave.*"]
 disclaims:
   - tensors.check.crc # PyTorch never checks one.

@@ -1,7 +1,6 @@
 """ptconform adapter"""
 
 import runpy
-import sys
 
 import click
 
@@ -16,5 +15,4 @@ def adapter_command(name: str) -> None:
     \b
       ptconform run -- ptconform adapter reference
     """
-    sys.path.insert(0, str(locations.ADAPTERS / name))  # As for a script.
     runpy.run_path(str(locations.ADAPTERS / name / "adapter.py"), run_name="__main__")

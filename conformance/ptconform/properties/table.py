@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import product
 
-from ptconform.properties import checkpoints, lines, reading, writing
+from ptconform.properties import checkpoints, lines, modules, reading, writing
 from ptconform.properties.property import Property
 from ptconform.properties.values import BOUNDARIES, DEBUG_SUFFIX, NEAR_SUFFIXES
 
@@ -87,6 +87,60 @@ PROPERTIES = {
             "A writer puts any saves in one stream, between any other bytes.",
             ("write", "save"),
             checkpoints.write_stream,
+        ),
+        Property(
+            "property/tensor/modules",
+            "A loader gives the state dict of any module, in any of its formats.",
+            _TENSORS,
+            modules.state_dict,
+        ),
+        Property(
+            "property/tensor/cut-off-flatbuffer",
+            "A loader gives no wrong data for a flatbuffer that is cut off anywhere.",
+            _TENSORS,
+            modules.cut_off,
+        ),
+        Property(
+            "property/module/read",
+            "A reader gives any attributes of any module, with each detail that it claims.",
+            ("attributes",),
+            modules.attributes,
+        ),
+        Property(
+            "property/module/save-again",
+            "A writer keeps all of any module that it has loaded.",
+            ("write_module",),
+            modules.save_again,
+        ),
+        Property(
+            "property/module/save-flatbuffer",
+            "A writer saves any module as a flatbuffer.",
+            ("write_flatbuffer",),
+            modules.save_flatbuffer,
+        ),
+        Property(
+            "property/cpp/load",
+            "A reader loads any module, and any keys, from an archive of the C++ API.",
+            ("load_module",),
+            modules.load_cpp,
+        ),
+        Property(
+            "property/cpp/save",
+            "A writer saves any module, and any keys, as the C++ API reads them.",
+            ("save_module",),
+            modules.save_cpp,
+        ),
+        Property(
+            "property/cpp/load-optimizer",
+            "A reader gives each parameter of any groups its state, in either layout.",
+            ("load_optimizer",),
+            modules.load_optimizer,
+        ),
+        Property(
+            "property/cpp/save-optimizer",
+            "A writer saves the state of each parameter of any groups.",
+            ("save_optimizer",),
+            modules.save_optimizer,
         ),
         Property(
             "property/padding/write",

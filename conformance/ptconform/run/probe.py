@@ -10,6 +10,11 @@ _OF_CHECKPOINTS = (
     "stream/compressed/zip-gzip", "lazy/same/small-file", "save/basic/flat-dict",
     "save/stream/archive-at-an-offset", "save/legacy/flat-dict", "save/stream/zip-gzip",
 )  # fmt: skip
+_OF_MODULES = (
+    "module/script/parameter-buffer-child", "module/flatbuffer/plain", "resave/script/arguments",
+    "flat/tensors", "cpp/module/nested", "cpp/keys/list", "cpp/keys/value-int", "cpp/optimizer/sgd",
+    "save-cpp/module/nested", "save-cpp/keys/elements", "save-cpp/optimizer/sgd",
+)  # fmt: skip
 _OF_CONTAINERS = (
     "basic/one-record", "write/one-record", "basic/read-again", "read/range-stored", "read/into",
     "read/chunks-stored-7", "read/parallel-2", "filter/on-list", "write/deflated-100",
@@ -20,6 +25,6 @@ _OF_CONTAINERS = (
 
 def probe(session: Session) -> list[Result]:
     """Afterwards, the session knows its calls and its claims."""
-    names = [*_OF_CHECKPOINTS, *(f"container/{name}" for name in _OF_CONTAINERS)]
+    names = [*_OF_CHECKPOINTS, *_OF_MODULES, *(f"container/{name}" for name in _OF_CONTAINERS)]
     attempts = (session.attempt(bundled_cases()[name]) for name in names)
     return [result for result in attempts if result]

@@ -23,6 +23,7 @@ CONSTANTS = "constants.pkl"
 
 _BYTECODE = "bytecode.pkl"
 _HANDLES = "mobile_debug_handles.pkl"
+_CALL_STACKS = "callstack_debug_map.pkl"
 _CODE, _EXTRA = "code/", "extra/"
 _OWN_FOLDERS = ("data/", "constants/", "bytecode/", _EXTRA)
 _OWN = (PICKLE, CONSTANTS, _BYTECODE, _HANDLES, "byteorder", serialization_id.NAME, *versions.NAMES)
@@ -44,7 +45,7 @@ def _is_code(name: str) -> bool:
 
 def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module, list[Memory]]:
     if not archive.has(PICKLE):
-        message = f"the archive has a module's {CONSTANTS}, but no {PICKLE}"
+        message = f"the archive has the {CONSTANTS} of TorchScript, but no {PICKLE}"
         raise FormatError("SCRIPT-ROOT", message, archive.header_offset(CONSTANTS))
     names = [name for name in archive.names() if not name.endswith("/")]
     code, extra = [*filter(_is_code, names)], [name for name in names if name.startswith(_EXTRA)]
@@ -124,9 +125,15 @@ def write(module: Module, target: PathOrStream) -> None:
         for qualifier, text in declarer.sources.items():
             deflate = len(text) > _LONGEST_STORED_CODE
             archive.put(_code_record(qualifier), declaring.encoded(text), deflate=deflate)
-        for name, record in module.other_records.items():
+        for name, record in _others(module):
             archive.put(name, record.peek().data, deflate=debug_filter.matches(name))
         archive.put(*versions.record(module.version))  # The code's meaning hangs on it.
+
+
+def _others(module: Module) -> Iterator[tuple[str, Storage]]:
+    """The lite interpreter refuses call stacks without the debug records that they point into."""
+    has_debug = any(map(debug_filter.matches, module.other_records))
+    return (each for each in module.other_records.items() if has_debug or each[0] != _CALL_STACKS)
 
 
 def _pickled(

@@ -16,7 +16,9 @@ _CLASS = re.compile(rf"class\s++({_NAME})\s*+(?:\(\s*+([\w.]*+)\s*+\))?\s*+:\s*+
 _ROLES = re.compile(
     rf"__(parameters|buffers)__ \s*+=\s*+ \[ ((?: {_STRING} | [\s,] )*+) \] \s*+(?:\#.*)?", re.X
 )
-_WRAPPED = re.compile(r"__(?:parameters|buffers)__ *+= *+\[(?:[^\n]*+\n(?=[ \t]++[]\"']))++")
+_WRAPPED = re.compile(
+    r"(?m)^[ \t]++__(?:parameters|buffers)__ *+= *+\[(?:[^\n]*+\n(?=[ \t]++[]\"']))++"
+)
 _QUOTED = re.compile(rf"__annotations__ \[ \s*+({_STRING})\s*+ \] \s*+=\s*+ ([^#]++).*", re.X)
 _ANNOTATED = re.compile(rf"({_NAME})\s*+:\s*+([^=#]++)(=?).*")
 _METHOD = re.compile(rf"def\s++({_NAME})")

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from ptref.errors import FormatError
+from ptref.modules import type_names
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
+from ptref.modules.type_names import TypeName
 from ptref.values.plain import Device
 from ptref.values.quantized import QuantizedTensor
 from ptref.values.sparse import SparseTensor
@@ -24,8 +26,7 @@ _SIMPLE: dict[type, str] = {
     **dict.fromkeys((Tensor, QuantizedTensor, SparseTensor, np.ndarray), "Tensor"),
 }
 _KEY_TYPES = ("str", "int", "float", "complex", "bool", "Tensor", "Device")
-_LONGEST_TYPE = 1 << 16
-_SIMPLE_CONTAINER = re.compile(r"(List\[|Dict\[\w+,)(Tensor|int|float|bool|str)\]")
+_CONTAINERS = {"List": list, "Dict": dict, "Tuple": tuple}
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | {ord("\\"): "\\\\", ord('"'): '\\"'}
 # TorchScript's own keywords, and those of Python.
@@ -63,17 +64,26 @@ class Declarer:
         self.classes = Classes(sources)
         self._is_fixed = is_fixed
         self._names: dict[ScriptObject, str] = {}
+        self._checked: dict[tuple[int, int], tuple[bool, Any, TypeName]] = {}
         self._next_number = 0
 
     def type_of(self, value: Any) -> str:
         found = self._type_of(value.item() if isinstance(value, np.generic) else value)
-        if len(found) > _LONGEST_TYPE:
-            raise refusal(f"the name of a type is longer than the limit of {_LONGEST_TYPE}")
+        if len(found) > type_names.LONGEST:
+            raise refusal(f"the name of a type is longer than the limit of {type_names.LONGEST}")
         return found
+
+    def tag_of(self, container: Any) -> str:
+        """PyTorch takes the items for what their container's type says, without a look."""
+        tag = self.type_of(container)
+        if not self._holds(container, type_names.parse(tag)):
+            raise refusal(f"a {tag[:200]} has an item of another type")
+        return tag
 
     def _type_of(self, value: Any) -> str:
         match value:
             case ScriptList() | ScriptDict():
+                type_names.parse(value.type)  # It becomes a part of the code.
                 return value.type
             case ScriptObject() | OpaqueObject() | ScriptEnum():
                 return self.class_of(value)
@@ -111,13 +121,17 @@ class Declarer:
     def attributes(self, value: ScriptObject) -> dict[str, Any]:
         """In the order of their declaration, by which bytecode finds them (MODULE-ORDER)."""
         declared = self.classes.find(self.class_of(value))
-        names = declared.types if declared else value.attributes
+        names = declared.types if declared else value.stored_keys or value.attributes
         return {name: value.attributes[name] for name in names}
 
     def _class_for(self, value: ScriptObject) -> str:
         if self._is_fixed:
             if value.class_name is None:
                 raise refusal("a module without sources cannot take an object of a new class")
+            for name in value.attributes.keys() ^ (value.stored_keys or value.attributes):
+                raise refusal(
+                    f"bytecode needs the set of attributes, which now differs in {name!r}"
+                )
             return value.class_name
         declared = self.classes.find(value.class_name or "")
         if value.class_name and declared:
@@ -133,30 +147,38 @@ class Declarer:
         if (set(declared.parameters), set(declared.buffers)) != _roles(value):
             return "which attributes are parameters and buffers"
         for name, wanted in declared.types.items():
-            if not self._fits(value.attributes[name], wanted.replace(" ", "")):
+            if not self._fits(value.attributes[name], type_names.parse(wanted)):
                 return f"{name!r} being a {wanted[:200]}"
         return None
 
-    def _fits(self, value: Any, wanted: str) -> bool:
-        """A type that this cannot judge, such as a union or a named tuple, is taken on trust."""
-        if wanted.startswith("Optional["):
-            return value is None or self._fits(value, wanted.removeprefix("Optional[")[:-1])
+    def _fits(self, value: Any, wanted: TypeName) -> bool:
+        """Any other class than the value's may be an interface, or a named tuple."""
+        name, parts = wanted
+        if name in ("Optional", "Union"):
+            return (value is None and name == "Optional") or any(
+                self._fits(value, p) for p in parts
+            )
         if isinstance(value, ScriptObject) and self.class_of(value) != value.class_name:
-            return False
-        if wanted.startswith(("List[", "Dict[")):
-            kind = list if wanted.startswith("List") else dict
-            is_untagged = type(value) is kind and not value  # As the oldest archives have it.
-            return is_untagged or self._is_container_of(value, kind, wanted)
-        if wanted in _SIMPLE.values():
-            return not isinstance(value, list | dict | tuple) and self.type_of(value) == wanted
-        return isinstance(value, tuple) or not wanted.startswith("Tuple[")
-
-    def _is_container_of(self, value: Any, kind: type, wanted: str) -> bool:
-        if not isinstance(value, kind):
-            return False
-        if isinstance(value, ScriptList | ScriptDict) or not _SIMPLE_CONTAINER.fullmatch(wanted):
+            return name == "Any"
+        if name in _SIMPLE.values():
+            return not isinstance(value, list | dict | tuple) and self.type_of(value) == name
+        if name not in _CONTAINERS:
             return True
-        return self.type_of(value).replace(" ", "") == wanted
+        if isinstance(value, ScriptList | ScriptDict):  # `tag_of` sees to its items.
+            return isinstance(value, _CONTAINERS[name]) and type_names.parse(value.type) == wanted
+        return self._holds(value, wanted)
+
+    def _holds(self, value: Any, wanted: TypeName) -> bool:
+        key, (name, parts) = (id(value), id(wanted)), wanted
+        if key not in self._checked:  # A container can be met on any number of paths.
+            fits = isinstance(value, _CONTAINERS.get(name, ()))
+            if fits:
+                rows = (
+                    value.items() if name == "Dict" else [value] if name == "Tuple" else zip(value)
+                )
+                fits = all(len(r) == len(parts) and all(map(self._fits, r, parts)) for r in rows)
+            self._checked[key] = (fits, value, wanted)
+        return self._checked[key][0]
 
     def _declare(self, value: ScriptObject) -> str:
         lines = [f"class Module{'(Module)' * value.is_module}:"]

@@ -39,6 +39,8 @@ class ScriptObject(walk.Holder):
     class_name: str | None = None  # Without one, saving declares a class for it.
     is_module: bool = True
     offset: int | None = field(default=None, repr=False)  # Of what it was read from, for errors.
+    # Its keys as they were read, where the file has no declaration to keep their order.
+    stored_keys: tuple[str, ...] = field(default=(), repr=False)
 
     @classmethod
     def of(cls, entries: Mapping[str, Any], buffers: Iterable[str] = ()) -> Self:

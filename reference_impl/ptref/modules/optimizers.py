@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ptref.errors import FormatError
+from ptref.errors import FormatError, MissingKeyError
 from ptref.modules.declaring import refusal
 from ptref.modules.model import Module, ScriptObject
 from ptref.values.tensor import Tensor
@@ -95,8 +95,13 @@ def optimizer_state(archive: Module | ScriptObject) -> dict[str, Any]:
     root = archive.root if isinstance(archive, Module) else archive
     if not isinstance(root, ScriptObject):
         raise FormatError("OPTIM-DAMAGED", "this is no archive of the C++ API")
-    if "pytorch_version" not in root:
-        return {"state": _old_state(root)}
+    try:
+        return _new_state(root) if "pytorch_version" in root else {"state": _old_state(root)}
+    except MissingKeyError as error:
+        raise FormatError("OPTIM-DAMAGED", error.message, error.offset) from None
+
+
+def _new_state(root: ScriptObject) -> dict[str, Any]:
     if not isinstance(version := root["pytorch_version"], str) or version != VERSION:
         message = f"the optimizer's layout has another version than {VERSION}"
         raise FormatError("OPTIM-DAMAGED", message, root.offset)
@@ -166,6 +171,8 @@ def optimizer_archive(
         if groups and len(groups) > 1:
             raise refusal("the old layout has only one parameter group")
         order = groups[0]["params"] if groups else range(max(state, default=-1) + 1)
+        if state.keys() - order:
+            raise refusal("each parameter must be in exactly one group")
         rows = [state.get(at, {}) for at in order]
         return _old_lbfgs(rows) if kind == "LBFGS" else _old_archive(rows, _OLD_LISTS[kind])
     if groups is None:

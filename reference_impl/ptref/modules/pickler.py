@@ -19,18 +19,8 @@ from ptref.values.tensor import Tensor
 
 _BUILDER_OF = {kind: name for name, kind in typed.BUILDERS.items()}
 _LAYOUT_NUMBERS = {name: number for number, name in sparse.CPP_LAYOUTS.items()}
-_ITEM_TYPES: dict[str, tuple[str, ...]] = {
-    f"List[{name}]": (name,) for name in ("int", "float", "bool", "Tensor", "str")
-}
 
 Storages = dict[Hashable, tuple[str, Storage]]  # Each with its key.
-
-
-def check_items(value: Any, declarer: Declarer) -> None:
-    """PyTorch takes the items of a list for what its type says, without a look."""
-    wanted = _ITEM_TYPES.get(getattr(value, "type", ""))
-    if wanted and any(declarer.type_of(item) not in wanted for item in value):
-        raise declaring.refusal(f"a {value.type} has an item of another type")
 
 
 def check_view(tensor: Tensor | QuantizedTensor) -> None:
@@ -138,8 +128,7 @@ class ScriptPickler(Pickler):
             self._write_bare(_Bare(value))
             self.remember(value)
             return
-        check_items(value, self._declarer)
-        tag = self._declarer.type_of(value)
+        tag = self._declarer.tag_of(value)
         name = f"{typed.MODULE}.{_BUILDER_OF.get(tag, typed.TAGGER)}"
         self.write_call(self._call(name, _Bare(value), *[tag] * (tag not in _BUILDER_OF)), value)
 

@@ -159,6 +159,7 @@ class _Reader:
             tensors = {key: each for key, each in attributes.items() if isinstance(each, AnyTensor)}
             buffers = [key for key, each in tensors.items() if not each.requires_grad]
             made = ScriptObject.of(attributes, buffers)
+            made.stored_keys = tuple(attributes)
         made.class_name, made.offset = name, table.position
         return made
 

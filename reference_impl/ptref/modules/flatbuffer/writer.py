@@ -12,7 +12,7 @@ from ptref.modules.declarations import CUSTOM_PREFIX
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.builder import Builder
 from ptref.modules.model import Argument, Function, Module, OpaqueObject, ScriptEnum, ScriptObject
-from ptref.modules.pickler import check_items, check_view
+from ptref.modules.pickler import check_view
 from ptref.sink import open_sink
 from ptref.source import PathOrStream
 from ptref.values import dtypes
@@ -139,7 +139,8 @@ class _Writer:
                 return "Tuple", {"items": self._refs(value)}
             case ScriptObject() | OpaqueObject():
                 return "Object", self._object(value)
-        kind = self._declarer.type_of(value)
+        is_container = isinstance(value, list | dict)
+        kind = self._declarer.tag_of(value) if is_container else self._declarer.type_of(value)
         match value:
             case ScriptEnum():
                 return "EnumValue", {"type_name": kind, "value": self._ref(value.value)}
@@ -147,7 +148,6 @@ class _Writer:
                 refs = self._refs(part for pair in value.items() for part in pair)
                 return "Dict", {"keys": refs[::2], "values": refs[1::2], "annotation_str": kind}
             case list():
-                check_items(value, self._declarer)
                 if kind in _PLAIN_LISTS:
                     return _PLAIN_LISTS[kind], {"items": value}
                 return "List", {"items": self._refs(value), "annotation_str": kind}

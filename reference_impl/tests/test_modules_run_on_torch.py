@@ -1,0 +1,205 @@
+"""What ptref has read and written again runs in real PyTorch, and its relatives are named."""
+
+import enum
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+import ptref
+
+pytestmark = pytest.mark.torch
+
+SAVERS = {
+    "script": lambda torch, module, path: torch.jit.save(module, path, {"a.txt": b"extra"}),
+    "lite": lambda torch, module, path: module._save_for_lite_interpreter(
+        path,
+        _extra_files={"a.txt": b"extra"},
+        # PyTorch cannot load the debug records that it writes for a __setstate__.
+        _save_mobile_debug_info=module.original_name != "Net",
+    ),
+    "flatbuffer": lambda torch, module, path: torch.jit.save_jit_module_to_flatbuffer(
+        module, path, {"a.txt": b"extra"}
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def torch():
+    import torch
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield torch
+
+
+@pytest.fixture(scope="module")
+def models(torch):
+    nn = torch.nn
+    torch.manual_seed(0)
+
+    class Scale(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.factor, self.count = torch.rand(4), 3
+
+        @torch.jit.export
+        def __getstate__(self):
+            return self.factor, self.count, self.training
+
+        @torch.jit.export
+        def __setstate__(self, state: tuple[torch.Tensor, int, bool]):
+            self.factor, self.count, self.training = state[0], state[1], state[2]
+
+        def forward(self, x):
+            return x * self.factor / self.count
+
+    class Net(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.layers = nn.Sequential(nn.Linear(3, 4), nn.BatchNorm1d(4), nn.ReLU(), Scale())
+            self.head = nn.Linear(4, 2)
+            self.shifts, self.table = [0.5, -1.0], {"a": [torch.rand(2)]}
+
+        def forward(self, x, times: int = 2):
+            return self.head(self.layers(x)) * times + self.shifts[1] + self.table["a"][0]
+
+    plain = nn.Sequential(nn.Linear(3, 4), nn.Tanh(), nn.Linear(4, 2)).eval()
+    return {
+        "scripted": torch.jit.script(Net().eval()),
+        "traced": torch.jit.trace(plain, torch.ones(2, 3)),
+        "frozen": torch.jit.freeze(torch.jit.script(plain)),
+        "quantized": torch.jit.script(torch.ao.quantization.quantize_dynamic(plain, {nn.Linear})),
+    }
+
+
+def outputs(torch, path, form):
+    from torch.jit.mobile import _load_for_lite_interpreter
+
+    files = {"a.txt": b""}
+    loaded = [torch.jit.load(path, _extra_files=files)]
+    loaded += [_load_for_lite_interpreter(path)] if form != "script" else []
+    assert files == {"a.txt": b"extra"}
+    return [module(torch.arange(6.0).reshape(2, 3)).tolist() for module in loaded]
+
+
+@pytest.mark.parametrize("form", SAVERS)
+@pytest.mark.parametrize("name", ["scripted", "traced", "frozen", "quantized"])
+@pytest.mark.parametrize("skip_debug", [False, True])
+def test_a_module_written_again_gives_the_same_outputs(
+    torch, models, name, form, skip_debug, tmp_path
+):
+    original, copy = str(tmp_path / "a.pt"), str(tmp_path / "b.pt")
+    SAVERS[form](torch, models[name], original)
+    module = ptref.load(original, skip_debug=skip_debug)
+    assert {key: t.numpy().tolist() for key, t in module.state_dict().items()} == {
+        key: t.tolist() for key, t in models[name].state_dict().items()
+    }
+    if name != "scripted":
+        assert all(len(f.debug_handles) == len(f.instructions) for f in module.functions)
+    ptref.save(module, copy)
+    assert outputs(torch, copy, form) == outputs(torch, original, form)
+
+
+@pytest.mark.parametrize("form", SAVERS)
+def test_one_changed_weight_changes_the_outputs_as_it_should(torch, models, form, tmp_path):
+    path = str(tmp_path / "a.pt")
+    SAVERS[form](torch, models["scripted"], path)
+    before = np.array(outputs(torch, path, form))
+    module = ptref.load(path)
+    head = module.root["head"]
+    head["bias"] = head["bias"].numpy() + np.array([1, -3], "f4")
+    ptref.save(module, path)
+    np.testing.assert_allclose(outputs(torch, path, form), before + np.array([2, -6]), atol=1e-5)
+
+
+def test_a_lite_archive_and_a_flatbuffer_become_each_other(torch, models, tmp_path):
+    path = str(tmp_path / "a.ptl")
+    SAVERS["lite"](torch, models["scripted"], path)
+    before = outputs(torch, path, "lite")
+    for kind in ("flatbuffer", "archive"):
+        module = ptref.load(path)
+        module.format = kind
+        ptref.save(module, path)
+        assert outputs(torch, path, "lite") == before
+
+
+def test_a_flatbuffer_of_the_lite_interpreter_has_no_sources(torch, models, tmp_path):
+    from torch.jit.mobile import _load_for_lite_interpreter as load
+
+    path, x = str(tmp_path / "a.ptl"), torch.ones(2, 3)
+    SAVERS["flatbuffer"](torch, models["traced"], path)
+    lite = load(path)
+    torch._C._save_mobile_module(lite._c, str(tmp_path / "b.ptl"), {})
+    module = ptref.load(tmp_path / "b.ptl")
+    assert (module.sources, list(module.state_dict())) == ({}, [*models["traced"].state_dict()])
+    ptref.save(module, tmp_path / "c.ptl")
+    assert load(str(tmp_path / "c.ptl"))(x).tolist() == models["traced"](x).tolist()
+
+
+@pytest.mark.parametrize("version", [4, 5, 6, 7])
+def test_older_bytecode_runs_again(torch, models, version, tmp_path):
+    from torch.jit.mobile import _backport_for_mobile
+
+    newest, old = str(tmp_path / "a.ptl"), str(tmp_path / "b.ptl")
+    SAVERS["lite"](torch, models["frozen"], newest)
+    assert _backport_for_mobile(newest, old, version)
+    module = ptref.load(old)
+    ptref.save(module, old)
+    assert module.bytecode_version == version
+    assert outputs(torch, old, "lite") == outputs(torch, newest, "lite")
+
+
+class Color(enum.Enum):
+    RED = 1
+    BLUE = 2
+
+
+def test_enums_named_tuples_and_source_ranges_of_a_real_module(torch, tmp_path):
+    class Pair(NamedTuple):
+        first: int
+        second: float
+
+    class Holder(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.color, self.pair = Color.BLUE, Pair(1, 2.5)
+
+        def forward(self, x):
+            return torch.neg(x) * self.color.value + self.pair[1]
+
+    torch.jit.save(torch.jit.script(Holder()), tmp_path / "a.pt")
+    module = ptref.load(tmp_path / "a.pt")
+    color = module.root["color"]
+    assert (color.value, module.root["pair"]) == (2, (1, 2.5))
+    ranges = ptref.source_ranges(module, module.root.class_name.rpartition(".")[0])
+    assert (__file__, "torch.neg") in {(r.file, r.text[r.start : r.end]) for r in ranges}
+    module.root["color"] = ptref.ScriptEnum(color.class_name, 1)
+    ptref.save(module, tmp_path / "a.pt")
+    assert torch.jit.load(tmp_path / "a.pt")(torch.ones(1)).item() == 1.5
+
+
+def test_real_relatives_are_named_and_their_containers_are_read(torch, tmp_path):
+    from torch.distributed import checkpoint
+    from torch.package import PackageExporter
+
+    layer = torch.nn.Linear(2, 2)
+    torch.export.save(torch.export.export(layer, (torch.ones(2),)), tmp_path / "a.pt2")
+    with PackageExporter(tmp_path / "package.pt") as exporter:
+        exporter.extern("torch.**")
+        exporter.save_pickle("model", "model.pkl", layer)
+    checkpoint.save(layer.state_dict(), checkpoint_id=tmp_path / "folder", no_dist=True)
+    for name, called, count in (
+        ("a.pt2", r"torch\.export", 1),
+        ("package.pt", r"torch\.package", 1),
+        ("folder/__0_0.distcp", "distributed checkpoint", 2),
+        ("folder/.metadata", "distributed checkpoint", None),
+        ("folder", "distributed checkpoint", None),
+    ):
+        with pytest.raises(ptref.FormatError, match=called):
+            ptref.load(tmp_path / name)
+        if count:
+            records = [[*map(each.get, each.names())] for each in ptref.archives(tmp_path / name)]
+            assert len(records) == count
+            assert any(layer.weight.detach().numpy().tobytes() in each for each in records)
