@@ -39,10 +39,20 @@ def test_the_example_of_a_reader_of_records(ptconform, tmp_path):
     assert (done.status, set(done.outcomes.values())) == (0, {"pass"})
 
 
-def test_the_ptref_example(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("page", "last"), [("ptref.md", "module.pt"), ("ptref-modules.md", "sgd.pt")]
+)
+def test_the_examples_of_ptref(page, last, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(examples("ptref.md", "python")[0], {})
-    assert (tmp_path / "model.pt").exists()
+    exec("".join(examples(page, "python")), {})
+    assert (tmp_path / last).exists()
+
+
+def test_the_tests_of_libtorch_have_their_cases():
+    text = (locations.ROOT / "docs" / "cases.md").read_text("utf-8")
+    table = text.partition("| Cases, under `cpp/` |")[2].partition("\n\n")[0]
+    globs = re.findall("`(.*?)`", table)
+    assert len(loader.select(loader.bundled_cases(), [f"cpp/{each}" for each in globs])) > 50
 
 
 def test_the_example_files(tmp_path):

@@ -142,6 +142,28 @@ def test_a_claim_turns_unsupported_into_a_failure(ptconform, misbehaving):
     assert ptconform("run", "--claim", "read.filter", *arguments).status == 1
 
 
+@pytest.mark.parametrize(
+    ("status", "outcome", "gate_status"), [(0, "pass", 1), (77, "unsupported", 0), (1, None, 2)]
+)
+def test_a_check_says_whether_optional_features_are_there(
+    ptconform, tmp_path, status, outcome, gate_status
+):
+    (tmp_path / "p.yaml").write_text(
+        "command: ['{python}', -m, ptconform, adapter, reference]\n"
+        "claims: read.*\nknown_failures: k.yaml\n"
+        f"optional: {{check: [sh, -c, exit {status}], features: read.filter}}\n"
+    )
+    (tmp_path / "k.yaml").write_text(
+        f"failures: [{{case: {UNCLAIMED}, outcome: crash, reason: x}}]"
+    )
+    done = ptconform("run", "p.yaml", "--only", CORE, "--only", UNCLAIMED)
+    assert done.status == gate_status
+    if outcome:
+        assert done.outcomes == {"basic/one-record": "pass", "filter/on-list": outcome}
+    else:
+        assert "ended with status 1, not 0 or 77" in done.text
+
+
 def test_wrong_data_fails_whatever_is_claimed(ptconform, misbehaving):
     done = ptconform("run", "--only", "*/foreign/gaps", *misbehaving("spoils-a"))
     assert (done.status, done.outcomes) == (1, {"foreign/gaps": "wrong-value"})
