@@ -13,7 +13,7 @@ READING_OPS = ("tensors", "read_value", "read_stream", "read_lazily")
 SAVING_OPS = ("write_value", "write_stream")
 
 # Not every exception: a slip in a mutant must not pass for the mistake that it models.
-_REFUSALS = (
+REFUSALS = (
     *(RefusalError, OSError, EOFError, RecursionError, UnicodeError),
     *(struct.error, zlib.error, lzma.LZMAError, tarfile.TarError),
 )
@@ -27,7 +27,7 @@ def answerer(loader_class, saver_class):
                     return _read(loader_class(request["path"]), request)
                 if request["op"] in SAVING_OPS:
                     return _save(saver_class(request["path"]), request)
-        except _REFUSALS as error:
+        except REFUSALS as error:
             return {"rejected": repr(error)}
         return {"unsupported": "no such op"}
 
@@ -42,7 +42,7 @@ def _read(loader, request):
             return {"value": loader.read_value()}
         if request["op"] == "read_lazily":
             loader.open_lazily()
-        return {"results": [_result(loader, **call) for call in request["calls"]]}
+        return {"results": [result_of(loader, **call) for call in request["calls"]]}
 
 
 def _save(saver, request):
@@ -50,16 +50,16 @@ def _save(saver, request):
         if request["op"] == "write_value":
             saver.write_value(request["value"], request["storages"])
             return {"written": True}
-        results = [_result(saver, **call) for call in request["calls"]]
+        results = [result_of(saver, **call) for call in request["calls"]]
         saver.stream.close()
         return {"results": results}
 
 
-def _result(target, call, **arguments):
+def result_of(target, call, **arguments):
     method = getattr(target, f"call_{call}", None)
     if method is None:
         return {"unsupported": "no such call"}
     try:
         return {"value": method(**arguments)}
-    except _REFUSALS as error:
+    except REFUSALS as error:
         return {"rejected": repr(error)}

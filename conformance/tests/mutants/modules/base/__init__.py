@@ -1,0 +1,1 @@
+"""A correct implementation of the ops for modules, written from the specification alone."""
