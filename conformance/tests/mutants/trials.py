@@ -11,8 +11,11 @@ from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
 
 # A case of these ops judges only the reply and the file that is written.
-_READING = ("read_records", "tensors", "read_value", "read_stream")
-_WRITING = ("write_records", "write_value", "write_stream")
+_READING = ("read_records", "tensors", "read_value", "read_stream", "read_module", "read_cpp")
+_WRITING = (
+    *("write_records", "write_value", "write_stream"),
+    *("write_module", "write_flatbuffer", "write_cpp"),
+)
 _EVERY_FEATURE = (("*",), ())
 
 
@@ -87,7 +90,11 @@ class Trials(contextlib.ExitStack):
             lasting.hardlink_to(path)  # A copy would fill in its holes.
         elif path.exists():
             existing = path.read_bytes()
-        return _Kept(request | {"path": str(lasting)}, existing)
+        paths = {"path": str(lasting)}
+        if "original" in request:
+            paths["original"] = str(lasting.with_name("original"))
+            Path(paths["original"]).hardlink_to(request["original"])
+        return _Kept(request | paths, existing)
 
 
 def _can_be_kept(case):
