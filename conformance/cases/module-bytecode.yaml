@@ -31,6 +31,12 @@ parts:
     setter = function("Inner.__setstate__", "STOREN 1 2; LOAD 1; LOAD 2; LOADC 1; TUPLE_INDEX; SET_ATTR 0; MOVE 1; MOVE 2; LOADC 2; TUPLE_INDEX; SET_ATTR 1; LOADC 0; RET",
     [("state", "Tuple[int, Tensor]")], "NoneType", constants=[None, 1, 0], register_size=2);
     module(instance("M", {"w": torch.arange(1., 3.), "inner": stateful("Inner", (3, torch.arange(7., 9.)), body)}, ["w"]), functions=[getter, setter])
+  - &two_classes >-
+    inner = instance("Inner", {"w": torch.arange(1., 3.)}, ["w"], body="  def forward(self: SELF,\n    x: Tensor) -> Tensor:\n    return x\n");
+    first = function("M.forward", "STOREN 1 2; DROPR 1; DROPR 2; OP 0; RET", [("flag", "bool", False)], "bool", operators=[("aten::is_grad_enabled", "", 0)], register_size=2, debug_handles=(1, 2, 3, 4, 5));
+    second = function("Inner.forward", "STOREN 1 2; DROPR 1; MOVE 2; RET", [("x", "Tensor")], "Tensor", register_size=2, debug_handles=(6, 7, 8, 9));
+    body = "  def forward(self: SELF,\n    flag: bool=False) -> bool:\n    return torch.is_grad_enabled()\n";
+    module(instance("M", {"inner": inner}, body=body), functions=[first, second])
   - &programs
     - {label: arguments, why: "An instruction has x and n, and an argument may have a default.", value: *net}
     - {label: tensor-constants, why: A function numbers its constants in its own way., value: *frozen}
@@ -62,6 +68,32 @@ read_module:
     calls: [{call: functions}]
     value: $value
 
+  - id: module/$format/functions-two-classes
+    for: *bytecode
+    rules: [$rule]
+    why: A count of 0 and a default of False are not none.
+    file: {format: $format}
+    calls: [{call: functions}]
+    value: *two_classes
+
+  - id: module/$format/functions-wide
+    for: *bytecode
+    rules: [$rule]
+    why: One operator has an entry for each count, x has 32 bits and n 16.
+    file: {format: $format}
+    calls: [{call: functions}]
+    value: >-
+      f = function("M.f", "OP 0; OP 1; JMP -70000; LOOP 70000 300; RET", [], "NoneType", operators=[("aten::add", "Tensor", 3), ("aten::add", "Tensor", 2)]);
+      module(instance("M", {"k": True}), functions=[f])
+
+  - id: module/$format/debug-handles-of-two
+    for: [{format: lite, rule: LITE-HANDLES}, {format: flatbuffer, rule: FLAT-HANDLES}]
+    rules: [$rule]
+    why: Both functions end in forward, and each has handles of its own.
+    file: {format: $format, module: {habits: [debug-handles]}}
+    calls: [{call: debug_handles, name: __torch__.Inner.forward}, {call: debug_handles, name: __torch__.M.forward}]
+    value: *two_classes
+
   - id: module/$format/operators
     for: *bytecode
     rules: [$rule]
@@ -83,7 +115,14 @@ read_module:
     rules: [$rule]
     why: The module is as it is without its functions.
     file: {format: $format}
+    file_name: model.ptl
     value: $value
+
+  - id: module/lite/attributes-version-4
+    rules: [LITE-MODULE]
+    why: The weights are the same under every version of the bytecode.
+    file: {format: lite, module: {bytecode_version: 4}}
+    value: *frozen
 
   - id: module/lite/version-$version
     for: {version: [4, 5, 6, 7]}
@@ -101,7 +140,7 @@ read_module:
     value: *frozen
 
   - id: module/lite/bad-version-$version
-    for: {version: [11, 300]}
+    for: {version: [10, 11, 300]}
     rules: [LITE-VERSION]
     why: A reader that skips the check will misread a future layout.
     expect: reject
@@ -113,6 +152,7 @@ read_module:
   - id: module/lite/bad-$label
     for:
       - {label: short-instruction, steps: '("RET", 0)', second: operators, rest: ', ("register_size", 0)'}
+      - {label: long-instruction, steps: '("RET", 0, 0, 0)', second: operators, rest: ', ("register_size", 0)'}
       - {label: misnamed-table, steps: '("RET", 0, 0)', second: operands, rest: ', ("register_size", 0)'}
       - {label: table-missing, steps: '("RET", 0, 0)', second: operators, rest: ""}
     rules: [LITE-MALFORMED]
@@ -127,6 +167,61 @@ read_module:
           (8, ("__torch__.M.f", (("instructions", ($steps,)), ("$second", ()), ("constants", ()), ("types", ())$rest), (("arguments", (row,)), ("returns", (out,)))))
     calls: [{call: functions}]
     value: 'module(instance("M", {"k": True}), functions=[function("M.f", "RET", [], "NoneType")])'
+
+  - id: module/lite/bad-name-of-$table
+    for: {table: [instructions, constants, types, register_size, arguments]}
+    rules: [LITE-MALFORMED]
+    why: Each table has to have its name.
+    expect: reject
+    twin: module/lite/functions-arguments
+    file:
+      format: lite
+      module:
+        bytecode: >-
+          row = (("name", "self"), ("type", "__torch__.M"), ("default_value", None)); out = (("name", ""), ("type", "NoneType"), ("default_value", None));
+          n = {k: k for k in ["instructions", "constants", "types", "register_size", "arguments"]}; n["$table"] = "other";
+          code = ((n["instructions"], (("RET", 0, 0),)), ("operators", ()), (n["constants"], ()), (n["types"], ()), (n["register_size"], 0));
+          (8, ("__torch__.M.f", code, ((n["arguments"], (row,)), ("returns", (out,)))))
+    calls: [{call: functions}]
+    value: 'module(instance("M", {"k": True}), functions=[function("M.f", "RET", [], "NoneType")])'
+
+  - id: module/flatbuffer/bad-$label-past-the-values
+    for:
+      - {label: constant, change: {table: Function, set: {constants: [99]}}}
+      - {label: default, change: {table: Arg, nth: 2, set: {default_value: 99}}}
+    rules: [FLAT-REFS]
+    why: A function has refs too.
+    expect: reject
+    twin: module/flatbuffer/functions-arguments
+    file: {format: flatbuffer, module: {tables: [$change]}}
+    calls: [{call: functions}]
+    value: *net
+
+  - id: module/flatbuffer/bad-state-of-an-object
+    rules: [FLAT-REFS]
+    why: None is not the state that the file has lost.
+    expect: reject
+    twin: module/flatbuffer/attributes-beside-setstate
+    file: {format: flatbuffer, module: {tables: [{table: Object, set: {state: 99}}]}}
+    value: *stateful
+
+  - id: module/flatbuffer/bad-constant-of-the-sources
+    rules: [FLAT-REFS]
+    why: None is not the weight that the file has lost.
+    expect: reject
+    twin: module/flatbuffer/constants
+    file: {format: flatbuffer, module: {tables: [{table: Module, set: {jit_constants: [99, 99]}}]}}
+    calls: [{call: constants}]
+    value: *frozen
+
+  - id: module/flatbuffer/bad-extra-file-too-long
+    rules: [FLAT-BOUNDS]
+    why: The rest of the file is not its content.
+    expect: reject
+    twin: module/flatbuffer/extra-files
+    file: {format: flatbuffer, module: {tables: [{table: ExtraFile, lengths: {content: 100000}}]}}
+    calls: [{call: extra_file, name: notes/a.txt}]
+    value: *net
 
   - id: module/flatbuffer/both-versions
     rules: [FLAT-VERSIONS]
@@ -175,6 +270,47 @@ write_module:
     changes: $changes
     value: *net
 
+  - id: resave/$format/two-classes
+    for: {format: [lite, flatbuffer]}
+    rules: [MODULE-KEEP]
+    why: Each function stays with its class, and a count of 0 is not the default.
+    file: {format: $format}
+    value: *two_classes
+
+  - id: resave/script/function-and-constant
+    rules: [MODULE-KEEP]
+    why: A source has more than classes, and a class more than attributes and methods.
+    value: >-
+      body = "  size : Final[int] = 3\n  def forward(self: SELF,\n    x: Tensor) -> Tensor:\n    return __torch__.f.twice(x, )\n";
+      module(instance("M", {"w": torch.arange(1., 3.)}, ["w"], body=body), code={"__torch__.f": "def twice(x: Tensor) -> Tensor:\n  return torch.add(x, x)\n"},
+      extra_files={"empty": b""})
+
+  - id: resave/$format/changed-$label
+    for:
+      format: [script, flatbuffer]
+      row:
+        - {label: tied, changes: {a: 'torch.arange(5., 9.)'}}
+        - {label: dtype, changes: {k: 'torch.arange(5., 7.)'}}
+    rules: [MODULE-VALUE]
+    why: The attribute gets another tensor, and those that shared its old one keep that.
+    file: {format: $format}
+    changes: $changes
+    value: 'x = torch.arange(1., 5.); module(instance("M", {"a": x, "b": x, "c": x[1:], "k": torch.arange(1, 3)}))'
+
+  - id: resave/script/big-endian
+    rules: [MODULE-VALUE]
+    why: The storages cannot be copied as they are under another byte order.
+    features: [resave.special]
+    file: {format: script, big_endian: true}
+    value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]))'
+
+  - id: resave/$format/version
+    for: {format: [lite, flatbuffer]}
+    rules: [MODULE-VERSION]
+    why: Under the version 3, this code would divide integers without a remainder.
+    file: {format: $format, module: {operator_version: 4}}
+    value: *looping
+
   - id: resave/script/version
     rules: [MODULE-VERSION]
     why: Under the version 3, this code would divide integers without a remainder.
@@ -199,3 +335,39 @@ write_module:
     why: What was read has to be written in the same dialect.
     file: {format: $format}
     value: 'x = torch.arange(1., 7.); module(instance("M", $attributes))'
+
+  - id: resave/$format/keeping-$label
+    for:
+      kind: [{format: script, loadable: MODULE-LOADABLE}, {format: flatbuffer, loadable: FLAT-LOADABLE}]
+      row:
+        - {label: numbers, rule: MODULE-VALUE, attributes: '{"a": 0.1, "b": 2.0, "c": -0.0, "d": 2**53 + 1, "e": -2**31 - 1, "f": 0.1 - 0.3j, "g": (1, True)}'}
+        - {label: texts, rule: MODULE-VALUE, attributes: '{"a": "é\0😀", "b": "", "c": torch.device("cuda:1")}'}
+        - {label: nothing, rule: MODULE-VALUE, attributes: '{"a": None, "b": instance("E", {}), "c": torch.zeros(2, 0), "d": typed([], "List[int]"), "e": typed({}, "Dict[str, int]")}'}
+        - {label: elements, rule: MODULE-VALUE, attributes: '{"a": x[1:3], "b": x.reshape(2, 3).t(), "c": torch.tensor([True, False])}'}
+        - label: per-channel
+          rule: MODULE-VALUE
+          attributes: >-
+            {"a": torch._make_per_channel_quantized_tensor(torch.arange(1, 7, dtype=torch.int8).reshape(3, 2), torch.tensor([0.5, 0.25], dtype=torch.float64), torch.tensor([1, -2]), 1)}
+        - {label: types, rule: MODULE-TAGS, attributes: '{"a": typed([], "List[str]"), "b": [[1], [2]], "c": typed([1], "List[Optional[int]]")}'}
+        - {label: order, rule: MODULE-ORDER, attributes: '{"z": instance("C", {"k": 1}), "10": 1, "9": {"z": 1, "a": 2}, "p": x}, ["p"]'}
+        - {label: storages, rule: MODULE-SHARING, attributes: '{"a": x[1:], "m": instance("C", {"b": x[:2]}), "c": torch.arange(1., 7.)}'}
+        - {label: frozen, rule: MODULE-ROLES, attributes: '{"p": x, "b": (x + 6).requires_grad_()}, ["p"], ["b"]'}
+    rules: [$rule, $loadable]
+    why: What is not set comes through as it is.
+    file: {format: $format}
+    value: 'x = torch.arange(1., 7.); module(instance("M", $attributes))'
+
+  - id: resave/script/keeping-$label
+    for:
+      - {label: neg, attributes: '{"a": torch.tensor([1 + 2j]).conj().imag}'}
+      - {label: a-shared-child, attributes: '{"a": c, "b": c}'}
+      - {label: many-names, attributes: '{**{f"p{n}": True for n in range(300)}, "c": c, "d": instance("C", {"w": torch.tensor(2)})}'}
+    rules: [MODULE-LOADABLE, MODULE-VALUE]
+    why: The memo takes only finished objects, and past 255 entries wider indices; and a flag is a part of a value.
+    value: 'c = instance("C", {"w": torch.tensor(1)}); module(instance("M", $attributes))'
+
+  - id: resave/flatbuffer/alignment
+    rules: [FLAT-ALIGN]
+    why: The data is aligned, and not the count before it.
+    file: {format: flatbuffer}
+    value: 'module(instance("M", {f"t{n}": torch.arange(n + 1.) for n in range(3)}))'

@@ -39,6 +39,7 @@ parts:
       label: adamw
       states: '[{"step": 2, "exp_avg": a, "exp_avg_sq": b, "max_exp_avg_sq": c}, {"step": 3, "exp_avg": d, "exp_avg_sq": e, "max_exp_avg_sq": f}]'
       options: *adam
+    - {kind: Adam, label: adam-amsgrad, states: '[{"step": 2**32 + 1, "exp_avg": a, "exp_avg_sq": b, "max_exp_avg_sq": c}]', options: *adam}
   - &rmsprop '{"lr": 0.1, "alpha": 0.99, "eps": 1e-8, "weight_decay": 0.0, "momentum": 0.9, "centered": True}'
   - &newer
     - kind: RMSprop
@@ -58,9 +59,19 @@ parts:
         [{"func_evals": 1, "n_iter": 1, "t": 0.1, "prev_loss": 10.5, "d": a, "H_diag": torch.tensor(1), "prev_flat_grad": b,
         **{k: typed([], "List[Tensor]") for k in ["old_dirs", "old_stps", "ro"]}}, None]
       options: '{"lr": 1.0, "max_iter": 1, "max_eval": 1, "tolerance_grad": 1e-7, "tolerance_change": 1e-9, "history_size": 100, "line_search_fn": None}'
+    - kind: LBFGS
+      label: lbfgs-with-al
+      states: >-
+        [{"func_evals": 3, "n_iter": 2, "t": 0.1, "prev_loss": 10.5, "d": a, "H_diag": torch.tensor(1.5), "prev_flat_grad": b,
+        "old_dirs": [c], "old_stps": [e], "ro": [torch.tensor(0.5)], "al": [torch.tensor(0.25)]}]
+      options: '{"lr": 1.0, "max_iter": 20, "max_eval": 25, "tolerance_grad": 1e-7, "tolerance_change": 1e-9, "history_size": 1, "line_search_fn": None}'
     - {kind: SGD, label: before-any-step, states: '[None, None]', options: *sgd}
     - {kind: SGD, label: first-without-state, states: '[None, {"momentum_buffer": a}, None, {"momentum_buffer": b}]', options: *sgd}
     - {kind: SGD, label: twelve-parameters, states: '[{"momentum_buffer": torch.tensor([n + 0.5])} for n in range(12)]', options: *sgd}
+  - &groups [{label: twelve-groups, sizes: "[12] + [1] * 9 + [2, 1]", count: 24}, {label: empty-group, sizes: "[1, 0, 1]", count: 2}]
+  - &in_groups >-
+    sizes = $sizes; optimizer("SGD", [{"momentum_buffer": torch.tensor([n + 0.5])} for n in range($count)],
+    [{**$options, "lr": n + 0.5} for n, _ in enumerate(sizes)], sizes=sizes)
   - &pickled
     - {label: tensor, value: 'torch.arange(1., 7.).reshape(2, 3)'}
     - {label: dict, value: '{"b": torch.arange(1., 3.), "a": torch.arange(3, 5)}'}
@@ -146,6 +157,20 @@ read_cpp:
     calls: [{call: read_key, key: $key}]
     value: *plain
 
+  - id: cpp/keys/exact
+    rules: [CPP-KEYS]
+    why: An int has 64 bits and a whole float stays one; and a key may be empty, or have a slash.
+    calls: [{call: list_keys}, {call: read_key, key: a/b}, {call: read_key, key: whole}, {call: read_key, key: ""}]
+    value: 'archive({"a/b": 2**53 + 1, "whole": 2.0, "": 3})'
+
+  - id: cpp/keys/missing-archive
+    rules: [CPP-MISSING]
+    why: An archive that is missing is not an empty one.
+    expect: reject
+    twin: cpp/keys/order
+    calls: [{call: list_keys, within: [a, x]}]
+    value: *nested
+
   - id: cpp/keys/missing
     rules: [CPP-MISSING]
     why: None is a value, so it cannot stand for a missing key.
@@ -166,7 +191,7 @@ read_cpp:
     rules: [CPP-SOURCE]
     why: The archive need not be a file, and can be longer than one read.
     calls: [{call: read_via, source: $source}, {call: load_tensor}]
-    value: vector(torch.arange(1., 3000.)[::100])
+    value: vector(torch.arange(1., 17000.)[::100])
 
   - id: cpp/tensor/missing
     rules: [CPP-MISSING]
@@ -175,6 +200,26 @@ read_cpp:
     twin: cpp/tensor/basic
     calls: [{call: load_tensor}]
     value: 'archive({"weight": torch.arange(1., 3.)})'
+
+  - id: cpp/tensor/not-a-tensor
+    rules: [CPP-MISSING]
+    why: A number is no tensor.
+    expect: reject
+    twin: cpp/tensor/basic
+    calls: [{call: load_tensor}]
+    value: 'archive({"0": 5})'
+
+  - id: cpp/tensor/after-another-key
+    rules: [CPP-VECTOR]
+    why: The tensor is the one under 0, and not the first.
+    calls: [{call: load_tensor}]
+    value: 'archive({"1": torch.tensor(11), "0": torch.tensor(10)})'
+
+  - id: cpp/vector/ends-at-a-number
+    rules: [CPP-VECTOR]
+    why: A key that holds no tensor ends the vector too.
+    calls: [{call: load_vector}]
+    value: 'archive({"0": torch.tensor(10), "1": 5, "2": torch.tensor(12)})'
 
   - id: cpp/vector/$label
     for: *vectors
@@ -239,9 +284,39 @@ read_cpp:
     into: 'x = torch.zeros(1); archive($into)'
     value: 'archive({"a": torch.arange(1., 3.), "b": torch.arange(3., 5.), "k": 3, "child": keys({"b": torch.arange(5., 7.)})}, ["b"])'
 
+  - id: cpp/module/$label
+    for:
+      - {label: same-keys-in-another-order, value: '{"b": x[:2] + 0, "a": x[2:4] + 0}'}
+      - {label: plain-tensors, value: '{"a": x[:2] + 0, "b": x[2:4] + 0}, plain=["a", "b"]'}
+      - {label: views, value: '{"a": x[1:3], "b": x[::3]}'}
+    rules: [CPP-MODULE]
+    why: Any tensor under the name will do.
+    calls: [{call: load_module}]
+    into: 'archive({"a": torch.zeros(2), "b": torch.zeros(2)})'
+    value: 'x = torch.arange(1., 7.); archive($value)'
+
+  - id: cpp/module/tensor-that-is-a-number
+    rules: [CPP-MISSING]
+    why: The key is there, and the weight is not.
+    expect: reject
+    twin: cpp/module/nested
+    calls: [{call: load_module}]
+    into: 'archive({"w": torch.zeros(1)})'
+    value: 'archive({"w": 0.5})'
+
+  - id: cpp/module/of-another-dtype-of-one-size
+    rules: [CPP-DTYPE]
+    why: The bytes of int32 are not those of float32, though they are as many.
+    expect: either
+    twin: cpp/module/nested
+    calls: [{call: load_module}]
+    into: 'archive({"w": torch.zeros(2)}, ["w"])'
+    value: 'archive({"w": torch.arange(1, 3, dtype=torch.int32)}, ["w"])'
+
   - id: cpp/module/missing-$label
     for:
       - {label: tensor, into: '{"a": keys({"b": keys({"x": torch.zeros(5)}, ["x"])})}'}
+      - {label: parameter, into: '{"a": keys({"b": keys({"x": torch.zeros(5)})})}'}
       - {label: submodule, into: '{"a": keys({"x": keys({"c": torch.zeros(5)}, ["c"])})}'}
       - {label: empty-submodule, into: '{"a": keys({"empty": keys({})})}'}
       - {label: tensor-that-is-a-submodule, into: '{"a": keys({"b": torch.zeros(5)})}'}
@@ -286,12 +361,20 @@ read_cpp:
       $setup; optimizer("SGD", [{"momentum_buffer": a}, {"momentum_buffer": b}, None, {"momentum_buffer": c}],
       [{**$options, "lr": rate} for rate in [0.5, 0.25, 0.125]], sizes=[1, 2, 1])
 
+  - id: cpp/optimizer/$label
+    for: {options: [*sgd], row: *groups}
+    rules: [OPTIM-STATE]
+    why: The group 10 comes after 9, and a group may have no parameter.
+    calls: [{call: load_optimizer}]
+    value: *in_groups
+
   - id: cpp/optimizer/keys-$label
     for:
       setup: [*t]
       options: [*sgd]
       row:
         - {label: past-53-bits, names: '["18446744073709551601", "18446744073709551600"]'}
+        - {label: equal-in-32-bits, names: '["4294967360", "8589934656"]'}
         - {label: like-positions, names: '["1", "0"]'}
         - {label: hexadecimal, names: '["0x55d0c0a01f00", "0x55d0c0a01e00"]'}
     rules: [OPTIM-KEYS]
@@ -329,6 +412,8 @@ read_cpp:
       options: [*sgd]
       row:
         - {label: version, changes: '("pytorch_version",): "2.0.0"'}
+        - {label: later-patch, changes: '("pytorch_version",): "1.5.1"'}
+        - {label: group-missing, changes: '("param_groups", "param_groups/0"): None'}
         - {label: no-state, changes: '("state",): None'}
         - {label: parameter-missing, changes: '("param_groups", "param_groups/0", "params/1"): None'}
         - {label: no-options, changes: '("param_groups", "param_groups/0", "options"): None'}
@@ -384,7 +469,7 @@ write_cpp:
     why: The archive need not go to a file, and is whole when the call returns.
     saves: tensor
     via: $sink
-    value: vector(torch.arange(1., 3000.)[::100])
+    value: vector(torch.arange(1., 17000.)[::100])
 
   - id: save-cpp/vector/$label
     for: *vectors
@@ -392,6 +477,12 @@ write_cpp:
     why: Each tensor is an attribute, and even a class without any needs a member.
     saves: vector
     value: vector($tensors)
+
+  - id: save-cpp/vector/one-tensor-twice
+    rules: [CPP-SAVE]
+    why: Each item has a key, even one that is met again.
+    saves: vector
+    value: 'x = torch.arange(1., 3.); vector(x, x, torch.tensor(3))'
 
   - id: save-cpp/module/$label
     for:
@@ -433,12 +524,43 @@ write_cpp:
     why: An InputArchive has to give the same keys and values back.
     value: $value
 
+  - id: save-cpp/keys/$label
+    for:
+      - {label: exact-numbers, value: '{"a": 2**53 + 1, "b": -0.0, "c": 2.0, "d": 0.1 - 0.3j, "e": "x\0y", "f": torch.device("cuda:1"), "g": (), "h": [1]}'}
+      - {label: empty-values, value: '{"a": keys({}), "b": typed([], "List[int]"), "c": torch.zeros(2, 0), "d": ""}'}
+      - {label: elements-of-views, value: '{"a": x[1:3], "b": x.reshape(2, 3).t(), "c": x[3], "d": x.requires_grad_()}'}
+      - {label: elements-of-dtypes, value: '{f"t{n}": x.to(d) for n, d in enumerate([torch.bfloat16, torch.bool, torch.uint16])}'}
+      - {label: neg, value: '{"a": torch.tensor([1 + 2j]).conj().imag}'}
+      - label: per-channel
+        value: '{"a": torch._make_per_channel_quantized_tensor(torch.arange(1, 7, dtype=torch.int8).reshape(3, 2), torch.tensor([0.5, 0.25], dtype=torch.float64), torch.tensor([1, -2]), 1)}'
+      - {label: many, value: '{**{f"k{n}": True for n in range(300)}, "a": keys({"last": x}), "b": keys({"last": x + 6})}'}
+    rules: [MODULE-VALUE, MODULE-LOADABLE]
+    why: An InputArchive has to give the same keys and values back.
+    value: 'x = torch.arange(1., 7.); archive($value)'
+
+  - id: save-cpp/keys/shared-archive
+    rules: [MODULE-LOADABLE]
+    why: Python's pickler puts an object in the memo before its state, which is too early for the C++ unpickler.
+    value: 'c = instance("C", {"w": torch.tensor(1)}); module(instance("M", {"a": c, "b": c}))'
+
+  - id: save-cpp/keys/roles-of-equal-keys
+    rules: [MODULE-ROLES]
+    why: Two archives with the same keys need two classes, and a parameter need not require a gradient.
+    value: 'archive({"a": keys({"w": torch.arange(1., 3.)}), "b": keys({"w": torch.arange(3., 5.)}, ["w"])})'
+
+  - id: save-cpp/keys/name-with-a-digit-first
+    rules: [MODULE-NAMES]
+    why: It has only letters and digits, and is no identifier.
+    value: 'archive({"2d": torch.tensor(1)})'
+
   - id: save-cpp/keys/name-$label
     for:
       - {label: with-a-quote, key: '''a"b'''}
       - {label: with-a-backslash, key: '"a\\b"'}
       - {label: with-a-line-feed, key: '"a\nb"'}
       - {label: that-is-a-keyword, key: '"in"'}
+      - {label: that-is-a-constant, key: '"True"'}
+      - {label: that-is-a-type, key: '"NoneType"'}
     rules: [MODULE-NAMES]
     why: The name becomes a part of the code.
     expect: either
@@ -468,12 +590,25 @@ write_cpp:
       $setup; optimizer("SGD", [{"momentum_buffer": a}, {"momentum_buffer": b}, None, {"momentum_buffer": c}],
       [{**$options, "lr": rate} for rate in [0.5, 0.25, 0.125]], sizes=[1, 2, 1])
 
+  - id: save-cpp/optimizer/$label
+    for: {options: [*sgd], row: *groups}
+    rules: [OPTIM-SAVE]
+    why: Numbers that are run together make equal keys, and a group may have no parameter.
+    saves: optimizer
+    value: *in_groups
+
   - id: save-cpp/pickle/$label
     for: *pickled
     rules: [CPP-SAVE-PICKLE]
     why: The C++ unpickler knows only a part of the opcodes and globals.
     saves: pickle
     value: $value
+
+  - id: save-cpp/pickle/gradient
+    rules: [CPP-SAVE-PICKLE]
+    why: The C++ unpickler has no _rebuild_parameter.
+    saves: pickle
+    value: '{"w": torch.arange(1., 3.).requires_grad_()}'
 
   - id: save-cpp/pickle/uint16
     rules: [CPP-SAVE-PICKLE]

@@ -43,6 +43,46 @@ parts:
     - {label: negative-offset, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {storage_offset: -1}}]}}}
     - {label: negative-size, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {sizes: [-1, 3]}}]}}}
     - {label: too-few-strides, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {strides: [1]}}]}}}
+    - {label: both-vectors-past-the-end, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, offsets: {sizes: 100000, strides: 100000}}]}}}
+    - {label: offsets-that-wrap-to-a-zero, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, offsets: {sizes: 4294967000, strides: 4294967004}}]}}}
+    - {label: vtable-too-long, rule: FLAT-BOUNDS, file: {format: flatbuffer, patches: [{at: 8, hex: feff}]}}
+    - {label: other-identifier, rule: FLAT-MALFORMED, file: {format: flatbuffer, patches: [{at: 4, hex: "45543132"}]}}
+    - {label: last-storage-past-the-end, rule: FLAT-REFS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, nth: 1, set: {storage_location_index: 2}}]}}}
+    - {label: last-type-past-the-end, rule: FLAT-REFS, file: {format: flatbuffer, module: {tables: [{table: Object, nth: 1, set: {type_index: 2}}]}}}
+    - {label: too-many-attributes, rule: FLAT-MALFORMED, file: {format: flatbuffer, module: {tables: [{table: Object, set: {attrs: [4, 4]}}]}}}
+    - {label: negative-stride, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {strides: [3, -1]}}]}}}
+    - {label: too-many-strides, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {strides: [3, 1, 1]}}]}}}
+    - {label: strides-too-far, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {strides: [4, 1]}}]}}}
+    - {label: strides-that-wrap, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {sizes: [3, 3], strides: [2147483647, 1]}}]}}}
+  - &wide
+    - label: far-offsets
+      rules: [FLAT-TENSOR, FLAT-TABLE]
+      why: An offset in the file, and one in a storage, has more than 16 bits.
+      value: 'x = (torch.arange(65540.) / 1000).to(torch.uint8); module(instance("M", {"w": x[65536:]}, [], ["w"]))'
+    - label: far-vtable
+      rules: [FLAT-TABLE]
+      why: Tables share a vtable that lies more than 32 KiB before them.
+      value: 'module(instance("M", {"k": (*range(2100),), "w": torch.arange(1., 3.)}, ["w"]))'
+    - label: many-classes
+      rules: [FLAT-OBJECT, FLAT-TENSOR]
+      why: The index of a class, and that of a storage, has more than 8 bits.
+      value: 'module(instance("M", {f"m{n}": instance(f"p{n}.C", {f"w{n}": torch.tensor(n)}, [f"w{n}"]) for n in range(258)}))'
+    - label: strided
+      rules: [FLAT-TENSOR]
+      why: A tensor is a view, and may have no dimensions or no elements.
+      value: 'x = torch.arange(1., 7.); own = {"t": x.reshape(2, 3).t(), "s": x[4], "e": torch.zeros(0)}; module(instance("M", own, [], own))'
+    - label: storage-with-a-rest
+      rules: [FLAT-TENSOR]
+      why: A storage is bytes, and need not be whole elements of every tensor.
+      value: 'x = torch.arange(1, 11, dtype=torch.uint8); module(instance("M", {"a": x, "b": x[:8].view(torch.int32)}, [], ["a", "b"]))'
+    - label: object-among-constants
+      rules: [FLAT-OBJECT, FLAT-SOURCES]
+      why: The root is not the last object, and each class has the source of its own qualifier.
+      value: >-
+        child = instance("a.C", {"v": torch.arange(3., 5.)}, ["v"]);
+        module(instance("M", {"w": torch.arange(1., 3.), "c": child}, ["w"]), constants=(instance("a.b.Box", {"t": torch.tensor(3)}, is_module=False),))
+  - &holding_an_archive 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), extra_files={"a.zip": b"PK\x05\x06" + b"\x00" * 18})'
+  - &holding_the_identifier 'module(instance("M", {"PTMF": torch.arange(1., 3.)}, ["PTMF"]), extra_files={"PTMF": b"\x24\x00\x00\x00PTMF"})'
   - &two_dtypes >-
     x = torch.arange(1, 5); module(instance("M", {"a": x[1:], "b": x.view(torch.int32)[2:6], "c": torch.arange(7., 9.)}, [], ["a", "b", "c"]))
   - &bare >-
@@ -71,13 +111,33 @@ tensors:
     rules: [FLAT-IDENTIFIER]
     why: A ZIP library finds an end record anywhere near the end.
     file: {format: flatbuffer}
-    value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), extra_files={"a.zip": b"PK\x05\x06" + b"\x00" * 18})'
+    value: *holding_an_archive
 
   - id: tensor/flatbuffer/one-storage-as-two-dtypes
     rules: [FLAT-TENSOR]
     why: A storage is bytes, and the offset counts each tensor's own elements.
     file: {format: flatbuffer}
     value: *two_dtypes
+
+  - id: tensor/flatbuffer/$label
+    for: *wide
+    rules: $rules
+    why: $why
+    file: {format: flatbuffer}
+    value: $value
+
+  - id: tensor/lite/holding-the-identifier
+    rules: [FLAT-IDENTIFIER]
+    why: Only the bytes 4 to 7 count, and a .ptl file can be an archive.
+    file: {format: lite}
+    file_name: model.ptl
+    value: *holding_the_identifier
+
+  - id: tensor/flatbuffer/beside-bytes
+    rules: [FLAT-EXTRA]
+    why: An extra file need not be UTF-8, though its field is a string.
+    file: {format: flatbuffer}
+    value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), extra_files={"a": b"\xff"})'
 
   - id: tensor/flatbuffer/shared-entries
     rules: [FLAT-VALUES]
@@ -129,6 +189,46 @@ read_module:
     file: {format: flatbuffer}
     value: *two_dtypes
 
+  - id: module/flatbuffer/$label
+    for: *wide
+    rules: $rules
+    why: $why
+    file: {format: flatbuffer}
+    value: $value
+
+  - id: module/lite/holding-the-identifier
+    rules: [FLAT-IDENTIFIER]
+    why: Only the bytes 4 to 7 count, and a .ptl file can be an archive.
+    file: {format: lite}
+    file_name: model.ptl
+    value: *holding_the_identifier
+
+  - id: module/flatbuffer/holding-an-archive
+    rules: [FLAT-IDENTIFIER]
+    why: A ZIP library finds an end record anywhere near the end.
+    file: {format: flatbuffer}
+    value: *holding_an_archive
+
+  - id: module/flatbuffer/shared-entries
+    rules: [FLAT-VALUES, SCRIPT-SHARED]
+    why: An entry that is referred to twice is one object.
+    file: {format: flatbuffer, module: {habits: [shared-entries]}}
+    value: >-
+      t = torch.arange(1., 3.); items = typed([1], "List[int]"); c = instance("C", {"k": True});
+      module(instance("M", {"a": t, "b": t, "c": items, "d": items, "e": c, "f": c}))
+
+  - id: module/flatbuffer/none-again
+    rules: [FLAT-VALUES]
+    why: A writer that merges nothing gives each None an entry.
+    file: {format: flatbuffer, module: {tables: [{table: IValue, nth: 1, set: {tag: 0, value: null}}]}}
+    value: 'module(instance("M", {"a": written(None, 5), "w": torch.arange(1., 3.)}, ["w"]))'
+
+  - id: module/flatbuffer/roles
+    rules: [FLAT-SOURCES, FLAT-TENSOR, SCRIPT-ROLES]
+    why: The sources say what each tensor is, and its table whether it requires a gradient.
+    file: {format: flatbuffer}
+    value: 'module(instance("M", {"p": torch.arange(1., 3.).requires_grad_(), "t": torch.tensor(3)}, ["p"]))'
+
   - id: module/flatbuffer/no-sources
     rules: [FLAT-NO-SOURCES]
     why: The object types have the names.
@@ -152,6 +252,18 @@ read_module:
     file: {format: flatbuffer, module: {tables: [{table: Dict, set: {values: []}}]}}
     value: *net
 
+  - id: module/flatbuffer/bad-$label
+    for:
+      - {label: value-without-key, rule: FLAT-MALFORMED, change: {table: Dict, set: {values: [7, 7]}}}
+      - {label: item-past-the-values, rule: FLAT-REFS, change: {table: List, set: {items: [99]}}}
+      - {label: value-past-the-values, rule: FLAT-REFS, change: {table: Dict, set: {values: [99]}}}
+    rules: [$rule]
+    why: The vectors of a container need the same checks as an object's.
+    expect: reject
+    twin: module/flatbuffer/plain
+    file: {format: flatbuffer, module: {tables: [$change]}}
+    value: *net
+
 write_flatbuffer:
   - id: flat/$label
     for:
@@ -169,6 +281,14 @@ write_flatbuffer:
       - {label: numbers, rules: [MODULE-VALUE], attributes: '{"a": -2**63, "b": 2**53 + 1, "c": 0.1, "d": float("nan"), "e": 1.5 - 2j, "f": "é\0😀", "g": torch.device("cuda:1")}'}
       - {label: containers, rules: [MODULE-TAGS], attributes: '{"a": [2**40, -1], "b": [0.5], "c": [True, False], "d": [x], "e": [["x"]], "f": {"z": [1], "a": [2]}}'}
       - {label: dtypes, rules: [MODULE-VALUE], attributes: '{f"t{n}": x.to(d) for n, d in enumerate([torch.float64, torch.float16, torch.bfloat16, torch.int8, torch.uint8, torch.bool, torch.complex64, torch.uint16, torch.float8_e5m2])}'}
+      - {label: short-lists, rules: [MODULE-VALUE, FLAT-LOADABLE], attributes: '{"a": [False, True, True], "b": [1], "c": "text", "d": [2], "e": [0.5], "f": (1, 2.0, 0.1 - 0.3j), "g": {"k": 3}, "h": -0.0}'}
+      - {label: empty-values, rules: [FLAT-LOADABLE, MODULE-VALUE, MODULE-TAGS], attributes: '{"a": typed({}, "Dict[int, str]"), "b": typed([], "List[str]"), "c": (), "d": "", "e": instance("E", {}), "f": torch.zeros(2, 0)}'}
+      - {label: order, rules: [MODULE-ORDER], attributes: '{"z": instance("C", {"k": 1}), "10": 1, "9": {"z": 1, "a": 2}, "p": x}, ["p"]'}
+      - {label: name-with-a-digit-first, rules: [MODULE-NAMES], attributes: '{"2d": x}, ["2d"]'}
+      - {label: views-across-modules, rules: [MODULE-SHARING, FLAT-KEEP], attributes: '{"a": x[1:], "m": instance("C", {"b": x[:2]})}'}
+      - label: float-zero-points
+        rules: [MODULE-VALUE]
+        attributes: '{"a": torch._make_per_channel_quantized_tensor(torch.arange(1, 7, dtype=torch.uint8).reshape(2, 3), torch.tensor([0.5, 0.25]), torch.tensor([1.5, 2.]), 0)}'
       - label: quantized
         rules: [MODULE-VALUE]
         attributes: >-
@@ -179,7 +299,7 @@ write_flatbuffer:
     value: 'x = torch.arange(1., 7.); module(instance("M", $attributes))'
 
   - id: flat/extra-files
-    rules: [MODULE-KEEP]
+    rules: [MODULE-KEEP, FLAT-LOADABLE]
     why: The content is any bytes, though its field is a string.
     value: 'module(instance("M", {"w": torch.arange(1., 3.)}), extra_files={"a/b.txt": b"\xff\x00\x80", "empty": b""})'
 
@@ -191,8 +311,32 @@ write_flatbuffer:
       - {label: neg, attributes: '{"a": torch.tensor([1 + 2j, 3 - 4j]).conj().imag}'}
       - {label: size-past-32-bits, attributes: '{"a": torch.zeros(2**32 + 3, 0)}'}
       - {label: size-past-31-bits, attributes: '{"a": torch.zeros(2**31, 0)}'}
+      - {label: stride-past-32-bits, attributes: '{"a": torch.arange(1., 3.).as_strided((1, 2), (2**32 + 2**31, 1))}'}
+      - {label: negative-zero-in-a-complex, attributes: '{"a": complex(1., 0.), "b": complex(1., -0.)}'}
+      - {label: sparse, attributes: '{"a": torch.sparse_coo_tensor(torch.tensor([[1, 0]]), torch.arange(7., 9.), (3,))}'}
     rules: [FLAT-KEEP]
     why: The format has no room for this as it is, or a careless writer loses it.
     expect: either
     twin: flat/tensors
     value: 'module(instance("M", $attributes))'
+
+  - id: flat/keep-conj-beside-its-base
+    rules: [FLAT-KEEP]
+    why: The flag is applied to a copy, since another tensor has the same storage without it.
+    expect: either
+    twin: flat/tensors
+    value: 'x = torch.tensor([1 + 2j, 3 - 4j]); module(instance("M", {"a": x, "b": x.conj()}))'
+
+  - id: flat/name-$label
+    for:
+      - {label: with-a-quote, key: "'a\"b'"}
+      - {label: with-a-backslash, key: '"a\\b"'}
+      - {label: with-a-line-feed, key: '"a\nb"'}
+      - {label: that-is-a-keyword, key: '"in"'}
+      - {label: that-is-a-constant, key: '"True"'}
+      - {label: that-is-a-type, key: '"NoneType"'}
+    rules: [MODULE-NAMES]
+    why: The name becomes a part of the code.
+    expect: either
+    twin: flat/odd-names
+    value: 'module(instance("M", {$key: torch.tensor(1), "k": True}, [], [$key]))'

@@ -36,6 +36,28 @@ parts:
       value: >-
         names = ["0", "a b", "x, y", "a]", "é", "k : int", "#", "it's", "a = b", "a/0"];
         module(instance("M", {k: torch.arange(2.) + n * 2 for n, k in enumerate(names)}, names[::2], names[1::2]))
+    - label: names-like-others
+      rule: SCRIPT-CLASSES
+      why: A name may start like a keyword or a private one, be a number with zeros, or mean something to JavaScript.
+      value: >-
+        names = ["default", "classes", "Weight", "__w", "__proto__", "constructor", "007", "a\u2028b"];
+        module(instance("M", {k: torch.arange(2.) + n * 2 for n, k in enumerate(names)}, names[::2], names[1::2]))
+    - label: twelve-deep
+      rule: SCRIPT-STATE-DICT
+      why: Real models nest more deeply than a limit of eight or ten allows.
+      value: >-
+        a = instance("A", {"w": torch.arange(1., 3.)}, ["w"]); b = instance("B", {"b": instance("C", {"c": instance("D", {"d": instance("E", {"e": a})})})});
+        c = instance("F", {"f": instance("G", {"g": instance("H", {"h": instance("I", {"i": b})})})});
+        module(instance("M", {"j": instance("J", {"k": instance("K", {"l": instance("L", {"m": c})})})}))
+    - label: empty-child
+      rule: SCRIPT-OBJECT
+      why: A submodule may have no attribute at all.
+      value: 'module(instance("M", {"a": instance("E", {}), "w": torch.arange(1., 3.)}, ["w"]))'
+    - label: classes-in-two-cases
+      rule: SCRIPT-CLASSES
+      why: Two classes of one source differ only in the case of a letter.
+      value: >-
+        module(instance("Net", {"u": torch.arange(1., 3.), "x": instance("net", {"v": torch.arange(3., 5.)}, ["v"])}, ["u"]))
     - label: parameter-is-none
       rule: SCRIPT-STATE-DICT
       why: A layer without a bias still lists it.
@@ -117,6 +139,10 @@ parts:
       why: Each width of integer has an opcode of its own, and equal numbers of three types stay apart.
       attributes: >-
         {f"v{n}": v for n, v in enumerate([1, 1.0, True, 0, False, -1, 255, 256, 65536, -2**31, 2**31, 2**53 + 1, -2**63, 2**63 - 1, 0.1, -0.0, float("inf"), float("nan"), 1.5 - 2j, None])}
+    - label: doubles
+      rule: SCRIPT-VALUES
+      why: Both parts of a complex number are doubles, and a bool has one byte.
+      attributes: '{"a": 0.1 - 0.3j, "b": False, "c": True, "d": 1e300, "e": [0.1, 5e-324]}'
     - label: strings
       rule: SCRIPT-VALUES
       why: Equal strings are one entry, even a key and a value; and a string ends by its length.
@@ -145,7 +171,7 @@ parts:
       rule: SCRIPT-CONTAINERS
       why: Only the type tells one empty list from another.
       attributes: >-
-        {f"v{n}": typed(c, t) for n, (c, t) in enumerate([([], "List[int]"), ([], "List[float]"), ([], "List[bool]"), ([], "List[Tensor]"), ([], "List[str]"), ({}, "Dict[str, Tensor]")])}
+        {f"v{n}": typed(c, t) for n, (c, t) in enumerate([([], "List[int]"), ([], "List[float]"), ([], "List[bool]"), ([], "List[Tensor]"), ([], "List[str]"), ({}, "Dict[str, Tensor]"), ({}, "Dict[int, str]")])}
     - label: long-list
       rule: SCRIPT-CONTAINERS
       why: The C++ pickler makes no batches of a thousand.
@@ -175,6 +201,18 @@ parts:
       rule: SCRIPT-VALUES
       why: The declaration names a class, and the file has a plain tuple.
       attributes: '{"pair": (1, torch.arange(7., 9.))}, types={"pair": "__torch__.Pair"}'
+  - &half_stateful
+    - {label: getstate, method: '  def __getstate__(self: SELF) -> Tensor:\n    return self.t\n'}
+    - {label: setstate, method: '  def __setstate__(self: SELF,\n    state: Tensor) -> NoneType:\n    self.t = state\n    return None\n'}
+  - &with_one_method 'module(instance("M", {"inner": instance("Inner", {"t": torch.arange(7., 9.)}, ["t"], body="$method")}))'
+  - &cpp_classes
+    - label: quantized
+      name: torch.classes.quantized.LinearPackedParamsBase
+      state: '(torch._make_per_tensor_quantized_tensor(torch.arange(1, 5, dtype=torch.int8).reshape(2, 2), 0.5, 0), torch.arange(1., 3.))'
+    - {label: xnnpack, name: torch.classes.xnnpack.LinearOpContext, state: '(torch.arange(1., 5.).reshape(2, 2), torch.arange(1., 3.), None, None)'}
+  - &with_cpp_class >-
+    like = instance("torch.classes2.C", {"v": torch.arange(7., 9.)}, ["v"]);
+    module(instance("M", {"packed": stateful("$name", $state), "like": like, "w": torch.arange(5., 7.)}, ["w"]))
   - &stateful
     - {label: tuple, type: "Tuple[int, Tensor]", state: '(3, torch.arange(7., 9.))', getter: '(3, self.t)', setter: '(state)[1]'}
     - {label: tensor, type: Tensor, state: 'torch.arange(7., 9.)', getter: self.t, setter: state}
@@ -242,6 +280,22 @@ parts:
     - {label: other-spacing, rule: SCRIPT-CLASSES, why: Other writers space a declaration as Python's style has it., file: {format: script, module: {code: {" : ": ": ", '", ]': '"]', "\n  ": "\n    "}}}}
     - {label: wrapped-lists, rule: SCRIPT-CLASSES, why: A formatter gives each name a line., file: {format: script, module: {code: {'["': "[\n    '", '", ]': "',\n  ]"}}}}
     - {label: no-buffers-line, rule: SCRIPT-CLASSES, why: A class without buffers need not say so., file: {format: script, module: {code: {"  __buffers__ = []\n": ""}}}}
+  - &styles
+    - {label: tight, why: No space is needed around a sign., code: {" = ": "=", " : ": ":", ", ": ","}}
+    - {label: single-quotes, why: A name has either kind of quotes., code: {'"': "'"}}
+    - {label: blank-lines, why: Only a line without indent ends a class., code: {"]\n": "]\n\n"}}
+    - {label: method-first, why: Members are in any order., code: {"  w : Tensor\n": "  def f(self) -> int:\n    return 1\n  w : Tensor\n"}}
+    - {label: hooks, why: A class has further lists., code: {"  w : Tensor\n": "  w : Tensor\n  __forward_pre_hooks__ = []\n  __forward_hooks__ = []\n"}}
+    - label: function-last
+      why: The arguments of a function have the indent of members.
+      code: {"  b : Tensor\n": "  b : Tensor\ndef f(x: int,\n  k: int,\n  n: int) -> int:\n  return x\n"}
+  - &styled 'module(instance("M", {"0": torch.arange(1., 3.), "w": torch.arange(3., 5.), "b": torch.arange(5., 7.)}, ["0", "w"], ["b"]))'
+  - &escapes {format: script, module: {code: {'\u0007': '\a', '\u000b': '\v', "'": "\\'", é: '\303\251', "@": '\100'}}}
+  - &escaped >-
+    names = ['a"b', "a\\b", "a\\n", "a\nb", "\t\b\f\a\v", "it's", "é", "@1"];
+    module(instance("M", {k: torch.arange(2.) + n * 2 for n, k in enumerate(names)}, names[::2], names[1::2]))
+  - &big_endian_complex 'module(instance("M", {"w": torch.tensor([1 + 2j, 3 - 4j])}, ["w"]))'
+  - &two 'module(instance("M", {"fc": instance("C", {"w": torch.arange(1., 4.), "k": True}, ["w"]), "b": torch.arange(4., 6.)}, [], ["b"]))'
   - &old >-
     module(instance("M", {"training": True, "w": torch.arange(1., 4.), "sizes": [2, 3], "names": ["a"], "table": {"k": 1}, "fc": instance("F", {"b": torch.arange(4., 6.)}, ["b"])}, ["w"]))
   - &damage
@@ -251,6 +305,15 @@ parts:
       why: With constants.pkl, the root has to be a module.
       file: {format: script}
       value: 'w = torch.arange(1., 4.); m = instance("M", {"w": w}, ["w"]); written(module(m), module({"w": w}))'
+    - label: root-is-an-instance
+      rule: SCRIPT-ROOT
+      why: An object of a class that is no module has no state dict.
+      file: {format: script, module: {code: {"class M(Module):": "class M:", "  __parameters__ = [\"w\", ]\n  __buffers__ = []\n": ""}}}
+      value: *one
+    - {label: child-undeclared, rule: SCRIPT-UNDECLARED, why: Its tensors would be left out in silence., file: {format: script, module: {code: {"class C(": "class D("}}}, value: *two}
+    - {label: annotation-not-closed, rule: SCRIPT-UNDECLARED, why: The attribute would be left out in silence., file: {format: script, module: {code: {'["0"] = Tensor': '["0'}}}, value: *styled}
+    - {label: buffer-missing, rule: SCRIPT-INCOMPLETE, why: A buffer is needed as much as a parameter., file: {format: script, module: {code: {'["b", ]': '["b", "c", ]', "  b : Tensor\n": "  b : Tensor\n  c : Tensor\n"}}}, value: *two}
+    - {label: attribute-renamed, rule: SCRIPT-INCOMPLETE, why: "A submodule has as many attributes as it should, but not the same.", file: {format: script, module: {code: {"  k : bool": "  j : bool"}}}, value: *two}
     - {label: no-code, rule: SCRIPT-UNDECLARED, why: Without the class nothing says what the state dict is., file: {format: script, without: [code/__torch__.py]}, value: *one}
     - {label: class-of-another-name, rule: SCRIPT-UNDECLARED, why: The only class in the source is not the one named., file: {format: script, module: {code: {"class M(": "class MM("}}}, value: *one}
     - label: list-not-closed
@@ -271,6 +334,13 @@ parts:
       file: {format: script}
       value: >-
         w = torch.arange(1., 4.); bad = call("torch._utils._rebuild_tensor_v2", persistent("storage", torch.FloatStorage, key(w), "cpu", 3), 1, (3,), (1,), False, call("collections.OrderedDict"));
+        module(instance("M", {"w": written(w, bad)}, ["w"]))
+    - label: strides-past-its-storage
+      rule: SCRIPT-BOUNDS
+      why: The storage has as many elements as the view, but not at these places.
+      file: {format: script}
+      value: >-
+        w = torch.arange(1., 4.); bad = call("torch._utils._rebuild_tensor_v2", persistent("storage", torch.FloatStorage, key(w), "cpu", 3), 0, (3,), (2,), False, call("collections.OrderedDict"));
         module(instance("M", {"w": written(w, bad)}, ["w"]))
 
 tensors:
@@ -336,6 +406,45 @@ tensors:
     why: $why
     file: $file
     value: *net
+
+  - id: tensor/script/only-$label
+    for: *half_stateful
+    rules: [SCRIPT-SETSTATE]
+    why: With only one of the two methods, the state is the attributes.
+    file: {format: script}
+    value: *with_one_method
+
+  - id: tensor/$format/beside-class-$label
+    for: {kind: [{format: script, rule: SCRIPT-SETSTATE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: *cpp_classes}
+    rules: [$rule]
+    why: No source declares a C++ class, and a name that only starts like one's is none.
+    file: {format: $format}
+    value: *with_cpp_class
+
+  - id: tensor/script/style-$label
+    for: *styles
+    rules: [SCRIPT-CLASSES]
+    why: $why
+    file: {format: script, module: {code: $code}}
+    value: *styled
+
+  - id: tensor/script/escaped-names
+    rules: [SCRIPT-CLASSES]
+    why: The pickle has each name as it is, and the source with escapes. An octal one is a byte.
+    file: *escapes
+    value: *escaped
+
+  - id: tensor/script/big-endian-complex
+    rules: [SCRIPT-BYTEORDER]
+    why: Each part of a complex number is swapped alone.
+    file: {format: script, big_endian: true}
+    value: *big_endian_complex
+
+  - id: tensor/script/name-with-a-dot
+    rules: [SCRIPT-STATE-DICT]
+    why: The C++ API takes any key, and nothing escapes a dot in it.
+    file: {format: script}
+    value: 'archive({"a.b": torch.arange(1., 3.), "a": keys({"c": torch.arange(3., 5.)})})'
 
   - id: tensor/script/old
     rules: [SCRIPT-OLD]
@@ -454,6 +563,39 @@ read_module:
     file: $file
     value: *net
 
+  - id: module/script/only-$label
+    for: *half_stateful
+    rules: [SCRIPT-SETSTATE]
+    why: With only one of the two methods, the state is the attributes.
+    file: {format: script}
+    value: *with_one_method
+
+  - id: module/$format/beside-class-$label
+    for: {kind: [{format: script, rule: SCRIPT-SETSTATE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: *cpp_classes}
+    rules: [$rule]
+    why: No source declares a C++ class, and a name that only starts like one's is none.
+    file: {format: $format}
+    value: *with_cpp_class
+
+  - id: module/script/style-$label
+    for: *styles
+    rules: [SCRIPT-CLASSES]
+    why: $why
+    file: {format: script, module: {code: $code}}
+    value: *styled
+
+  - id: module/script/escaped-names
+    rules: [SCRIPT-CLASSES]
+    why: The pickle has each name as it is, and the source with escapes. An octal one is a byte.
+    file: *escapes
+    value: *escaped
+
+  - id: module/script/big-endian-complex
+    rules: [SCRIPT-BYTEORDER]
+    why: Each part of a complex number is swapped alone.
+    file: {format: script, big_endian: true}
+    value: *big_endian_complex
+
   - id: module/script/old
     rules: [SCRIPT-OLD]
     why: Its ids have six items, its containers no type, and its classes no buffers.
@@ -466,6 +608,10 @@ read_module:
       format: *both
       row:
         - {label: order, rule: SCRIPT-ORDER, attributes: '{"z": 1, "b": {"y": 1, "a": 2, "m": 3}, "10": 2, "9": 3}'}
+        - {label: order-of-kinds, rule: SCRIPT-ORDER, attributes: '{"c": instance("C", {}), "t": {2: 1, 1: 2}, "b": x[:1], "p": x[1:]}, ["p"], ["b"]'}
+        - {label: empty-types, rule: SCRIPT-TYPES, attributes: '{"a": typed([], "List[str]"), "b": typed({}, "Dict[int, str]")}'}
+        - {label: none-roles, rule: SCRIPT-ROLES, attributes: '{"b": None, "c": instance("C", {"k": True})}, [], ["b"]'}
+        - {label: equal-views, rule: SCRIPT-SHARED, attributes: '{"a": x[1:3], "b": x[1:3]}'}
         - {label: types, rule: SCRIPT-TYPES, attributes: '{"a": [1], "b": [0.5], "c": [True], "d": [torch.tensor(3)], "e": [["x"]], "f": {"k": (1, 2)}, "g": typed([1], "List[Optional[int]]")}'}
         - {label: roles, rule: SCRIPT-ROLES, attributes: '{"p": torch.arange(1., 3.), "b": torch.arange(3., 5.).requires_grad_(), "t": torch.tensor(3), "n": None}, ["p", "n"], ["b"]'}
         - {label: views, rule: SCRIPT-SHARED, attributes: '{"a": x[1:3], "b": x.reshape(2, 3).t(), "c": torch.arange(1., 7.)}'}
@@ -495,6 +641,48 @@ read_module:
     file: {format: $format}
     calls: [{call: constants}, {call: attributes}]
     value: *with_constants
+
+  - id: module/$format/constants-$label
+    for:
+      kind: [{format: script, rule: SCRIPT-CONSTANTS}, {format: flatbuffer, rule: FLAT-SOURCES}]
+      row:
+        - {label: one, constants: '(torch.arange(11., 13.),)'}
+        - {label: twelve, constants: '(*[torch.tensor([n]) for n in range(12)],)'}
+        - {label: nested, constants: '((torch.arange(11., 13.), 3), True, [torch.tensor(4)])'}
+    rules: [$rule, SCRIPT-TENSOR]
+    why: The constants are one tuple, in which c10 comes after c9 and an item may hold others.
+    file: {format: $format}
+    calls: [{call: attributes}, {call: constants}]
+    value: 'module(instance("M", {"w": torch.arange(1., 3.), "training": True}, ["w"]), constants=$constants)'
+
+  - id: module/script/constants-beside-traced-inputs
+    rules: [SCRIPT-CONSTANTS]
+    why: The example inputs of a traced module have the same keys.
+    file: {format: script, archive: {records: [{name: traced_inputs/0, noise: 8}, {name: "*"}, {name: traced_inputs.pkl, hex: 8002292e}]}}
+    calls: [{call: constants}]
+    value: *with_constants
+
+  - id: module/script/big-endian-constants
+    rules: [SCRIPT-BYTEORDER]
+    why: The order holds for the storages of every pickle.
+    file: {format: script, big_endian: true}
+    calls: [{call: constants}]
+    value: *with_constants
+
+  - id: module/$format/missing-extra-file
+    for: [{format: script, rule: SCRIPT-EXTRA}, {format: flatbuffer, rule: FLAT-EXTRA}]
+    rules: [$rule]
+    why: A name is found whole.
+    file: {format: $format}
+    calls: [{call: extra_file, name: a}, {call: extra_file, name: json}, {call: extra_file, name: a.json}]
+    value: 'module(instance("M", {"w": torch.arange(1., 4.)}, ["w"]), extra_files={"a.json.old": b"[0]", "a.json": b"[1]"})'
+
+  - id: module/script/source-with-blank-lines
+    rules: [SCRIPT-SOURCE]
+    why: Debug records count the bytes of a source, so none may be lost.
+    file: {format: script, module: {code: {"]\n": "]\n\n", "Tensor\n": "Tensor # x\r\n"}}}
+    calls: [{call: source, qualifier: __torch__}]
+    value: *one
 
   - id: module/$format/no-constants
     for: {format: *both}

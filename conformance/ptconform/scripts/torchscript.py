@@ -117,7 +117,7 @@ def module(root: Any, *, code: dict[str, str] | None = None, **fields: Any) -> M
     made.sources = dict(code or {})
     for name, text in declarations.items():
         qualifier = name.rpartition(".")[0]
-        is_custom = qualifier.startswith("__torch__.torch.classes")
+        is_custom = name.startswith("__torch__.torch.classes.")
         made.sources[qualifier] = made.sources.get(qualifier, "") + text * (not is_custom)
     return made
 

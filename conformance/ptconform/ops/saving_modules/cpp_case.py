@@ -82,6 +82,10 @@ def _optimizer_findings(expected: Any, got: ptref.Module) -> Iterator[Finding]:
         yield Finding("the groups", f"expected the sizes {expected.sizes}, got {brief(str(sizes))}")
         return
     assert isinstance(got.root, ScriptObject)
+    holder = got.root["param_groups"]
+    counts = [holder[f"param_groups/{number}"]["params/size"] for number in range(len(sizes))]
+    if any((n.dtype, n.shape) != ("int64", ()) for n in (holder["param_groups/size"], *counts)):
+        yield Finding("the sizes", "expected int64 tensors with no dimensions")
     names = [
         got.root.read("param_groups", f"param_groups/{number}", f"params/{index}")
         for number, size in enumerate(sizes)
@@ -94,6 +98,9 @@ def _optimizer_findings(expected: Any, got: ptref.Module) -> Iterator[Finding]:
         yield Finding("the keys", "two parameters have the same number")
     options = [{k: v for k, v in group.items() if k != "params"} for group in groups]
     states = [read["state"].get(position) for position in range(len(names))]
+    for position, (wanted, state) in enumerate(zip(expected.states, states, strict=True)):
+        if wanted is None and state is not None:  # The next step would take it for a whole one.
+            yield Finding(f"state[{position}]", "the parameter has no state, but an archive")
     want, have = (
         {"state": optimizers.rows(s, grapher), "options": optimizers.rows(o, grapher)}
         for s, o, grapher in (
@@ -115,6 +122,9 @@ class SaveCppCase(ModuleSavingCase, frozen=True, kw_only=True):
         return set(map(feature_of_call, calls)) | self.features_of_value(
             "save-cpp", "views", "values"
         )
+
+    def keeps_order(self) -> bool:
+        return self.saves == "archive"
 
     def describe(self) -> str:
         return f"the writer, given the {self.saves} {brief(self.value, 600)}"

@@ -64,6 +64,9 @@ class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
     def is_bulky(self) -> bool:
         return needs.traits(self.value).is_bulky
 
+    def keeps_order(self) -> bool:
+        return True
+
     def judged(
         self,
         answer: Answer,
@@ -89,5 +92,6 @@ class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
         except (ptref.FormatError, RecursionError, ValueError) as error:
             detail = f"it does not load: {error}"
             return Verdict(Outcome.BAD_OUTPUT, "file", detail, rule or "MODULE-LOADABLE")
+        breaches = [each for each in breaches if each.rule != "MODULE-ORDER" or self.keeps_order()]
         verdict = weigh(found, _RULE_OF_DETAIL, Outcome.BAD_OUTPUT, self, bench)
         return worst([verdict, *record_judge.weigh(self, breaches, bench)])

@@ -3,13 +3,15 @@
 import io
 import pickletools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import ptref
 from ptconform.catalog.dtypes import all_dtypes
+from ptconform.ops.saving_modules.unpickling import follow
 from ptconform.ops.write_records.written import Breach
 from ptconform.quoting import quoted
+from ptconform.scripts.parts import all_parts
 from ptref.limits import USUAL
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration, parse
 from ptref.modules.flatbuffer import schema
@@ -51,9 +53,24 @@ def of_archive(data: bytes, module: ptref.Module | None) -> Iterator[Breach]:
     rule = "MODULE-LOADABLE" if module else "CPP-SAVE-PICKLE"
     with ptref.ArchiveReader(io.BytesIO(data)) as archive:
         for name in filter(archive.has, ("data.pkl", "constants.pkl", "bytecode.pkl")):
-            for problem in _pickle_problems(archive.get(name)):
-                yield Breach(rule, name, f"the C++ unpickler refuses {problem}")
+            problems = list(_pickle_problems(pickle := archive.get(name)))
+            if not problems:
+                followed = follow(pickle)
+                problems = followed.problems
+                yield from _misordered(followed.states, module) if module else ()
+            yield from (Breach(rule, name, f"the C++ unpickler cannot read {p}") for p in problems)
     yield from of_sources(module.sources) if module else ()
+
+
+def _misordered(states: Iterable[tuple[str, list[Any]]], module: ptref.Module) -> Iterator[Breach]:
+    """ptref goes by the declaration, and the lite interpreter by the state."""
+    classes = Classes(module.sources)
+    stateful = {part.class_name for part in all_parts(module) if hasattr(part, "state")}
+    for name, keys in states:
+        declared = list(found.types) if (found := classes.find(name)) else []
+        stored = [key for key in keys if key in declared]
+        if name not in stateful and stored != [key for key in declared if key in stored]:
+            yield Breach("MODULE-ORDER", quoted(name), "its state is not in the declared order")
 
 
 def _pickle_problems(pickle: bytes) -> Iterator[str]:
@@ -115,6 +132,13 @@ def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
     for number, storage in enumerate(storages):
         if (span := storage["data"]) and span.start % _DATA_ALIGNMENT:
             yield Breach("FLAT-ALIGN", f"storage {number}", f"it is at byte {span.start}")
+    kinds = root["object_types"]
+    named = [(kind.text("type_name"), kind["attr_names"]) for kind in kinds]
+    yield from _misordered(named, module)
+    for function in (entries[index].member("Function") for index in root["methods"]):
+        owners = [name for name, _ in named[function["class_type"] :][:1]]
+        if owners != [function.text("qn").rpartition(".")[0]]:
+            yield Breach("MODULE-KEEP", quoted(function.text("qn")), "its class_type is another class")
     # Without sources it is only for the lite interpreter, which wants neither of these.
     unwanted = set() if module.sources else {"jit_sources", "jit_constants"}
     yield from _absent_fields(root, _MAY_BE_ABSENT | unwanted)

@@ -1,5 +1,6 @@
 """A case of write_module: a module's file, to load, change and save again."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -25,6 +26,9 @@ from ptconform.verdict import Verdict
 from ptref import Module, ScriptObject
 
 
+_CODE = re.compile(r" *def |   | *\w+ *: *Final\[")
+
+
 def _changed(holder: ScriptObject, path: list[str], value: Any) -> ScriptObject:
     inner = _changed(holder.attributes[path[0]], path[1:], value) if path[1:] else value
     return replace(holder, attributes=holder.attributes | {path[0]: inner})
@@ -33,7 +37,7 @@ def _changed(holder: ScriptObject, path: list[str], value: Any) -> ScriptObject:
 def _methods(source: str) -> bytes:
     """A writer may declare the attributes in another way, but not touch the code."""
     lines = source.split("\n")
-    code = (line for line in lines if line.lstrip().startswith("def ") or line.startswith("   "))
+    code = filter(_CODE.match, lines)
     return "\n".join(code).encode("utf-8", "surrogateescape")
 
 
@@ -87,8 +91,11 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
                 [function_fields(f, Grapher(elements, copies=True)) for f in expected.functions],
                 [function_fields(f, Grapher(bounded, copies=True)) for f in got.functions],
             )
-        if "MODULE-VERSION" in self.rules and got.version != expected.version:
-            yield Finding("the version", f"expected {expected.version}, got {got.version}")
+        versions: tuple[int | None, int | None] = expected.version, got.version
+        if self.file.format == "flatbuffer":
+            versions = self.file.module.operator_version, got.operator_version
+        if "MODULE-VERSION" in self.rules and versions[0] != versions[1]:
+            yield Finding("the version", f"expected {versions[0]}, got {versions[1]}")
 
     def attempt(self, bench: Bench) -> Verdict:
         original, path = bench.path_for("original.pt"), bench.path_for("model.pt")
