@@ -120,7 +120,7 @@ class Grapher {
     auto type = value->type();
     const std::string name = json::quote(type->name()->qualifiedName());
     // Loading has run its __setstate__, so only __getstate__ can give the state back.
-    if (auto* getter = type->findMethod("__getstate__")) {
+    if (auto* getter = type->findMethod("__getstate__"); getter && type->findMethod("__setstate__")) {
       return typed("opaque", {{"class", name}, {"state", node((*getter)({value}))}});
     }
     std::vector<std::string> pairs, parameters, buffers;

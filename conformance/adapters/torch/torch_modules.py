@@ -33,9 +33,13 @@ def tensors(request: dict[str, Any], otherwise: Callable[[Any], Any]) -> Any:
     return {"tensors": tensor_list(module)}
 
 
+def _is_opaque(module: Any) -> bool:
+    return all(map(module._has_method, ("__getstate__", "__setstate__")))
+
+
 class ModuleGrapher(Grapher):
     def _fields(self, value: Any) -> dict[str, Any]:
-        if isinstance(value, torch._C.ScriptModule) and not value._has_method("__getstate__"):
+        if isinstance(value, torch._C.ScriptModule) and not _is_opaque(value):
             named = torch._C._jit_debug_module_iterators(value)["named_attributes"]
             pairs = [self._nodes(pair) for pair in named]
             return {"type": "module", "class": value.qualified_name, "pairs": pairs}
