@@ -252,8 +252,10 @@ read_module:
 
 write_module:
   - id: resave/$format/$label
-    for: {format: [script, lite, flatbuffer], row: *programs}
-    rules: [MODULE-KEEP, MODULE-LOADABLE]
+    for:
+      kind: [{format: script, loadable: MODULE-LOADABLE}, {format: lite, loadable: MODULE-LOADABLE}, {format: flatbuffer, loadable: FLAT-LOADABLE}]
+      row: *programs
+    rules: [MODULE-KEEP, $loadable, MODULE-VALUE]
     why: The code, the constants, the functions and the extra files all have to come through.
     file: {format: $format, module: {operator_version: 4}}
     value: $value
@@ -275,7 +277,14 @@ write_module:
     rules: [MODULE-KEEP]
     why: Each function stays with its class, and a count of 0 is not the default.
     file: {format: $format}
-    value: *two_classes
+    value: >-
+      methods = ("  __parameters__ = []\n  __buffers__ = []\n  t : Tensor\n  def __getstate__(self: SELF) -> Tensor:\n    return self.t\n"
+      "  def __setstate__(self: SELF,\n    state: Tensor) -> NoneType:\n    self.t = state\n    return None\n");
+      getter = function("Inner.__getstate__", "STORE 1; MOVE 1; GET_ATTR 0; RET", [], "Tensor", register_size=1);
+      setter = function("Inner.__setstate__", "STOREN 1 2; MOVE 1; MOVE 2; SET_ATTR 0; LOADC 0; RET", [("state", "Tensor")], "NoneType", constants=[None], register_size=2);
+      forward = function("M.forward", "STOREN 1 2; DROPR 1; DROPR 2; OP 0; RET", [("flag", "bool", False)], "bool", operators=[("aten::is_grad_enabled", "", 0)], register_size=2);
+      body = "  def forward(self: SELF,\n    flag: bool=False) -> bool:\n    return torch.is_grad_enabled()\n";
+      module(instance("M", {"inner": stateful("Inner", torch.arange(7., 9.), methods)}, body=body), functions=[forward, getter, setter])
 
   - id: resave/script/function-and-constant
     rules: [MODULE-KEEP]
@@ -361,7 +370,7 @@ write_module:
     for:
       - {label: neg, attributes: '{"a": torch.tensor([1 + 2j]).conj().imag}'}
       - {label: a-shared-child, attributes: '{"a": c, "b": c}'}
-      - {label: many-names, attributes: '{**{f"p{n}": True for n in range(300)}, "c": c, "d": instance("C", {"w": torch.tensor(2)})}'}
+      - {label: many-names, attributes: '{**{f"p{n}": True for n in range(300)}, "c": instance("D", {"p1": False, "p2": True})}'}
     rules: [MODULE-LOADABLE, MODULE-VALUE]
     why: The memo takes only finished objects, and past 255 entries wider indices; and a flag is a part of a value.
     value: 'c = instance("C", {"w": torch.tensor(1)}); module(instance("M", $attributes))'

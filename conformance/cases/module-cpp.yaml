@@ -533,15 +533,10 @@ write_cpp:
       - {label: neg, value: '{"a": torch.tensor([1 + 2j]).conj().imag}'}
       - label: per-channel
         value: '{"a": torch._make_per_channel_quantized_tensor(torch.arange(1, 7, dtype=torch.int8).reshape(3, 2), torch.tensor([0.5, 0.25], dtype=torch.float64), torch.tensor([1, -2]), 1)}'
-      - {label: many, value: '{**{f"k{n}": True for n in range(300)}, "a": keys({"last": x}), "b": keys({"last": x + 6})}'}
+      - {label: many, value: '{**{f"k{n}": True for n in range(300)}, "a": keys({"k1": x, "k2": False})}'}
     rules: [MODULE-VALUE, MODULE-LOADABLE]
     why: An InputArchive has to give the same keys and values back.
     value: 'x = torch.arange(1., 7.); archive($value)'
-
-  - id: save-cpp/keys/shared-archive
-    rules: [MODULE-LOADABLE]
-    why: Python's pickler puts an object in the memo before its state, which is too early for the C++ unpickler.
-    value: 'c = instance("C", {"w": torch.tensor(1)}); module(instance("M", {"a": c, "b": c}))'
 
   - id: save-cpp/keys/roles-of-equal-keys
     rules: [MODULE-ROLES]

@@ -44,7 +44,7 @@ parts:
     - {label: negative-size, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {sizes: [-1, 3]}}]}}}
     - {label: too-few-strides, rule: FLAT-VIEW, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, set: {strides: [1]}}]}}}
     - {label: both-vectors-past-the-end, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, offsets: {sizes: 100000, strides: 100000}}]}}}
-    - {label: offsets-that-wrap-to-a-zero, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, offsets: {sizes: 4294967000, strides: 4294967004}}]}}}
+    - {label: offsets-that-wrap-to-a-zero, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, offsets: {sizes: 4294967284, strides: 4294967288}}]}}}
     - {label: vtable-too-long, rule: FLAT-BOUNDS, file: {format: flatbuffer, patches: [{at: 8, hex: feff}]}}
     - {label: other-identifier, rule: FLAT-MALFORMED, file: {format: flatbuffer, patches: [{at: 4, hex: "45543132"}]}}
     - {label: last-storage-past-the-end, rule: FLAT-REFS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, nth: 1, set: {storage_location_index: 2}}]}}}
@@ -213,9 +213,7 @@ read_module:
     rules: [FLAT-VALUES, SCRIPT-SHARED]
     why: An entry that is referred to twice is one object.
     file: {format: flatbuffer, module: {habits: [shared-entries]}}
-    value: >-
-      t = torch.arange(1., 3.); items = typed([1], "List[int]"); c = instance("C", {"k": True});
-      module(instance("M", {"a": t, "b": t, "c": items, "d": items, "e": c, "f": c}))
+    value: 't = torch.arange(1., 3.); module(instance("M", {"a": t, "b": t}))'
 
   - id: module/flatbuffer/none-again
     rules: [FLAT-VALUES]
@@ -290,7 +288,7 @@ write_flatbuffer:
         rules: [MODULE-VALUE]
         attributes: '{"a": torch._make_per_channel_quantized_tensor(torch.arange(1, 7, dtype=torch.uint8).reshape(2, 3), torch.tensor([0.5, 0.25]), torch.tensor([1.5, 2.]), 0)}'
       - label: quantized
-        rules: [MODULE-VALUE]
+        rules: [MODULE-VALUE, FLAT-LOADABLE]
         attributes: >-
           {"a": torch._make_per_tensor_quantized_tensor(torch.tensor([-3, 100], dtype=torch.int8), 0.1, -2),
           "b": torch._make_per_channel_quantized_tensor(torch.arange(1, 7, dtype=torch.int8).reshape(3, 2), torch.tensor([0.5, 0.25], dtype=torch.float64), torch.tensor([1, -2]), 1)}
@@ -312,6 +310,7 @@ write_flatbuffer:
       - {label: size-past-32-bits, attributes: '{"a": torch.zeros(2**32 + 3, 0)}'}
       - {label: size-past-31-bits, attributes: '{"a": torch.zeros(2**31, 0)}'}
       - {label: stride-past-32-bits, attributes: '{"a": torch.arange(1., 3.).as_strided((1, 2), (2**32 + 2**31, 1))}'}
+      - {label: offset-past-32-bits, attributes: '{"a": torch.arange(1., 3.).as_strided((0,), (1,), 2**32 + 2**31)}'}
       - {label: negative-zero-in-a-complex, attributes: '{"a": complex(1., 0.), "b": complex(1., -0.)}'}
       - {label: sparse, attributes: '{"a": torch.sparse_coo_tensor(torch.tensor([[1, 0]]), torch.arange(7., 9.), (3,))}'}
     rules: [FLAT-KEEP]

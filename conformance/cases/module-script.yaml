@@ -42,6 +42,10 @@ parts:
       value: >-
         names = ["default", "classes", "Weight", "__w", "__proto__", "constructor", "007", "a\u2028b"];
         module(instance("M", {k: torch.arange(2.) + n * 2 for n, k in enumerate(names)}, names[::2], names[1::2]))
+    - label: private-and-empty
+      rule: SCRIPT-STATE-DICT
+      why: A tensor is listed under its own name, whatever that is and however few elements it has.
+      value: 'own = {"_w": torch.arange(1., 3.), "01": torch.arange(3., 5.), "e": torch.zeros(0)}; module(instance("M", own, own))'
     - label: twelve-deep
       rule: SCRIPT-STATE-DICT
       why: Real models nest more deeply than a limit of eight or ten allows.
@@ -209,7 +213,9 @@ parts:
     - label: quantized
       name: torch.classes.quantized.LinearPackedParamsBase
       state: '(torch._make_per_tensor_quantized_tensor(torch.arange(1, 5, dtype=torch.int8).reshape(2, 2), 0.5, 0), torch.arange(1., 3.))'
-    - {label: xnnpack, name: torch.classes.xnnpack.LinearOpContext, state: '(torch.arange(1., 5.).reshape(2, 2), torch.arange(1., 3.), None, None)'}
+    - label: mkldnn
+      name: torch.classes.mkldnn.ConvOpContext
+      state: '(torch.arange(1., 5.).reshape(2, 2, 1, 1), torch.arange(1., 3.), [1, 1], [0, 0], [1, 1], 1, [1, 2, 3, 3], "")'
   - &with_cpp_class >-
     like = instance("torch.classes2.C", {"v": torch.arange(7., 9.)}, ["v"]);
     module(instance("M", {"packed": stateful("$name", $state), "like": like, "w": torch.arange(5., 7.)}, ["w"]))

@@ -7,15 +7,18 @@ from functools import cache
 import pytest
 
 import mutants
-from mutants import checkpoints
+from mutants import checkpoints, modules
 from mutants.adapter import CONTAINER_OPS
 from mutants.trials import Trials
-from ptconform.cases.loader import bundled_cases
+from ptconform.cases.loader import bundled_cases, own_cases
 from ptconform.catalog.rules import all_rules
+from ptconform.locations import CASES as CASE_FOLDER
 from ptconform.verdict import Outcome
 
-MUTANTS = mutants.MUTANTS + checkpoints.MUTANTS
-VARIANTS = mutants.VARIANTS + checkpoints.VARIANTS
+OF_MODULES = own_cases(CASE_FOLDER.glob("module-*.yaml"), bundled_cases()).keys()
+FAMILIES = (mutants, checkpoints, modules)
+MUTANTS = [(family, mutant) for family in FAMILIES for mutant in family.MUTANTS]
+VARIANTS = [(family, variant) for family in FAMILIES for variant in family.VARIANTS]
 
 CASES = [case for case in bundled_cases().values() if not case.large]
 QUICK = [case for case in CASES if not case.is_bulky()]
@@ -39,10 +42,16 @@ def trials(tmp_path_factory):
     gc.unfreeze()
 
 
+def is_for(family, ops, case):
+    """The op `tensors` has cases for two families, and each reads only its own kind of file."""
+    is_own = case.op != "tensors" or (case.id in OF_MODULES) == (family is modules)
+    return case.op in ops and is_own
+
+
 @cache
-def citing(rule, ops):
+def citing(family, rule, ops):
     cheapest_first = SHORT + LONG + BULKY + LARGE_READS
-    return [case for case in cheapest_first if case.op in ops and rule in case.rules]
+    return [case for case in cheapest_first if rule in case.rules and is_for(family, ops, case)]
 
 
 def summaries(results):
@@ -51,34 +60,36 @@ def summaries(results):
 
 def test_every_binding_rule_has_a_mutant():
     binding = {rule.id for rule in all_rules().values() if rule.level != "MAY"}
-    assert binding <= {mutant.rule for mutant in MUTANTS} <= set(all_rules())
+    assert binding <= {mutant.rule for _, mutant in MUTANTS} <= set(all_rules())
 
 
 @pytest.mark.parametrize("cases", [QUICK, BULKY], ids=["quick", "bulky"])
 @pytest.mark.parametrize(
-    ("answer", "ops"),
-    [(mutants.correct, CONTAINER_OPS), (checkpoints.correct, checkpoints.OPS)],
-    ids=["container", "checkpoint"],
+    ("family", "ops"),
+    [(mutants, CONTAINER_OPS), (checkpoints, checkpoints.OPS), (modules, modules.OPS)],
+    ids=["container", "checkpoint", "module"],
 )
-def test_the_unmutated_implementation_passes(trials, answer, ops, cases):
-    chosen = [case for case in cases if case.op in ops and case.id not in SLOWEST]
-    assert summaries(trials.failures(answer, chosen)) == {}
+def test_the_unmutated_implementation_passes(trials, family, ops, cases):
+    chosen = [case for case in cases if is_for(family, ops, case) and case.id not in SLOWEST]
+    assert summaries(trials.failures(family.correct, chosen)) == {}
 
 
 @pytest.mark.parametrize(
-    "mutant", MUTANTS, ids=lambda each: f"{each.ops[0]}-{each.rule}-{each.name}"
+    ("family", "mutant"), MUTANTS, ids=[f"{m.ops[0]}-{m.rule}-{m.name}" for _, m in MUTANTS]
 )
-def test_a_case_of_its_rule_catches_the_mutant(trials, mutant):
-    cases = citing(mutant.rule, mutant.ops)
+def test_a_case_of_its_rule_catches_the_mutant(trials, family, mutant):
+    cases = citing(family, mutant.rule, mutant.ops)
     catch = next(trials.failures(mutant.answer, cases), None)
     assert catch, f"it passes all {len(cases)} cases that cite {mutant.rule}"
     # Any other exception is a slip in the mutant, which every case would catch.
     assert catch.outcome is not Outcome.CRASH or "CrashError" in catch.log, catch.log
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=lambda each: f"{each.ops[0]}-{each.name}")
-def test_a_legal_variant_passes(trials, variant):
-    cases = [case for case in SHORT if case.op in variant.ops]
+@pytest.mark.parametrize(
+    ("family", "variant"), VARIANTS, ids=[f"{v.ops[0]}-{v.name}" for _, v in VARIANTS]
+)
+def test_a_legal_variant_passes(trials, family, variant):
+    cases = [case for case in SHORT if is_for(family, variant.ops, case)]
     found = trials.failures(
         variant.answer, cases, claims=variant.claims, disclaims=variant.disclaims, strict=False
     )

@@ -59,3 +59,6 @@ failures:
   - case: tensor/script/bad-record-too-short
     outcome: [wrong-value, false-accept]
     reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
+  - case: tensor/script/big-endian-complex
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."

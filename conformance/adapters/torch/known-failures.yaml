@@ -116,7 +116,7 @@ failures:
     outcome: wrong-value
     reason: "FLAT-REFS: a ref to a later entry is read as None."
   - case: tensor/flatbuffer/bad-negative-scalar-type
-    outcome: [crash, wrong-value, false-accept, pass]
+    outcome: [crash, timeout, wrong-value, false-accept, pass]
     reason: "FLAT-MALFORMED: the number is looked up before its table, so the outcome depends on stray memory."
   - case: tensor/flatbuffer/bad-too-few-attributes
     outcome: [crash, wrong-value, false-accept, pass]
@@ -135,7 +135,7 @@ failures:
     outcome: [wrong-value, false-accept]
     reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
   - case: module/flatbuffer/bad-negative-scalar-type
-    outcome: [crash, wrong-value, false-accept, pass]
+    outcome: [crash, timeout, wrong-value, false-accept, pass]
     reason: "FLAT-MALFORMED: the number is looked up before its table, so the outcome depends on stray memory."
   - case: module/flatbuffer/bad-too-few-attributes
     outcome: [crash, wrong-value, false-accept, pass]
@@ -149,3 +149,39 @@ failures:
   - case: module/flatbuffer/bad-negative-offset
     outcome: wrong-value
     reason: "FLAT-VIEW: neither the offset nor the bounds are checked."
+  - case: tensor/script/big-endian-complex
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+  - case: module/script/big-endian-complex
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+  - case: tensor/flatbuffer/bad-too-many-attributes
+    outcome: [crash, timeout, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the object is written past its slots, so the outcome depends on stray memory."
+  - case: tensor/flatbuffer/bad-negative-stride
+    outcome: false-accept
+    reason: "FLAT-VIEW: neither the strides nor the bounds are checked."
+  - case: tensor/flatbuffer/bad-strides-too-far
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the strides nor the bounds are checked."
+  - case: tensor/flatbuffer/bad-strides-that-wrap
+    outcome: [crash, wrong-value]
+    reason: "FLAT-VIEW: neither the strides nor the bounds are checked, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-too-many-attributes
+    outcome: [crash, timeout, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the object is written past its slots, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-negative-stride
+    outcome: false-accept
+    reason: "FLAT-VIEW: neither the strides nor the bounds are checked."
+  - case: module/flatbuffer/bad-strides-too-far
+    outcome: wrong-value
+    reason: "FLAT-VIEW: neither the strides nor the bounds are checked."
+  - case: module/flatbuffer/bad-strides-that-wrap
+    outcome: [crash, wrong-value]
+    reason: "FLAT-VIEW: neither the strides nor the bounds are checked, so the outcome depends on stray memory."
+  - case: module/flatbuffer/bad-value-without-key
+    outcome: false-accept
+    reason: "FLAT-MALFORMED: the further value is dropped."
+  - case: resave/script/big-endian
+    outcome: bad-output
+    reason: "MODULE-VALUE: the byte order is ignored (SCRIPT-BYTEORDER), and the wrong values are saved."

@@ -1,7 +1,7 @@
 """Implementations with one mistake each, and legal ones, by which the cases are measured.
 
 They share no code with the suite, so that they cannot share its misreadings of the specification.
-Each chapter of the container has a module of mutants, and checkpoints have a package of their own.
+Each chapter of the container has a module of mutants, and checkpoints and modules a package each.
 """
 
 from mutants import debug_filter, names, padding, records, serialization_id, versions, zip32, zip64

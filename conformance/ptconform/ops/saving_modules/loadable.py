@@ -138,7 +138,9 @@ def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
     for function in (entries[index].member("Function") for index in root["methods"]):
         owners = [name for name, _ in named[function["class_type"] :][:1]]
         if owners != [function.text("qn").rpartition(".")[0]]:
-            yield Breach("MODULE-KEEP", quoted(function.text("qn")), "its class_type is another class")
+            yield Breach(
+                "MODULE-KEEP", quoted(function.text("qn")), "its class_type is another class"
+            )
     # Without sources it is only for the lite interpreter, which wants neither of these.
     unwanted = set() if module.sources else {"jit_sources", "jit_constants"}
     yield from _absent_fields(root, _MAY_BE_ABSENT | unwanted)

@@ -25,7 +25,6 @@ from ptconform.scripts.model import elements
 from ptconform.verdict import Verdict
 from ptref import Module, ScriptObject
 
-
 _CODE = re.compile(r" *def |   | *\w+ *: *Final\[")
 
 

@@ -52,7 +52,7 @@ class KeepsUndeclaredAttributes(ModuleLoader):
         return dict.fromkeys([*super().attribute_names(target, state), *state])
 
 
-@variant(*BOTH, CPP)
+@variant(*BOTH)
 class RefusesOddities(ModuleLoader):
     def attribute_names(self, target, state):
         names = super().attribute_names(target, state)
@@ -74,6 +74,9 @@ class RefusesOddities(ModuleLoader):
     def entry_enumvalue(self, table):
         refuse("an enum")
 
+
+@variant(CPP)
+class RefusesAnotherDtype(ModuleLoader):
     def fitted(self, tensor, dtype):
         return tensor if tensor.dtype == dtype else refuse("another dtype")
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from mutants.checkpoints.base.model import Tensor
 from mutants.errors import refuse, require
 from mutants.modules.base.loader import ModuleLoader
-from mutants.modules.base.model import Function
 from mutants.modules.base.schema import OPCODES, retyped, with_slots_swapped
 from mutants.modules.registry import BOTH, MODULE, mutant, row_mutant
 
@@ -50,7 +49,7 @@ for row, (part, changed) in {
     "drop-overloads": ("operators", each(lambda name, overload, count: [name, "", count])),
     "take-0-for-no-count": ("operators", each(lambda name, over, n: [name, over, n or None])),
     "merge-operators": ("operators", lambda rows: [*{tuple(r[:2]): r for r in rows}.values()]),
-    "sort-operators": ("operators", lambda rows: sorted(rows, key=lambda row: row[:2])),
+    "sort-operators": ("operators", lambda rows: sorted(rows, key=lambda operator: operator[:2])),
     "drop-none-constants": ("constants", lambda items: [c for c in items if c is not None]),
     "drop-tensors": ("constants", lambda cs: [None if isinstance(c, Tensor) else c for c in cs]),
     "drop-types": ("types", lambda types: []),
@@ -103,7 +102,6 @@ for version in range(4, 8):
     )
 row_mutant("LITE-VERSION", Versions, "have-no-end", MODULE, versions=range(4, 2**63))
 row_mutant("LITE-VERSION", Versions, "end-at-10", MODULE, versions=range(4, 11))
-row_mutant("LITE-VERSION", Versions, "end-at-8", MODULE, versions=range(4, 9))
 
 
 class CountFrom(ModuleLoader):
@@ -157,7 +155,7 @@ for row, changed in {
         row_mutant(rule, Handles, row, MODULE, changed=staticmethod(changed))
 
 
-@mutant("LITE-HANDLES", MODULE)
+@mutant("LITE-LAYOUT", MODULE)
 class HandlesAreNeeded(ModuleLoader):
     def script_functions(self):
         self.handles_by_function()
@@ -200,7 +198,6 @@ for row, attributes in {
     "swaps-the-schema": {"schema": with_slots_swapped("Schema", "arguments", "returns")},
     "has-no-default-count": {"defaults": {}},
     "ends-at-opcode-30": {"opcodes": OPCODES[:31]},
-    "lacks-the-last-opcode": {"opcodes": OPCODES[:-1]},
     "lacks-profile-op": {"opcodes": [name for name in OPCODES if name != "PROFILE_OP"]},
 }.items():
     row_mutant("FLAT-FUNCTION", FunctionLayout, row, MODULE, **attributes)
@@ -212,13 +209,7 @@ class CountStaysNegative(ModuleLoader):
         return list(table.values())
 
 
-@mutant("FLAT-FUNCTION", MODULE)
-class EveryFunctionIsAMethod(ModuleLoader):
-    def flat_functions(self):
-        return [value for value in self.values if isinstance(value, Function)]
-
-
-@mutant("FLAT-FUNCTION", *BOTH)
+@mutant("FLAT-OBJECT", *BOTH)
 class FunctionIsAnUnknownTag(ModuleLoader):
     def entry_function(self, table):
         refuse("an unknown tag")

@@ -8,7 +8,7 @@ from mutants.errors import refuse, require
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.model import Instance
 from mutants.modules.base.optimizers import OLD_LISTS
-from mutants.modules.mistakes.scripts import CONVERSIONS, ORDERS, Converts, Hides
+from mutants.modules.mistakes.scripts import CONVERSIONS, ORDERS, Converts
 from mutants.modules.registry import CPP, mutant, row_mutant
 
 
@@ -36,7 +36,12 @@ for row, is_listed in {
 for row in ("int-to-double", "bool-to-int", "float-to-single", "whole-float-to-int"):
     kind, convert = CONVERSIONS[row]
     row_mutant("CPP-KEYS", Converts, row, CPP, kind=kind, convert=staticmethod(convert))
-row_mutant("CPP-KEYS", Hides, "private", CPP, hides=lambda self, name, value: name[:1] == "_")
+
+
+@mutant("CPP-KEYS", CPP)
+class PrivateKeysAreHidden(ModuleLoader):
+    def keys_of(self, archive):
+        return {key: v for key, v in super().keys_of(archive).items() if not key.startswith("_")}
 
 
 class SplitsKeys(ModuleLoader):

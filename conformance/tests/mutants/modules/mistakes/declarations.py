@@ -14,26 +14,26 @@ class Pattern(ModuleLoader):
     """One of its regular expressions is too narrow, or too wide."""
 
 
-for row, ops, attributes in [
-    ("header-needs-a-base", BOTH, {"header": r"class (\w+)\((\w+)\):"}),
-    ("class-name-is-letters", BOTH, {"header": r"class +([A-Za-z]+) *(?:\( *([\w.]*) *\))? *:"}),
-    ("attribute-has-two-spaces", BOTH, {"attribute": r"(\w+) : ([^=]*)$"}),
-    ("attribute-starts-with-a-letter", BOTH, {"attribute": r"([A-Za-z]\w*) *:([^=]*)$"}),
-    ("attribute-is-lowercase", BOTH, {"attribute": r"([a-z_0-9]+) *:([^=]*)$"}),
-    ("attribute-is-no-dunder", BOTH, {"attribute": r"(?!__)(\w+) *:([^=]*)$"}),
-    ("type-has-no-space", [MODULE], {"attribute": r"(\w+) *: *([^= ]*)$"}),
-    ("constant-is-an-attribute", BOTH, {"attribute": r"(\w+) *:([^=]*)"}),
-    ("annotation-is-a-number", BOTH, {"annotation": r"__annotations__\[(.\d+.)\] *=(.*)"}),
-    ("annotation-ends-at-a-bracket", BOTH, {"annotation": r"__annotations__\[([^]]+)\] *=(.*)"}),
-    ("annotation-has-two-spaces", BOTH, {"annotation": rf"__annotations__\[({QUOTED})\] = (.*)"}),
-    ("annotation-has-double-quotes", BOTH, {"annotation": r'__annotations__\[(".*")\] *=(.*)'}),
-    ("list-has-two-spaces", BOTH, {"list_start": r"__(parameters|buffers)__ = "}),
-    ("names-have-double-quotes", BOTH, {"quoted": r'"(?:[^"\\]|\\.)*"'}),
-    ("names-end-at-any-quote", BOTH, {"quoted": r"""["'](?:[^"'\\]|\\.)*["']"""}),
-    ("names-are-words", BOTH, {"quoted": r"""["']\w+["']"""}),
-    ("method-needs-no-space", BOTH, {"method": r"def *(\w+)"}),
+for row, attributes in [
+    ("class-name-is-letters", {"header": r"class +([A-Za-z]+) *(?:\( *([\w.]*) *\))? *:"}),
+    ("attribute-has-two-spaces", {"attribute": r"(\w+) : ([^=]*)$"}),
+    ("attribute-starts-with-a-letter", {"attribute": r"([A-Za-z]\w*) *:([^=]*)$"}),
+    ("attribute-is-lowercase", {"attribute": r"([a-z_0-9]+) *:([^=]*)$"}),
+    ("attribute-is-no-dunder", {"attribute": r"(?!__)(\w+) *:([^=]*)$"}),
+    ("constant-is-an-attribute", {"attribute": r"(\w+) *:([^=]*)"}),
+    ("annotation-is-a-number", {"annotation": r"__annotations__\[(.\d+.)\] *=(.*)"}),
+    ("annotation-ends-at-a-bracket", {"annotation": r"__annotations__\[([^]]+)\] *=(.*)"}),
+    ("annotation-has-two-spaces", {"annotation": rf"__annotations__\[({QUOTED})\] = (.*)"}),
+    ("annotation-has-double-quotes", {"annotation": r'__annotations__\[(".*")\] *=(.*)'}),
+    ("list-has-two-spaces", {"list_start": r"__(parameters|buffers)__ = "}),
+    ("names-have-double-quotes", {"quoted": r'"(?:[^"\\]|\\.)*"'}),
+    ("names-end-at-any-quote", {"quoted": r"""["'](?:[^"'\\]|\\.)*["']"""}),
+    ("names-are-words", {"quoted": r"""["']\w+["']"""}),
+    ("method-needs-no-space", {"method": r"def *(\w+)"}),
 ]:
-    row_mutant("SCRIPT-CLASSES", Pattern, row, *ops, **attributes)
+    row_mutant("SCRIPT-CLASSES", Pattern, row, *BOTH, **attributes)
+row_mutant("SCRIPT-OBJECT", Pattern, "header-needs-a-base", *BOTH, header=r"class (\w+)\((\w+)\):")
+row_mutant("SCRIPT-VALUES", Pattern, "type-has-no-space", MODULE, attribute=r"(\w+) *: *([^= ]*)$")
 
 
 class LacksEscape(ModuleLoader):
@@ -192,7 +192,7 @@ class OnlyTheFirstDotIsASlash(ModuleLoader):
         return f"code/{qualifier.replace('.', '/', 1)}.py".encode()
 
 
-@mutant("SCRIPT-CLASSES", *BOTH)
+@mutant("SCRIPT-STATE-DICT", *BOTH)
 class UnknownBaseIsRefused(ModuleLoader):
     def lines_of(self, source):
         require(not re.search(r"\((NamedTuple|\w*Interface)\):", source), "an unknown base")
@@ -304,7 +304,7 @@ class DepthIsLimited(ModuleLoader):
         return super().walk(value, path) if len(path) <= 8 else ()
 
 
-@mutant("SCRIPT-STATE-DICT", TENSORS)
+@mutant("SCRIPT-SETSTATE", TENSORS)
 class OpaqueSubmoduleIsRefused(ModuleLoader):
     def is_submodule(self, value):
         require(not isinstance(value, Opaque), "it has no attributes")

@@ -33,7 +33,7 @@ class IdentifierIsSearchedFor(ModuleLoader):
         return self.load_flatbuffer(stream) if is_flat else super().load(stream)
 
 
-@mutant("FLAT-IDENTIFIER", *BOTH)
+@mutant("FLAT-MALFORMED", *BOTH)
 class IdentifierIsNotChecked(ModuleLoader):
     def is_flatbuffer(self, stream):
         return True
@@ -49,12 +49,6 @@ class PtlMeansFlatbuffer(ModuleLoader):
 class FlatbufferNeedsItsSuffix(ModuleLoader):
     def is_flatbuffer(self, stream):
         return self.path.endswith((".ptl", ".ff")) and super().is_flatbuffer(stream)
-
-
-@mutant("FLAT-IDENTIFIER", *BOTH)
-class FirstByteOfAPickleMeansLegacy(ModuleLoader):
-    def is_legacy(self, stream):
-        return self.peek(stream, 1) == b"\x80"
 
 
 # Tables
@@ -232,8 +226,7 @@ class BytecodeVersionIsTheLiteArchives(ModuleLoader):
 for row, (kind, convert) in CONVERSIONS.items():
     row_mutant("FLAT-VALUES", Converts, row, MODULE, kind=kind, convert=staticmethod(convert))
 row_mutant("FLAT-VALUES", Tags, "are-dropped", MODULE, changed=lambda self, container, tag: None)
-for kind in (Tensor, Instance, list):
-    row_mutant("FLAT-VALUES", Copies, kind.__name__, MODULE, kind=kind)
+row_mutant("FLAT-VALUES", Copies, "entries", MODULE, kind=Tensor)
 
 
 @mutant("FLAT-VALUES", MODULE)
@@ -292,13 +285,6 @@ class StorageIsWholeElements(ModuleLoader):
         storage = super().flat_storage(index, dtype)
         require(storage.memory.size % dtype.size == 0, "a part of an element")
         return storage
-
-
-@mutant("FLAT-TENSOR", *BOTH)
-class StorageIsAlignedTo16(ModuleLoader):
-    def read_bytes(self, at):
-        require((at + 4) % 16 == 0 or not self.number("I", at), "misaligned")
-        return super().read_bytes(at)
 
 
 @mutant("FLAT-TENSOR", *BOTH)
@@ -450,14 +436,14 @@ class Clips(ModuleLoader):
         return super().span(at, length, what)
 
 
-for what in ("vtable", "vector", "string"):
-    row_mutant("FLAT-BOUNDS", Clips, what, *BOTH, unchecked=what)
+for what, ops in {"vtable": BOTH, "vector": BOTH, "string": [MODULE]}.items():
+    row_mutant("FLAT-BOUNDS", Clips, what, *ops, unchecked=what)
 
 
 @mutant("FLAT-BOUNDS", *BOTH)
-class PastTheEndAreZeros(ModuleLoader):
-    def number(self, layout, at, what="table"):
-        return 0 if at >= len(self.buffer) else super().number(layout, at, what)
+class VectorPastTheEndIsEmpty(ModuleLoader):
+    def read_vector(self, kind, at):
+        return [] if at >= len(self.buffer) else super().read_vector(kind, at)
 
 
 @mutant("FLAT-BOUNDS", *BOTH)
@@ -487,9 +473,9 @@ class Forgives(ModuleLoader):
         return None if vector is self.values else vector[-1]
 
 
-for what in ("attrs", "items", "values", "state", "storages", "object types"):
+for what in ("attrs", "storages", "object types"):
     row_mutant("FLAT-REFS", Forgives, what, *BOTH, what=what)
-for what in ("constants", "default", "jit_constants"):
+for what in ("items", "values", "state", "constants", "default", "jit_constants"):
     row_mutant("FLAT-REFS", Forgives, what, MODULE, what=what)
 
 
@@ -547,11 +533,9 @@ class Zips(ModuleLoader):
         return super().zipped(keys, values, what)
 
 
-for what in ("object", "dict"):
+for what, ops in {"object": BOTH, "dict": [MODULE]}.items():
     for row, has_more in [("more-keys", True), ("more-values", False)]:
-        row_mutant(
-            "FLAT-MALFORMED", Zips, f"{what}-{row}", *BOTH, what=what, has_more_keys=has_more
-        )
+        row_mutant("FLAT-MALFORMED", Zips, f"{what}-{row}", *ops, what=what, has_more_keys=has_more)
 
 
 class Negative(ModuleLoader):

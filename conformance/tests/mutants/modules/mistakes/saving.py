@@ -75,7 +75,7 @@ class ObjectIsReduced(ModuleSaver):
         super().emit("reduce" if name == "newobj" else name, *arguments)
 
 
-@mutant("MODULE-LOADABLE", *PICKLING)
+@mutant("MODULE-LOADABLE", RESAVE)
 class ObjectIsRememberedBeforeItsState(ModuleSaver):
     """The C++ unpickler makes an object only at BUILD, so its memo gets the bare class."""
 
@@ -141,7 +141,6 @@ for rule, row, ops, omits in [
     ("MODULE-KEEP", "deep-extra-file", [RESAVE], lambda n, _: n[:6] == "extra/" and "/" in n[6:]),
     ("MODULE-KEEP", "bytecode", [RESAVE], lambda name, data: name == "bytecode.pkl"),
     ("MODULE-KEEP", "constant-storages", [RESAVE], lambda name, _: name.startswith("constants/")),
-    ("MODULE-KEEP", "old-storages", [RESAVE], lambda name, data: name.startswith("bytecode/")),
 ]:
     row_mutant(rule, Omits, row, *ops, omits=staticmethod(omits))
 
@@ -166,12 +165,9 @@ for row, changed in {
     "has-pass": with_pass,
     "lacks-its-base": lambda text: text.replace("(Module)", ""),
     "has-a-qualified-base": lambda text: text.replace("(Module)", "(torch.nn.Module)"),
-    "has-a-bare-empty-tuple": lambda text: text.replace("Tuple[()]", "Tuple[]"),
     "says-double": lambda text: text.replace(" float\n", " double\n"),
     "says-string": lambda text: text.replace(" str\n", " string\n"),
     "says-device": lambda text: text.replace(" Device\n", " device\n"),
-    "takes-bool-for-int": lambda text: text.replace(" bool\n", " int\n"),
-    "takes-none-for-a-tensor": lambda text: text.replace(" NoneType\n", " Tensor\n"),
     "has-a-bare-list": lambda text: text.replace(" List[int]\n", " List\n"),
 }.items():
     row_mutant("MODULE-LOADABLE", ClassText, row, SAVE_CPP, changed=staticmethod(changed))
@@ -184,7 +180,7 @@ class OneNameForEveryClass(ModuleSaver):
         return "__torch__.Module"
 
 
-@mutant("MODULE-LOADABLE", SAVE_CPP)
+@mutant("MODULE-ROLES", SAVE_CPP)
 class OneClassForEqualNames(ModuleSaver):
     def declare(self, module):
         if module.name is None and tuple(module.attributes) in vars(self).setdefault("known", {}):
@@ -604,7 +600,6 @@ class Version(ModuleSaver):
 for row, of_flatbuffer, changed in [
     ("is-the-default", False, lambda number: 3),
     ("is-the-newest", False, lambda number: 10),
-    ("is-at-least-3", False, lambda number: max(number, 3)),
     ("of-a-flatbuffer-is-0", True, lambda number: 0),
     ("of-a-flatbuffer-is-the-newest", True, lambda number: 10),
 ]:

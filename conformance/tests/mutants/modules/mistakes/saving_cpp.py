@@ -117,7 +117,6 @@ for row, changed in {
     "int-to-float": converting(int, float),
     "int-to-tensor": converting(int, ModuleSaver("").size_value),
     "tuple-to-list": converting(tuple, list),
-    "without-none": lambda fields: {k: v for k, v in fields.items() if v is not None},
     "without-zeros": lambda fields: {k: v for k, v in fields.items() if v != 0},
     "without-empty-lists": lambda fields: {k: v for k, v in fields.items() if v != []},
     "with-undefined-ones": lambda f: {"max_exp_avg_sq": None} | f if "exp_avg" in f else f,

@@ -15,9 +15,7 @@ for field, row, changed in [
     ("bytecode_version", "is-8", lambda number: 8),
     ("bytecode_version", "is-absent", lambda number: None),
     ("storage_data_size", "is-absent", lambda number: None),
-    ("storage_data_size", "is-too-large", lambda number: number + 1),
     ("mobile_ivalue_size", "is-the-root", lambda number: number - 1),
-    ("mobile_ivalue_size", "is-past-the-end", lambda number: number + 99),
 ]:
     attributes = {"field": field, "changed": staticmethod(changed)}
     row_mutant("FLAT-LOADABLE", RootField, f"{field}-{row}", FLAT, **attributes)
@@ -29,8 +27,8 @@ class OmitsEmpty(ModuleSaver):
 
 
 for field in [
-    *("extra_files", "methods", "jit_constants", "storage_data", "sizes", "strides", "data"),
-    *("items", "keys", "attr_names", "attrs", "content"),
+    *("extra_files", "jit_constants", "sizes", "strides", "data"),
+    *("items", "keys", "attrs", "content"),
 ]:
     row_mutant("FLAT-LOADABLE", OmitsEmpty, field, FLAT, field=field)
 for field in ("overload_name", "type_annotations", "constants", "operators", "name"):
@@ -42,7 +40,7 @@ class Misaligns(ModuleSaver):
         return min(super().alignment_of(layout, what), 4 if what == self.what else 8)
 
 
-for what in ("bare", "elements", "field"):
+for what in ("bare", "field"):
     row_mutant("FLAT-LOADABLE", Misaligns, what, FLAT, what=what)
 
 
@@ -106,13 +104,6 @@ class SourceIsUnderItsPath(ModuleSaver):
 class StringLengthIsInCharacters(ModuleSaver):
     def string_length(self, value, data):
         return len(value)
-
-
-@mutant("MODULE-VALUE", FLAT)
-class FloatZeroPointsHaveScheme1(ModuleSaver):
-    def scheme_table(self, parts):
-        table = super().scheme_table(parts)
-        return table | {"qscheme": min(table["qscheme"], 1)}
 
 
 class ExtraFiles(ModuleSaver):

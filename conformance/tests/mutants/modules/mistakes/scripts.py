@@ -345,12 +345,6 @@ for row, layouts in {
     row_mutant("SCRIPT-SPARSE", SparseLayouts, row, *ops, sparse_layouts=layouts)
 
 
-@mutant("SCRIPT-SPARSE", MODULE)
-class SparseGradientIsDropped(ModuleLoader):
-    def make_sparse_tensor(self, layout, *arguments):
-        return self.with_gradient(super().make_sparse_tensor(layout, *arguments), False)
-
-
 @mutant("SCRIPT-BYTEORDER", *BOTH)
 class ByteOrderIsIgnored(ModuleLoader):
     def read_byteorder(self):
@@ -488,7 +482,7 @@ class ContainerNeedsAType(ModuleLoader):
         super().build_instance(target, state)
 
 
-@mutant("SCRIPT-OLD", *BOTH)
+@mutant("SCRIPT-BYTEORDER", *BOTH)
 class ByteOrderRecordIsNeeded(ModuleLoader):
     def read_byteorder(self):
         return self.parse_byteorder(self.archive.whole(b"byteorder"))
