@@ -293,3 +293,25 @@ def test_a_relative_is_named_and_its_containers_are_read(name, called):
         ptref.load(path)
     sizes = [sum(map(len, map(each.get, each.names()))) for each in ptref.archives(path)]
     assert (len(sizes), min(sizes) > 0) == (1 + name.startswith("distributed"), True)
+
+
+def test_a_container_takes_the_type_of_the_one_that_it_replaces(saved):
+    root = ScriptObject.of({"rows": {"a": [[1]]}})
+    module = ptref.load(io.BytesIO(saved(root)))
+    module.root["rows"] = {"b": [[], []]}
+    again = ptref.load(io.BytesIO(saved(module))).root
+    assert (list(again), again["rows"]["b"][0].type) == (["rows"], "List[int]")
+
+
+@pytest.mark.parametrize(
+    ("make", "error", "message"),
+    [
+        (lambda: ScriptObject.of([1]), TypeError, "expected a dict"),
+        (lambda: ScriptObject.of({"a": 1}, ["b"]), ValueError, "'b' is none of the keys"),
+        (lambda: ScriptObject.of({1: np.ones(1)}), ptref.FormatError, "must be text"),
+        (lambda: ptref.optimizer_archive({}, "SGD"), ptref.FormatError, 'its "state"'),
+    ],
+)
+def test_wrong_use_is_named(make, error, message):
+    with pytest.raises(error, match=message):
+        ptref.save(make(), io.BytesIO())

@@ -125,6 +125,48 @@ def test_a_lite_archive_and_a_flatbuffer_become_each_other(torch, models, tmp_pa
         assert outputs(torch, path, "lite") == before
 
 
+@pytest.mark.parametrize(("form", "other"), [("lite", "flatbuffer"), ("flatbuffer", "archive")])
+def test_operators_mean_the_same_in_the_other_format(torch, form, other, tmp_path):
+    from torch.jit.mobile import _load_for_lite_interpreter
+
+    class Halving(torch.nn.Module):
+        def forward(self, x):
+            return x / 2
+
+    path = str(tmp_path / "a.ptl")
+    SAVERS[form](torch, torch.jit.script(Halving()), path)
+    module = ptref.load(path)
+    module.format = other
+    ptref.save(module, path)
+    for load in (torch.jit.load, _load_for_lite_interpreter):
+        assert load(path)(torch.tensor([1, 3])).tolist() == [0.5, 1.5]
+
+
+@pytest.mark.parametrize("form", ["lite", "flatbuffer"])
+def test_a_frozen_weight_changes_for_both_loaders_or_for_neither(torch, models, form, tmp_path):
+    path = str(tmp_path / "a.ptl")
+    SAVERS[form](torch, models["frozen"], path)
+    before, module = outputs(torch, path, form), ptref.load(path)
+    module.constants[0].numpy()[...] *= 2
+    ptref.save(module, path)
+    by_jit, by_lite = outputs(torch, path, form)
+    assert by_jit == by_lite != before[0]
+    module.constants = (ptref.Tensor.from_numpy(module.constants[0].numpy()), *module.constants[1:])
+    with pytest.raises(ptref.FormatError, match="replace it in both"):
+        ptref.save(module, path)
+
+
+def test_a_meta_tensor_of_a_module(torch, tmp_path):
+    holder = torch.nn.Module()
+    holder.register_buffer("empty", torch.empty(2, 3, dtype=torch.float16, device="meta").T)
+    torch.jit.save(torch.jit.script(holder), tmp_path / "a.pt")
+    module = ptref.load(tmp_path / "a.pt")
+    assert isinstance(module.state_dict()["empty"], ptref.MetaTensor)
+    ptref.save(module, tmp_path / "b.pt")
+    again = torch.jit.load(tmp_path / "b.pt").empty
+    assert (again.is_meta, again.dtype, again.stride()) == (True, torch.float16, (1, 3))
+
+
 def test_a_flatbuffer_of_the_lite_interpreter_has_no_sources(torch, models, tmp_path):
     from torch.jit.mobile import _load_for_lite_interpreter as load
 
@@ -175,9 +217,37 @@ def test_enums_named_tuples_and_source_ranges_of_a_real_module(torch, tmp_path):
     assert (color.value, module.root["pair"]) == (2, (1, 2.5))
     ranges = ptref.source_ranges(module, module.root.class_name.rpartition(".")[0])
     assert (__file__, "torch.neg") in {(r.file, r.text[r.start : r.end]) for r in ranges}
+    for name, wrong in (
+        ("color", ptref.ScriptEnum(color.class_name, 77)),
+        ("color", 1),
+        ("pair", (1,)),
+        ("pair", ("x", 2.5)),
+    ):
+        changed = ptref.load(tmp_path / "a.pt")
+        changed.root[name] = wrong
+        with pytest.raises(ptref.FormatError, match="MODULE-VALUE"):
+            ptref.save(changed, tmp_path / "a.pt")
     module.root["color"] = ptref.ScriptEnum(color.class_name, 1)
     ptref.save(module, tmp_path / "a.pt")
     assert torch.jit.load(tmp_path / "a.pt")(torch.ones(1)).item() == 1.5
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("sources", {}),
+        ("sources", {"__torch__": b""}),
+        ("constants", ()),
+        ("bytecode_version", 12),
+        ("other_records", {"a": b""}),
+    ],
+)
+def test_a_change_that_pytorch_could_not_load_is_refused(torch, models, field, value, tmp_path):
+    SAVERS["lite"](torch, models["frozen"], str(tmp_path / "a.ptl"))
+    module = ptref.load(tmp_path / "a.ptl")
+    setattr(module, field, value)
+    with pytest.raises(ptref.FormatError, match="MODULE-VALUE"):
+        ptref.save(module, tmp_path / "a.ptl")
 
 
 def test_real_relatives_are_named_and_their_containers_are_read(torch, tmp_path):

@@ -57,14 +57,15 @@ def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module
     }
     records = Records(archive, source, limits)
     reader = _Pickles(archive, records, Classes(sources))
-    module = Module(reader.root(), "archive", sources, reader.constants(), version=archive.version)
+    module = Module(reader.root(), "archive", sources, reader.constants())
+    module.version = module.operator_version = archive.version
     module.extra_files = {name.removeprefix(_EXTRA): archive.get(name) for name in extra}
     if archive.has(_BYTECODE):
         reader.add_bytecode(module, any(name.startswith("bytecode/") for name in names))
     for name in names:
         if not (name in _OWN or name.startswith(_OWN_FOLDERS) or _is_code(name)):
             module.other_records[name] = Storage(records.unread(name), None, archive.size(name))
-    return module, records.all_memories()
+    return module.as_read(), records.all_memories()
 
 
 class _Pickles:

@@ -34,6 +34,7 @@ class Declaration:
     parameters: tuple[str, ...] = ()
     buffers: tuple[str, ...] = ()
     methods: list[str] = field(default_factory=list)
+    values: list[str] = field(default_factory=list)  # Those of an enum's members, as code.
     problem: str | None = None  # It matters only if the file has an object of the class.
 
     @property
@@ -114,6 +115,8 @@ def _add(declared: Declaration, line: str) -> bool:
         declared.methods.append(found[1])
     elif (found := _ANNOTATED.fullmatch(line)) and not found[3]:  # With a value, it is a constant.
         declared.types[found[1]] = found[2].strip()
+    elif declared.base == "Enum" and _OTHER.match(line):
+        declared.values.append(line.partition("=")[2].strip())
     return bool(found or _OTHER.match(line))
 
 

@@ -14,6 +14,7 @@ from ptref.modules import type_names
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
 from ptref.modules.type_names import TypeName
+from ptref.values.composite import MetaTensor
 from ptref.values.plain import Device
 from ptref.values.quantized import QuantizedTensor
 from ptref.values.sparse import SparseTensor
@@ -23,11 +24,13 @@ from ptref.values.typed import ScriptDict, ScriptList
 _SIMPLE: dict[type, str] = {
     type(None): "NoneType",
     **{kind: kind.__name__ for kind in (bool, int, float, complex, str, Device)},
-    **dict.fromkeys((Tensor, QuantizedTensor, SparseTensor, np.ndarray), "Tensor"),
+    **dict.fromkeys((Tensor, QuantizedTensor, SparseTensor, MetaTensor, np.ndarray), "Tensor"),
 }
 _KEY_TYPES = ("str", "int", "float", "complex", "bool", "Tensor", "Device")
 _CONTAINERS = {"List": list, "Dict": dict, "Tuple": tuple}
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_INTEGER = re.compile(r"-?[0-9]{1,19}")
+_PLAIN_STRING = re.compile(r'"[^"\\]*"')
 _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | {ord("\\"): "\\\\", ord('"'): '\\"'}
 # TorchScript's own keywords, and those of Python.
 _RESERVED = {*keyword.kwlist, "NoneType", "Ellipsis"}
@@ -112,7 +115,7 @@ class Declarer:
     def class_of(self, value: ScriptObject | OpaqueObject | ScriptEnum) -> str:
         if not isinstance(value, ScriptObject):
             if not self._is_fixed and not value.class_name.startswith(CUSTOM_PREFIX):
-                self.classes[value.class_name]  # It refuses a class that the code lacks.
+                _check_kind(value, self.classes[value.class_name])
             return value.class_name
         if value not in self._names:
             self._names[value] = self._class_for(value)
@@ -152,7 +155,6 @@ class Declarer:
         return None
 
     def _fits(self, value: Any, wanted: TypeName) -> bool:
-        """Any other class than the value's may be an interface, or a named tuple."""
         name, parts = wanted
         if name in ("Optional", "Union"):
             return (value is None and name == "Optional") or any(
@@ -163,10 +165,22 @@ class Declarer:
         if name in _SIMPLE.values():
             return not isinstance(value, list | dict | tuple) and self.type_of(value) == name
         if name not in _CONTAINERS:
-            return True
+            return self._fits_class(value, name)
         if isinstance(value, ScriptList | ScriptDict):  # `tag_of` sees to its items.
             return isinstance(value, _CONTAINERS[name]) and type_names.parse(value.type) == wanted
         return self._holds(value, wanted)
+
+    def _fits_class(self, value: Any, name: str) -> bool:
+        """An object of another class may fit too: the name can be an interface's."""
+        declared = self.classes.find(name)
+        if declared is None:  # Such as Any, or a C++ class.
+            return True
+        if declared.base == "Enum":
+            return isinstance(value, ScriptEnum) and value.class_name == name
+        if declared.base == "NamedTuple":
+            fields = ", ".join(declared.types.values()) or "()"
+            return self._holds(value, type_names.parse(f"Tuple[{fields}]"))
+        return isinstance(value, ScriptObject | OpaqueObject)
 
     def _holds(self, value: Any, wanted: TypeName) -> bool:
         key, (name, parts) = (id(value), id(wanted)), wanted
@@ -181,6 +195,8 @@ class Declarer:
         return self._checked[key][0]
 
     def _declare(self, value: ScriptObject) -> str:
+        for name in value.attributes:
+            _is_plain(name)  # It refuses a name that is no text.
         lines = [f"class Module{'(Module)' * value.is_module}:"]
         for name in (*value.parameters, *value.buffers):
             if self.type_of(value.attributes.get(name, "")) not in ("Tensor", "NoneType"):
@@ -206,6 +222,22 @@ class Declarer:
         while (qualifier := f"__torch__.___torch_mangle_{self._next_number}") in self.sources:
             self._next_number += 1
         return qualifier
+
+
+def _check_kind(value: OpaqueObject | ScriptEnum, declared: Declaration) -> None:
+    name = repr(value.class_name[:200])
+    if isinstance(value, OpaqueObject):
+        if not declared.is_opaque:
+            raise refusal(f"{name} has no __getstate__ and __setstate__ for a state to go through")
+    elif declared.base != "Enum" or not any(_may_be(value.value, v) for v in declared.values):
+        raise refusal(f"{name} is no enum with a member of the value {value.value!r:.80}")
+
+
+def _may_be(value: Any, code: str) -> bool:
+    """Only plain numbers and strings are worked out."""
+    if _INTEGER.fullmatch(code):
+        return type(value) is int and value == int(code)
+    return code[1:-1] == value if _PLAIN_STRING.fullmatch(code) else True
 
 
 def _columns(mapping: dict[Any, Any]) -> tuple[list[Any], list[Any]]:

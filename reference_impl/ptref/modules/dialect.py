@@ -7,8 +7,11 @@ from ptref.errors import FormatError
 from ptref.modules.declarations import Classes
 from ptref.modules.model import ScriptEnum, ScriptObject
 from ptref.pickles.inert import Global, Object
+from ptref.values.meaning import storage_dtype
 
 _CODE = "__torch__"  # Every class of a module's code is within this.
+_META_STORAGE = Global("torch", "Storage")
+_META_TENSOR = Global("torch._utils", "_rebuild_meta_tensor_no_storage")
 
 
 def _is_class(callee: Any) -> bool:
@@ -31,9 +34,15 @@ class ScriptValues(ArchiveValues):
         match identifier:
             case *five, None if len(five) == 5:  # As the legacy stream has it (SCRIPT-OLD).
                 identifier = tuple(five)
+            case "storage", cls, _, "meta", _:  # Its record is empty, whatever its count.
+                return Object(_META_STORAGE, (storage_dtype(cls) or "uint8",))
         return super().persistent(identifier)
 
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
+        match args:
+            case Object() as storage, _, *rest if storage.callable is _META_STORAGE:
+                if str(callee) == "torch._utils._rebuild_tensor_v2":
+                    callee, args = _META_TENSOR, (Global("torch", storage.args[0]), *rest[:3])
         value = super().call(callee, args, new=new)
         if isinstance(value, Object):
             if not (new and _is_class(callee)):

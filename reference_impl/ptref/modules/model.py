@@ -1,15 +1,18 @@
 """What a module's file holds, whichever its format. All of it is data, and none of it can run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
 from ptref.errors import MissingKeyError
+from ptref.modules import type_names
+from ptref.modules.type_names import typed_as
 from ptref.values import walk
 from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor, Tensor
+from ptref.values.typed import ScriptDict, ScriptList
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,11 @@ class ScriptObject(walk.Holder):
     @classmethod
     def of(cls, entries: Mapping[str, Any], buffers: Iterable[str] = ()) -> Self:
         """As an OutputArchive takes them: each tensor that is no buffer is a parameter."""
+        if not isinstance(entries, Mapping):
+            raise TypeError(f"expected a dict of keys and values, got {type(entries).__name__}")
         attributes, buffers = {key: _stored(each) for key, each in entries.items()}, (*buffers,)
+        for name in (name for name in buffers if name not in attributes):
+            raise ValueError(f"the buffer {name!r} is none of the keys")
         tensors = (key for key, each in attributes.items() if isinstance(each, AnyTensor))
         return cls(attributes, tuple(key for key in tensors if key not in buffers), buffers)
 
@@ -57,14 +64,19 @@ class ScriptObject(walk.Holder):
     def __getitem__(self, name: str) -> Any:
         return self.read(name)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.attributes)
+
     def __contains__(self, name: object) -> bool:
         return name in self.attributes
 
     def __setitem__(self, name: str, value: Any) -> None:
-        """An array takes over whether the tensor that it replaces requires a gradient."""
-        stored = _stored(value)
+        """An array takes over `requires_grad` from what it replaces, and a container the type."""
+        stored, old = _stored(value), self.attributes.get(name)
         if stored is not value and value.dtype.kind in "fc":
-            stored.requires_grad = getattr(self.attributes.get(name), "requires_grad", False)
+            stored.requires_grad = getattr(old, "requires_grad", False)
+        elif isinstance(old, ScriptList | ScriptDict):
+            stored = typed_as(value, type_names.parse(old.type))
         self.attributes[name] = stored
 
     def keys(self) -> list[str]:
@@ -160,6 +172,15 @@ class Module(walk.Holder):
     operator_version: int = 1  # Of a flatbuffer module, likewise.
     # The rest of an archive, such as debug records and traced inputs, as bytes yet unread.
     other_records: dict[str, Storage] = field(default_factory=dict, repr=False)
+    # The constants of the code, and those of the bytecode, as the file had them.
+    read_constants: tuple[list[Any], list[Any]] = field(default=([], []), repr=False)
+
+    def both_constants(self) -> tuple[list[Any], list[Any]]:
+        return [*self.constants], [each for f in self.functions for each in f.constants]
+
+    def as_read(self) -> Self:
+        self.read_constants = self.both_constants()
+        return self
 
     def state_dict(self) -> dict[str, AnyTensor]:
         return dict(walk.find(self.root, _state_steps))

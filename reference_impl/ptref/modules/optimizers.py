@@ -163,6 +163,9 @@ def optimizer_archive(
     """What libtorch's optimizer of this kind loads. The old layout keeps only a part of it."""
     if kind not in _OPTIONS:
         raise refusal(f"expected an optimizer of {', '.join(_OPTIONS)}, got {kind!r}")
+    listed_groups = state_dict.get("param_groups") or ()
+    if "state" not in state_dict or not all("params" in group for group in listed_groups):
+        raise refusal('an optimizer needs its "state", and each group its "params"')
     state = {
         at: _typed(fields, _STATE[kind], "state") for at, fields in state_dict["state"].items()
     }

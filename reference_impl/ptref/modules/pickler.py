@@ -4,6 +4,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from ptref.modules import declaring
 from ptref.modules.declaring import Declarer
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
@@ -11,6 +13,7 @@ from ptref.pickles import opcodes as op
 from ptref.pickles.inert import Global, Object, PersistentId
 from ptref.pickles.writer import Pickler
 from ptref.values import dtypes, sparse, typed, views
+from ptref.values.composite import MetaTensor
 from ptref.values.plain import Device
 from ptref.values.quantized import QuantizedTensor
 from ptref.values.sparse import SparseTensor
@@ -72,6 +75,8 @@ class ScriptPickler(Pickler):
                 return plain
             case Tensor() | QuantizedTensor() | SparseTensor():
                 return self._tensor(plain)
+            case MetaTensor():
+                return self._meta(plain)
             case Device():
                 return self._call("torch.device", str(plain))
             case complex():
@@ -165,6 +170,16 @@ class ScriptPickler(Pickler):
             return self._rebuild("qtensor", *view, (self._torch(scheme), *scaling), grad, hooks)
         both = (self._torch("per_tensor_affine"), float(tensor.scale), tensor.zero_point)
         return self._rebuild("qtensor", *view, both, grad, hooks)
+
+    def _meta(self, tensor: MetaTensor) -> Object:
+        """Its storage has the whole count, and an empty record (SCRIPT-META)."""
+        empty = Tensor.from_numpy(np.zeros(0, np.uint8)).storage
+        key, _ = self._storages.setdefault(tensor, (f"{len(self._storages)}{self._suffix}", empty))
+        _, shape, stride = views.checked(0, tensor.shape, tensor.stride)
+        cls = self._torch(dtypes.BY_NAME[tensor.dtype].cpp_storage)
+        storage = PersistentId(("storage", cls, key, "meta", views.extent(shape, stride)))
+        hooks = self._call("collections.OrderedDict")
+        return self._rebuild("tensor_v2", storage, 0, shape, stride, tensor.requires_grad, hooks)
 
     def _torch(self, name: str) -> Global:
         return self._name(f"torch.{name}")

@@ -1,11 +1,15 @@
 """From a module, or a value for the C++ API, to the writer of its format."""
 
+import operator
 from typing import Any
 
-from ptref.modules import archive, declaring
+from ptref.modules import archive, bytecode, declaring
+from ptref.modules.declarations import Classes
 from ptref.modules.flatbuffer import writer as flatbuffer
 from ptref.modules.model import Module, OpaqueObject, ScriptObject
 from ptref.source import PathOrStream
+from ptref.values.storage import Storage
+from ptref.values.tensor import AnyTensor
 
 _WRITERS = {"archive": archive.write, "flatbuffer": flatbuffer.write}
 
@@ -28,6 +32,41 @@ def _check(module: Module) -> None:
         raise declaring.refusal(f"expected a format of {', '.join(_WRITERS)}: {module.format!r}")
     if not isinstance(module.root, OpaqueObject) and not getattr(module.root, "is_module", False):
         raise declaring.refusal("the root must be a ScriptObject that is a module")
-    for name, content in module.extra_files.items():
-        if not isinstance(name, str) or not isinstance(content, bytes | bytearray | memoryview):
-            raise declaring.refusal(f"the extra file {name!r} must be bytes, under a name of text")
+    for field, kind, what in (
+        ("extra_files", bytes | bytearray | memoryview, "bytes"),
+        ("sources", str, "text"),
+        ("other_records", Storage, "a Storage"),
+    ):
+        for name, content in getattr(module, field).items():
+            if not isinstance(name, str) or not isinstance(content, kind):
+                raise declaring.refusal(f"{field}[{name!r}] must be {what}, under a name of text")
+    if module.bytecode_version not in (None, *bytecode.READABLE):
+        raise declaring.refusal(f"no bytecode has the version {module.bytecode_version}")
+    _check_constants(module)
+    _check_classes_of_functions(module)
+
+
+def _check_constants(module: Module) -> None:
+    """torch.jit.load takes those of the code, and the lite interpreter those of the bytecode."""
+    now, before = module.both_constants(), module.read_constants
+    if module.sources and len(now[0]) < len(before[0]):
+        raise declaring.refusal(f"the code refers to {len(before[0])} constants, by their places")
+    tensors = [[[c for c in each if isinstance(c, AnyTensor)] for each in b] for b in (now, before)]
+    kept = [
+        len(a) == len(b) and all(map(operator.is_, a, b)) for a, b in zip(*tensors, strict=True)
+    ]
+    if module.sources and module.functions and all(tensors[1]) and kept[0] != kept[1]:
+        raise declaring.refusal(
+            "a constant tensor was replaced only in the module's constants, or only in a "
+            "function's; replace it in both, or write into its numpy()"
+        )
+
+
+def _check_classes_of_functions(module: Module) -> None:
+    """The lite interpreter finds a method by its object's class, and crashes if it finds none."""
+    if not module.functions:
+        return
+    name = module.root.class_name
+    needs_source = module.format == "archive" or module.sources
+    if name is None or (needs_source and not Classes(module.sources).find(name)):
+        raise declaring.refusal("the functions need the root's class, and an archive its source")

@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ptref.errors import FormatError
+from ptref.values.typed import ScriptDict, ScriptList
 
 LONGEST = 1 << 16
 
@@ -21,6 +22,11 @@ _SYNONYMS = {
 class TypeName(NamedTuple):
     name: str
     parts: tuple["TypeName", ...] = ()
+
+    def __str__(self) -> str:
+        if self.name != "Tuple" and not self.parts:
+            return self.name
+        return f"{self.name}[{', '.join(map(str, self.parts)) or '()'}]"
 
 
 @lru_cache(maxsize=1024)
@@ -46,3 +52,17 @@ def parse(text: str) -> TypeName:
     except (ValueError, IndexError):
         pass
     raise FormatError("MODULE-VALUE", f"{text[:80]!r} is no type")
+
+
+def typed_as(value: Any, wanted: TypeName) -> Any:
+    """With its type on each plain list and dict. Whether their items fit is not looked at."""
+    match wanted:
+        case TypeName("List", (item,)) if type(value) is list:
+            return ScriptList((typed_as(each, item) for each in value), str(wanted))
+        case TypeName("Dict", (_, item)) if type(value) is dict:
+            return ScriptDict({k: typed_as(each, item) for k, each in value.items()}, str(wanted))
+        case TypeName("Tuple", parts) if type(value) is tuple and len(value) == len(parts):
+            return tuple(map(typed_as, value, parts))
+        case TypeName("Optional", (item,)):
+            return typed_as(value, item)
+    return value

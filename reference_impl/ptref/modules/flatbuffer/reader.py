@@ -6,6 +6,7 @@ from typing import Any
 
 from ptref.checkpoint.legacy import little_endian_memory
 from ptref.checkpoint.payloads import Stretch
+from ptref.container import versions
 from ptref.errors import FormatError
 from ptref.limits import Limits, check_size
 from ptref.modules.declarations import Classes
@@ -80,8 +81,9 @@ class _Reader:
             {each.text("name"): each["content"] for each in root["extra_files"]},
             [self._at(root, "methods", index, is_function=True) for index in root["methods"]],
             root["bytecode_version"],
+            version=max(root["operator_version"], versions.LOWEST_WRITTEN),  # FLAT-VERSIONS
             operator_version=root["operator_version"],
-        )
+        ).as_read()
 
     def _at(self, table: Table, field: str, index: int, *, is_function: bool = False) -> Any:
         if index >= len(self._values):

@@ -221,7 +221,7 @@ class _Writer:
 
     def _function(self, function: Function) -> dict[str, Any]:
         out = self._out
-        if unknown := {each.opcode for each in function.instructions} - set(schema.OPCODES):
+        if unknown := {each[0] for each in function.instructions} - set(schema.OPCODES):
             raise FormatError("FLAT-KEEP", f"the opcode {min(unknown)[:80]!r} has no number")
         fields = {
             "qn": function.name,
