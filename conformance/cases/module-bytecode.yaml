@@ -309,7 +309,7 @@ write_module:
   - id: resave/script/big-endian
     rules: [MODULE-VALUE]
     why: The storages cannot be copied as they are under another byte order.
-    features: [resave.special]
+    features: [resave.big-endian]
     file: {format: script, big_endian: true}
     value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]))'
 

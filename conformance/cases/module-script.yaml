@@ -210,12 +210,13 @@ parts:
     - {label: setstate, method: '  def __setstate__(self: SELF,\n    state: Tensor) -> NoneType:\n    self.t = state\n    return None\n'}
   - &with_one_method 'module(instance("M", {"inner": instance("Inner", {"t": torch.arange(7., 9.)}, ["t"], body="$method")}))'
   - &cpp_classes
-    - label: quantized
+    - &quantized_class
+      label: quantized
       name: torch.classes.quantized.LinearPackedParamsBase
       state: '(torch._make_per_tensor_quantized_tensor(torch.arange(1, 5, dtype=torch.int8).reshape(2, 2), 0.5, 0), torch.arange(1., 3.))'
     - label: mkldnn
       name: torch.classes.mkldnn.ConvOpContext
-      state: '(torch.arange(1., 5.).reshape(2, 2, 1, 1), torch.arange(1., 3.), [1, 1], [0, 0], [1, 1], 1, [1, 2, 3, 3], "")'
+      state: '(torch.arange(1., 5.).reshape(2, 2, 1, 1), torch.arange(1., 3.), [1, 1], [0, 0], [1, 1], 1, [1, 2, 3, 3], "none")'
   - &with_cpp_class >-
     like = instance("torch.classes2.C", {"v": torch.arange(7., 9.)}, ["v"]);
     module(instance("M", {"packed": stateful("$name", $state), "like": like, "w": torch.arange(5., 7.)}, ["w"]))
@@ -576,8 +577,17 @@ read_module:
     file: {format: script}
     value: *with_one_method
 
+  - id: module/script/classes-within-a-class
+    rules: [SCRIPT-SETSTATE]
+    why: A quantized LSTM has a C++ class of another family, whose state holds two more.
+    value: >-
+      w = [torch._make_per_tensor_quantized_tensor(torch.arange(n, n + 4, dtype=torch.int8).reshape(2, 2), 0.5, 0) for n in range(2)];
+      packed = [stateful("torch.classes.quantized.LinearPackedParamsBase", (each, None)) for each in w];
+      state = ("quantized_dynamic", [torch.arange(1., 3.), torch.arange(3., 5.)], typed([], "List[float]"), [1], packed);
+      module(instance("M", {"cell": stateful("torch.classes.rnn.CellParamsBase", state)}))
+
   - id: module/$format/beside-class-$label
-    for: {kind: [{format: script, rule: SCRIPT-SETSTATE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: *cpp_classes}
+    for: {kind: [{format: script, rule: SCRIPT-SETSTATE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: [*quantized_class]}
     rules: [$rule]
     why: No source declares a C++ class, and a name that only starts like one's is none.
     file: {format: $format}
