@@ -25,7 +25,7 @@ class TypeName(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> TypeName:
-    tokens = _TOKEN.findall(text[:LONGEST])[::-1]
+    tokens = _TOKEN.findall(text[:LONGEST].replace("Tuple[]", "Tuple[()]"))[::-1]
 
     def take() -> TypeName:
         # The lite interpreter spells out a named tuple's fields, in brackets after no name.
