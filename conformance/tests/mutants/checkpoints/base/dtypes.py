@@ -17,6 +17,7 @@ class Dtype:
     storage: str | None
     part: str | None
     per_byte: int
+    only_in_modules: bool
 
     @property
     def numpy(self):
@@ -31,6 +32,7 @@ DTYPES = {
     row["name"]: Dtype(
         *(row.get(key) for key in ("name", "kind", "size", "storage", "part")),
         row.get("per_byte", 1),
+        row.get("only_in_modules", False),
     )
     for row in yaml.safe_load((ROOT / "spec" / "dtypes.yaml").read_bytes())
 }

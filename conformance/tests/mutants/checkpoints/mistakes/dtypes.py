@@ -12,7 +12,7 @@ from mutants.checkpoints.mistakes.gaps import ConfusesDtype, LacksGlobal, OnlyIn
 from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import require
 
-for dtype in DTYPES.values():
+for dtype in (each for each in DTYPES.values() if not each.only_in_modules):
     rule = "DTYPE-CLASS" if dtype.storage else "DTYPE-NAMED"
     rule = "REBUILD-QUANTIZED" if dtype.kind == "quantized" else rule
     row_mutant(rule, LacksGlobal, dtype.name, name=f"torch.{dtype.storage or dtype.name}")
