@@ -593,6 +593,9 @@
 - id: resave.dtypes
   op: write_module
   summary: Every other dtype.
+- id: resave.big-endian
+  op: write_module
+  summary: Originals from a big-endian machine.
 - id: resave.special
   op: write_module
   summary: Sparse and quantized tensors, and the conj and neg flags.

@@ -132,6 +132,20 @@ read_module:
     calls: [{call: bytecode_version}, {call: functions}]
     value: *frozen
 
+  - id: module/lite/big-endian
+    rules: [SCRIPT-BYTEORDER, LITE-LAYOUT]
+    why: The order holds for the tensors of the bytecode too.
+    file: {format: lite, big_endian: true}
+    calls: [{call: functions}]
+    value: *frozen
+
+  - id: module/lite/version-9
+    rules: [LITE-VERSION]
+    why: The newest version has the layout of 8.
+    file: {format: lite, module: {bytecode_version: 9}}
+    calls: [{call: bytecode_version}, {call: functions}]
+    value: *frozen
+
   - id: module/lite/shared-constants
     rules: [LITE-LAYOUT]
     why: The bytecode's tensors are those of constants.pkl.
@@ -169,7 +183,7 @@ read_module:
     value: 'module(instance("M", {"k": True}), functions=[function("M.f", "RET", [], "NoneType")])'
 
   - id: module/lite/bad-name-of-$table
-    for: {table: [instructions, constants, types, register_size, arguments]}
+    for: {table: [instructions, constants, types, register_size, arguments, returns, default_value]}
     rules: [LITE-MALFORMED]
     why: Each table has to have its name.
     expect: reject
@@ -178,10 +192,10 @@ read_module:
       format: lite
       module:
         bytecode: >-
-          row = (("name", "self"), ("type", "__torch__.M"), ("default_value", None)); out = (("name", ""), ("type", "NoneType"), ("default_value", None));
-          n = {k: k for k in ["instructions", "constants", "types", "register_size", "arguments"]}; n["$table"] = "other";
+          n = {k: k for k in ["instructions", "constants", "types", "register_size", "arguments", "returns", "default_value"]}; n["$table"] = "other";
+          row = (("name", "self"), ("type", "__torch__.M"), (n["default_value"], None)); out = (("name", ""), ("type", "NoneType"), ("default_value", None));
           code = ((n["instructions"], (("RET", 0, 0),)), ("operators", ()), (n["constants"], ()), (n["types"], ()), (n["register_size"], 0));
-          (8, ("__torch__.M.f", code, ((n["arguments"], (row,)), ("returns", (out,)))))
+          (8, ("__torch__.M.f", code, ((n["arguments"], (row,)), (n["returns"], (out,)))))
     calls: [{call: functions}]
     value: 'module(instance("M", {"k": True}), functions=[function("M.f", "RET", [], "NoneType")])'
 
@@ -306,10 +320,32 @@ write_module:
     changes: $changes
     value: 'x = torch.arange(1., 5.); module(instance("M", {"a": x, "b": x, "c": x[1:], "k": torch.arange(1, 3)}))'
 
+  - id: resave/$format/extra-files
+    for: {format: [script, flatbuffer]}
+    rules: [MODULE-KEEP]
+    why: An empty file is one too, and a name can be like that of a debug record.
+    file: {format: $format}
+    value: 'module(instance("M", {"k": True}), extra_files={"empty": b"", "a.debug_pkl": b"1", "data.pkl": b"2"})'
+
+  - id: resave/lite/version-4
+    rules: [MODULE-KEEP]
+    why: The tensors of this bytecode have a folder of their own.
+    file: {format: lite, module: {bytecode_version: 4}}
+    value: *frozen
+
+  - id: resave/lite/call-stacks
+    rules: [MODULE-KEEP]
+    why: The call stacks point into the debug records, and cannot stay without them.
+    file:
+      format: lite
+      module: {habits: [debug-handles]}
+      # ((7, 0, "aten::mul", None),): a handle, the tag of a range, the node, and no callers.
+      archive: {records: [{name: "*"}, {name: callstack_debug_map.pkl, hex: 800228284b074b0058090000006174656e3a3a6d756c4e74742e}]}
+    value: *net
+
   - id: resave/script/big-endian
     rules: [MODULE-VALUE]
     why: The storages cannot be copied as they are under another byte order.
-    features: [resave.special]
     file: {format: script, big_endian: true}
     value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]))'
 

@@ -538,6 +538,11 @@ write_cpp:
     why: An InputArchive has to give the same keys and values back.
     value: 'x = torch.arange(1., 7.); archive($value)'
 
+  - id: save-cpp/keys/types-of-equal-keys
+    rules: [MODULE-LOADABLE]
+    why: Two archives can share a class only if its types fit both.
+    value: 'archive({"a": keys({"k": 1}), "b": keys({"k": True}), "c": keys({"k": None}), "d": keys({"k": keys({})})})'
+
   - id: save-cpp/keys/roles-of-equal-keys
     rules: [MODULE-ROLES]
     why: Two archives with the same keys need two classes, and a parameter need not require a gradient.

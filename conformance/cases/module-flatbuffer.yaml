@@ -12,6 +12,8 @@ parts:
     - {label: newer-fields, rule: FLAT-TABLE, why: A later release may add fields to any table., module: {habits: [newer-fields]}}
     - {label: unmerged, rule: FLAT-VALUES, why: Equal values need not be one entry., module: {habits: [unmerged]}}
     - {label: alignment-16, rule: FLAT-TENSOR, why: Other builds align the data to 16 bytes., module: {alignment: 16}}
+    - {label: alignment-8, rule: FLAT-TENSOR, why: Only the elements have to be aligned., module: {alignment: 8}}
+    - {label: root-at-128, rule: FLAT-IDENTIFIER, why: The first byte is that of a pickle., module: {habits: [root-at-128]}}
     - label: no-mobile-size
       rule: FLAT-VALUES
       why: Files from before this field have 0, and all their values count.
@@ -20,6 +22,7 @@ parts:
     - {label: root-past-the-end, rule: FLAT-BOUNDS, file: {format: flatbuffer, patches: [{at: 0, hex: "00000100"}]}}
     - {label: cut-in-tables, rule: FLAT-BOUNDS, file: {format: flatbuffer, cut: 300}}
     - {label: cut-near-the-end, rule: FLAT-BOUNDS, file: {format: flatbuffer, cut: -40}}
+    - {label: cut-in-a-string, rule: FLAT-BOUNDS, file: {format: flatbuffer, cut: -29}}
     - {label: only-the-identifier, rule: FLAT-BOUNDS, file: {format: flatbuffer, cut: 8}}
     - {label: vtable-before-the-start, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, vtable: 100000}]}}}
     - {label: vtable-past-the-end, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {tables: [{table: TensorMetadata, vtable: -100000}]}}}
@@ -63,10 +66,14 @@ parts:
       rules: [FLAT-TABLE]
       why: Tables share a vtable that lies more than 32 KiB before them.
       value: 'module(instance("M", {"k": (*range(2100),), "w": torch.arange(1., 3.)}, ["w"]))'
+    - label: many-storages
+      rules: [FLAT-TENSOR]
+      why: The index of a storage has more than 8 bits.
+      value: 'own = {f"t{n}": torch.tensor(n) for n in range(257)}; module(instance("M", own, [], own))'
     - label: many-classes
-      rules: [FLAT-OBJECT, FLAT-TENSOR]
-      why: The index of a class, and that of a storage, has more than 8 bits.
-      value: 'module(instance("M", {f"m{n}": instance(f"p{n}.C", {f"w{n}": torch.tensor(n)}, [f"w{n}"]) for n in range(258)}))'
+      rules: [FLAT-OBJECT]
+      why: The index of a class has more than 8 bits.
+      value: 'module(instance("M", {"w": torch.arange(1., 3.), **{f"c{n}": instance(f"C{n}", {}) for n in range(256)}}, ["w"]))'
     - label: strided
       rules: [FLAT-TENSOR]
       why: A tensor is a view, and may have no dimensions or no elements.
@@ -211,7 +218,7 @@ read_module:
 
   - id: module/flatbuffer/shared-entries
     rules: [FLAT-VALUES, SCRIPT-SHARED]
-    why: An entry that is referred to twice is one object.
+    why: A tensor that is referred to twice is one object.
     file: {format: flatbuffer, module: {habits: [shared-entries]}}
     value: 't = torch.arange(1., 3.); module(instance("M", {"a": t, "b": t}))'
 

@@ -211,11 +211,19 @@ parts:
   - &with_one_method 'module(instance("M", {"inner": instance("Inner", {"t": torch.arange(7., 9.)}, ["t"], body="$method")}))'
   - &cpp_classes
     - label: quantized
-      name: torch.classes.quantized.LinearPackedParamsBase
-      state: '(torch._make_per_tensor_quantized_tensor(torch.arange(1, 5, dtype=torch.int8).reshape(2, 2), 0.5, 0), torch.arange(1., 3.))'
-    - label: mkldnn
-      name: torch.classes.mkldnn.ConvOpContext
-      state: '(torch.arange(1., 5.).reshape(2, 2, 1, 1), torch.arange(1., 3.), [1, 1], [0, 0], [1, 1], 1, [1, 2, 3, 3], "")'
+      format: script
+      rule: SCRIPT-SETSTATE
+      name: &linear torch.classes.quantized.LinearPackedParamsBase
+      state: &packed '(torch._make_per_tensor_quantized_tensor(torch.arange(1, 5, dtype=torch.int8).reshape(2, 2), 0.5, 0), torch.arange(1., 3.))'
+    - {label: quantized, format: flatbuffer, rule: FLAT-OBJECT, name: *linear, state: *packed}
+    # In a flatbuffer, a reader may refuse this list, whose type names a class.
+    - label: rnn
+      format: script
+      rule: SCRIPT-SETSTATE
+      name: torch.classes.rnn.CellParamsBase
+      state: >-
+        ("quantized_dynamic", [torch.arange(1., 3.), torch.arange(1., 3.)], typed([], "List[float]"), [0], [stateful("torch.classes.quantized.LinearPackedParamsBase",
+        (torch._make_per_tensor_quantized_tensor(torch.arange(1, 5, dtype=torch.int8).reshape(2, 2), 0.5, 0), torch.arange(1., 3.))) for n in range(2)])
   - &with_cpp_class >-
     like = instance("torch.classes2.C", {"v": torch.arange(7., 9.)}, ["v"]);
     module(instance("M", {"packed": stateful("$name", $state), "like": like, "w": torch.arange(5., 7.)}, ["w"]))
@@ -251,6 +259,7 @@ parts:
     - {label: neg, format: script, rule: SCRIPT-TENSOR, tensor: 'torch.tensor([1 + 2j, 3 - 4j]).conj().imag'}
     - {label: gpu, format: script, rule: SCRIPT-TENSOR, tensor: 'torch.arange(7., 9.).cuda(1)'}
     - {label: coo, format: script, rule: SCRIPT-SPARSE, tensor: 'torch.sparse_coo_tensor(torch.tensor([[1, 0], [2, 1]]), torch.arange(7., 9.), (2, 3))'}
+    - {label: coo-with-gradient, format: script, rule: SCRIPT-SPARSE, tensor: 'torch.sparse_coo_tensor(torch.tensor([[1, 0]]), torch.arange(7., 9.), (3,)).requires_grad_()'}
     - {label: csr, format: script, rule: SCRIPT-SPARSE, tensor: 'torch.sparse_csr_tensor(torch.tensor([0, 1, 2]), torch.tensor([2, 1]), torch.arange(7., 9.), (2, 3))'}
     - {label: per-tensor, format: script, rule: SCRIPT-TENSOR, tensor: &per_tensor 'torch._make_per_tensor_quantized_tensor(torch.tensor([-3, 100], dtype=torch.int8), 0.1, -2)'}
     - {label: per-tensor, format: flatbuffer, rule: FLAT-QUANTIZED, tensor: *per_tensor}
@@ -421,7 +430,7 @@ tensors:
     value: *with_one_method
 
   - id: tensor/$format/beside-class-$label
-    for: {kind: [{format: script, rule: SCRIPT-SETSTATE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: *cpp_classes}
+    for: *cpp_classes
     rules: [$rule]
     why: No source declares a C++ class, and a name that only starts like one's is none.
     file: {format: $format}
@@ -577,7 +586,7 @@ read_module:
     value: *with_one_method
 
   - id: module/$format/beside-class-$label
-    for: {kind: [{format: script, rule: SCRIPT-SETSTATE}, {format: flatbuffer, rule: FLAT-OBJECT}], row: *cpp_classes}
+    for: *cpp_classes
     rules: [$rule]
     why: No source declares a C++ class, and a name that only starts like one's is none.
     file: {format: $format}

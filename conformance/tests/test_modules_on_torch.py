@@ -72,7 +72,7 @@ def value_of(libtorch, op, path, **call):
 
 
 def same(expected, got, *ignored):
-    found = compare_values(Grapher(as_read, copies=True).node(expected), got, "storage", *ignored)
+    found = compare_values(Grapher(as_read).node(expected), got, "storage", *ignored)
     return [each for each in found if not each.is_shortfall] == []
 
 

@@ -93,7 +93,11 @@ def test_damaged_records(repacked):
 
 def test_each_bad_module_of_the_cases_is_refused_with_its_rule_and_an_offset():
     # ptref names the rule of checkpoints that a module's own rule takes over.
-    taken_over = {"SCRIPT-BOUNDS": ("STORAGE-", "VIEW-"), "FLAT-VIEW": ("VIEW-",)}
+    taken_over = {
+        "SCRIPT-BOUNDS": ("STORAGE-", "VIEW-"),
+        "FLAT-VIEW": ("VIEW-",),
+        "FLAT-MALFORMED": ("FLAT-MALFORMED", "FORMAT-UNKNOWN"),
+    }
     cases = [*GOLDEN.glob("module/*/bad-*.json"), *GOLDEN.glob("cpp/optimizer/bad-*.json")]
     assert len(cases) > 40
     for path in cases:

@@ -139,3 +139,6 @@ failures:
   - case: flat/keep-conj-beside-its-base
     outcome: bad-output
     reason: "FLAT-KEEP: the flag is dropped."
+  - case: module/lite/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."

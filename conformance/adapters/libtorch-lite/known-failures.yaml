@@ -50,3 +50,7 @@ failures:
   - case: module/script/big-endian-constants
     outcome: wrong-value
     reason: "SCRIPT-BYTEORDER: the record is ignored."
+  - case: module/lite/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+    excludes: [big-endian-modules]

@@ -29,6 +29,7 @@ ModuleHabit = Literal[
     "defaults",
     "vtables-last",
     "newer-fields",
+    "root-at-128",
 ]
 MODULE_FORMATS = ("script", "lite", "flatbuffer")
 Codec = Literal["gzip", "bz2", "xz"]
@@ -53,7 +54,7 @@ class ModuleForm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, 
     operator_version: int = 1
     code: dict[str, str] = field(default_factory=dict)  # Text of the sources, and its replacement.
     bytecode: str | None = None  # A line for what bytecode.pkl holds.
-    alignment: Literal[16, 32, 64] = 32
+    alignment: Literal[8, 16, 32, 64] = 32
     tables: tuple[TableEdit, ...] = ()
 
 

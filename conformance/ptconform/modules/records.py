@@ -13,8 +13,9 @@ from ptref import Function, Module, ScriptList
 from ptref.values.memory import Memory
 
 LITE_VERSION = 8
+FIRST_COUNTING = 6
 
-_FIRST_SHARING, _FIRST_COUNTING = 5, 6
+_FIRST_SHARING = 5
 _LONGEST_STORED = 200
 # One range, from nowhere: what PyTorch writes for code that has no method.
 _NO_RANGES = (
@@ -92,7 +93,7 @@ def _entry(function: Function, version: int) -> tuple[Any, ...]:
         ("instructions", tuple(map(tuple, function.instructions))),
         (
             "operators",
-            tuple(each[: 2 + (version >= _FIRST_COUNTING)] for each in function.operators),
+            tuple(each[: 2 + (version >= FIRST_COUNTING)] for each in function.operators),
         ),
         ("constants", function.constants),
         ("types", (*function.types,)),

@@ -15,6 +15,7 @@ from ptref.modules.flatbuffer.schema import DEFAULTS, IDENTIFIER, TABLES, Kind
 
 _WORD = struct.Struct("<I")
 _UNEDITED = TableEdit(table="")
+_LIKE_A_PICKLE = 0x80
 
 
 @dataclass(eq=False)
@@ -121,7 +122,10 @@ class _Layout:
         vtable = struct.pack(f"<{len(slots) + 2}H", 2 * len(slots) + 4, len(body) + 4, *slots)
         if "vtables-last" not in habits:
             self._vtable(vtable)
-        start = self._align(8, _WORD.size)
+        if "root-at-128" in habits and table.name == "Module":
+            start = self._align(_LIKE_A_PICKLE)  # None of its fields has more than 4 bytes.
+        else:
+            start = self._align(8, _WORD.size)
         self._out += bytes(_WORD.size) + body
         distance = start - self._vtable(vtable)
         edit = table.edit

@@ -10,7 +10,7 @@ import numpy as np
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.scripts import modules, tensor_methods
 from ptconform.scripts.model import Blank, array_of, elements, positions
-from ptref import Storage, Tensor
+from ptref import SparseTensor, Storage, Tensor
 from ptref.checkpoint.legacy import storage_view
 
 _MODULE_METHODS: dict[str, Callable[..., Any]] = {
@@ -25,6 +25,8 @@ def get(owner: Any, name: str) -> Any:
     if isinstance(owner, Tensor) and name == "imag":
         return tensor_methods.imaginary_part(owner)
     if isinstance(owner, Tensor) and name in tensor_methods.METHODS:
+        return partial(tensor_methods.METHODS[name], owner)
+    if isinstance(owner, SparseTensor) and name == "requires_grad_":
         return partial(tensor_methods.METHODS[name], owner)
     if modules.is_module(owner):
         if name in _MODULE_METHODS:

@@ -9,7 +9,7 @@ from ptconform.adapter.messages import Call
 from ptconform.checkpoints.recipe import MODULE_FORMATS, Form
 from ptconform.graphs.modules import function_differences, function_fields
 from ptconform.graphs.nodes import Grapher
-from ptconform.modules.records import LITE_VERSION, edited_sources
+from ptconform.modules.records import FIRST_COUNTING, LITE_VERSION, edited_sources
 from ptconform.ops.module_reading import ReadingCase, Right
 from ptconform.ops.read_module import calls
 from ptconform.ops.read_module.calls import Attributes, ModuleCall
@@ -18,7 +18,6 @@ from ptref import Module
 from ptref.modules.flatbuffer import schema
 
 AS_SCRIPT = Form(format="script")
-_FIRST_COUNTING = 6
 
 
 class ModuleCase(ReadingCase, frozen=True, kw_only=True):
@@ -75,7 +74,7 @@ class ModuleCase(ReadingCase, frozen=True, kw_only=True):
                 names = Right(sorted({f"{o.name}.{o.overload}".rstrip(".") for o in found}))
                 return Right(names.value, lambda got: names.findings(sorted(set(got))))
         listed = [function_fields(each, Grapher(elements, copies=True)) for each in value.functions]
-        if not is_flat and (form.bytecode_version or LITE_VERSION) < _FIRST_COUNTING:
+        if not is_flat and (form.bytecode_version or LITE_VERSION) < FIRST_COUNTING:
             for each in listed:
                 each["operators"] = [[*row[:2], None] for row in each["operators"]]
         return Right(listed, lambda got: list(function_differences(listed, got)))

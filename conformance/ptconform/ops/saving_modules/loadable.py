@@ -12,7 +12,9 @@ from ptconform.ops.saving_modules.unpickling import follow
 from ptconform.ops.write_records.written import Breach
 from ptconform.quoting import quoted
 from ptconform.scripts.parts import all_parts
+from ptref.container import debug_filter
 from ptref.limits import USUAL
+from ptref.modules import type_names
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration, parse
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.tables import Buffer, Table
@@ -43,7 +45,12 @@ _KEYWORDS = {
 }
 # PyTorch looks before it follows these, or has no cause to while they are empty.
 _MAY_BE_ABSENT = {"methods", "storage_data", "attr_names", "values", "debug_handle"}
+_TYPE_OF_WORD: dict[str, Any] = {
+    "float": float, "bool": bool, "str": str, "complex": complex, "NoneType": type(None),
+    "Device": ptref.Device, "Tensor": ptref.AnyTensor, "List": list, "Dict": dict, "Tuple": tuple,
+}
 # fmt: on
+_CALL_STACKS = "callstack_debug_map.pkl"
 _DATA_ALIGNMENT = 16
 _WITHOUT_MEMBER = re.compile(r"(?m)^class .*\n(?:[ \t]*\n)*+(?:[ \t]+pass\b|\S|\Z)")
 _TYPE_WORD = re.compile(r"([^\s\[\](),]+) *(\[?)")
@@ -59,7 +66,31 @@ def of_archive(data: bytes, module: ptref.Module | None) -> Iterator[Breach]:
                 problems = followed.problems
                 yield from _misordered(followed.states, module) if module else ()
             yield from (Breach(rule, name, f"the C++ unpickler cannot read {p}") for p in problems)
-    yield from of_sources(module.sources) if module else ()
+        code = (name for name in archive.names() if name.startswith("code/"))
+        if archive.has(_CALL_STACKS) and not any(map(debug_filter.matches, code)):
+            yield Breach("MODULE-KEEP", _CALL_STACKS, "the debug records that it needs are gone")
+    if module:
+        yield from of_sources(module.sources)
+        yield from _mistyped(module)
+
+
+def _mistyped(module: ptref.Module) -> Iterator[Breach]:
+    classes = Classes(module.sources)
+    for holder in all_parts(module):
+        if isinstance(holder, ptref.ScriptObject) and (own := classes.find(str(holder.class_name))):
+            for name, kind in own.types.items():
+                if not _fits(type_names.parse(kind), holder.attributes.get(name)):
+                    yield Breach("MODULE-LOADABLE", quoted(name), f"it is no {quoted(kind)}")
+
+
+def _fits(kind: type_names.TypeName, value: Any) -> bool:
+    """As far as the outermost type goes."""
+    if kind.name in ("Optional", "Union"):
+        is_none = value is None and kind.name == "Optional"
+        return is_none or any(_fits(part, value) for part in kind.parts)
+    if kind.name == "int":
+        return type(value) is int
+    return isinstance(value, _TYPE_OF_WORD.get(kind.name, object))
 
 
 def _misordered(states: Iterable[tuple[str, list[Any]]], module: ptref.Module) -> Iterator[Breach]:
@@ -117,12 +148,13 @@ def _type_problems(declared: Declaration, classes: Classes) -> Iterator[str]:
 
 
 def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
-    root = Buffer(Source(io.BytesIO(data)), USUAL).root()
+    buffer = Buffer(Source(io.BytesIO(data)), USUAL)
+    root = buffer.root()
     entries, storages = root["ivalues"], root["storage_data"]
     mobile_size = root["mobile_ivalue_size"]
     for is_wrong, problem in (
         (entries[0]["tag"], "its first value is not None"),
-        (root["storage_data_size"] < len(storages), "storage_data_size is below their number"),
+        (root["storage_data_size"] != len(storages), "storage_data_size is not their number"),
         (
             0 < mobile_size <= max([root["state_obj"], *root["methods"]]),
             "the state or a method lies past mobile_ivalue_size",
@@ -143,22 +175,38 @@ def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
             )
     # Without sources it is only for the lite interpreter, which wants neither of these.
     unwanted = set() if module.sources else {"jit_sources", "jit_constants"}
-    yield from _absent_fields(root, _MAY_BE_ABSENT | unwanted)
+    for table in _tables(root):
+        yield from _absent_fields(table, _MAY_BE_ABSENT | unwanted, kinds)
+        yield from _misaligned_vectors(table, buffer)
     yield from of_sources(module.sources)
+    yield from _mistyped(module)
 
 
-def _absent_fields(table: Table, allowed: set[str]) -> Iterator[Breach]:
-    """PyTorch follows a vector or a string without a look."""
-    is_opaque = table.name == "Object" and (table["state"] or table["setstate_func"])
+def _tables(table: Table) -> Iterator[Table]:
+    yield table
     for field, kind in schema.TABLES[table.name].items():
         inner: list[Any] = []
-        if table.place(field) is None:
-            is_followed = isinstance(kind, list) or kind in ("string", "bytes")
-            if is_followed and field not in allowed and not is_opaque:
-                yield Breach("FLAT-LOADABLE", table.name, f"its {field} is left out")
-        elif kind == "union":
+        if kind == "union":
             inner = [table.member(schema.TAGS[table["tag"]])] if table["tag"] else []
         elif (kind[0] if isinstance(kind, list) else kind) in schema.TABLES:
             inner = table[field] if isinstance(kind, list) else [table[field]]
         for each in inner:
-            yield from _absent_fields(each, allowed) if isinstance(each, Table) else ()
+            yield from _tables(each) if isinstance(each, Table) else ()
+
+
+def _absent_fields(table: Table, allowed: set[str], types: list[Table]) -> Iterator[Breach]:
+    """PyTorch follows a vector or a string without a look."""
+    if table.name == "Object" and types[table["type_index"]]["type"] != schema.WITH_FIELDS:
+        return
+    for field, kind in schema.TABLES[table.name].items():
+        is_followed = isinstance(kind, list) or kind in ("string", "bytes")
+        if is_followed and field not in allowed and table.place(field) is None:
+            yield Breach("FLAT-LOADABLE", table.name, f"its {field} is left out")
+
+
+def _misaligned_vectors(table: Table, buffer: Buffer) -> Iterator[Breach]:
+    """A vector's count is aligned, and so are its elements unless they have 8 bytes."""
+    for field, kind in schema.TABLES[table.name].items():
+        at = table.place(field) if kind in (["q"], ["d"]) else None
+        if at and (span := buffer.span(at, 8)) and span.start % 8:
+            yield Breach("FLAT-LOADABLE", table.name, f"its {field} are at byte {span.start}")

@@ -1,7 +1,7 @@
 """A case of write_module: a module's file, to load, change and save again."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -13,6 +13,7 @@ from ptconform.files.sparse import SparseFile
 from ptconform.graphs.compare import Finding
 from ptconform.graphs.modules import function_differences, function_fields
 from ptconform.graphs.nodes import Grapher
+from ptconform.modules.records import FIRST_COUNTING, LITE_VERSION
 from ptconform.ops.checkpoint_case import made_by
 from ptconform.ops.interface import Bench, Golden
 from ptconform.ops.read_module.case import AS_SCRIPT
@@ -23,9 +24,10 @@ from ptconform.quoting import first_difference, quoted
 from ptconform.scripts.evaluator import evaluate
 from ptconform.scripts.model import elements
 from ptconform.verdict import Verdict
-from ptref import Module, ScriptObject
+from ptref import Function, Module, ScriptObject
 
-_CODE = re.compile(r" *def |   | *\w+ *: *Final\[")
+# A function with its body, a line of a method, or a constant.
+_CODE = re.compile(r"(?m)^def .*\n(?: .*\n)*|^(?: +def |   | *\w+ *: *Final\[).*\n")
 
 
 def _changed(holder: ScriptObject, path: list[str], value: Any) -> ScriptObject:
@@ -33,11 +35,14 @@ def _changed(holder: ScriptObject, path: list[str], value: Any) -> ScriptObject:
     return replace(holder, attributes=holder.attributes | {path[0]: inner})
 
 
-def _methods(source: str) -> bytes:
-    """A writer may declare the attributes in another way, but not touch the code."""
-    lines = source.split("\n")
-    code = filter(_CODE.match, lines)
-    return "\n".join(code).encode("utf-8", "surrogateescape")
+def _code(source: str) -> bytes:
+    """A writer may declare the attributes in another way, but not touch the rest."""
+    return "".join(_CODE.findall(source)).encode("utf-8", "surrogateescape")
+
+
+def _without_counts(function: Function) -> Function:
+    operators = tuple(each._replace(arguments=None) for each in function.operators)
+    return replace(function, operators=operators)
 
 
 class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
@@ -51,7 +56,8 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
             raise ValueError(f"file: expected a format of {', '.join(MODULE_FORMATS)}")
 
     def _own_features(self) -> set[str]:
-        return {f"resave.{self.file.format}"} | self.features_of_value("resave", "views", "values")
+        of_file = {f"resave.{self.file.format}", *["resave.big-endian"] * self.file.big_endian}
+        return of_file | self.features_of_value("resave", "views", "values")
 
     def describe(self) -> str:
         changes = "".join(f"; set {name} = {line}" for name, line in self.changes.items())
@@ -83,18 +89,24 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
             yield replace(each, place=f"the constants: {each.place}")
         yield from extra_file_differences(expected, got)
         for qualifier, text in expected.sources.items():
-            if (want := _methods(text)) != (have := _methods(got.sources.get(qualifier, ""))):
+            if (want := _code(text)) != (have := _code(got.sources.get(qualifier, ""))):
                 yield Finding(f"the code of {quoted(qualifier)}", first_difference(want, have))
         if self.file.format != "script":
-            yield from function_differences(
-                [function_fields(f, Grapher(elements, copies=True)) for f in expected.functions],
-                [function_fields(f, Grapher(bounded, copies=True)) for f in got.functions],
-            )
+            yield from self._function_findings(expected.functions, got.functions)
         versions: tuple[int | None, int | None] = expected.version, got.version
         if self.file.format == "flatbuffer":
             versions = self.file.module.operator_version, got.operator_version
         if "MODULE-VERSION" in self.rules and versions[0] != versions[1]:
             yield Finding("the version", f"expected {versions[0]}, got {versions[1]}")
+
+    def _function_findings(self, *both: Sequence[Function]) -> Iterator[Finding]:
+        # A writer that compiles old bytecode anew learns the counts that it lacked.
+        if (self.file.module.bytecode_version or LITE_VERSION) < FIRST_COUNTING:
+            both = tuple([*map(_without_counts, side)] for side in both)
+        return function_differences(
+            [function_fields(f, Grapher(elements, copies=True)) for f in both[0]],
+            [function_fields(f, Grapher(bounded, copies=True)) for f in both[1]],
+        )
 
     def attempt(self, bench: Bench) -> Verdict:
         original, path = bench.path_for("original.pt"), bench.path_for("model.pt")

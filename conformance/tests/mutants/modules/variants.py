@@ -150,6 +150,9 @@ class DeclaresInAnotherStyle(ModuleSaver):
     def class_text(self, name, members):
         return f"class {name}(Module):\n" + "".join(f"    {line}\n" for line in members) + "\n"
 
+    def member(self, name, kind):
+        return super().member(name, kind.replace("Tuple[()]", "Tuple[]"))
+
     def role_lists(self, module):
         return {role: names for role, names in super().role_lists(module).items() if names} or {
             "parameters": ()
@@ -199,7 +202,8 @@ class PicklesInAnotherStyle(ModuleSaver):
 @variant(RESAVE, SAVE_CPP)
 class DeflatesAndDropsDebugRecords(ModuleSaver):
     def put_record(self, writer, name, data):
-        if name.startswith("extra/") or not name.endswith((".debug_pkl", "debug_handles.pkl")):
+        is_debug = name.endswith((".debug_pkl", "debug_handles.pkl", "debug_map.pkl"))
+        if name.startswith("extra/") or not is_debug:
             (writer.put_deflated if name.endswith("py") else writer.put)(name.encode(), data)
 
     def function_table(self, function):
@@ -242,6 +246,20 @@ class MergesAndLeavesDefaultsOut(ModuleSaver):
 
 
 @variant(RESAVE, FLAT)
+class TakesTheLibertiesOfAFlatbuffer(ModuleSaver):
+    def is_written(self, name, value):
+        is_optional = name in ("methods", "storage_data", "attr_names", "values", "debug_handle")
+        return bool(value) if is_optional else super().is_written(name, value)
+
+    def scheme_table(self, parts):
+        table = super().scheme_table(parts)
+        return table | {"qscheme": min(table["qscheme"], 1)}
+
+    def built(self, root):
+        return super().built(root | {"mobile_ivalue_size": len(self.entries) + 99})
+
+
+@variant(RESAVE, FLAT)
 class MergesNothing(ModuleSaver):
     storage_alignment = 64
     plain_tags = {}  # noqa: RUF012
@@ -259,7 +277,8 @@ class SavesOptimizersInAnotherOrder(ModuleSaver):
         return dict(reversed(super().state_keys(keys, states).items()))
 
     def field_values(self, fields):
-        return dict(sorted(super().field_values(fields).items()))
+        pairs = sorted(super().field_values(fields).items())
+        return {name: value for name, value in pairs if value is not None}
 
     def module_archive(self, module):
         made = super().module_archive(module)

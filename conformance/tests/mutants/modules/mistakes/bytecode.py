@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from mutants.checkpoints.base.model import Tensor
 from mutants.errors import refuse, require
+from mutants.modules.base.bytecode import CODE_TABLES
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.schema import OPCODES, retyped, with_slots_swapped
 from mutants.modules.registry import BOTH, MODULE, mutant, row_mutant
@@ -102,6 +103,7 @@ for version in range(4, 8):
     )
 row_mutant("LITE-VERSION", Versions, "have-no-end", MODULE, versions=range(4, 2**63))
 row_mutant("LITE-VERSION", Versions, "end-at-10", MODULE, versions=range(4, 11))
+row_mutant("LITE-VERSION", Versions, "end-at-8", MODULE, versions=range(4, 9))
 
 
 class CountFrom(ModuleLoader):
@@ -167,7 +169,7 @@ class IgnoresTableName(ModuleLoader):
         return pair[1] if name in self.names else super().table(pair, name)
 
 
-for name in ("instructions", "operators", "constants", "types", "register_size", "arguments"):
+for name in (*CODE_TABLES, "arguments", "returns", "default_value"):
     row_mutant("LITE-MALFORMED", IgnoresTableName, name, MODULE, names=[name])
 
 
@@ -198,6 +200,7 @@ for row, attributes in {
     "swaps-the-schema": {"schema": with_slots_swapped("Schema", "arguments", "returns")},
     "has-no-default-count": {"defaults": {}},
     "ends-at-opcode-30": {"opcodes": OPCODES[:31]},
+    "ends-before-warn": {"opcodes": OPCODES[: OPCODES.index("WARN")]},
     "lacks-profile-op": {"opcodes": [name for name in OPCODES if name != "PROFILE_OP"]},
 }.items():
     row_mutant("FLAT-FUNCTION", FunctionLayout, row, MODULE, **attributes)

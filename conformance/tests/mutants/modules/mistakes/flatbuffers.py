@@ -51,6 +51,12 @@ class FlatbufferNeedsItsSuffix(ModuleLoader):
         return self.path.endswith((".ptl", ".ff")) and super().is_flatbuffer(stream)
 
 
+@mutant("FLAT-IDENTIFIER", *BOTH)
+class FirstByteOfAPickleMeansLegacy(ModuleLoader):
+    def is_legacy(self, stream):
+        return self.peek(stream, 1) == b"\x80"
+
+
 # Tables
 
 
@@ -288,6 +294,13 @@ class StorageIsWholeElements(ModuleLoader):
 
 
 @mutant("FLAT-TENSOR", *BOTH)
+class StorageIsAlignedTo16(ModuleLoader):
+    def read_bytes(self, at):
+        require((at + 4) % 16 == 0 or not self.number("I", at), "misaligned")
+        return super().read_bytes(at)
+
+
+@mutant("FLAT-TENSOR", *BOTH)
 class ScalarHasOneDimension(ModuleLoader):
     def shape_of(self, tensor):
         return list(tensor.size) or [1]
@@ -436,8 +449,8 @@ class Clips(ModuleLoader):
         return super().span(at, length, what)
 
 
-for what, ops in {"vtable": BOTH, "vector": BOTH, "string": [MODULE]}.items():
-    row_mutant("FLAT-BOUNDS", Clips, what, *ops, unchecked=what)
+for what in ("vtable", "vector", "string"):
+    row_mutant("FLAT-BOUNDS", Clips, what, *BOTH, unchecked=what)
 
 
 @mutant("FLAT-BOUNDS", *BOTH)

@@ -141,6 +141,9 @@ for rule, row, ops, omits in [
     ("MODULE-KEEP", "deep-extra-file", [RESAVE], lambda n, _: n[:6] == "extra/" and "/" in n[6:]),
     ("MODULE-KEEP", "bytecode", [RESAVE], lambda name, data: name == "bytecode.pkl"),
     ("MODULE-KEEP", "constant-storages", [RESAVE], lambda name, _: name.startswith("constants/")),
+    ("MODULE-KEEP", "old-storages", [RESAVE], lambda name, data: name.startswith("bytecode/")),
+    ("MODULE-KEEP", "only-debug-records", [RESAVE], lambda n, _: n.endswith(".py.debug_pkl")),
+    ("MODULE-KEEP", "whatever-says-debug", [RESAVE], lambda name, data: "debug" in name),
 ]:
     row_mutant(rule, Omits, row, *ops, omits=staticmethod(omits))
 
@@ -168,6 +171,8 @@ for row, changed in {
     "says-double": lambda text: text.replace(" float\n", " double\n"),
     "says-string": lambda text: text.replace(" str\n", " string\n"),
     "says-device": lambda text: text.replace(" Device\n", " device\n"),
+    "takes-bool-for-int": lambda text: text.replace(" bool\n", " int\n"),
+    "takes-none-for-a-tensor": lambda text: text.replace(" NoneType\n", " Tensor\n"),
     "has-a-bare-list": lambda text: text.replace(" List[int]\n", " List\n"),
 }.items():
     row_mutant("MODULE-LOADABLE", ClassText, row, SAVE_CPP, changed=staticmethod(changed))
@@ -549,6 +554,7 @@ def is_code(name):
 for row, applies, changed in [
     ("methods-away", is_code, lambda data: data.partition(b"  def ")[0]),
     ("functions-away", is_code, lambda data: re.sub(rb"(?m)^def .*\n(?: .*\n)*", b"", data)),
+    ("function-bodies-away", is_code, lambda data: re.sub(rb"(?m)^  return .*", b"  pass", data)),
     ("constants-away", is_code, lambda data: re.sub(rb"(?m)^.*: Final\[.*\n", b"", data)),
     ("extra-to-text", lambda n: n[:6] == "extra/", lambda d: d.decode(errors="replace").encode()),
 ]:

@@ -15,6 +15,7 @@ for field, row, changed in [
     ("bytecode_version", "is-8", lambda number: 8),
     ("bytecode_version", "is-absent", lambda number: None),
     ("storage_data_size", "is-absent", lambda number: None),
+    ("storage_data_size", "is-too-large", lambda number: number + 1),
     ("mobile_ivalue_size", "is-the-root", lambda number: number - 1),
 ]:
     attributes = {"field": field, "changed": staticmethod(changed)}
@@ -40,7 +41,7 @@ class Misaligns(ModuleSaver):
         return min(super().alignment_of(layout, what), 4 if what == self.what else 8)
 
 
-for what in ("bare", "field"):
+for what in ("bare", "elements", "field"):
     row_mutant("FLAT-LOADABLE", Misaligns, what, FLAT, what=what)
 
 

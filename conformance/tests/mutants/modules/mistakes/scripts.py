@@ -345,6 +345,12 @@ for row, layouts in {
     row_mutant("SCRIPT-SPARSE", SparseLayouts, row, *ops, sparse_layouts=layouts)
 
 
+@mutant("SCRIPT-SPARSE", MODULE)
+class SparseGradientIsDropped(ModuleLoader):
+    def make_sparse_tensor(self, layout, *arguments):
+        return self.with_gradient(super().make_sparse_tensor(layout, *arguments), False)
+
+
 @mutant("SCRIPT-BYTEORDER", *BOTH)
 class ByteOrderIsIgnored(ModuleLoader):
     def read_byteorder(self):
