@@ -89,7 +89,7 @@ class ReadingCase(CheckpointCase, frozen=True, kw_only=True):
             right = self._right(call, evaluate(self.value).value)
             if right.mention and right.mention not in answer.content and "CPP-PATH" in self.rules:
                 detail = f"expected the path {right.mention!r} in: {answer.content}"
-                return Verdict(Outcome.WARNING, call.call, detail, "CPP-PATH")
+                return Verdict(Outcome.WARNING, call.call, detail, "CPP-PATH", by_refusal=True)
             if right.may_reject and alone:
                 return Verdict(Outcome.PASS)
         return self.judged(answer, judge, bench)
