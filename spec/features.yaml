@@ -310,7 +310,7 @@
 - id: tensors.check.flatbuffer
   op: tensors
   summary: Refuses a damaged flatbuffer module.
-  rules: [FLAT-BOUNDS, FLAT-REFS, FLAT-MALFORMED, FLAT-VIEW]
+  rules: [FLAT-BOUNDS, FLAT-REFS, FLAT-MALFORMED, FLAT-VIEW, FLAT-INCOMPLETE]
 
 - id: read_value
   op: read_value
@@ -490,7 +490,7 @@
   summary: Tensors with an offset or strides.
 - id: module.special
   op: read_module
-  summary: Sparse and quantized tensors, and the conj and neg flags.
+  summary: Sparse, quantized and meta tensors, and the conj and neg flags.
 - id: module.devices
   op: read_module
   summary: Tensors that were saved from a GPU.
@@ -561,7 +561,7 @@
 - id: module.check.flatbuffer
   op: read_module
   summary: Refuses a damaged flatbuffer module.
-  rules: [FLAT-BOUNDS, FLAT-REFS, FLAT-MALFORMED, FLAT-VIEW]
+  rules: [FLAT-BOUNDS, FLAT-REFS, FLAT-MALFORMED, FLAT-VIEW, FLAT-INCOMPLETE]
 
 - id: write_module
   op: write_module
@@ -661,8 +661,8 @@
   calls: [pickle_load]
 - id: cpp.check.optimizer
   op: read_cpp
-  summary: Refuses an optimizer that is incomplete, or of an unknown version.
-  rules: [OPTIM-DAMAGED]
+  summary: Refuses an optimizer that is incomplete, of an unknown version, or has other groups.
+  rules: [OPTIM-DAMAGED, OPTIM-GROUPS]
 
 - id: write_cpp
   op: write_cpp

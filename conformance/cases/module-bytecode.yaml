@@ -244,6 +244,24 @@ read_module:
     calls: [{call: bytecode_version}, {call: operator_version}]
     value: *net
 
+  - id: module/flatbuffer/operator-version-$version
+    for: {version: [0, 1, 10]}
+    rules: [FLAT-VERSIONS, FLAT-TABLE]
+    why: The number is given as it is stored, and an absent one is 0.
+    file: {format: flatbuffer, module: {operator_version: $version}}
+    calls: [{call: operator_version}]
+    value: 'module(instance("M", {"k": True}))'
+
+  - id: module/flatbuffer/function-that-is-not-listed
+    rules: [FLAT-ODD]
+    why: Nothing writes a function that is not among the methods.
+    expect: either
+    twin: module/flatbuffer/functions-arguments
+    file: {format: flatbuffer, module: {tables: [{table: Module, set: {methods: [1]}}]}}
+    calls: [{call: functions}]
+    allow: ['module(instance("M", {"k": True}), functions=[function("M.f", "RET", [], "NoneType")])']
+    value: 'module(instance("M", {"k": True}), functions=[function(k, "RET", [], "NoneType") for k in ["M.f", "M.g"]])'
+
   - id: module/flatbuffer/operator-without-count
     rules: [FLAT-FUNCTION, FLAT-TABLE]
     why: This field's default is -1, and a count of 0 is written out.
@@ -361,6 +379,13 @@ write_module:
     rules: [MODULE-VERSION]
     why: Under the version 3, this code would divide integers without a remainder.
     value: *looping
+
+  - id: resave/$format/version-$version
+    for: {format: [script, flatbuffer], version: [2, 3]}
+    rules: [MODULE-VERSION]
+    why: The versions up to 3 mean the same, and 4 does not.
+    file: {format: $format, module: {operator_version: $version}}
+    value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), version=$version)'
 
   - id: resave/$format/holding-$label
     for:

@@ -424,6 +424,22 @@ read_cpp:
     calls: [{call: load_optimizer}]
     value: '$setup; optimizer("SGD", [{"momentum_buffer": a}, {"momentum_buffer": b}], [$options], changes={$changes})'
 
+  - id: cpp/optimizer/into-$label
+    for:
+      options: [*sgd]
+      row:
+        - {label: fewer-groups, groups: [2]}
+        - {label: more-groups, groups: [2, 1, 1]}
+        - {label: a-smaller-group, groups: [1, 1]}
+        - {label: a-larger-group, groups: [2, 2]}
+        - {label: other-groups-of-as-many, groups: [1, 2]}
+    rules: [OPTIM-GROUPS]
+    why: The file is another optimizer's, and its states would go to the wrong parameters.
+    expect: reject
+    twin: cpp/optimizer/groups
+    calls: [{call: load_optimizer, kind: SGD, groups: $groups}]
+    value: 'optimizer("SGD", [{"momentum_buffer": torch.tensor([n + 0.5])} for n in range(3)], [$options] * 2, sizes=[2, 1])'
+
   - id: cpp/optimizer/bad-old-item-missing
     for: {setup: [*t]}
     rules: [OPTIM-DAMAGED, OPTIM-OLD]

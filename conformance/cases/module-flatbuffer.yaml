@@ -88,6 +88,14 @@ parts:
       value: >-
         child = instance("a.C", {"v": torch.arange(3., 5.)}, ["v"]);
         module(instance("M", {"w": torch.arange(1., 3.), "c": child}, ["w"]), constants=(instance("a.b.Box", {"t": torch.tensor(3)}, is_module=False),))
+  - &three 'module(instance("M", {"k": torch.arange(5., 7.), "w": torch.arange(1., 3.), "b": torch.arange(3., 5.)}, ["w"], ["b"]))'
+  - &undeclared
+    - {label: undeclared-attribute, why: The values that follow it keep their names., code: {"  k : Tensor\n": ""}, allow: ['module(instance("M", {"w": torch.arange(1., 3.), "b": torch.arange(3., 5.)}, ["w"], ["b"]))']}
+    - label: declared-in-another-order
+      why: The object type names each value.
+      code: {"  w : Tensor\n  b : Tensor\n": "  b : Tensor\n  w : Tensor\n"}
+      allow: ['module(instance("M", {"k": torch.arange(5., 7.), "b": torch.arange(3., 5.), "w": torch.arange(1., 3.)}, ["w"], ["b"]))']
+  - &incomplete {format: flatbuffer, module: {code: {'["b", ]': '["b", "c", ]', "  b : Tensor\n": "  b : Tensor\n  c : Tensor\n"}}}
   - &holding_an_archive 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), extra_files={"a.zip": b"PK\x05\x06" + b"\x00" * 18})'
   - &holding_the_identifier 'module(instance("M", {"PTMF": torch.arange(1., 3.)}, ["PTMF"]), extra_files={"PTMF": b"\x24\x00\x00\x00PTMF"})'
   - &two_dtypes >-
@@ -158,6 +166,21 @@ tensors:
     file: {format: flatbuffer, module: {habits: [no-sources]}}
     value: *bare
 
+  - id: tensor/flatbuffer/many-entries
+    rules: [FLAT-VALUES]
+    why: A ref has more than 16 bits.
+    large: true
+    file: {format: flatbuffer}
+    value: 'module(instance("M", {"k": (*range(65536),), "w": torch.arange(1., 3.)}, ["w"]))'
+
+  - id: tensor/flatbuffer/too-few-storages-counted
+    rules: [FLAT-ODD]
+    why: The vector has a count of its own, and nothing writes two that differ.
+    expect: either
+    twin: tensor/flatbuffer/plain
+    file: {format: flatbuffer, module: {tables: [{table: Module, set: {storage_data_size: 1}}]}}
+    value: *net
+
   - id: tensor/flatbuffer/version-$version
     for: {version: [8, 10]}
     rules: [FLAT-ODD]
@@ -166,6 +189,24 @@ tensors:
     twin: tensor/flatbuffer/plain
     file: {format: flatbuffer, module: {bytecode_version: $version}}
     value: *net
+
+  - id: tensor/flatbuffer/$label
+    for: *undeclared
+    rules: [FLAT-ODD, FLAT-OBJECT]
+    why: $why
+    expect: either
+    twin: tensor/flatbuffer/plain
+    file: {format: flatbuffer, module: {code: $code}}
+    allow: $allow
+    value: *three
+
+  - id: tensor/flatbuffer/bad-declared-attribute-missing
+    rules: [FLAT-INCOMPLETE]
+    why: A buffer that the object lacks is not to be left out in silence.
+    expect: reject
+    twin: tensor/flatbuffer/plain
+    file: *incomplete
+    value: *three
 
   - id: tensor/flatbuffer/bad-$label
     for: *damage
@@ -248,6 +289,25 @@ read_module:
     twin: module/flatbuffer/plain
     file: $file
     value: *net
+
+  - id: module/flatbuffer/$label
+    for: *undeclared
+    rules: [FLAT-ODD, FLAT-OBJECT]
+    why: $why
+    expect: either
+    twin: module/flatbuffer/plain
+    file: {format: flatbuffer, module: {code: $code}}
+    allow: $allow
+    value: *three
+
+  - id: module/flatbuffer/bad-declared-attribute-missing
+    rules: [FLAT-INCOMPLETE]
+    why: A buffer that the object lacks is not to be left out in silence.
+    expect: reject
+    twin: module/flatbuffer/plain
+    features: [module.roles]
+    file: *incomplete
+    value: *three
 
   - id: module/flatbuffer/bad-key-without-value
     rules: [FLAT-MALFORMED]

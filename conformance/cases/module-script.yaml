@@ -42,6 +42,12 @@ parts:
       value: >-
         names = ["default", "classes", "Weight", "__w", "__proto__", "constructor", "007", "a\u2028b"];
         module(instance("M", {k: torch.arange(2.) + n * 2 for n, k in enumerate(names)}, names[::2], names[1::2]))
+    - label: words-within-names
+      rule: SCRIPT-CLASSES
+      why: Final, Enum and classes mean something only in their own places.
+      value: >-
+        own = {k: torch.tensor([n]) for n, k in enumerate(["Final", "my__buffers__", "op_version_set", "__setstate__s", "passes"])};
+        own["c"] = instance("a.torch.classes.FinalEnum", {"w": torch.arange(7., 9.)}, ["w"]); module(instance("M", own, [], [*own][:5]))
     - label: private-and-empty
       rule: SCRIPT-STATE-DICT
       why: A tensor is listed under its own name, whatever that is and however few elements it has.
@@ -143,6 +149,14 @@ parts:
       why: Each width of integer has an opcode of its own, and equal numbers of three types stay apart.
       attributes: >-
         {f"v{n}": v for n, v in enumerate([1, 1.0, True, 0, False, -1, 255, 256, 65536, -2**31, 2**31, 2**53 + 1, -2**63, 2**63 - 1, 0.1, -0.0, float("inf"), float("nan"), 1.5 - 2j, None])}
+    - label: widths-of-integers
+      rule: SCRIPT-VALUES
+      why: Of the opcodes for an integer, those of one and two bytes have no sign, and the others have one.
+      attributes: '{"a": (127, 128, 32767, 32768, 65535, 2**31 - 1, 2**32 - 1, 2**32, -128, -32768, -2**31 - 1)}'
+    - label: device-met-twice
+      rule: SCRIPT-VALUES
+      why: The memo can hold a device too.
+      attributes: '{f"v{n}": v for n, v in enumerate([torch.device("cuda:1")] * 2)}'
     - label: doubles
       rule: SCRIPT-VALUES
       why: Both parts of a complex number are doubles, and a bool has one byte.
@@ -171,6 +185,10 @@ parts:
       rule: SCRIPT-CONTAINERS
       why: The keys are in no sorted order, and need not be text.
       attributes: '{"a": {"z": 1, "b": 2, "m": 3}, "b": {2: [torch.arange(7., 9.)], -1: [torch.tensor(3)]}, "c": {0.5: {"k": "v"}}, "d": {True: (1,)}}'
+    - label: rare-keys
+      rule: SCRIPT-CONTAINERS
+      why: A key can be a tensor, a device or a complex number.
+      attributes: '{"a": {torch.arange(7., 9.): 1, torch.tensor(3): 2}, "b": {torch.device("cuda:1"): 1}, "c": {1j: 2}}'
     - label: empty-containers
       rule: SCRIPT-CONTAINERS
       why: Only the type tells one empty list from another.
@@ -258,11 +276,15 @@ parts:
     - {label: conj, format: script, rule: SCRIPT-TENSOR, tensor: 'torch.tensor([1 + 2j, 3 - 4j]).conj()'}
     - {label: neg, format: script, rule: SCRIPT-TENSOR, tensor: 'torch.tensor([1 + 2j, 3 - 4j]).conj().imag'}
     - {label: gpu, format: script, rule: SCRIPT-TENSOR, tensor: 'torch.arange(7., 9.).cuda(1)'}
+    - {label: meta, format: script, rule: SCRIPT-META, tensor: 'torch.zeros(2, 3, dtype=torch.int64, device="meta")'}
     - {label: coo, format: script, rule: SCRIPT-SPARSE, tensor: 'torch.sparse_coo_tensor(torch.tensor([[1, 0], [2, 1]]), torch.arange(7., 9.), (2, 3))'}
     - {label: coo-with-gradient, format: script, rule: SCRIPT-SPARSE, tensor: 'torch.sparse_coo_tensor(torch.tensor([[1, 0]]), torch.arange(7., 9.), (3,)).requires_grad_()'}
     - {label: csr, format: script, rule: SCRIPT-SPARSE, tensor: 'torch.sparse_csr_tensor(torch.tensor([0, 1, 2]), torch.tensor([2, 1]), torch.arange(7., 9.), (2, 3))'}
     - {label: per-tensor, format: script, rule: SCRIPT-TENSOR, tensor: &per_tensor 'torch._make_per_tensor_quantized_tensor(torch.tensor([-3, 100], dtype=torch.int8), 0.1, -2)'}
     - {label: per-tensor, format: flatbuffer, rule: FLAT-QUANTIZED, tensor: *per_tensor}
+    - {label: per-tensor-view, format: script, rule: SCRIPT-TENSOR, tensor: &quantized_view 'torch._make_per_tensor_quantized_tensor(torch.arange(1, 7, dtype=torch.int8), 0.5, 1)[1::2]'}
+    - {label: per-tensor-view, format: flatbuffer, rule: FLAT-QUANTIZED, tensor: *quantized_view}
+    - {label: per-tensor-without-scale, format: flatbuffer, rule: FLAT-TABLE, tensor: 'torch._make_per_tensor_quantized_tensor(torch.tensor([3, 4], dtype=torch.int8), 0., 1)'}
     - {label: per-tensor-unsigned, format: flatbuffer, rule: FLAT-QUANTIZED, tensor: 'torch._make_per_tensor_quantized_tensor(torch.tensor([3, 200], dtype=torch.uint8), 0.5, 0)'}
     - {label: per-tensor-wide, format: flatbuffer, rule: FLAT-QUANTIZED, tensor: 'torch._make_per_tensor_quantized_tensor(torch.tensor([3, -70000], dtype=torch.int32), 0.5, 300)'}
     - label: per-channel
@@ -275,6 +297,28 @@ parts:
       format: flatbuffer
       rule: FLAT-QUANTIZED
       tensor: torch._make_per_channel_quantized_tensor(torch.arange(1, 7, dtype=torch.uint8).reshape(2, 3), torch.tensor([0.5, 0.25]), torch.tensor([1.5, 2.]), 0)
+  - &limits
+    - label: far-memo
+      rule: SCRIPT-OBJECT
+      why: The second object fetches its keys and its tensor from the memo, by indices of one byte without a sign, and of four.
+      value: >-
+        own = {**{f"k{n}": True for n in range(256)}, "w": torch.arange(1., 3.)}; module(instance("M", {k: instance("C", own, ["w"]) for k in "ab"}))
+    - label: wide-sizes
+      rule: SCRIPT-TENSOR
+      why: A size is an integer of any width, and those of one and two bytes have no sign.
+      value: 'own = {f"t{n}": torch.zeros(n, 0) for n in [128, 255, 256, 32768, 65535, 65536, 2**31 - 1, 2**31]}; module(instance("M", own, [], own))'
+    - label: newest-version
+      rule: VERSION-NAME
+      why: A module that uses gelu has the version 10, and so no record named version.
+      value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), version=10)'
+    - label: storage-with-a-rest
+      rule: SCRIPT-REST
+      why: The count is of whole elements, and the record has all the bytes of the storage.
+      value: 'm = nn.Module(); m.register_buffer("b", torch.arange(1, 11, dtype=torch.uint8)[:8].view(torch.int32)); torch.jit.script(m)'
+  - &very_deep >-
+    levels = [nn.Module() for n in range(34)]; last = levels[-1]; last.w = nn.Parameter(torch.arange(1., 3.));
+    linked = [levels[n].add_module("m", levels[n + 1]) for n in range(33)]; torch.jit.script(levels[0])
+  - &too_long {format: script, archive: {records: [{name: data/0, hex: 0000803f000000400000404000008040}]}}
   - &with_special 'module(instance("M", {"t": $tensor, "w": torch.arange(1., 3.)}, ["w"], ["t"]))'
   - &with_constants >-
     module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), constants=(torch.arange(11., 13.), "é", torch.arange(21, 24)), extra_files={"data/0": b"12345678"})
@@ -343,6 +387,18 @@ parts:
       value: *one
     - {label: storage-missing, rule: SCRIPT-BOUNDS, why: Zeros will not do., file: {format: script, without: [data/0]}, value: *one}
     - {label: record-too-short, rule: SCRIPT-BOUNDS, why: The count promises more than the record has., file: {format: script, archive: {records: [{name: data/0, hex: 0000803f}]}}, value: *one}
+    - label: record-too-short-past-the-view
+      rule: SCRIPT-BOUNDS
+      why: The view has its elements, but the storage lacks one.
+      file: {format: script, archive: {records: [{name: data/0, hex: 0000803f00000040}]}}
+      value: 'module(instance("M", {"w": torch.arange(1., 4.)[:2]}, ["w"]))'
+    - label: record-empty
+      rule: SCRIPT-BOUNDS
+      why: Only the device meta excuses an empty record.
+      file: {format: script}
+      value: >-
+        w = torch.arange(1., 4.); bad = call("torch._utils._rebuild_tensor_v2", persistent("storage", torch.FloatStorage, key(torch.zeros(0)), "cpu", 3), 0, (3,), (1,), False, call("collections.OrderedDict"));
+        module(instance("M", {"w": written(w, bad)}, ["w"]))
     - label: view-past-its-storage
       rule: SCRIPT-BOUNDS
       why: The last element lies outside.
@@ -442,6 +498,28 @@ tensors:
     why: $why
     file: {format: script, module: {code: $code}}
     value: *styled
+
+  - id: tensor/script/$label
+    for: *limits
+    rules: [$rule]
+    why: $why
+    file: {format: script}
+    value: $value
+
+  - id: tensor/$format/thirty-three-deep
+    for: {format: *both}
+    rules: [SCRIPT-STATE-DICT]
+    why: Nothing limits the depth to 16 or 32.
+    file: {format: $format, module: {habits: [no-debug]}}
+    value: *very_deep
+
+  - id: tensor/script/record-too-long
+    rules: [SCRIPT-ODD]
+    why: Nothing writes a whole element more than the count.
+    expect: either
+    twin: tensor/script/parameter-buffer-child
+    file: *too_long
+    value: *one
 
   - id: tensor/script/escaped-names
     rules: [SCRIPT-CLASSES]
@@ -585,15 +663,6 @@ read_module:
     file: {format: script}
     value: *with_one_method
 
-  - id: module/script/classes-within-a-class
-    rules: [SCRIPT-SETSTATE]
-    why: A quantized LSTM has a C++ class of another family, whose state holds two more.
-    value: >-
-      w = [torch._make_per_tensor_quantized_tensor(torch.arange(n, n + 4, dtype=torch.int8).reshape(2, 2), 0.5, 0) for n in range(2)];
-      packed = [stateful("torch.classes.quantized.LinearPackedParamsBase", (each, None)) for each in w];
-      state = ("quantized_dynamic", [torch.arange(1., 3.), torch.arange(3., 5.)], typed([], "List[float]"), [1], packed);
-      module(instance("M", {"cell": stateful("torch.classes.rnn.CellParamsBase", state)}))
-
   - id: module/$format/beside-class-$label
     for: *cpp_classes
     rules: [$rule]
@@ -607,6 +676,28 @@ read_module:
     why: $why
     file: {format: script, module: {code: $code}}
     value: *styled
+
+  - id: module/script/$label
+    for: *limits
+    rules: [$rule]
+    why: $why
+    file: {format: script}
+    value: $value
+
+  - id: module/$format/thirty-three-deep
+    for: {format: *both}
+    rules: [SCRIPT-STATE-DICT]
+    why: Nothing limits the depth to 16 or 32.
+    file: {format: $format, module: {habits: [no-debug]}}
+    value: *very_deep
+
+  - id: module/script/record-too-long
+    rules: [SCRIPT-ODD]
+    why: Nothing writes a whole element more than the count.
+    expect: either
+    twin: module/script/parameter-buffer-child
+    file: *too_long
+    value: *one
 
   - id: module/script/escaped-names
     rules: [SCRIPT-CLASSES]
@@ -650,6 +741,17 @@ read_module:
     value: >-
       t = torch.arange(1., 3.); items = typed([1], "List[int]"); table = typed({"k": 1}, "Dict[str, int]"); c = instance("C", {"k": 3});
       module(instance("M", {"a": t, "b": t, "c": items, "d": items, "e": [1], "f": table, "g": table, "h": c, "i": c}))
+
+  - id: module/script/detail-identity-of-$label
+    for:
+      - {label: an-instance, made: 'instance("Box", {"k": 3}, is_module=False)'}
+      - {label: an-opaque-object, made: 'stateful("Inner", 3, body)'}
+    rules: [SCRIPT-SHARED]
+    why: An object that is no module is in the memo too.
+    value: >-
+      body = ("  __parameters__ = []\n  k : int\n  def __getstate__(self: SELF) -> int:\n    return self.k\n"
+      "  def __setstate__(self: SELF,\n    state: int) -> NoneType:\n    self.k = state\n    return None\n");
+      one = $made; module(instance("M", {"a": one, "b": one, "c": $made}))
 
   - id: module/script/keys-in-another-order
     rules: [SCRIPT-ORDER]
@@ -748,6 +850,13 @@ read_module:
     why: The archive's version says what the operators in the code mean.
     calls: [{call: operator_version}]
     value: 'module(instance("M", {"w": torch.arange(1., 4.)}, ["w"]), version=$version)'
+
+  - id: module/script/operator-version-beside-another
+    rules: [SCRIPT-SOURCE, VERSION-NAME]
+    why: Beside .data/version, version is an ordinary record.
+    file: {format: script, archive: {records: [{name: version, text: "3\n"}, {name: "*"}]}}
+    calls: [{call: operator_version}]
+    value: 'module(instance("M", {"w": torch.arange(1., 4.)}, ["w"]), version=10)'
 
   - id: module/script/filtered$label
     for:

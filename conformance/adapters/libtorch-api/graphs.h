@@ -145,6 +145,11 @@ class Grapher {
   json::Members tensor(const at::Tensor& value) {
     json::Members traits = {{"requires_grad", value.requires_grad() ? "true" : "false"}};
     if (value.layout() != at::kStrided) return with(sparse(value), traits);
+    if (value.is_meta()) {
+      json::Members head = {{"dtype", json::quote(dtype_name(value.scalar_type()))},
+                            {"shape", numbers(value.sizes())}};
+      return with(typed("meta", head), traits);
+    }
     if (value.is_quantized()) return with(typed("quantized", entry(value)), scaling(value));
     auto storage = reinterpret_cast<size_t>(value.storage().unsafeGetStorageImpl());
     json::Members view = {{"storage", std::to_string(storage)},

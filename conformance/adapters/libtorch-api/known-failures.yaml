@@ -142,3 +142,18 @@ failures:
   - case: module/lite/big-endian
     outcome: wrong-value
     reason: "SCRIPT-BYTEORDER: the record is ignored."
+  - case: module/script/bad-record-too-short-past-the-view
+    outcome: false-accept
+    reason: "SCRIPT-BOUNDS: the record's length is not checked."
+  - case: module/script/bad-record-empty
+    outcome: [crash, wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, so the outcome depends on stray memory."
+  - case: module/flatbuffer/undeclared-attribute
+    outcome: wrong-value
+    reason: "FLAT-ODD: the values are paired with the declaration, and not with attr_names."
+  - case: module/flatbuffer/declared-in-another-order
+    outcome: wrong-value
+    reason: "FLAT-ODD: the values are paired with the declaration, and not with attr_names."
+  - case: module/flatbuffer/bad-declared-attribute-missing
+    outcome: [crash, timeout, wrong-value, false-accept, pass]
+    reason: "FLAT-INCOMPLETE: the object is read past its slots, so the outcome depends on stray memory."

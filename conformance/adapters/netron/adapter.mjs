@@ -35,7 +35,7 @@ function entry(name, value) {
 
 function tensors(value, path) {
   if (pytorch.Utility.isTensor(value)) return [entry(path.join("."), value)];
-  if (value?._modules) return tensors([value._parameters, value._buffers, value._modules], path);
+  if (value?._modules) return [value._parameters, value._buffers, value._modules].flatMap((part) => tensors(part, path));
   if (!(value instanceof Map || Array.isArray(value))) return [];
   return [...value.entries()].flatMap(([key, item]) => tensors(item, [...path, key]));
 }
@@ -45,7 +45,8 @@ async function answer({ op, path }) {
   try {
     const { size, mtimeMs } = statSync(path);
     const asset = (name) => readFileSync(new URL(`${folder}/${name}`), "utf8");
-    const context = new view.Context({ asset, error() {} }, path, new FileStream(path, 0, size, mtimeMs));
+    const require = (name) => import(`${folder}/${name}.js`);
+    const context = new view.Context({ asset, require, error() {} }, path, new FileStream(path, 0, size, mtimeMs));
     const factory = new pytorch.ModelFactory();
     if (!(await factory.match(context))) return { rejected: "no reader matches" };
     await factory.open(context); // The model that it returns is laid out for display, under other names.

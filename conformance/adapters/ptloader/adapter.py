@@ -8,6 +8,7 @@ from typing import Any
 import ml_dtypes  # noqa: F401 (ptloader reads bfloat16 only if numpy has it by then)
 import numpy as np
 import ptloader
+from ptloader.loader import _TorchScriptUnknown
 
 
 def tensors(value: Any, path: tuple[object, ...] = ()) -> Iterator[dict[str, Any]]:
@@ -17,6 +18,8 @@ def tensors(value: Any, path: tuple[object, ...] = ()) -> Iterator[dict[str, Any
     elif isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from tensors(item, (*path, key))
+    elif isinstance(value, _TorchScriptUnknown):
+        yield from tensors(vars(value), path)
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:

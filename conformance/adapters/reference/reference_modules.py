@@ -77,6 +77,9 @@ def loaded_into(outline: Message, root: ScriptObject, *path: str) -> Iterator[Me
 
 def optimizer(root: ScriptObject, call: Message) -> Message:
     read, grapher = ptref.optimizer_state(root), Grapher(as_read, copies=True)
+    sizes = [len(group["params"]) for group in read.get("param_groups", ())]
+    if "param_groups" in read and sizes != call["groups"]:  # Only ptref's caller knows its own.
+        raise ptref.FormatError("OPTIM-GROUPS", f"the file's groups have the sizes {sizes}")
     states = [read["state"].get(position) for position in range(sum(call["groups"]))]
     options = [{k: v for k, v in g.items() if k != "params"} for g in read.get("param_groups", ())]
     return {"state": optimizers.rows(states, grapher), "options": optimizers.rows(options, grapher)}

@@ -185,3 +185,33 @@ failures:
   - case: resave/script/big-endian
     outcome: bad-output
     reason: "MODULE-VALUE: the byte order is ignored (SCRIPT-BYTEORDER), and the wrong values are saved."
+  - case: tensor/script/bad-record-too-short-past-the-view
+    outcome: false-accept
+    reason: "SCRIPT-BOUNDS: the record's length is not checked."
+  - case: tensor/script/bad-record-empty
+    outcome: [crash, wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, so the outcome depends on stray memory."
+  - case: tensor/flatbuffer/undeclared-attribute
+    outcome: wrong-value
+    reason: "FLAT-ODD: the values are paired with the declaration, and not with attr_names."
+  - case: tensor/flatbuffer/declared-in-another-order
+    outcome: wrong-value
+    reason: "FLAT-ODD: the values are paired with the declaration, and not with attr_names."
+  - case: tensor/flatbuffer/bad-declared-attribute-missing
+    outcome: [crash, timeout, wrong-value, false-accept, pass]
+    reason: "FLAT-INCOMPLETE: the object is read past its slots, so the outcome depends on stray memory."
+  - case: module/script/bad-record-too-short-past-the-view
+    outcome: false-accept
+    reason: "SCRIPT-BOUNDS: the record's length is not checked."
+  - case: module/script/bad-record-empty
+    outcome: [crash, wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, so the outcome depends on stray memory."
+  - case: module/flatbuffer/undeclared-attribute
+    outcome: wrong-value
+    reason: "FLAT-ODD: the values are paired with the declaration, and not with attr_names."
+  - case: module/flatbuffer/declared-in-another-order
+    outcome: wrong-value
+    reason: "FLAT-ODD: the values are paired with the declaration, and not with attr_names."
+  - case: module/flatbuffer/bad-declared-attribute-missing
+    outcome: [crash, timeout, wrong-value, false-accept, pass]
+    reason: "FLAT-INCOMPLETE: the object is read past its slots, so the outcome depends on stray memory."

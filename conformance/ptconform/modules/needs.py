@@ -13,7 +13,7 @@ _COARSER = {
     "values": "script.values values python-values torch-values",
     "objects": "script.objects",
     "views": "views permuted strides high-rank",
-    "special": "sparse quantized flags",
+    "special": "sparse quantized meta flags",
     "devices": "devices",
     "big-endian": "big-endian",
     "old": "script.old",

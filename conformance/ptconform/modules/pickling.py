@@ -1,8 +1,11 @@
 """A script's value in the dialect of the C++ pickler, opcode for opcode but for the memo."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.checkpoints.dialects import Dialect
@@ -14,6 +17,7 @@ from ptref import (
     AnyTensor,
     Device,
     Global,
+    MetaTensor,
     OpaqueObject,
     QuantizedTensor,
     ScriptDict,
@@ -130,6 +134,10 @@ class ScriptDialect(Dialect):
             head = ({"sparse_coo": 1, "sparse_csr": 2}[tensor.layout], _marked(*tensor.shape), grad)
             parts = _marked(*head, *tensor.indices, tensor.values, _HOOKS)
             return _called("torch._utils._rebuild_sparse_tensor", parts)
+        if isinstance(tensor, MetaTensor):
+            sizes = (_marked(*tensor.shape), _marked(*tensor.stride))
+            parts = _marked(self._meta_identifier(tensor), 0, *sizes, grad, _HOOKS)
+            return _called("torch._utils._rebuild_tensor_v2", parts)
         if not isinstance(tensor, Tensor | QuantizedTensor):
             raise ValueError(f"a module cannot hold a {type(tensor).__name__}")
         view = (self._identifier(tensor), tensor.offset)
@@ -157,3 +165,11 @@ class ScriptDialect(Dialect):
         key, count = self._store(storage, dtype.name).key, storage.memory.size // dtype.size
         parts = _marked("storage", cls, key, storage.device, count, *[None] * self._is_old)
         return self._canonical.setdefault((key, cls), _Loaded(Opcodes((parts, op.BINPERSID))))
+
+    def _meta_identifier(self, tensor: MetaTensor) -> _Loaded:
+        """The count is whole, and the record empty (SCRIPT-META)."""
+        dtype, empty = all_dtypes()[tensor.dtype], Tensor.from_numpy(np.zeros(0, np.uint8))
+        cls = Global("torch", str(dtype.storage or dtype.cpp_storage))
+        key = self._store(empty.storage, dtype.name).key
+        parts = _marked("storage", cls, key, "meta", math.prod(tensor.shape))
+        return _Loaded(Opcodes((parts, op.BINPERSID)))

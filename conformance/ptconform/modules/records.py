@@ -16,6 +16,7 @@ LITE_VERSION = 8
 FIRST_COUNTING = 6
 
 _FIRST_SHARING = 5
+_FIRST_HIDDEN = 6  # VERSION-PLACE
 _LONGEST_STORED = 200
 # One range, from nowhere: what PyTorch writes for code that has no method.
 _NO_RANGES = (
@@ -85,7 +86,8 @@ def _module(module: Module, form: Form) -> Iterator[Record]:
         yield from _pickled("bytecode", tables, form, constants if folder else {}, folder)
     if "debug-handles" in habits:
         yield from _pickled("mobile_debug_handles", (8, *map(_handles, module.functions)), form, {})
-    yield Record(name="version", text=f"{1 if 'old' in habits else module.version}\n")
+    number = 1 if "old" in habits else module.version
+    yield Record(name=".data/version" if number >= _FIRST_HIDDEN else "version", text=f"{number}\n")
 
 
 def _entry(function: Function, version: int) -> tuple[Any, ...]:

@@ -10,7 +10,7 @@ import numpy as np
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.scripts import modules, tensor_methods
 from ptconform.scripts.model import Blank, array_of, elements, positions
-from ptref import SparseTensor, Storage, Tensor
+from ptref import QuantizedTensor, SparseTensor, Storage, Tensor
 from ptref.checkpoint.legacy import storage_view
 
 _MODULE_METHODS: dict[str, Callable[..., Any]] = {
@@ -52,6 +52,9 @@ def get_item(owner: Any, index: Any) -> Any:
         return storage_view(owner, chosen.start, len(chosen))
     if isinstance(owner, Tensor):
         return replace(owner[index], requires_grad=False, is_parameter=False, attributes=None)
+    if isinstance(owner, QuantizedTensor) and owner.axis is None:
+        view = Tensor(owner.storage, owner.dtype, owner.offset, owner.shape, owner.stride)[index]
+        return replace(owner, offset=view.offset, shape=view.shape, stride=view.stride)
     if isinstance(owner, list | tuple | dict):
         return owner[index]
     raise ValueError(f"a {type(owner).__name__} cannot be indexed in a case")

@@ -91,7 +91,7 @@ class ArchiveValues(Values):
                 dtype = storage_dtype(cls)
                 element = dtypes.element_of(dtype)
                 memory = self._records.memory(f"{self._folder}{key}", element)
-                if memory.size != count * element.size:
+                if not self.fits(memory.size, count, element):
                     message = (
                         f"the storage {str(key)[:80]!r} should have {count * element.size} bytes, "
                         f"but its record has {memory.size}"
@@ -101,6 +101,9 @@ class ArchiveValues(Values):
         raise FormatError(
             "STORAGE-ID", "a persistent id is not (storage, class, key, device, count)"
         )
+
+    def fits(self, size: int, count: int, element: dtypes.DType) -> bool:
+        return size == count * element.size
 
     def whole(self, storage: Storage, element: dtypes.DType) -> Storage:
         """Only the tensor knows how wide an untyped storage's elements are (ORDER-UNTYPED)."""

@@ -7,7 +7,10 @@ from ptref.errors import FormatError
 from ptref.modules.declarations import Classes
 from ptref.modules.model import ScriptEnum, ScriptObject
 from ptref.pickles.inert import Global, Object
+from ptref.values.dtypes import DType
 from ptref.values.meaning import storage_dtype
+from ptref.values.memory import Memory
+from ptref.values.storage import Storage
 
 _CODE = "__torch__"  # Every class of a module's code is within this.
 _META_STORAGE = Global("torch", "Storage")
@@ -37,6 +40,14 @@ class ScriptValues(ArchiveValues):
             case "storage", cls, _, "meta", _:  # Its record is empty, whatever its count.
                 return Object(_META_STORAGE, (storage_dtype(cls) or "uint8",))
         return super().persistent(identifier)
+
+    def fits(self, size: int, count: int, element: DType) -> bool:
+        return size // element.size == count  # SCRIPT-REST
+
+    def storage(self, memory: Memory, dtype: str | None, device: str) -> Storage:
+        made = super().storage(memory, dtype, device)
+        made.nbytes -= made.nbytes % made.element.size
+        return made
 
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
         match args:

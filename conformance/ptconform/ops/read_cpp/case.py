@@ -120,6 +120,8 @@ class CppCase(ReadingCase, frozen=True, kw_only=True):
                     return _tensors(dict(_loaded(module or {}, holder, "")))
                 except _MissingError as missing:
                     return Right(must_reject=True, mention=str(missing))
+            case calls.LoadOptimizer(_, groups) if value.options and groups != (*value.sizes,):
+                return Right(must_reject=True)
         apart = Grapher(elements, copies=True)
         both = {
             "state": optimizers.rows(value.states, apart),

@@ -26,6 +26,7 @@ from ptconform.scripts.model import elements
 from ptconform.verdict import Verdict
 from ptref import Function, Module, ScriptObject
 
+_LAST_ALIKE = 3  # Up to this version, the operators mean the same.
 # A function with its body, a line of a method, or a constant.
 _CODE = re.compile(r"(?m)^def .*\n(?: .*\n)*|^(?: +def |   | *\w+ *: *Final\[).*\n")
 
@@ -93,11 +94,13 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
                 yield Finding(f"the code of {quoted(qualifier)}", first_difference(want, have))
         if self.file.format != "script":
             yield from self._function_findings(expected.functions, got.functions)
-        versions: tuple[int | None, int | None] = expected.version, got.version
+        old, new = expected.version, got.version
+        lowest = old
         if self.file.format == "flatbuffer":
-            versions = self.file.module.operator_version, got.operator_version
-        if "MODULE-VERSION" in self.rules and versions[0] != versions[1]:
-            yield Finding("the version", f"expected {versions[0]}, got {versions[1]}")
+            old, new = self.file.module.operator_version, got.operator_version
+            lowest = old if old > _LAST_ALIKE else 0
+        if "MODULE-VERSION" in self.rules and not lowest <= new <= max(old, _LAST_ALIKE):
+            yield Finding("the version", f"expected {old}, got {new}")
 
     def _function_findings(self, *both: Sequence[Function]) -> Iterator[Finding]:
         # A writer that compiles old bytecode anew learns the counts that it lacked.

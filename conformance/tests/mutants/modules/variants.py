@@ -289,3 +289,9 @@ class SavesOptimizersInAnotherOrder(ModuleSaver):
         made = super().vector_archive(tensors)
         made.parameters = [k for k in made.parameters if isinstance(made.attributes[k], Tensor)]
         return made
+
+
+@variant(RESAVE)
+class RaisesTheVersionTo3(ModuleSaver):
+    def kept_version(self):
+        return max(super().kept_version(), 3)

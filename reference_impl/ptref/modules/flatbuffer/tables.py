@@ -114,7 +114,7 @@ class Table:
         if kind in schema.TABLES:
             return None if at is None else Table(self._buffer, kind, self._buffer.follow(at))
         if at is None:
-            return False if kind == "?" else schema.DEFAULTS.get(field, 0)
+            return {"?": False, "d": 0.0}.get(str(kind), schema.DEFAULTS.get(field, 0))
         return self._buffer.numbers(kind, at, at=self.position)[0]
 
     def text(self, field: str) -> str:

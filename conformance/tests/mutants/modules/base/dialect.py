@@ -6,7 +6,7 @@ import yaml
 
 from mutants.checkpoints.base.calls import typed
 from mutants.checkpoints.base.dtypes import DTYPES
-from mutants.checkpoints.base.model import Named, is_global
+from mutants.checkpoints.base.model import Named, Special, is_global
 from mutants.errors import refuse, require
 from mutants.modules.base.model import Instance, Member, Opaque, tagged
 from ptconform.locations import ROOT
@@ -48,6 +48,21 @@ class Dialect:
     def id_items(self, identifier, count):
         is_old = self.in_module and typed(identifier, tuple)[5:] == (None,)
         return super().id_items(identifier[:5] if is_old else identifier, count)
+
+    def is_meta(self, device):
+        return self.in_module and device == "meta"
+
+    def archive_storage(self, identifier):
+        kind, _, device, _ = self.id_items(identifier, 5)
+        if self.is_meta(device):
+            return Special("meta", self.class_dtype(kind), ())
+        return super().archive_storage(identifier)
+
+    def make_tensor_v2(self, storage, offset, size, strides, requires_grad, hooks, flags=None):
+        if isinstance(storage, Special):
+            meta = Special("meta", storage.dtype, self.size_of(size))
+            return self.with_gradient(meta, requires_grad)
+        return super().make_tensor_v2(storage, offset, size, strides, requires_grad, hooks, flags)
 
     def unknown_class(self, name):
         return self.cpp_classes.get(name) or super().unknown_class(name)

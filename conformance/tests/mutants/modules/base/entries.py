@@ -138,7 +138,13 @@ class Entries:
         require(kind["type"] == WITH_FIELDS, "an unknown kind of class")
         made = Instance(kind["type_name"], self.flat_attributes(kind, table))
         (self.take_roles if self.has_sources() else self.assume_roles)(made)
+        if self.has_sources():
+            self.check_complete(made)
         return made
+
+    def check_complete(self, instance):
+        declared = self.declaration(instance.name).attributes
+        require({*declared} <= {*instance.attributes}, "an attribute is missing")
 
     def flat_opaque(self, kind, table):
         setstate = self.ref(table["setstate_func"], "setstate_func")

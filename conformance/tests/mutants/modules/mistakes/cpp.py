@@ -483,3 +483,12 @@ class SeriesEndsEarly(ModuleLoader):
 
 for end in ("params", "groups", "buffers"):
     row_mutant("OPTIM-DAMAGED", SeriesEndsEarly, end, CPP, end=end)
+
+
+class ComparesGroups(ModuleLoader):
+    def check_counts(self, found, wanted):
+        super().check_counts(self.measure(found), self.measure(wanted))
+
+
+for row, measure in {"by-their-number": len, "by-their-sum": sum, "in-any-order": sorted}.items():
+    row_mutant("OPTIM-GROUPS", ComparesGroups, row, CPP, measure=staticmethod(measure))

@@ -584,3 +584,9 @@ class BoundsAreInBytes(ModuleLoader):
 class LastPositionWraps(ModuleLoader):
     def last_position(self, tensor):
         return (super().last_position(tensor) + 2**31) % 2**32 - 2**31
+
+
+@mutant("FLAT-INCOMPLETE", *BOTH)
+class DeclaredAttributeMayBeAbsent(ModuleLoader):
+    def check_complete(self, instance):
+        pass

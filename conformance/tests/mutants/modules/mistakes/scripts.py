@@ -639,6 +639,24 @@ class MissingRecordIsZeros(ModuleLoader):
         return self.make_old_tensor().storage.memory
 
 
+@mutant("SCRIPT-META", *BOTH)
+class MetaIsLikeAnyDevice(ModuleLoader):
+    def is_meta(self, device):
+        return False
+
+
+@mutant("SCRIPT-REST", *BOTH)
+class RecordHasToBeWholeElements(ModuleLoader):
+    def check_size(self, found, stated):
+        require(found == stated, "a record of another size")
+
+
+@mutant("SCRIPT-OBJECT", *BOTH)
+class FetchHas8Bits(ModuleLoader):
+    def op_long_binget(self, index):
+        super().op_long_binget(index % 256)
+
+
 class ViewCheck(ModuleLoader):
     def last_position(self, tensor):
         return self.last(tensor, super().last_position(tensor))
