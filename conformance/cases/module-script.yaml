@@ -306,7 +306,7 @@ parts:
     - label: wide-sizes
       rule: SCRIPT-TENSOR
       why: A size is an integer of any width, and those of one and two bytes have no sign.
-      value: 'own = {f"t{n}": torch.zeros(n, 0) for n in [128, 255, 256, 32768, 65535, 65536, 2**31 - 1, 2**31]}; module(instance("M", own, [], own))'
+      value: 'own = {f"t{n}": torch.zeros(0, n) for n in [128, 255, 256, 32768, 65535, 65536, 2**31 - 1, 2**31]}; module(instance("M", own, [], own))'
     - label: newest-version
       rule: VERSION-NAME
       why: A module that uses gelu has the version 10, and so no record named version.

@@ -45,7 +45,7 @@ async function answer({ op, path }) {
   try {
     const { size, mtimeMs } = statSync(path);
     const asset = (name) => readFileSync(new URL(`${folder}/${name}`), "utf8");
-    const require = (name) => import(`${folder}/${name}.js`);
+    const require = (url) => import(`${url}.js`); // `internals` has made each path a URL.
     const context = new view.Context({ asset, require, error() {} }, path, new FileStream(path, 0, size, mtimeMs));
     const factory = new pytorch.ModelFactory();
     if (!(await factory.match(context))) return { rejected: "no reader matches" };

@@ -53,6 +53,10 @@ claims:
   - tensors.older
   - tensors.legacy
   - tensors.tar
+  - tensors.script
+  - tensors.script.*
+  - tensors.lite
+  - tensors.cpp-pickle
   - tensors.any-name
   - tensors.deflate
   - tensors.no-crc

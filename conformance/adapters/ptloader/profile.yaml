@@ -34,6 +34,9 @@ claims:
   - tensors.protocol-*
   - tensors.foreign-pickle
   - tensors.older
+  - tensors.script
+  - tensors.script.old
+  - tensors.lite
   - tensors.any-name
   - tensors.deflate
   - tensors.alignments

@@ -62,3 +62,9 @@ failures:
   - case: tensor/script/big-endian-complex
     outcome: wrong-value
     reason: "SCRIPT-BYTEORDER: the record is ignored."
+  - case: tensor/script/bad-record-too-short-past-the-view
+    outcome: false-accept
+    reason: "SCRIPT-BOUNDS: the record's length is not checked."
+  - case: tensor/script/bad-record-empty
+    outcome: [crash, wrong-value, false-accept]
+    reason: "SCRIPT-BOUNDS: the record's length is not checked, so the outcome depends on stray memory."
