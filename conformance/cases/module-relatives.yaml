@@ -17,7 +17,9 @@ parts:
     - label: package
       imitates: torch.package.PackageExporter
       records:
-        - {name: model/data.pkl, hex: 80037d71002e}
+        # {"w": tensor}, so that a reader of packages finds what the case means.
+        - name: model/data.pkl
+          hex: 80037d58010000007763746f7263682e5f7574696c730a5f72656275696c645f74656e736f725f76320a2828580700000073746f7261676563746f7263680a466c6f617453746f726167650a58010000003058030000006370754b0274514b004b02854b01858963636f6c6c656374696f6e730a4f726465726564446963740a29527452732e
         - {name: .data/0.storage, hex: 0000803f00000040}
         - {name: .data/extern_modules, text: "torch\n"}
         - {name: .data/python_version, text: 3.11.7}

@@ -35,6 +35,12 @@ function entry(name, value) {
 
 function tensors(value, path) {
   if (pytorch.Utility.isTensor(value)) return [entry(path.join("."), value)];
+  if (value?._c) return tensors(value._c, path);
+  // An object of TorchScript. netron shows all its attributes, and in a flatbuffer knows no roles.
+  if (value?._typ) {
+    const names = Array.from({ length: value._typ.numAttributes() }, (_, slot) => value._typ.getAttributeName(slot));
+    return names.flatMap((name) => tensors(value.__getattr__(name), [...path, name]));
+  }
   if (value?._modules) return [value._parameters, value._buffers, value._modules].flatMap((part) => tensors(part, path));
   if (!(value instanceof Map || Array.isArray(value))) return [];
   return [...value.entries()].flatMap(([key, item]) => tensors(item, [...path, key]));
@@ -50,7 +56,8 @@ async function answer({ op, path }) {
     const factory = new pytorch.ModelFactory();
     if (!(await factory.match(context))) return { rejected: "no reader matches" };
     await factory.open(context); // The model that it returns is laid out for display, under other names.
-    return { tensors: tensors(context.value.module, []) };
+    const { module, modules } = context.value; // A package has several pickles.
+    return { tensors: [...(modules?.values() ?? [module])].flatMap((root) => tensors(root, [])) };
   } catch (error) {
     return { rejected: String(error) };
   }

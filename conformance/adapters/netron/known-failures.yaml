@@ -457,3 +457,131 @@ failures:
   - case: tensor/tree/state-dict-with-another-attribute
     outcome: wrong-value
     reason: "VALUE-STATE-DICT: attributes are stored as items, and replace those of the same name."
+
+  - case: tensor/script/views
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+    excludes: [tensors.script, tensors.lite]
+  - case: tensor/lite/views
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/script/dtypes-floats
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/script/dtypes-integers
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/script/dtypes-complex
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/script/dtypes-unsigned
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/captured/torch-1.13.1/script-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/captured/torch-2.3.1/script-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/captured/torch-2.13.0/script-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+
+  - case: tensor/flatbuffer/views
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+    excludes: [tensors.flatbuffer]
+  - case: tensor/flatbuffer/strided
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/flatbuffer/far-offsets
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/flatbuffer/one-storage-as-two-dtypes
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/flatbuffer/dtypes-floats
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/flatbuffer/dtypes-integers
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/flatbuffer/dtypes-complex
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/flatbuffer/dtypes-unsigned
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/flatbuffer/dtypes-float8
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+
+  - case: tensor/script/kind-conj
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the flags of a rebuild call are dropped."
+  - case: tensor/script/kind-neg
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the flags of a rebuild call are dropped."
+
+  - case: tensor/script/kind-per-tensor
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: a QInt8Storage gets the dtype quint8."
+  - case: tensor/script/kind-per-tensor-view
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: a QInt8Storage gets the dtype quint8."
+  - case: tensor/script/kind-per-channel
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: a QInt8Storage gets the dtype quint8."
+
+  - case: tensor/script/wide-sizes
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: an integer of 6 bytes or more is left as a list of bytes."
+
+  - case: tensor/script/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is not read."
+    excludes: [big-endian-modules]
+  - case: tensor/script/big-endian-complex
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is not read."
+
+  - case: tensor/script/dtypes-float8
+    outcome: false-reject
+    reason: "SCRIPT-DTYPES: it does not know the storage classes of float8."
+
+  - case: tensor/script/kind-meta
+    outcome: false-reject
+    reason: "SCRIPT-META: the empty record fails its check of the size."
+
+  - case: tensor/script/storage-with-a-rest
+    outcome: false-reject
+    reason: "SCRIPT-REST: the record has to have exactly the count's size."
+
+  - case: tensor/script/interface-child
+    outcome: false-reject
+    reason: "SCRIPT-STATE-DICT: it does not find a type that is a ModuleInterface."
+  - case: tensor/lite/interface-child
+    outcome: false-reject
+    reason: "SCRIPT-STATE-DICT: it does not find a type that is a ModuleInterface."
+
+  - case: tensor/script/beside-class-quantized
+    outcome: false-reject
+    reason: "SCRIPT-SETSTATE: a name that starts with torch.classes, even without the dot, is taken for a C++ class's."
+  - case: tensor/script/beside-class-rnn
+    outcome: false-reject
+    reason: "SCRIPT-SETSTATE: a name that starts with torch.classes, even without the dot, is taken for a C++ class's."
+
+  - case: tensor/script/only-setstate
+    outcome: wrong-value
+    reason: "SCRIPT-SETSTATE: it runs __setstate__ on the attributes, though the class has no __getstate__."
+
+  - case: tensor/script/names-like-others
+    outcome: false-reject
+    reason: "SCRIPT-CLASSES: an attribute named __proto__ replaces the object's prototype."
+  - case: tensor/lite/names-like-others
+    outcome: false-reject
+    reason: "SCRIPT-CLASSES: an attribute named __proto__ replaces the object's prototype."
+
+  - case: tensor/script/escaped-names
+    outcome: wrong-value
+    reason: "SCRIPT-CLASSES: a name with an escape does not match the pickle's, and its tensor is lost."

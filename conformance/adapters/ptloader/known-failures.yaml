@@ -126,3 +126,15 @@ failures:
   - case: tensor/rebuild/bad-parameter-of-a-list
     outcome: wrong-value
     reason: "REBUILD-ARGUMENTS: the first argument of _rebuild_parameter is returned, whatever it is."
+
+  - case: tensor/script/big-endian
+    outcome: false-reject
+    reason: "SCRIPT-BYTEORDER: it calls ndarray.newbyteorder, which numpy 2 has removed."
+    excludes: [big-endian-modules]
+  - case: tensor/script/big-endian-complex
+    outcome: false-reject
+    reason: "SCRIPT-BYTEORDER: it calls ndarray.newbyteorder, which numpy 2 has removed."
+
+  - case: tensor/script/bad-no-data-pickle
+    outcome: wrong-value
+    reason: "SCRIPT-ROOT: without data.pkl, it gives the tuple of constants."

@@ -22,9 +22,7 @@ def tensors(value: Any, path: tuple[object, ...] = ()) -> Iterator[dict[str, Any
     elif isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from tensors(item, (*path, key))
-    elif (
-        type(value).__name__ == "Dummy"
-    ):  # It stands for each class outside torch.
+    elif type(value).__name__ == "Dummy":  # It stands for each class outside torch.
         yield from tensors(vars(value), path)
 
 

@@ -287,3 +287,12 @@ failures:
   - case: tensor/dtype/bfloat16-extremes-transposed
     outcome: false-reject
     reason: "VIEW-STRIDES: it refuses to permute bfloat16."
+
+  - case: tensor/script/big-endian
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is not read."
+    excludes: [big-endian-modules]
+
+  - case: tensor/script/bad-storage-missing
+    outcome: wrong-value
+    reason: "SCRIPT-BOUNDS: a tensor whose storage is not found becomes None."

@@ -38,7 +38,17 @@ SEQUENCES: dict[type, str] = {
     kind: kind.__name__.lower() for kind in (list, tuple, Size, set, frozenset)
 }
 MAPPINGS: dict[type, str] = {dict: "dict", OrderedDict: "ordered_dict", Counter: "counter"}
-_WITH_IDENTITY = (list, dict, set, bytearray, AnyTensor, Object, ScriptObject, np.ndarray)
+_WITH_IDENTITY = (
+    list,
+    dict,
+    set,
+    bytearray,
+    AnyTensor,
+    Object,
+    ScriptObject,
+    OpaqueObject,
+    np.ndarray,
+)
 
 
 def bits(number: float) -> str:
