@@ -103,6 +103,9 @@ parts:
   - &bare >-
     child = instance("C", {"w": torch.arange(1., 3.).requires_grad_(), "k": True});
     module(instance("M", {"fc": child, "mean": torch.arange(3., 5.), "steps": torch.tensor(7)}))
+  - &bare_damage
+    - {label: too-few-attributes, rule: FLAT-MALFORMED, file: {format: flatbuffer, module: {habits: [no-sources], tables: [{table: Object, set: {attrs: [1]}}]}}}
+    - {label: cut-in-a-name, rule: FLAT-BOUNDS, file: {format: flatbuffer, module: {habits: [no-sources]}, cut: -20}}
   - &shared >-
     t = torch.arange(1., 3.); child = instance("C", {"w": t}, ["w"]); module(instance("M", {"a": child, "b": child, "w": t}, [], ["w"]))
 
@@ -199,6 +202,15 @@ tensors:
     file: {format: flatbuffer, module: {code: $code}}
     allow: $allow
     value: *three
+
+  - id: tensor/flatbuffer/bad-$label-without-sources
+    for: *bare_damage
+    rules: [$rule]
+    why: No declaration is there to show the damage in another way.
+    expect: reject
+    twin: tensor/flatbuffer/no-sources
+    file: $file
+    value: *bare
 
   - id: tensor/flatbuffer/bad-declared-attribute-missing
     rules: [FLAT-INCOMPLETE]
@@ -299,6 +311,15 @@ read_module:
     file: {format: flatbuffer, module: {code: $code}}
     allow: $allow
     value: *three
+
+  - id: module/flatbuffer/bad-$label-without-sources
+    for: *bare_damage
+    rules: [$rule]
+    why: No declaration is there to show the damage in another way.
+    expect: reject
+    twin: module/flatbuffer/no-sources
+    file: $file
+    value: *bare
 
   - id: module/flatbuffer/bad-declared-attribute-missing
     rules: [FLAT-INCOMPLETE]

@@ -54,3 +54,6 @@ failures:
     outcome: wrong-value
     reason: "SCRIPT-BYTEORDER: the record is ignored."
     excludes: [big-endian-modules]
+  - case: module/flatbuffer/bad-too-few-attributes-without-sources
+    outcome: [crash, wrong-value, false-accept, pass]
+    reason: "FLAT-MALFORMED: the object is read past its slots, so the outcome depends on stray memory."

@@ -154,6 +154,9 @@ class _Reader:
         attributes = dict(zip(names, values, strict=True))
         if self._sources:
             self._buffer.budget.spend(len(self._classes[name].types))
+            if absent := [each for each in self._classes[name].types if each not in attributes]:
+                problem = f"a {name[:200]!r} lacks its {absent[0][:200]!r}"
+                raise table.refusal("FLAT-INCOMPLETE", "attrs", problem)
             made = self._classes.instance(name, attributes)
             if isinstance(made, OpaqueObject):  # Its fields are there all the same.
                 made = ScriptObject(attributes, class_name=name)
