@@ -1,51 +1,113 @@
-"""The report for programs."""
+"""The report for programs: its layout, and writing and reading it. docs/ci.md explains each key."""
 
 import json
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
 
 from ptconform import __version__
+from ptconform.errors import SetupError
 from ptconform.reports.report import TALLIES, Report, tallies_by_feature
-from ptconform.run.gate import Graded
+from ptconform.run.gate import Graded, Standing
+from ptconform.verdict import Outcome
 
 FORMAT = 1
+LARGEST = 256 << 20
 
 
-def render(report: Report) -> bytes:
+class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: str
+    op: str
+    outcome: Outcome
+    rules: tuple[str, ...]
+    features: tuple[str, ...]
+    expect: Literal["accept", "reject", "either"]
+    standing: Standing
+    seconds: float
+    broken_rule: str = ""
+    detail: str = ""
+    log: str = ""
+    known_reason: str = ""
+    newer_than_known_failures: bool = False
+
+
+class StoredGate(Struct, frozen=True):
+    passed: bool
+    problems: tuple[str, ...]
+
+
+class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    format: int
+    suite: str
+    implementation: str
+    full: bool
+    strict: bool
+    shard: tuple[int, int] | None = None
+    seed: int | None = None  # This and the next two are only from the properties.
+    examples: dict[str, int] | None = None
+    saved: dict[str, str] | None = None
+    claims: tuple[str, ...]
+    gate: StoredGate
+    features: dict[str, dict[str, int]]
+    cases: tuple[StoredCase, ...]
+
+
+def stored(report: Report) -> StoredReport:
     gate = report.gate
-    document = {
-        "format": FORMAT,
-        "suite": __version__,
-        "implementation": report.implementation,
-        "full": gate.full,
-        "strict": gate.strict,
-        **report.details,
-        "claims": sorted(gate.claims),
-        "gate": {"passed": gate.passed, "problems": gate.problems},
-        "features": {
+    made = StoredReport(
+        format=FORMAT,
+        suite=__version__,
+        implementation=report.implementation,
+        full=gate.full,
+        strict=gate.strict,
+        claims=tuple(sorted(gate.claims)),
+        gate=StoredGate(gate.passed, tuple(gate.problems)),
+        features={
             feature: {name: counts[name] for name in TALLIES}
             for feature, counts in tallies_by_feature(gate).items()
         },
-        "cases": [_case(each) for each in gate.graded],
-    }
-    return json.dumps(document, indent=1).encode() + b"\n"
+        cases=tuple(map(_case, gate.graded)),
+    )
+    return msgspec.structs.replace(made, **report.details)
 
 
-def _case(graded: Graded) -> dict[str, object]:
+def render(report: Report) -> bytes:
+    # Not msgspec's encoder, which refuses the lone surrogates that a name can have.
+    return json.dumps(msgspec.to_builtins(stored(report)), indent=1).encode() + b"\n"
+
+
+def load(path: Path) -> StoredReport:
+    with path.open("rb") as file:
+        text = file.read(LARGEST + 1)
+    advice = "expected a report of `ptconform run --json`"
+    if len(text) > LARGEST:
+        raise SetupError(f"{path}: {advice}, which has at most {LARGEST >> 20} MiB")
+    try:
+        document = json.loads(text)
+        stated = document.get("format") if isinstance(document, dict) else None
+        if isinstance(stated, int) and stated > FORMAT:
+            raise SetupError(f"{path}: a report of the format {stated} needs a newer ptconform")
+        return msgspec.convert(document, StoredReport)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise SetupError(f"{path}: {advice}: {error if text else 'the file is empty'}") from None
+
+
+def _case(graded: Graded) -> StoredCase:
     result, case = graded.result, graded.result.case
-    optional = {
-        "broken_rule": result.verdict.rule,
-        "detail": result.verdict.summary,
-        "log": result.log,
-        "known_reason": graded.entry and graded.entry.reason,
-        "newer_than_known_failures": graded.newer,
-    }
-    return {
-        "id": case.id,
-        "op": case.op,
-        "outcome": result.outcome,
-        "rules": case.rules,
-        "features": sorted(case.needs()),
-        "expect": case.expect,
-        "standing": graded.standing,
-        "seconds": round(result.seconds, 4),
-        **{key: value for key, value in optional.items() if value},
-    }
+    return StoredCase(
+        id=case.id,
+        op=case.op,
+        outcome=result.outcome,
+        rules=case.rules,
+        features=tuple(sorted(case.needs())),
+        expect=case.expect,
+        standing=graded.standing,
+        seconds=round(result.seconds, 4),
+        broken_rule=result.verdict.rule or "",
+        detail=result.verdict.summary,
+        log=result.log,
+        known_reason=graded.entry.reason if graded.entry else "",
+        newer_than_known_failures=graded.newer,
+    )
