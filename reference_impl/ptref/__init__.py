@@ -10,6 +10,7 @@ from ptref.modules.debug import source_ranges
 from ptref.modules.model import Function, Module, OpaqueObject, ScriptEnum, ScriptObject
 from ptref.modules.optimizers import optimizer_archive, optimizer_state
 from ptref.pickles.inert import Global, Object
+from ptref.pickles.survey import PickleSurvey
 from ptref.values.composite import JaggedTensor, MetaTensor, NestedTensor, WrapperTensor
 from ptref.values.plain import Device, Layout, Size
 from ptref.values.quantized import QuantizedTensor
@@ -37,6 +38,7 @@ __all__ = [
     "NestedTensor",
     "Object",
     "OpaqueObject",
+    "PickleSurvey",
     "QuantizedTensor",
     "ReadCounter",
     "ScriptDict",

@@ -10,29 +10,24 @@ import stat
 import threading
 import weakref
 import zipfile
+from collections.abc import Callable
 from functools import partial
 from typing import IO, Any
 
-from ptref.checkpoint import archive, formats, relatives, tar
+from ptref import dispatch
+from ptref.checkpoint import archive, formats, relatives
 from ptref.checkpoint import legacy as legacy_stream
-from ptref.checkpoint.cursors import ForwardCursor, SourceCursor
+from ptref.checkpoint.cursors import ForwardCursor
 from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.container import debug_filter
-from ptref.container.reader import ArchiveReader
-from ptref.errors import EndOfStreamError
+from ptref.dispatch import Loaded
 from ptref.limits import UNLIMITED, Limits
-from ptref.modules import archive as module_archive
 from ptref.modules import saving as modules
-from ptref.modules.flatbuffer import reader as flatbuffer
 from ptref.modules.model import Module, ScriptObject
-from ptref.source import FileSource, PathOrStream, Source, Window, open_source
-from ptref.values.memory import Memory
+from ptref.source import FileSource, PathOrStream, Source, open_source
 
-_MOST_COMPRESSIONS = 2  # A server may compress again what was compressed already.
 _MOST_WRAPPERS = 4
 _REAL_FILES = (io.FileIO, io.BufferedReader, io.BufferedRandom)
-
-Loaded = tuple[Any, list[Memory]]
 
 # The saves of one stream all move its one position.
 _stream_locks: "weakref.WeakKeyDictionary[Any, threading.Lock]" = weakref.WeakKeyDictionary()
@@ -82,6 +77,7 @@ def save(
     keep_devices: bool = False,
     keep_numpy: bool = False,
     for_cpp: bool = False,
+    progress: Callable[[int, int], object] | None = None,
 ) -> None:
     """Write a checkpoint, or a module. A file at the path is replaced only by a finished one.
 
@@ -89,12 +85,13 @@ def save(
     Every storage is said to be on the CPU, unless `keep_devices` is set. numpy's arrays become
     tensors and its scalars Python's, unless `keep_numpy` is set or an inert object holds them.
     With `for_cpp`, the checkpoint is one for torch::pickle_load. A module takes no option.
+    `progress` hears how many bytes of the storages are written, and how many they have.
     """
     if not isinstance(target, str | os.PathLike) and not _is_binary(target, "write"):
         raise TypeError(f"expected a path or a binary stream, got {type(target).__name__}")
     if for_cpp or isinstance(value, Module | ScriptObject):
-        if legacy or keep_devices or keep_numpy:
-            raise ValueError("legacy, keep_devices and keep_numpy are only for Python's files")
+        if legacy or keep_devices or keep_numpy or progress:
+            raise ValueError("legacy, progress and the keep options are only for Python's files")
         modules.save(value, target)
         return
     pickler = partial(
@@ -102,6 +99,7 @@ def save(
         weights_only=weights_only,
         keep_devices=keep_devices,
         keep_numpy=keep_numpy,
+        progress=progress,
     )
     (legacy_stream if legacy else archive).write(value, target, pickler)
 
@@ -122,7 +120,7 @@ def _from_stream(stream: IO[bytes], *, limited: bool) -> Loaded:
         limits = _limits(_size_on_disk(stream), limited=limited)
         cursor = ForwardCursor(stream, limits.data)
         if not formats.is_legacy(cursor.look_ahead(formats.LEGACY_HEAD)):
-            return _from_source(_rest(cursor), limits)[0]
+            return _from_source(dispatch.rest(cursor), limits)[0]
         loaded = legacy_stream.read(cursor, limits)
         if decompresses:
             cursor.check_trailer()
@@ -172,40 +170,8 @@ def _hold(stream: IO[bytes]) -> Source:
         return Source(stream)
 
 
-def _from_source(source: Source, limits: Limits, compressions: int = 0) -> tuple[Loaded, int]:
+def _from_source(source: Source, limits: Limits) -> tuple[Loaded, int]:
     """What it holds, and how many of its bytes that took."""
-    if not source.size:
-        raise EndOfStreamError("STREAM-END", "the file is empty, or the stream is at its end")
-    head = source.read(0, min(source.size, formats.LEGACY_HEAD))
-    if formats.is_archive(head):
-        return _from_archive(source, limits), source.size
-    if formats.is_legacy(head):
-        cursor = SourceCursor(source)
-        return legacy_stream.read(cursor, limits), cursor.tell()
-    if formats.is_flatbuffer(head):
-        return flatbuffer.read(source, limits), source.size
-    head = source.read(0, min(source.size, formats.HEAD))
-    if formats.is_tar(head):
-        return tar.read(source, limits), source.size
-    if (decompress := formats.decompressor(head)) and compressions < _MOST_COMPRESSIONS:
-        within = _rest(ForwardCursor(decompress(io.BufferedReader(Window(source))), limits.data))
-        return _from_source(within, limits, compressions + 1)[0], source.size
-    raise formats.refusal(head)
-
-
-def _from_archive(source: Source, limits: Limits) -> Loaded:
-    relatives.check_single(source)
-    opened = ArchiveReader(source)
-    relatives.check_records(opened)
-    if opened.has(module_archive.CONSTANTS):
-        return module_archive.read(opened, source, limits)
-    return archive.read(opened, source, limits)
-
-
-def _rest(cursor: ForwardCursor) -> Source:
-    """Something else is refused before gigabytes of it are copied."""
-    head = cursor.look_ahead(formats.HEAD)
-    tests = (formats.is_archive, formats.is_legacy, formats.is_flatbuffer, formats.is_tar)
-    if head and not any(test(head) for test in (*tests, formats.decompressor)):
-        raise formats.refusal(head)
-    return cursor.rest()
+    found = dispatch.identify(source, limits)
+    loaded, length = dispatch.read(found, limits)
+    return loaded, source.size if found.codecs else length

@@ -56,6 +56,10 @@ class Source:
             length -= len(piece)
         return b"".join(pieces)
 
+    def part(self, start: int, end: int) -> "Source":
+        """Its offsets count from `start`."""
+        return Source(io.BufferedReader(Window(self, start, end), 1))
+
     def check_unchanged(self) -> None:
         """A stream cannot tell."""
 

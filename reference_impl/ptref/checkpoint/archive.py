@@ -135,4 +135,4 @@ def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPic
         archive.put(".storage_alignment", b"%d" % padding.DEFAULT_ALIGNMENT)
         archive.put(_BYTE_ORDER, sys.byteorder.encode())
         for key, storage in pickling.storages.values():
-            archive.put(f"data/{key}", storage.peek().data)
+            archive.put_pieces(f"data/{key}", storage.nbytes, pickling.pieces(storage))

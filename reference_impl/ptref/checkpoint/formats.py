@@ -5,7 +5,7 @@ import gzip
 import lzma
 import re
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from ptref.checkpoint import relatives
 from ptref.checkpoint.legacy import MAGIC
@@ -22,11 +22,18 @@ _LEGACY = re.compile(
 )
 _TAR_MAGIC = slice(257, 262)
 
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b\x08": gzip.open,
-    rb"BZh[1-9]": bz2.open,
-    rb"\xfd7zXZ\x00|\x5d\x00\x00[\x00-\xff]{2}\xff{8}": lzma.open,
-}
+
+class Codec(NamedTuple):
+    name: str
+    magic: bytes
+    open: Callable[[IO[bytes]], Any]
+
+
+_CODECS = (
+    Codec("gzip", rb"\x1f\x8b\x08", gzip.open),
+    Codec("bzip2", rb"BZh[1-9]", bz2.open),
+    Codec("xz", rb"\xfd7zXZ\x00|\x5d\x00\x00[\x00-\xff]{2}\xff{8}", lzma.open),
+)
 COMPRESSED_STREAMS = (gzip.GzipFile, bz2.BZ2File, lzma.LZMAFile)
 _STARTS = (LOCAL_HEADER.magic, b"\x80\x02" + _BINARY_MAGIC, b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 
@@ -71,8 +78,8 @@ def is_tar(head: bytes) -> bool:
     return head[_TAR_MAGIC] == b"ustar"
 
 
-def decompressor(head: bytes) -> Callable[[IO[bytes]], IO[bytes]] | None:
-    return next((opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, head)), None)
+def codec_of(head: bytes) -> Codec | None:
+    return next((codec for codec in _CODECS if re.match(codec.magic, head)), None)
 
 
 def refusal(head: bytes) -> FormatError:

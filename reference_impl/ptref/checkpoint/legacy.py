@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ptref.checkpoint.cursors import Cursor
 from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.errors import FormatError
@@ -111,6 +113,11 @@ class _LegacyValues(Values):
         return self.storage(self.roots[key].memory, dtype, device)
 
 
+def _little_endian(piece: bytes | memoryview, element: dtypes.DType) -> bytes | memoryview:
+    is_so = sys.byteorder == "little"
+    return piece if is_so else np.frombuffer(piece, f"u{element.unit}").byteswap().tobytes()
+
+
 def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPickler]) -> None:
     pickling = pickler(legacy=True)
     pickle = pickling.dump(value)
@@ -120,9 +127,9 @@ def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPic
         sink.write(b"".join(Pickler().dump(each) for each in (MAGIC, VERSION, _SYSTEM)))
         sink.write(pickle + Pickler().dump([key for key, _ in storages]))
         for _, storage in storages:
-            units = storage.peek().view(f"u{storage.element.unit}")
             sink.write(U64.pack(storage.nbytes // storage.element.size))
-            sink.write(units.astype(units.dtype.newbyteorder("<"), copy=False).view("u1").data)
+            for piece in pickling.pieces(storage):
+                sink.write(_little_endian(piece, storage.element))
         sink.commit()
     except BaseException:
         sink.discard()

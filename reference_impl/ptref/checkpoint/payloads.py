@@ -1,12 +1,13 @@
 """Where a storage's bytes lie: in a plain stretch of a file, or in a record of an archive."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from zlib_ng import zlib_ng
 
 from ptref.container import layout, payload
 from ptref.container.directory import Entry
+from ptref.errors import FormatError
 from ptref.source import Source
 
 
@@ -16,10 +17,11 @@ class Stretch:
     offset: int
     divisible = True
 
+    def pieces(self, size: int) -> Iterator[bytes]:
+        return _unchanged(self.source, payload.raw_pieces(self.source, self.offset, size))
+
     def read_into(self, start: int, buffer: memoryview) -> None:
-        _copy(
-            self.source, payload.raw_pieces(self.source, self.offset + start, len(buffer)), buffer
-        )
+        payload.fill(buffer, Stretch(self.source, self.offset + start).pieces(len(buffer)))
 
 
 @dataclass(slots=True)
@@ -35,9 +37,12 @@ class Record:
     def divisible(self) -> bool:
         return self.entry.method == layout.STORED
 
+    def pieces(self, size: int) -> Iterator[bytes]:
+        return _unchanged(self.source, payload.pieces(self.source, self.entry))
+
     def read_into(self, start: int, buffer: memoryview) -> None:
         if len(buffer) == self.entry.size:
-            _copy(self.source, payload.pieces(self.source, self.entry), buffer)
+            payload.fill(buffer, self.pieces(len(buffer)))
             return
         if self._offset is None:
             self.source.check_unchanged()
@@ -59,8 +64,10 @@ class Record:
         payload.check_crc(self.entry, crc, offset)
 
 
-def _copy(source: Source, pieces: Iterable[bytes], buffer: memoryview) -> None:
+def _unchanged(source: Source, pieces: Iterable[bytes]) -> Iterator[bytes]:
     try:
-        payload.fill(buffer, pieces)
-    finally:  # A changed file is the real cause of any other refusal too.
-        source.check_unchanged()
+        yield from pieces
+    except FormatError:
+        source.check_unchanged()  # A changed file is the real cause of any other refusal.
+        raise
+    source.check_unchanged()

@@ -1,7 +1,7 @@
 """A value as a checkpoint's pickle, and the storages that it refers to."""
 
 import enum
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -33,7 +33,13 @@ _LONGEST_ADMITTED_INTEGER = 255 * 8 - 1  # In bits.
 
 class CheckpointPickler(Pickler):
     def __init__(
-        self, *, legacy: bool, weights_only: bool, keep_devices: bool, keep_numpy: bool
+        self,
+        *,
+        legacy: bool,
+        weights_only: bool,
+        keep_devices: bool,
+        keep_numpy: bool,
+        progress: Callable[[int, int], object] | None = None,
     ) -> None:
         super().__init__()
         self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
@@ -41,16 +47,28 @@ class CheckpointPickler(Pickler):
         self._weights_only = weights_only
         self._keep_devices = keep_devices
         self._keep_numpy = keep_numpy
+        self._progress = progress
+        self._bytes_done = self._bytes_in_all = 0
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
         self._own_calls: set[Any] = set()
         self._layouts: dict[Layout, Layout] = {}
 
     def dump(self, value: Any) -> bytes:
         try:
-            return super().dump(value)
+            pickle = super().dump(value)
         except RecursionError:
             message = "the value is nested more deeply than Python's recursion limit allows"
             raise FormatError("SAVE-VALUE", message) from None
+        self._bytes_in_all = sum(storage.nbytes for _, storage in self.storages.values())
+        return pickle
+
+    def pieces(self, storage: Storage) -> Iterator[bytes | memoryview]:
+        """The bytes of one of its storages, counted as they are taken."""
+        for piece in storage.pieces():
+            yield piece
+            self._bytes_done += len(piece)
+            if self._progress:
+                self._progress(self._bytes_done, self._bytes_in_all)
 
     def write(self, value: Any) -> None:
         # PyTorch has one object for each layout, so the memo has it after the first time.

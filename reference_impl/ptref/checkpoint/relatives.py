@@ -1,13 +1,12 @@
 """Other things that PyTorch keeps in its container, and their names (FORMAT-RELATIVE)."""
 
-import io
 import os
 from collections.abc import Iterator
 
 from ptref.container.layout import END, LOCAL_HEADER, LOCATOR, ZIP64_END
 from ptref.container.reader import ArchiveReader
 from ptref.errors import FormatError
-from ptref.source import PathOrStream, Source, Window, open_source
+from ptref.source import PathOrStream, Source, open_source
 
 DISTRIBUTED_METADATA = "the .metadata file of a distributed checkpoint"
 
@@ -37,21 +36,30 @@ def check_single(source: Source) -> None:
         raise _refusal(what, "ptref.archives opens each", start)
 
 
+def mark_of(archive: ArchiveReader) -> str | None:
+    """The record by which a relative is known."""
+    return next(filter(archive.has, _BY_RECORD), None)
+
+
 def check_records(archive: ArchiveReader) -> None:
-    for name, what in _BY_RECORD.items():
-        if archive.has(name):
-            advice = "ptref.ArchiveReader lists and checks its records"
-            raise _refusal(what, advice, archive.header_offset(name))
+    if name := mark_of(archive):
+        advice = "ptref.ArchiveReader lists and checks its records"
+        raise _refusal(_BY_RECORD[name], advice, archive.header_offset(name))
 
 
 def archives(origin: PathOrStream) -> Iterator[ArchiveReader]:
     """A reader for each archive of a file that holds them end to end. Most files hold one."""
     source = open_source(origin)
+    for start, end in spans(source):
+        yield ArchiveReader(source.part(start, end))
+
+
+def spans(source: Source) -> list[tuple[int, int]]:
+    """Where each of those starts and ends."""
     ends = [source.size]
     while ends[-1]:
         ends.append(_start_of_last(source, ends[-1]))
-    for start, end in zip(ends[:0:-1] or [0], ends[-2::-1] or [0], strict=True):
-        yield ArchiveReader(Source(io.BufferedReader(Window(source, start, end), 1)))
+    return list(zip(ends[:0:-1] or [0], ends[-2::-1] or [0], strict=True))
 
 
 def _start_of_last(source: Source, end: int) -> int:

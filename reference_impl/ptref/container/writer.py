@@ -9,7 +9,8 @@ import operator
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from zlib_ng import zlib_ng
@@ -35,6 +36,15 @@ if TYPE_CHECKING:
 _BYTE_ORDER = "byteorder"
 _SHORTEST_DEFLATED = 4
 _LARGEST_FILE = 2**63 - 1
+_HEAD = 8
+
+
+@dataclass(slots=True)
+class _Content:
+    """What is known of a payload only once it is written."""
+
+    crc: int = 0
+    head: bytes = b""  # Its first bytes, if it is stored (ID-QUIRK).
 
 
 class ArchiveWriter:
@@ -88,6 +98,15 @@ class ArchiveWriter:
             if name != serialization_id.NAME:  # A copied id is another archive's (ID-CALLER).
                 self._put(name, data, deflate=deflate)
 
+    def put_pieces(self, name: str, size: int, pieces: Iterable[bytes | memoryview]) -> None:
+        """Store `size` bytes as they come. If they fail to, the archive is discarded."""
+        size = operator.index(size)
+        with self._while_open():
+            if not 0 <= size <= _LARGEST_FILE - self._sink.position:
+                raise FormatError("WRITE-CONTENT", f"a record cannot have {size} bytes")
+            if name != serialization_id.NAME:
+                self._put_pieces(name, size, pieces)
+
     def reserve(self, name: str, size: int) -> None:
         """Add a record with no CRC, and skip over its payload for the caller to fill in later."""
         size = operator.index(size)
@@ -95,7 +114,8 @@ class ArchiveWriter:
             if not 0 <= size <= _LARGEST_FILE - self._sink.position:
                 raise FormatError("WRITE-RESERVE", f"a record cannot have {size} bytes")
             if name != serialization_id.NAME:
-                self._add(name, None, size, layout.STORED, crc=0)
+                with self._record(name, size, layout.STORED, size):
+                    self._sink.skip(size)
 
     def min_version(self, version: int) -> None:
         """Raise the version that `close` writes, unless the caller puts a version record."""
@@ -148,55 +168,51 @@ class ArchiveWriter:
         if view.format == "O":
             raise TypeError("an array of Python objects holds addresses, not data")
         view = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
-        crc = zlib_ng.crc32(view) if self._compute_crc else 0
         if deflate and len(view) >= _SHORTEST_DEFLATED:
-            self._add(name, payload.deflate(view), len(view), layout.DEFLATED, crc)
+            packed = payload.deflate(view)
+            with self._record(name, len(view), layout.DEFLATED, len(packed)) as content:
+                content.crc = zlib_ng.crc32(view) if self._compute_crc else 0
+                self._sink.write(packed)
         else:
-            self._add(name, view, len(view), layout.STORED, crc)
+            self._put_pieces(name, len(view), [view])
 
-    def _add(
-        self, name: str, body: bytes | memoryview | None, size: int, method: int, crc: int
-    ) -> None:
+    def _put_pieces(self, name: str, size: int, pieces: Iterable[bytes | memoryview]) -> None:
+        with self._record(name, size, layout.STORED, size) as content:
+            end = self._sink.position + size
+            for piece in pieces:
+                content.head += piece[: _HEAD - len(content.head)]
+                content.crc = zlib_ng.crc32(piece, content.crc) if self._compute_crc else 0
+                self._sink.write(piece)
+            if self._sink.position != end:
+                raise FormatError("WRITE-CONTENT", f"the pieces of {name!r} are not {size} bytes")
+
+    @contextlib.contextmanager
+    def _record(self, name: str, size: int, method: int, stored: int) -> Iterator[_Content]:
+        """The block writes the payload. Only the descriptor after it needs the CRC."""
         key = names.encode(name)
         if key in self._entries:
             raise FormatError("NAME-UNIQUE", f"the archive already has a record {name!r}")
         full_name = names.full_name(self.archive_name, name, size)
         flags = layout.FLAG_UTF8 | (layout.FLAG_DESCRIPTOR if size else 0)
-        compressed_size = size if body is None else len(body)
-        entry = Entry(full_name, flags, method, crc, size, compressed_size, self._sink.position)
-        before, after = _frame(entry, self._alignment)
+        start, content = self._sink.position, _Content()
+        zip64_field = zip64.field(size, stored, start, local=True)
+        extra = zip64_field + padding.field(start, full_name, zip64_field, self._alignment)
+        header = layout.LocalHeader(
+            version_needed=layout.VERSION_NEEDED[method],
+            flags=flags,
+            method=method,
+            name_length=len(full_name),
+            extra_length=len(extra),
+        )
         with self._discarding_on_failure():
-            self._sink.write(before)
-            if body is None:
-                self._sink.skip(size)
-            else:
-                self._sink.write(body)
-            self._sink.write(after)
-        self._entries[key] = entry
+            self._sink.write(layout.LOCAL_HEADER.pack(header) + full_name + extra)
+            yield content
+            if size:
+                shape = layout.DESCRIPTOR_64 if zip64_field else layout.DESCRIPTOR_32
+                descriptor = layout.Descriptor(crc=content.crc, compressed_size=stored, size=size)
+                self._sink.write(shape.pack(descriptor))
+        self._entries[key] = Entry(full_name, flags, method, content.crc, size, stored, start)
         self._folded += serialization_id.false_crcs(full_name)
-        if body is not None and method == layout.STORED:
-            self._folded += serialization_id.false_crcs(body)
+        self._folded += serialization_id.false_crcs(content.head)
         if size:
-            self._folded.append(crc)
-
-
-def _frame(entry: Entry, alignment: int) -> tuple[bytes, bytes]:
-    """The bytes before a payload, and those after it."""
-    zip64_field = zip64.field(entry.size, entry.compressed_size, entry.header_offset, local=True)
-    extra = zip64_field + padding.field(
-        entry.header_offset, entry.full_name, zip64_field, alignment
-    )
-    header = layout.LocalHeader(
-        version_needed=layout.VERSION_NEEDED[entry.method],
-        flags=entry.flags,
-        method=entry.method,
-        name_length=len(entry.full_name),
-        extra_length=len(extra),
-    )
-    before = layout.LOCAL_HEADER.pack(header) + entry.full_name + extra
-    if not entry.size:
-        return before, b""
-    descriptor = layout.Descriptor(
-        crc=entry.crc, compressed_size=entry.compressed_size, size=entry.size
-    )
-    return before, (layout.DESCRIPTOR_64 if zip64_field else layout.DESCRIPTOR_32).pack(descriptor)
+            self._folded.append(content.crc)

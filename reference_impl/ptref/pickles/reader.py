@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from ptref.errors import FormatError
 from ptref.limits import ADVICE, USUAL, Limits, check_size, past_limit
 from ptref.pickles import opcodes as op
+from ptref.pickles import survey
 from ptref.pickles.budget import Budget
 from ptref.pickles.inert import Global, Object
 
@@ -81,9 +82,10 @@ class _Machine:
         self._below_marks: list[list[Any]] = []
         self.memo: dict[int, Any] = {}
         self._replaced: dict[Object, Any] = {}
+        self._survey = survey.current.get()
 
     def run(self) -> Any:
-        read, steps = self._read, _STEPS
+        read, steps = self._read, self._survey.watching(_STEPS) if self._survey else _STEPS
         try:
             for _ in range(0, self._limits.opcodes, _STEPS_BETWEEN_CHECKS):
                 for _ in range(_STEPS_BETWEEN_CHECKS):
@@ -131,6 +133,8 @@ class _Machine:
     def protocol(self) -> None:
         if (protocol := self.number(op.U8)) > HIGHEST_PROTOCOL:
             raise malformed(f"its protocol is {protocol}, and {HIGHEST_PROTOCOL} is the highest")
+        if self._survey:
+            self._survey.protocol = max(self._survey.protocol, protocol)
 
     def mark(self) -> None:
         self._below_marks.append(self.stack)
@@ -184,7 +188,13 @@ class _Machine:
         self.stack[-1].update(self.budget.keys(items))
 
     def named(self) -> Global:
-        return _global(self.line().decode(), self.line().decode())
+        return self.global_of(self.line().decode(), self.line().decode())
+
+    def global_of(self, module: Any, name: Any) -> Global:
+        made = _global(module, name)
+        if self._survey:
+            self._survey.globals.add(made)
+        return made
 
     def call(self, callee: Any, args: Any, *, new: bool = False) -> Any:
         if not isinstance(callee, Global | Object):
@@ -293,7 +303,7 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.BINGET: lambda m: m.get(m.number(op.U8)),
     op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
     op.GLOBAL: _Machine.named,
-    op.STACK_GLOBAL: lambda m: _global(*m.top(2)),
+    op.STACK_GLOBAL: lambda m: m.global_of(*m.top(2)),
     op.REDUCE: lambda m: m.call(*m.top(2)),
     op.NEWOBJ: lambda m: m.call(*m.top(2), new=True),
     op.NEWOBJ_EX: _Machine.new_with_keywords,

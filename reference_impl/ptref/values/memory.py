@@ -32,6 +32,9 @@ class Payload(Protocol):
     def divisible(self) -> bool:
         """Whether a part can be read without the rest."""
 
+    def pieces(self, size: int) -> Iterator[bytes]:
+        """All its `size` bytes, bit by bit."""
+
     def read_into(self, start: int, buffer: memoryview) -> None: ...
 
 
@@ -62,6 +65,22 @@ class Memory:
         if self._buffer is None and payload:
             return self._read_whole(payload)
         return self.fetch(0, self.size)
+
+    def pieces(self) -> Iterator[bytes | memoryview]:
+        """The same, bit by bit, so that a storage of any size can be copied in little memory."""
+        payload = self.payload
+        if self._buffer is not None or not payload:
+            yield self.peek().data
+        elif self._swap == 1:
+            yield from payload.pieces(self.size)
+        else:
+            left = b""  # An inflated piece can end within an element.
+            for piece in payload.pieces(self.size):
+                data = left + piece
+                count = len(data) // self._swap
+                left = data[count * self._swap :]
+                yield np.frombuffer(data, f"u{self._swap}", count).byteswap().tobytes()
+            yield left
 
     def fetch(
         self, start: int, end: int, runs: tuple[NDArray[np.int64], int] | None = None

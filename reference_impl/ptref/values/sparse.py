@@ -17,6 +17,9 @@ COMPRESSED = ("sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc")
 CPP_LAYOUTS = {1: COO, 2: "sparse_csr"}
 LARGEST_DENSE = 1024 * MIB
 
+_IN_BLOCKS = ("sparse_bsr", "sparse_bsc")
+_BY_COLUMN = ("sparse_csc", "sparse_bsc")
+
 
 @dataclass(eq=False, slots=True)
 class SparseTensor(AnyTensor):
@@ -30,50 +33,85 @@ class SparseTensor(AnyTensor):
     def dtype(self) -> str:
         return self.values.dtype
 
+    def check(self) -> None:
+        """Refuse indices or values that do not fit the size. It reads only the indices."""
+        views.check_repeats(*self.indices)
+        indices = [each.numpy() for each in self.indices]
+        if any(index.dtype.kind != "i" for index in indices):  # numpy takes bools for a mask.
+            raise _misfit("an index is no signed integer")
+        (self._check_coo if self.layout == COO else self._check_compressed)(*indices)
+
     def numpy(self, *, most_bytes: int = LARGEST_DENSE) -> NDArray[Any]:
         """The dense array. Values at the same place are added."""
         views.check_repeats(self.values, *self.indices)
         values, indices = self.values.numpy(), [each.numpy() for each in self.indices]
         if math.prod(self.shape[:64]) * values.itemsize > most_bytes:
             raise past_limit(f"the dense array is past the limit of most_bytes={most_bytes}")
+        self.check()
         try:
-            if any(index.dtype.kind != "i" for index in indices):  # numpy takes bools for a mask.
-                raise TypeError("an index is no signed integer")
             dense = np.zeros(self.shape, values.dtype)
             if self.layout == COO:
                 _add(dense, tuple(indices[0]), values)
                 return dense
-            batches = indices[0].shape[:-1]
-            if any(each.shape[: len(batches)] != batches for each in (dense, values, indices[1])):
-                raise ValueError("they have different batches")
-            for batch in np.ndindex(batches):
+            for batch in np.ndindex(indices[0].shape[:-1]):
                 self._add_matrix(dense[batch], *(each[batch] for each in (*indices, values)))
-        except (IndexError, ValueError, TypeError, ZeroDivisionError) as error:
-            message = f"the indices and values of a sparse tensor do not fit its size: {error}"
-            raise FormatError("REBUILD-INDICES", message) from None
+        except (IndexError, ValueError, TypeError) as error:  # What numpy cannot hold, or add.
+            raise _misfit(str(error)) from None
         return dense
+
+    def _check_coo(self, places: NDArray[Any]) -> None:
+        rank, count = places.shape
+        if rank > len(self.shape) or self.values.shape != (count, *self.shape[rank:]):
+            raise _misfit(f"the values have the size {self.values.shape[:10]}")
+        for row, length in zip(places, self.shape, strict=False):
+            _check_range(row, length)
+
+    def _check_compressed(self, compressed: NDArray[Any], plain: NDArray[Any]) -> None:
+        batches, rank = compressed.shape[:-1], compressed.ndim
+        if not rank or plain.ndim != rank or len(self.shape) <= rank:
+            raise _misfit("they have different dimensions")
+        if batches != plain.shape[:-1] or batches != self.shape[: rank - 1]:
+            raise _misfit("they have different batches")
+        has_blocks = self.layout in _IN_BLOCKS
+        block = self.values.shape[rank : rank + 2] if has_blocks else ()
+        height, width = (*block, 0, 0)[:2] if has_blocks else (1, 1)
+        rows, columns, *rest = self.shape[rank - 1 :]
+        fits = height and width and not rows % height and not columns % width
+        if not fits or self.values.shape != (*plain.shape, *block, *rest):
+            raise _misfit(f"the values have the size {self.values.shape[:10]}")
+        lines, across = (rows // height, columns // width)[
+            :: -1 if self.layout in _BY_COLUMN else 1
+        ]
+        if compressed.shape[-1] != lines + 1 or not (
+            np.all(compressed[..., 0] == 0) and np.all(compressed[..., -1] == plain.shape[-1])
+        ):
+            raise _misfit("the compressed indices do not run from 0 to the number of values")
+        if np.any(compressed[..., 1:] < compressed[..., :-1]):
+            raise _misfit("the compressed indices go down")
+        _check_range(plain, across)
 
     def _add_matrix(self, dense: NDArray[Any], *parts: NDArray[Any]) -> None:
         compressed, plain, values = parts
-        if self.layout in ("sparse_bsr", "sparse_bsc"):
+        if self.layout in _IN_BLOCKS:
             (rows, columns), (height, width) = dense.shape[:2], values.shape[1:3]
             grid = (rows // height, height, columns // width, width, *dense.shape[2:])
             dense = dense.reshape(grid).swapaxes(1, 2)
-        if self.layout in ("sparse_csc", "sparse_bsc"):
+        if self.layout in _BY_COLUMN:
             dense = dense.swapaxes(0, 1)
-        if len(compressed) != len(dense) + 1 or (compressed[0], compressed[-1]) != (0, len(plain)):
-            raise ValueError("the compressed indices do not run from 0 to the number of values")
-        counts = np.diff(compressed)
-        if counts.size and counts.min() < 0:
-            raise ValueError("the compressed indices go down")
-        _add(dense, (np.repeat(np.arange(len(dense)), counts), plain), values)
+        _add(dense, (np.repeat(np.arange(len(dense)), np.diff(compressed)), plain), values)
+
+
+def _misfit(problem: str) -> FormatError:
+    message = f"the indices and values of a sparse tensor do not fit its size: {problem}"
+    return FormatError("REBUILD-INDICES", message)
+
+
+def _check_range(indices: NDArray[Any], length: int) -> None:
+    if indices.size and not 0 <= int(indices.min()) <= int(indices.max()) < length:
+        raise _misfit(f"an index is negative, or not below {length}")
 
 
 def _add(dense: NDArray[Any], places: tuple[NDArray[Any], ...], values: NDArray[Any]) -> None:
-    if any(index.size and index.min() < 0 for index in places):  # numpy would count from the end.
-        raise IndexError("an index is negative")
-    if values.shape[1:] != dense.shape[len(places) :] or any(len(i) != len(values) for i in places):
-        raise ValueError(f"the values have the size {values.shape}")
     with np.errstate(all="ignore"):
         if places:
             np.add.at(dense, places, values)

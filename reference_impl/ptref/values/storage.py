@@ -1,5 +1,6 @@
 """A storage: a flat run of elements, of which tensors are views."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +31,9 @@ class Storage:
     def peek(self) -> NDArray[Any]:
         """Its bytes, without keeping any that have not been read yet."""
         return self.memory.peek()[self.start : self.start + self.nbytes]
+
+    def pieces(self) -> Iterable[bytes | memoryview]:
+        return [self.peek().data] if self.is_view else self.memory.pieces()
 
     def numpy(self) -> NDArray[Any]:
         """Its elements, or its bytes if it is untyped."""
