@@ -10,6 +10,8 @@ from ptconform import locations
 from ptconform.errors import suggestion
 from ptconform.files import yaml_document
 
+USUAL_EXTENSIONS = (".pt", ".pth", ".ptl")  # Any other file needs tensors.any-name.
+
 
 class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: str

@@ -6,6 +6,7 @@ from typing import Any
 from ptref import Global, Object, Tensor
 
 MODULE = Global("torch.nn.modules.module", "Module")
+PARTS = ("_parameters", "_buffers", "_modules")
 _LATER_HOOKS = (
     "_forward_hooks", "_forward_hooks_with_kwargs", "_forward_hooks_always_called",
     "_forward_pre_hooks", "_forward_pre_hooks_with_kwargs", "_state_dict_hooks",
@@ -29,7 +30,10 @@ def new() -> Object:
 
 
 def is_module(value: Any) -> bool:
-    return isinstance(value, Object) and value.callable == MODULE
+    """Of whatever class, since only its state shows that it derives from nn.Module."""
+    state = value.state if isinstance(value, Object) else None
+    is_like = isinstance(state, dict) and all(isinstance(state.get(p), dict) for p in PARTS)
+    return is_like or (isinstance(value, Object) and value.callable == MODULE)
 
 
 def put(module: Object, name: str, value: Any) -> None:

@@ -29,7 +29,7 @@ def children(value: Any) -> Iterable[Any]:
         case list() | tuple() | set() | frozenset():
             return value
         case Object():
-            return [value.args, value.state, value.items, value.pairs]
+            return [value.args, value.state, value.items, value.pairs, *value.kwargs.values()]
         case Module():
             return [value.root, value.constants, *(each.constants for each in value.functions)]
         case ScriptObject():

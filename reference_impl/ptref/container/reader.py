@@ -40,7 +40,8 @@ class ArchiveReader:
         self.skip_debug = skip_debug
         self._source = open_source(origin)
         try:
-            self._index = names.Index(directory.read(self._source))
+            self.entries = directory.read(self._source)  # Those outside the folder too.
+            self._index = names.Index(self.entries)
             self.archive_name = self._index.folder
             self.version = self._read_version()
         except BaseException:

@@ -25,7 +25,7 @@ _FLAT = (str, bytes, bytearray)
 
 class Budget:
     def __init__(self, bytes_read: Callable[[], int], items_per_byte: int) -> None:
-        self._bytes_read = bytes_read
+        self.bytes_read = bytes_read
         self._items_per_byte = items_per_byte
         self._spent = 0
         self._allowed = SPARE_ITEMS
@@ -34,7 +34,7 @@ class Budget:
     def spend(self, items: int) -> None:
         self._spent += items
         if self._spent > self._allowed:
-            self._allowed = SPARE_ITEMS + self._items_per_byte * self._bytes_read()
+            self._allowed = SPARE_ITEMS + self._items_per_byte * self.bytes_read()
             if self._spent > self._allowed:
                 raise past_limit(f"the pickle has values copied or hashed past the limit; {ADVICE}")
 

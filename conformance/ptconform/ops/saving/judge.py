@@ -14,6 +14,7 @@ from ptconform.graphs.compare import compare
 from ptconform.graphs.nodes import Grapher, as_read
 from ptconform.ops.interface import Bench, Case
 from ptconform.ops.read_value.case import weigh
+from ptconform.ops.saving import form_rules
 from ptconform.ops.write_records import judge as record_judge
 from ptconform.ops.write_records.written import Breach
 from ptconform.quoting import quoted
@@ -21,13 +22,11 @@ from ptconform.scripts.model import elements
 from ptconform.scripts.parts import all_parts
 from ptconform.verdict import Outcome, Verdict, worst
 from ptref.checkpoint import formats
-from ptref.container import layout
 from ptref.values.meaning import UNTYPED
 
 LARGEST_OUTPUT = 1 << 27
 
 _LEGACY_PICKLES = 5
-_ALIGNMENT = 64
 _RULE_OF_DETAIL = {
     "types": "SAVE-TYPES",
     "order": "SAVE-VALUE",
@@ -70,7 +69,7 @@ def _form_breaches(data: bytes, loaded: Any, legacy: bool) -> Iterator[Breach]:
     pickles: IO[bytes] = io.BytesIO(data)
     if not legacy:
         with ptref.ArchiveReader(pickles) as archive:
-            yield from _archive_breaches(archive)
+            yield from form_rules.check(archive)
             pickles = io.BytesIO(archive.get("data.pkl"))
     for _ in range(_LEGACY_PICKLES if legacy else 1):
         opcodes, names = weights_only.survey(pickles)
@@ -82,14 +81,3 @@ def _form_breaches(data: bytes, loaded: Any, legacy: bool) -> Iterator[Breach]:
     typed = {(s.memory, s.element) for s in held if isinstance(s, ptref.Storage) and s.nbytes}
     if len(typed) > len({memory for memory, _ in typed}):
         yield Breach("SAVE-LOADABLE", "pickle", "one storage is named with two classes")
-
-
-def _archive_breaches(archive: ptref.ArchiveReader) -> Iterator[Breach]:
-    if not archive.has("byteorder"):
-        yield Breach("SAVE-BYTEORDER", "file", "it has no byteorder record")
-    for name in archive.names():
-        if name.startswith("data/") and archive.size(name):
-            if archive.entry(name).method != layout.STORED:
-                yield Breach("SAVE-MAPPABLE", quoted(name), "it is deflated")
-            elif archive.offset(name) % _ALIGNMENT:
-                yield Breach("SAVE-MAPPABLE", quoted(name), f"it is at byte {archive.offset(name)}")

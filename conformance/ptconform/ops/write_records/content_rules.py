@@ -35,7 +35,7 @@ def check(written: Written, model: WriterModel) -> Iterator[Breach]:
             f"expected {sys.byteorder!r}, got {quoted(order or b'')}",
         )
     if ID_NAME in closing:
-        yield from id_rules.check(written, parts[ID_NAME], closing[ID_NAME], model)
+        yield from id_rules.check(written, parts[ID_NAME], closing[ID_NAME], model.dropped_ids)
 
 
 def payload(written: Written, part: Part, limit: int) -> bytes:

@@ -22,10 +22,10 @@ def check(written: Written, alignment: int) -> Iterator[Breach]:
     for part in written.parts:
         for findings in (_headers(part), _zip64(part), _padding(part, alignment), _habits(part)):
             for rule, detail in findings:
-                yield Breach(rule, part.subject, detail)
+                yield part.breach(rule, detail)
     yield from _contiguity(written)
     for rule, detail in _end_records(written):
-        yield Breach(rule, "end records", detail)
+        yield Breach(rule, "end records", detail, written.directory_offset + written.directory_size)
 
 
 def _headers(part: Part) -> Iterator[Finding]:
@@ -139,13 +139,15 @@ def _contiguity(written: Written) -> Iterator[Breach]:
     parts = sorted(written.parts, key=lambda part: part.header_offset)
     starts = [*(part.header_offset for part in parts), written.directory_offset]
     if starts[0]:
-        yield Breach("ZIP-WELL-FORMED", "file", f"{starts[0]} bytes come before the first record")
+        yield Breach(
+            "ZIP-WELL-FORMED", "file", f"{starts[0]} bytes come before the first record", 0
+        )
     for part, following in zip(parts, starts[1:], strict=True):
         if part.end != following:
             # A descriptor of the wrong width leaves exactly this much over, or missing.
             width = part.descriptor and abs(part.end - following) == 8
             detail = f"it should end at byte {part.end}, but what follows starts at {following}"
-            yield Breach("ZIP64-DESCRIPTOR" if width else "ZIP-WELL-FORMED", part.subject, detail)
+            yield part.breach("ZIP64-DESCRIPTOR" if width else "ZIP-WELL-FORMED", detail)
 
 
 def _end_records(written: Written) -> Iterator[Finding]:

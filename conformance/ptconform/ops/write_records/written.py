@@ -33,14 +33,15 @@ class Breach(NamedTuple):
     rule: str
     subject: str
     detail: str
+    offset: int | None = None
 
 
 class UnparsableError(Exception):
     """A breach that leaves nothing after it to be judged."""
 
-    def __init__(self, rule: str, subject: str, detail: str) -> None:
+    def __init__(self, rule: str, subject: str, detail: str, offset: int | None = None) -> None:
         super().__init__(detail)
-        self.breach = Breach(rule, subject, detail)
+        self.breach = Breach(rule, subject, detail, offset)
 
 
 class Part(NamedTuple):
@@ -63,9 +64,16 @@ class Part(NamedTuple):
     def subject(self) -> str:
         return _subject(self.full_name, self.header_offset)
 
+    def breach(self, rule: str, detail: str) -> Breach:
+        return Breach(rule, self.subject, detail, self.header_offset)
+
 
 def _subject(full_name: bytes, header_offset: int) -> str:
     return f"{quoted(full_name)} at byte {header_offset}"
+
+
+def _unparsable(rule: str, full_name: bytes, header_offset: int, detail: str) -> UnparsableError:
+    return UnparsableError(rule, _subject(full_name, header_offset), detail, header_offset)
 
 
 def field_body(fields: Fields, wanted: int) -> bytes | None:
@@ -113,7 +121,7 @@ class Written:
     directory_size: int
 
 
-def parse(data: Bytes) -> Written:
+def parse(data: Bytes, largest_directory: int = MAX_DIRECTORY_BYTES) -> Written:
     end, end_offset = _end(data)
     zip64_end, directory_end = _zip64_end(data, end_offset)
     stated = zip64_end or end
@@ -123,8 +131,8 @@ def parse(data: Bytes) -> Written:
         detail = (
             f"they put the directory at {offset} with {size} bytes, but it ends at {directory_end}"
         )
-        raise UnparsableError(rule, "end records", detail)
-    if size > MAX_DIRECTORY_BYTES:
+        raise UnparsableError(rule, "end records", detail, directory_end)
+    if size > largest_directory:
         raise UnparsableError(
             "ZIP-WELL-FORMED", "directory", f"{size} bytes are far more than was put"
         )
@@ -134,7 +142,7 @@ def parse(data: Bytes) -> Written:
         detail = (
             f"they count {stated.count_on_disk} and {stated.total_count} entries, not {len(parts)}"
         )
-        raise UnparsableError(rule, "end records", detail)
+        raise UnparsableError(rule, "end records", detail, directory_end)
     return Written(data, parts, end, zip64_end, offset, size)
 
 
@@ -144,13 +152,15 @@ def _end(data: Bytes) -> tuple[layout.End, int]:
     at = tail.rfind(END.magic, 0, max(0, len(tail) - END.size + 4))
     if at < 0:
         raise UnparsableError(
-            "ZIP-WELL-FORMED", "file", f"its {data.size} bytes have no end record"
+            "ZIP-WELL-FORMED", "file", f"its {data.size} bytes have no end record", data.size
         )
     end = END.unpack(tail, at)
     following = len(tail) - at - END.size
     if following != end.comment_length:
         detail = f"{following} bytes follow it, and it declares a comment of {end.comment_length}"
-        raise UnparsableError("ZIP-WELL-FORMED", f"end record at byte {start + at}", detail)
+        raise UnparsableError(
+            "ZIP-WELL-FORMED", f"end record at byte {start + at}", detail, start + at
+        )
     return end, start + at
 
 
@@ -165,19 +175,18 @@ def _zip64_end(data: Bytes, end_offset: int) -> tuple[layout.Zip64End | None, in
     raw = data.read(locator.end_offset, ZIP64_END.size)
     if not raw.startswith(ZIP64_END.magic) or locator.end_offset + ZIP64_END.size > locator_offset:
         detail = f"it points to byte {locator.end_offset}, where no ZIP64 end record is"
-        raise UnparsableError("ZIP64-LOCATOR", subject, detail)
+        raise UnparsableError("ZIP64-LOCATOR", subject, detail, locator_offset)
     if (locator.end_disk, locator.disk_count) != (0, 1):
         detail = f"expected disk 0 of 1, got disk {locator.end_disk} of {locator.disk_count}"
-        raise UnparsableError("ZIP64-LOCATOR", subject, detail)
+        raise UnparsableError("ZIP64-LOCATOR", subject, detail, locator_offset)
     record = ZIP64_END.unpack(raw)
     remaining = locator_offset - locator.end_offset - 12
     if record.remaining_length != remaining:
         detail = (
             f"its length field says {record.remaining_length}, but {remaining} bytes follow that"
         )
-        raise UnparsableError(
-            "ZIP64-LOCATOR", f"ZIP64 end record at byte {locator.end_offset}", detail
-        )
+        subject = f"ZIP64 end record at byte {locator.end_offset}"
+        raise UnparsableError("ZIP64-LOCATOR", subject, detail, locator.end_offset)
     return record, locator.end_offset
 
 
@@ -185,15 +194,16 @@ def _parts(data: Bytes, directory: bytes, directory_offset: int) -> Iterator[Par
     at = expected_offset = 0
     while at < len(directory):
         name_start = at + CENTRAL_HEADER.size
-        place = f"directory entry at byte {directory_offset + at}"
+        offset = directory_offset + at
+        place = f"directory entry at byte {offset}"
         if name_start > len(directory) or not directory.startswith(CENTRAL_HEADER.magic, at):
-            raise UnparsableError("ZIP-WELL-FORMED", place, "no entry starts here")
+            raise UnparsableError("ZIP-WELL-FORMED", place, "no entry starts here", offset)
         central = CENTRAL_HEADER.unpack(directory, at)
         extra_start = name_start + central.name_length
         at = extra_start + central.extra_length + central.comment_length
         fields = _fields(directory[extra_start : extra_start + central.extra_length])
         if at > len(directory) or fields is None:
-            raise UnparsableError("ZIP-WELL-FORMED", place, "its lengths do not add up")
+            raise UnparsableError("ZIP-WELL-FORMED", place, "its lengths do not add up", offset)
         part = _part(data, directory[name_start:extra_start], central, fields, expected_offset)
         expected_offset = part.end
         yield part
@@ -230,11 +240,11 @@ def _part(
     size, compressed_size, header_offset = _true_values(name, central, fields)
     if header_offset != follows and header_offset == follows & MAX_32:
         detail = f"its header is at {follows}; this offset was cut to 32 bits"
-        raise UnparsableError("ZIP64-DUE", _subject(name, header_offset), detail)
+        raise _unparsable("ZIP64-DUE", name, header_offset, detail)
     raw = data.read(header_offset, LOCAL_HEADER.size)
     if len(raw) < LOCAL_HEADER.size or not raw.startswith(LOCAL_HEADER.magic):
         rule = "ZIP64-DUE" if central.header_offset == MAX_32 else "ZIP-WELL-FORMED"
-        raise UnparsableError(rule, _subject(name, header_offset), "no local header starts there")
+        raise _unparsable(rule, name, header_offset, "no local header starts there")
     local = _local_header(raw)
     rest = data.read(header_offset + LOCAL_HEADER.size, local.name_length + local.extra_length)
     local_fields = _fields(rest[local.name_length :])
@@ -242,7 +252,7 @@ def _part(
         detail = (
             f"the {local.extra_length} extra bytes of its local header are not a list of fields"
         )
-        raise UnparsableError("PAD-FIELD", _subject(name, header_offset), detail)
+        raise _unparsable("PAD-FIELD", name, header_offset, detail)
     offset = header_offset + LOCAL_HEADER.size + local.name_length + local.extra_length
     end, descriptor = offset + compressed_size, None
     if local.flags & layout.FLAG_DESCRIPTOR:
@@ -253,7 +263,7 @@ def _part(
             detail = (
                 f"no data descriptor follows its {compressed_size} bytes, though flag bit 3 is set"
             )
-            raise UnparsableError("ZIP-DESCRIPTOR", _subject(name, header_offset), detail)
+            raise _unparsable("ZIP-DESCRIPTOR", name, header_offset, detail)
         end, descriptor = end + shape.size, shape.unpack(raw)
     local_name = name if rest[: local.name_length] == name else rest[: local.name_length]
     return Part(

@@ -1,0 +1,114 @@
+"""ptconform check"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from ptconform.cli.files import no_limits_option, path_error
+from ptconform.cli.progress import bytes_progress
+from ptconform.errors import SetupError
+from ptconform.examining import finding_files, printing
+from ptconform.examining.checking import Checked, check
+from ptconform.examining.opening import open_file
+from ptconform.examining.prediction import Prediction, predict
+from ptconform.quoting import plain
+from ptconform.reports import json_report
+from ptconform.reports.json_report import StoredReport
+from ptconform.reports.terminal import styled
+
+FORMAT = 1
+
+_COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
+_LABEL_WIDTH = 13
+
+
+@click.command("check")
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@click.option("--strict", is_flag=True, help="Warnings fail too.")
+@click.option(
+    "--report",
+    "report_paths",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    multiple=True,
+    help="Say whether the implementation of this JSON report will read each file.",
+)
+@click.option("--container", is_flag=True, help="Check only the ZIP container, and no pickle.")
+@no_limits_option
+def check_command(
+    *,
+    paths: tuple[Path, ...],
+    as_json: bool,
+    strict: bool,
+    report_paths: tuple[Path, ...],
+    container: bool,
+    no_limits: bool,
+) -> None:
+    """Say which rules each file breaks, and what it needs of a loader. It runs nothing.
+
+    \b
+      ptconform check model.pt
+      ptconform check --strict --json checkpoints/
+      ptconform check --report my-loader.json model.pt
+    """
+    reports = [_report(path) for path in report_paths]
+    listed: list[dict[str, Any]] = []
+    problems: list[str] = []
+    for path in _files(paths):
+        try:
+            if isinstance(path, OSError):
+                raise path
+            with (
+                open_file(path, limited=not no_limits, as_container=container) as opened,
+                bytes_progress(path.name, opened.size) as progress,
+            ):
+                checked = check(opened, progress.advance)
+                features = set(checked.needs.features) if checked.needs else None
+                predictions = [predict(each, opened, features) for each in reports if features]
+        except OSError as error:
+            problems.append(path_error(error, path))
+            click.echo(f"error: {plain(problems[-1])}", err=True)
+            continue
+        passed = not checked.count("error") and not (strict and checked.count("warning"))
+        entry = {"path": str(path), "passed": passed, **msgspec.to_builtins(checked)}
+        listed.append(entry | {"read_by": msgspec.to_builtins(predictions)})
+        if not as_json:
+            _show(path, opened.description, checked, predictions)
+    if not listed and not problems:
+        raise SetupError(f"found no PyTorch file in {', '.join(map(str, paths))}")
+    failed = sum(not entry["passed"] for entry in listed)
+    if as_json:
+        verdict = {"passed": not failed and not problems, "problems": problems}
+        click.echo(json.dumps({"format": FORMAT, "strict": strict, **verdict, "files": listed}))
+    elif len(listed) > 1:
+        click.echo(f"{printing.counted(len(listed), 'file')}: {failed:,} failed")
+    click.get_current_context().exit(2 if problems else 1 if failed else 0)
+
+
+def _report(path: Path) -> StoredReport:
+    report = json_report.load(path)
+    if report.seed is not None or not any(case.op == "tensors" for case in report.cases):
+        raise SetupError(f"{path}: expected a report of `ptconform run` with cases of `tensors`")
+    return report
+
+
+def _files(paths: tuple[Path, ...]) -> Iterator[Path | OSError]:
+    for path in paths:
+        yield from finding_files.within(path) if path.is_dir() else [path]
+
+
+def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:
+    counts = {severity: checked.count(severity) for severity in ("error", "warning")}
+    words = [styled(printing.counted(n, kind), _COLOURS[kind]) for kind, n in counts.items() if n]
+    verdict = ", ".join(words) or styled("ok", _COLOURS["ok"])
+    click.echo(f"{plain(str(path))}: {verdict} ({description})")
+    for each in checked.findings:
+        label = styled(each.severity.ljust(_LABEL_WIDTH), _COLOURS[each.severity])
+        click.echo(f"  {label}{plain(printing.finding(each))}")
+    for label, text in printing.needs(checked, predictions):
+        click.echo(f"  {label:<{_LABEL_WIDTH}}{plain(text)}")

@@ -1,0 +1,78 @@
+"""ptconform convert"""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+import ptref
+from ptconform.cli.files import INPUT, fail, no_limits_option, path_error
+from ptconform.cli.progress import bytes_progress
+from ptconform.converting.carrying import Carrier, Loss
+from ptconform.errors import SetupError
+from ptconform.examining import damage
+from ptconform.examining.opening import Opened, moved, open_file
+from ptconform.quoting import plain
+
+_NAMED = 50
+
+
+@click.command("convert")
+@click.argument("source", metavar="IN", type=INPUT)
+@click.argument("target", metavar="OUT", type=INPUT)
+@click.option("--drop", is_flag=True, help="Go on without what cannot be carried over.")
+@no_limits_option
+def convert_command(*, source: Path, target: Path, drop: bool, no_limits: bool) -> None:
+    """Save any readable file again as a checkpoint that torch.load opens by default.
+
+    Of a module, that is its weights. Nothing that the file names is run.
+
+    \b
+      ptconform convert legacy.pth model.pt
+      ptconform convert --drop with-objects.ckpt model.pt
+    """
+    if os.path.exists(source) and os.path.exists(target) and source.samefile(target):
+        raise SetupError(f"{target} is the input itself, which would be lost; name another file")
+    with contextlib.ExitStack() as stack:
+        try:
+            opened = stack.enter_context(open_file(source, limited=not no_limits))
+        except OSError as error:
+            raise SetupError(path_error(error, source)) from None
+        try:
+            value = _carried(source, opened, drop=drop)
+            with bytes_progress(target.name) as progress:
+                ptref.save(value, target, progress=progress.reach)
+        except ptref.FormatError as error:
+            if error.rule == "NAME-NO-STEM":
+                raise SetupError(f"cannot write {target}: {error.message}") from None
+            fail(source, moved(error, 0))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise SetupError(f"cannot write {target}: {error.strerror or error}") from None
+    click.echo(plain(f"wrote {target}, from {source} ({opened.description})"), err=True)
+
+
+def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
+    first = opened.saves[0] if opened.saves else None
+    if error := opened.error or (first and (first.error or next(damage.in_indices(first), None))):
+        fail(source, moved(error, 0))
+    assert first
+    if first.is_container_only:
+        fail(source, f"it is no checkpoint or module, and has no value ({opened.description})")
+    carrier = Carrier(first.value)
+    losses = carrier.losses
+    if later := len(opened.saves) - 1:
+        losses.append(Loss("after the first save", f"{later} more", "they are left out"))
+    for note in carrier.notes[:_NAMED]:
+        click.echo(f"note: {plain(note)}", err=True)
+    for loss in losses[:_NAMED]:
+        verb, then = ("dropped", "so") if drop else ("cannot carry over", "with --drop,")
+        click.echo(plain(f"{verb}: {loss.place}: {loss.what}; {then} {loss.instead}"), err=True)
+    if len(losses) > _NAMED:
+        click.echo(f"and {len(losses) - _NAMED:,} more", err=True)
+    if losses and not drop:
+        fail(source, "torch.load would refuse these by default, so nothing was written")
+    return carrier.value

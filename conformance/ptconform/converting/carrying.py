@@ -1,0 +1,247 @@
+"""A value as one that `weights_only` admits, and what is lost on the way.
+
+Containers are copied once each, so what was shared stays so, and tensors keep their storages.
+"""
+
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import ptref
+from ptconform.catalog.weights_only import admits
+from ptconform.quoting import brief
+from ptconform.scripts import modules
+from ptconform.scripts.parts import all_parts
+from ptref import (
+    AnyTensor,
+    Global,
+    JaggedTensor,
+    Module,
+    Object,
+    ScriptObject,
+    Size,
+    Storage,
+    Tensor,
+    WrapperTensor,
+)
+from ptref.values import dtypes
+from ptref.values.memory import Memory
+from ptref.values.walk import Holder
+
+DEEPEST = 100
+_LONGEST_INTEGER = 255 * 8 - 1  # In bits.
+_NOTHING = object()
+
+# The key, and the path to its container. It is spelt out only for a loss.
+Path = tuple[Any, "Path"] | None
+
+
+class Loss(NamedTuple):
+    place: str
+    what: str
+    instead: str = "it is left out"
+
+
+class Carrier:
+    def __init__(self, root: Any) -> None:
+        self.losses: list[Loss] = []
+        self.notes: list[str] = []  # On modules, of which only the weights are asked for.
+        # Each with its original, so that no other value comes to have that id.
+        self._carried: dict[int, tuple[Any, Any]] = {}
+        self._unfinished: set[int] = set()
+        self._depth = 0
+        self._untyped = _needing_no_class(root)
+        value = self._carry(root, None)
+        self.value = None if value is _NOTHING else value
+
+    def _carry(self, value: Any, path: Path) -> Any:
+        if value is None or type(value) in (bool, float, str, bytes, complex):
+            return value
+        if id(value) in self._carried:
+            return self._carried[id(value)][0]
+        if id(value) in self._unfinished:
+            return self._lose(path, f"a {type(value).__name__} within itself")
+        if self._depth == DEEPEST:
+            return self._lose(path, f"what is nested more than {DEEPEST} levels deep")
+        self._depth += 1
+        self._unfinished.add(id(value))
+        made = self._made_from(value, path)
+        self._unfinished.remove(id(value))
+        self._depth -= 1
+        self._carried[id(value)] = (made, value)
+        return made
+
+    def _made_from(self, value: Any, path: Path) -> Any:
+        match value:
+            case Module():
+                return self._weights(value, path)
+            case Object() if modules.is_module(value):
+                return self._weights(value, path)
+            case AnyTensor():
+                return self._tensor(value, path)
+            case Storage() if value.is_view:
+                self._lose(path, "the sharing of a storage view", "it becomes a copy")
+            case np.ndarray() if value.dtype.kind in "SU":
+                return value.tolist()
+            case np.ndarray():
+                return Tensor.from_numpy(value)
+            case np.generic():
+                return value.item()
+            case np.dtype():
+                return self._lose(path, "a numpy dtype", "it becomes its name", value.name)
+            case int() if max(value, ~value).bit_length() > _LONGEST_INTEGER:
+                return self._lose(path, "an integer of more than 255 bytes")
+            case Global() if not admits(str(value)) or _is_callable_only(value):
+                return self._lose(path, f"the global {value}", "it becomes its name", str(value))
+            case Object():
+                return self._data_of(value, path)
+            case dict():
+                return self._dict(value, path)
+            case list():
+                self._carried[id(value)] = (made := [], value)  # It may hold itself.
+                made += self._items(value, path)
+                return made
+            case tuple() if not isinstance(value, Size):
+                return tuple(self._items(value, path))
+            case set() | frozenset():
+                keys = (self._key(each, path) for each in value)
+                return {key for key in keys if key is not _NOTHING}
+        return value
+
+    def _items(self, items: Iterable[Any], path: Path) -> list[Any]:
+        """None keeps the place of one that is left out, and so the names of the rest."""
+        made = (self._carry(item, (index, path)) for index, item in enumerate(items))
+        return [None if each is _NOTHING else each for each in made]
+
+    def _dict(self, value: dict[Any, Any], path: Path) -> dict[Any, Any]:
+        kind = next((each for each in (OrderedDict, Counter) if isinstance(value, each)), dict)
+        made: dict[Any, Any] = kind()
+        if kind is not Counter:  # That is made by one call, so it cannot hold itself.
+            self._carried[id(value)] = (made, value)
+        self._fill(made, value.items(), path)
+        if kind is OrderedDict:
+            self._fill(vars(made), vars(value).items(), path)
+        return made
+
+    def _fill(self, made: dict[Any, Any], pairs: Iterable[tuple[Any, Any]], path: Path) -> None:
+        for key, item in pairs:
+            if (new_key := self._key(key, path)) is _NOTHING:
+                continue
+            if new_key in made:
+                self._lose((key, path), "a second value of this name")
+            elif (new_item := self._carry(item, (key, path))) is not _NOTHING:
+                made[new_key] = new_item
+
+    def _key(self, key: Any, path: Path) -> Any:
+        made = self._carry(key, (key, path))
+        try:
+            hash(made)
+        except TypeError:
+            return self._lose(path, f"a {type(key).__name__} as a key", "the item is left out")
+        return made
+
+    def _tensor(self, tensor: AnyTensor, path: Path) -> Any:
+        if isinstance(tensor, JaggedTensor):
+            self._lose(path, "the jagged layout", "it becomes a list of tensors")
+            return self._items(tensor.unbind(), path)
+        if isinstance(tensor, WrapperTensor):
+            self._lose(path, f"the class {tensor.subclass}", "it becomes its attributes")
+            return self._carry(tensor.attributes, path)
+        if tensor.subclass:
+            self._lose(path, f"the class {tensor.subclass}", "it becomes a plain tensor")
+        made = replace(tensor, subclass=None, attributes=self._attributes(tensor, path))
+        if isinstance(made, Tensor) and made.storage.memory in self._untyped:
+            made.storage = replace(made.storage, dtype=None)
+        return made
+
+    def _attributes(self, tensor: AnyTensor, path: Path) -> Any:
+        if not tensor.attributes:
+            return None
+        state = tensor.attributes
+        if isinstance(state, dict) and all(type(name) is str for name in state):
+            return self._carry(state, path) if id(state) not in self._unfinished else None
+        return self._lose(path, "the state of a tensor", value=None)
+
+    def _data_of(self, call: Object, path: Path) -> Any:
+        """Its tensors keep their names, as far as those differ."""
+        what = f"the class {call.name}" if call.name else "an object"
+        parts = (call.args, call.kwargs, call.items, call.pairs, call.state)
+        held = [part for part in parts if part is not None and not _is_empty(part)]
+        if not held:
+            return self._lose(path, what)
+        self._lose(path, what, "it becomes its data")
+        if len(held) == 1:
+            return self._carry(held[0], path)
+        self._carried[id(call)] = (made := {}, call)
+        for part in held:
+            is_sequence = isinstance(part, list | tuple)
+            pairs = enumerate(part) if is_sequence else [("state", part)]
+            self._fill(made, part.items() if isinstance(part, dict) else pairs, path)
+        return made
+
+    def _weights(self, module: Module | Object, path: Path) -> OrderedDict[str, Any]:
+        """The state dict, and then any further tensor, since a traced module's are in no state."""
+        named = list(ptref.tensors(module))
+        state = module.state_dict() if isinstance(module, Module) else {}
+        further = [(name, each) for name, each in named if state.get(name) is not each]
+        made: OrderedDict[str, Any] = OrderedDict()
+        self._fill(made, [*state.items(), *further], path)
+        left = ["classes and code", *_beside_the_weights(module)]
+        self.notes.append(f"{_spelt(path)}: a module becomes its weights, without its {_all(left)}")
+        if further and isinstance(module, Module):
+            names = brief(", ".join(name for name, _ in further[:10]))
+            self.notes.append(f"{len(further)} of them are not in its state dict: {names}")
+        return made
+
+    def _lose(self, path: Path, what: str, instead: str = "", value: Any = _NOTHING) -> Any:
+        self.losses.append(Loss(_spelt(path), brief(what), instead or "it is left out"))
+        return value
+
+
+def _is_empty(part: Any) -> bool:
+    return isinstance(part, dict | list | tuple) and not part
+
+
+def _is_callable_only(name: Global) -> bool:
+    """ptref writes a rebuild function or an old class only in a call of its own."""
+    return name.module != "torch" or not (name.name.islower() or name.name in ("Tensor", "Size"))
+
+
+def _needing_no_class(root: Any) -> set[Memory]:
+    """PyTorch gives a typed storage one dtype, and whole elements. An untyped one can have any."""
+    kinds: defaultdict[Memory, set[str]] = defaultdict(set)
+    for part in all_parts(root):
+        if isinstance(part, Tensor):
+            is_ragged = part.storage.nbytes % dtypes.BY_NAME[part.dtype].size
+            kinds[part.storage.memory] |= {part.dtype, *["ragged"] * bool(is_ragged)}
+    return {memory for memory, found in kinds.items() if len(found) > 1}
+
+
+def _beside_the_weights(module: Module | Object) -> list[str]:
+    if not isinstance(module, Module):
+        return ["other attributes"]
+    objects = (part for part in all_parts(module.root) if isinstance(part, ScriptObject))
+    names = {
+        name: None
+        for each in objects
+        for name, value in each.attributes.items()
+        if value is not None and not isinstance(value, AnyTensor | Holder)
+    }
+    listed = {"attributes": names, "extra files": module.extra_files}
+    return [f"{label} ({brief(', '.join(each))})" for label, each in listed.items() if each]
+
+
+def _all(words: list[str]) -> str:
+    return " or ".join(words) if len(words) < 3 else f"{', '.join(words[:-1])} or {words[-1]}"
+
+
+def _spelt(path: Path) -> str:
+    keys = []
+    while path:
+        key, path = path
+        is_short = isinstance(key, str) or (isinstance(key, int) and key.bit_length() < 100)
+        keys.append(brief(str(key), 80) if is_short else f"<{type(key).__name__}>")
+    return brief(".".join(reversed(keys))) if keys else "the root"

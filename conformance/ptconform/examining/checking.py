@@ -1,0 +1,122 @@
+"""All that `ptconform check` finds out about one file."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ptconform.examining import damage, form, needs, pytorch
+from ptconform.examining.opening import Opened, Save, moved
+from ptconform.ops.write_records.written import Breach
+from ptref import FormatError
+
+LISTED_ERRORS = 100  # Of one rule. Of a warning, only the first is listed.
+
+
+class Finding(Struct, kw_only=True):
+    severity: Literal["error", "warning"]
+    rule: str
+    offset: int | None  # None if no one byte is at fault, as for a record that is missing.
+    message: str
+    count: int = 1  # With the later ones of its rule that are not listed.
+
+
+class Prospect(Struct):
+    works: bool
+    reasons: list[str]  # Why not.
+
+
+class Needs(Struct, kw_only=True):
+    features: list[str]
+    weights_only: Prospect
+    mmap: Prospect
+
+
+class Checked(Struct, kw_only=True):
+    format: str | None
+    compression: tuple[str, ...]
+    saves: int
+    size: int
+    findings: list[Finding]
+    globals: list[str]  # If it has an error, there may be more past that.
+    needs: Needs | None  # None if it has an error, or only its container is checked.
+
+    def count(self, severity: str) -> int:
+        return sum(each.count for each in self.findings if each.severity == severity)
+
+
+def check(opened: Opened, advance: damage.Advance = lambda _: None) -> Checked:
+    errors = [opened.error] if opened.error else []
+    warnings: list[Finding] = []
+    features: set[str] = set()
+    against_default: list[str] = []
+    against_mmap: list[str] = []
+    for save in opened.saves:
+        errors += (moved(each, save.start) for each in damage.find(save, opened.limits, advance))
+        parsed = form.parsed(save) if save.archive else None
+        breaches = _listed((_warning(each, save) for each in form.find(save, parsed)), 1)
+        warnings += breaches
+        if save.has_value and not errors:
+            own = needs.of(opened, save, parsed, {each.rule for each in breaches})
+            features |= own
+            against_default += pytorch.against_weights_only(save, own)
+            against_mmap += pytorch.against_mmap(save, own)
+    if len(opened.saves) > 1:
+        several = f"it has {len(opened.saves)} saves, and one call does not load them all"
+        against_default.append(several)
+        against_mmap.append(several)
+    warnings += _of_the_whole(opened)
+    is_whole = not errors and all(save.has_value for save in opened.saves)
+    return Checked(
+        format=opened.format,
+        compression=opened.codecs,
+        saves=len(opened.saves),
+        size=opened.size,
+        findings=_listed(_distinct(errors), LISTED_ERRORS) + _listed(warnings, 1),
+        globals=sorted({str(each) for save in opened.saves for each in save.survey.globals}),
+        needs=Needs(
+            features=sorted(features),
+            weights_only=_prospect(against_default),
+            mmap=_prospect(against_mmap),
+        )
+        if is_whole
+        else None,
+    )
+
+
+def _prospect(reasons: list[str]) -> Prospect:
+    return Prospect(not reasons, list(dict.fromkeys(reasons)))
+
+
+def _warning(breach: Breach, save: Save) -> Finding:
+    subject = breach.subject.removesuffix(f" at byte {breach.offset}")
+    message = breach.detail if subject == "file" else f"{subject}: {breach.detail}"
+    offset = None if breach.offset is None else save.start + breach.offset
+    return Finding(severity="warning", rule=breach.rule, offset=offset, message=message)
+
+
+def _of_the_whole(opened: Opened) -> Iterator[Finding]:
+    if unused := opened.unused:
+        message = f"{len(unused)} bytes follow the last save"
+        yield Finding(severity="warning", rule="SAVE-LEGACY", offset=unused.start, message=message)
+
+
+def _distinct(errors: list[FormatError]) -> Iterator[Finding]:
+    for rule, offset, message in dict.fromkeys((e.rule, e.offset, e.message) for e in errors):
+        yield Finding(severity="error", rule=rule, offset=offset, message=message)
+
+
+def _listed(findings: Iterable[Finding], most: int) -> list[Finding]:
+    """The first few of each rule. The last of those counts the rest."""
+    kept: list[Finding] = []
+    last: dict[str, Finding] = {}
+    seen = Counter[str]()
+    for each in findings:
+        seen[each.rule] += 1
+        if seen[each.rule] <= most:
+            kept.append(each)
+            last[each.rule] = each
+        else:
+            last[each.rule].count += each.count
+    return kept

@@ -1,0 +1,113 @@
+"""The errors of a save: all that shows that its data is damaged, or cannot be read."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ptconform.examining.opening import Save
+from ptconform.scripts.parts import all_parts
+from ptref import (
+    ArchiveReader,
+    FormatError,
+    Global,
+    JaggedTensor,
+    NestedTensor,
+    Object,
+    SparseTensor,
+)
+from ptref.checkpoint.archive import PICKLE, ArchiveValues, Records
+from ptref.container import layout, payload
+from ptref.limits import Limits, check_size
+
+Advance = Callable[[int], object]  # Hears of so many more bytes of the file that were read.
+
+_MOST_IN_A_PICKLE = 1000
+# Once a storage is missing, so are the arguments of its tensor.
+_FOLLOWING_RULE = "REBUILD-ARGUMENTS"
+_RULES_OF_ONE_VALUE = ("STORAGE-", "VIEW-", "DTYPE-", "REBUILD-")
+
+
+def find(save: Save, limits: Limits, advance: Advance) -> Iterator[FormatError]:
+    """The same error may come twice."""
+    if save.error:
+        yield save.error
+    if save.archive:
+        if save.format == "zip" and save.error and save.error.rule.startswith(_RULES_OF_ONE_VALUE):
+            yield from _later_in_the_pickle(save, save.archive, limits)
+        yield from _in_records(save, save.archive, limits, advance)
+    if save.has_value:
+        yield from in_indices(save)
+
+
+def in_indices(save: Save) -> Iterator[FormatError]:
+    """Loading looks at no data, but these kinds of tensor keep their layout in it."""
+    for part in all_parts(save.value):
+        try:
+            if isinstance(part, SparseTensor):
+                part.check()
+            elif isinstance(part, NestedTensor | JaggedTensor):
+                part.unbind()
+        except FormatError as error:
+            yield error
+
+
+def _in_records(
+    save: Save, archive: ArchiveReader, limits: Limits, advance: Advance
+) -> Iterator[FormatError]:
+    """Every entry, even one that nothing refers to."""
+    try:
+        check_size("the data", sum(entry.size for entry in archive.entries), limits.data)
+    except FormatError as error:
+        yield error
+        return
+    for entry in archive.entries:
+        try:
+            if entry.crc or entry.method != layout.STORED:
+                for piece in payload.pieces(save.source, entry):
+                    advance(len(piece) * entry.compressed_size // max(1, entry.size))
+            else:  # With no CRC, nothing would tell damaged bytes from sound ones.
+                payload.check_readable(entry)
+                payload.locate(save.source, entry)
+        except FormatError as error:
+            yield error
+
+
+class _GoingOn(ArchiveValues):
+    """Notes what it would refuse, and leaves an inert object in its place."""
+
+    def __init__(self, records: Records, pickle_offset: int, *, is_stored: bool) -> None:
+        super().__init__(records, "data/")
+        self.errors: list[FormatError] = []
+        self._offset: Callable[[], int] = lambda: (
+            pickle_offset + (self.budget.bytes_read() - 1) * is_stored
+        )
+
+    def persistent(self, identifier: Any) -> Any:
+        try:
+            return super().persistent(identifier)
+        except FormatError as error:
+            return self._in_place_of(error)
+
+    def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
+        try:
+            return super().call(callee, args, new=new)
+        except FormatError as error:
+            return self._in_place_of(error)
+
+    def _in_place_of(self, error: FormatError) -> Object:
+        if not error.rule.startswith(_RULES_OF_ONE_VALUE) or len(self.errors) >= _MOST_IN_A_PICKLE:
+            raise error
+        if error.rule != _FOLLOWING_RULE:
+            self.errors.append(FormatError(error.rule, error.message, self._offset()))
+        return Object(Global("", ""))
+
+
+def _later_in_the_pickle(save: Save, archive: ArchiveReader, limits: Limits) -> list[FormatError]:
+    if archive.version == 1:  # Its storages may be in another folder.
+        return []
+    records, is_stored = Records(archive, save.source, limits), not archive.entry(PICKLE).method
+    values = _GoingOn(records, archive.offset(PICKLE), is_stored=is_stored)
+    # What ends this reading may follow from an object that stands in.
+    with contextlib.suppress(FormatError), save.survey:
+        records.unpickle(PICKLE, values)
+    return values.errors

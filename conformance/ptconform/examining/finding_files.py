@@ -1,0 +1,47 @@
+"""From the paths that a user gives to the files that are meant."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ptref.checkpoint import formats
+from ptref.container.layout import LOCAL_HEADER
+
+_NAMED_AS_ONE = re.compile(r"\.(pt|pth|ptl|pt2|distcp)(\.tar)?(\.(gz|bz2|xz))?\Z", re.IGNORECASE)
+_FIRST_RECORD = re.compile(rb"[^/]+/(data\.pkl|version|\.data/\w+|data/\w+|code/.*|extra/.*)")
+_LONGEST_HEAD = 1024
+
+
+def within(folder: Path) -> Iterator[Path | OSError]:
+    """In order, and at any depth. A link to a file counts, and one to a folder is not followed."""
+    waiting = [folder]
+    while waiting:
+        try:
+            with os.scandir(waiting.pop()) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except OSError as error:
+            yield error
+            continue
+        waiting += [Path(e.path) for e in reversed(entries) if e.is_dir(follow_symlinks=False)]
+        for entry in entries:
+            try:
+                if _is_meant(entry):
+                    yield Path(entry.path)
+            except OSError as error:
+                yield error
+
+
+def _is_meant(entry: os.DirEntry[str]) -> bool:
+    """By its name, so that a failed download is found; or as a .bin file is, by its start."""
+    if not entry.is_file():
+        is_dangling = entry.is_symlink() and not os.path.exists(entry.path)
+        return is_dangling and _NAMED_AS_ONE.search(entry.name) is not None
+    if _NAMED_AS_ONE.search(entry.name):
+        return True
+    with open(entry.path, "rb") as file:
+        head = file.read(_LONGEST_HEAD)
+    if formats.is_archive(head) and len(head) >= LOCAL_HEADER.size:
+        name = head[LOCAL_HEADER.size :][: LOCAL_HEADER.unpack(head).name_length]
+        return _FIRST_RECORD.fullmatch(name) is not None
+    return formats.is_legacy(head) or formats.is_flatbuffer(head)

@@ -1,0 +1,101 @@
+"""The warnings of a save: where it is not as a conforming writer leaves it.
+
+The rules are those that judge a writer, as far as they hold whatever it was asked to write.
+"""
+
+import contextlib
+import io
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+from ptconform.examining.opening import Save, module_of
+from ptconform.ops.saving import form_rules as checkpoint_rules
+from ptconform.ops.saving_modules import loadable
+from ptconform.ops.write_records import form_rules, id_rules, written
+from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES
+from ptconform.ops.write_records.written import Breach, UnparsableError, Written
+from ptconform.quoting import quoted
+from ptref import ArchiveReader, FormatError
+from ptref.container import names, padding, versions
+from ptref.source import Window
+
+
+def parsed(save: Save) -> Written | Breach:
+    """Every byte of an archive accounted for, or why they cannot be."""
+    try:
+        return written.parse(written.Bytes(io.BufferedReader(Window(save.source), 1)), sys.maxsize)
+    except UnparsableError as error:
+        return error.breach
+
+
+def alignment_of(archive: ArchiveReader) -> int:
+    """The one that torch.save notes, or else the default."""
+    with contextlib.suppress(FormatError):
+        stated = archive.get_short(".storage_alignment", "PAD-ALIGN")
+        if re.fullmatch(rb"[1-9][0-9]{0,4}", stated):
+            return int(stated)
+    return padding.DEFAULT_ALIGNMENT
+
+
+def find(save: Save, form: Written | Breach | None) -> Iterator[Breach]:
+    with contextlib.suppress(FormatError):  # Damage is an error, and is found elsewhere.
+        if save.archive:
+            yield from _container(save.archive, form)
+    with contextlib.suppress(FormatError):
+        yield from _contents(save)
+
+
+def _container(archive: ArchiveReader, form: Written | Breach | None) -> Iterator[Breach]:
+    if isinstance(form, Breach):
+        yield form
+    elif form:
+        yield from form_rules.check(form, alignment_of(archive))
+    yield from _entries(archive)
+    yield from _version(archive)
+    if not archive.has("byteorder"):
+        yield Breach("WRITE-BYTEORDER", "file", "it has no byteorder record, and counts as little")
+    if not archive.has(ID_NAME):
+        yield Breach("ID-LAST", "file", "it has no serialization id")
+    elif isinstance(form, Written):
+        yield from _id(archive, form)
+
+
+def _entries(archive: ArchiveReader) -> Iterator[Breach]:
+    folder, seen = names.encode(f"{archive.archive_name}/"), Counter[bytes]()
+    for entry in archive.entries:
+        subject, offset = quoted(entry.full_name), entry.header_offset
+        seen[entry.full_name] += 1
+        if seen[entry.full_name] > 1:
+            yield Breach("NAME-UNIQUE", subject, "the archive has this name twice", offset)
+        if not entry.full_name.startswith(folder):
+            yield Breach("NAME-STEM", subject, f"it is outside the folder {quoted(folder)}", offset)
+        if entry.size and entry.full_name.endswith(b"/"):
+            yield Breach("NAME-SLASH", subject, "it has data under a directory's name", offset)
+
+
+def _version(archive: ArchiveReader) -> Iterator[Breach]:
+    name = next(filter(archive.has, VERSION_NAMES))
+    text, offset = archive.get_short(name, "VERSION-TEXT"), archive.offset(name)
+    # PyTorch's exporters put a version record of their own, with no line feed.
+    if text.removesuffix(b"\n") != versions.record(archive.version)[1].strip():
+        yield Breach("VERSION-TEXT", name, f"it holds {quoted(text)}", offset)
+
+
+def _id(archive: ArchiveReader, form: Written) -> Iterator[Breach]:
+    offset = archive.header_offset(ID_NAME)
+    part = next(part for part in form.parts if part.header_offset == offset)
+    if (last := max(form.parts, key=lambda each: each.header_offset)) is not part:
+        yield part.breach("ID-LAST", f"{quoted(last.full_name)} comes after it")
+    yield from id_rules.check(form, part, archive.get_short(ID_NAME, "ID-SHAPE"))
+
+
+def _contents(save: Save) -> Iterator[Breach]:
+    module = module_of(save)
+    if save.archive and save.format == "zip":
+        yield from checkpoint_rules.mappable(save.archive)
+    elif save.archive and module:
+        yield from loadable.of_archive(save.archive, module)
+    elif module:
+        yield from loadable.of_flatbuffer(save.source, module, every_field=True)

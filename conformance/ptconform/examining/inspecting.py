@@ -1,0 +1,111 @@
+"""All that `ptconform inspect` shows of one file."""
+
+import contextlib
+from typing import Any
+
+from ptconform.examining.opening import Opened, Save, module_of
+from ptconform.examining.outline import LONGEST_TEXT, Outliner
+from ptconform.quoting import brief
+from ptref import ArchiveReader, FormatError, Module, tensors
+from ptref.checkpoint import legacy
+from ptref.checkpoint.payloads import Record, Stretch
+from ptref.container import layout, names, payload
+from ptref.container.directory import Entry
+from ptref.values.memory import Memory
+
+FORMAT = 1
+
+Document = dict[str, Any]
+
+_METHODS = {layout.STORED: "stored", layout.DEFLATED: "deflated"}
+
+
+def inspect(opened: Opened) -> Document:
+    error = opened.first_error()
+    return {
+        "size": opened.size,
+        "compression": opened.codecs,
+        "error": error and {"rule": error.rule, "offset": error.offset, "message": error.message},
+        "saves": [_save(save) for save in opened.saves],
+    }
+
+
+def _save(save: Save) -> Document:
+    found: Document = {"format": save.format, "offset": save.start, "version": None, "id": None}
+    if save.archive:
+        found |= _archive(save.archive)
+        records = [_record(save, save.archive, entry) for entry in save.archive.entries]
+        storage_names = {
+            memory: _name(save.archive, memory.payload.entry)
+            for memory in save.memories
+            if isinstance(memory.payload, Record)
+        }
+    else:
+        found["version"] = legacy.VERSION if save.format == "legacy" else None
+        records, storage_names = _stretches(save)
+    if module := module_of(save):
+        found |= _module(module)
+        found["version"] = found["version"] or module.bytecode_version
+    if save.has_value:
+        found |= {"tensors": _tensors(save.value), "value": Outliner(storage_names).node(save.value)}
+    return found | {"records": records}
+
+
+def _archive(archive: ArchiveReader) -> Document:
+    found: Document = {"version": archive.version, "folder": archive.archive_name}
+    with contextlib.suppress(FormatError):  # `check` tells what is wrong with these.
+        found["id"] = brief(archive.serialization_id, LONGEST_TEXT) or None
+    with contextlib.suppress(FormatError):
+        stated = archive.get_short("byteorder", "ORDER-UNKNOWN")
+        found["byte_order"] = brief(names.decode(stated), LONGEST_TEXT)
+    return found
+
+
+def _name(archive: ArchiveReader, entry: Entry) -> str:
+    full = names.decode(entry.full_name)
+    prefix = f"{archive.archive_name}/"
+    return full.removeprefix(prefix) if full.startswith(prefix) else f"../{full}"
+
+
+def _record(save: Save, archive: ArchiveReader, entry: Entry) -> Document:
+    try:
+        offset: int | None = save.start + payload.locate(save.source, entry)
+    except FormatError:
+        offset = None
+    return {
+        "name": _name(archive, entry),
+        "offset": offset,
+        "size": entry.size,
+        "stored_size": entry.compressed_size,
+        "method": _METHODS.get(entry.method, f"method {entry.method}"),
+        "crc": f"{entry.crc:08x}",
+        "header_offset": save.start + entry.header_offset,
+    }
+
+
+def _stretches(save: Save) -> tuple[list[Document], dict[Memory, str]]:
+    """The other formats have no records, so their storages are numbered as they lie."""
+    placed = [(m.payload.offset, m) for m in save.memories if isinstance(m.payload, Stretch)]
+    placed.sort(key=lambda pair: pair[0])
+    named = {memory: f"storage {number}" for number, (_, memory) in enumerate(placed)}
+    return [{"name": named[m], "offset": save.start + at, "size": m.size} for at, m in placed], named
+
+
+def _module(module: Module) -> Document:
+    return {
+        "bytecode_version": module.bytecode_version,
+        "sources": list(module.sources),
+        "functions": [brief(each.name, LONGEST_TEXT) for each in module.functions],
+        "extra_files": {name: len(content) for name, content in module.extra_files.items()},
+    }
+
+
+def _tensors(value: Any) -> list[Document] | None:
+    """By the names that a loader gives them. None if shared containers make too many."""
+    try:
+        return [
+            {"name": name, "dtype": getattr(t, "dtype", None), "shape": getattr(t, "shape", None)}
+            for name, t in tensors(value)
+        ]
+    except FormatError:
+        return None

@@ -1,0 +1,173 @@
+"""Opening a file of any format as far as it goes, without reading its tensors."""
+
+import contextlib
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ptref import ArchiveReader, FormatError, Module, PickleSurvey, dispatch
+from ptref.checkpoint import formats, relatives
+from ptref.checkpoint.archive import PICKLE
+from ptref.checkpoint.cursors import ForwardCursor
+from ptref.limits import ADVICE, UNLIMITED, Limits
+from ptref.modules.archive import CONSTANTS
+from ptref.source import Source, open_source
+from ptref.values.memory import Memory
+
+FORMATS = {
+    "zip": "ZIP checkpoint",
+    "legacy": "legacy stream",
+    "tar": "tar checkpoint",
+    "cpp-pickle": "checkpoint of torch::pickle_save",
+    "script": "TorchScript archive",
+    "lite": "lite archive",
+    "flatbuffer": "flatbuffer module",
+    "container": "archive",
+    "export": "torch.export archive",
+    "package": "torch.package archive",
+    "model-json": "TorchScript archive of the model.json kind",
+}
+_RELATIVE_BY_MARK = {
+    "archive_format": "export",
+    ".data/extern_modules": "package",
+    "model.json": "model-json",
+}
+_CONTAINERS_ONLY = ("container", *_RELATIVE_BY_MARK.values())
+
+
+@dataclass
+class Save:
+    """One checkpoint, module or archive. Its offsets count from `start`."""
+
+    start: int
+    source: Source
+    format: str
+    archive: ArchiveReader | None = None
+    survey: PickleSurvey = field(default_factory=PickleSurvey)
+    value: Any = None
+    memories: list[Memory] = field(default_factory=list)
+    error: FormatError | None = None  # What ended the reading.
+
+    @property
+    def is_container_only(self) -> bool:
+        return self.format in _CONTAINERS_ONLY
+
+    @property
+    def has_value(self) -> bool:
+        return not (self.error or self.is_container_only)
+
+
+@dataclass
+class Opened:
+    """Most files hold one save. A stream can hold several, and a .distcp file does."""
+
+    name: str
+    size: int
+    limits: Limits
+    codecs: tuple[str, ...] = ()
+    saves: list[Save] = field(default_factory=list)
+    error: FormatError | None = None  # If not even the format can be told.
+    unused: range = range(0)  # The bytes after the last save.
+
+    @property
+    def format(self) -> str | None:
+        return self.saves[0].format if self.saves else None
+
+    @property
+    def description(self) -> str:
+        words = [FORMATS.get(self.format or "", "unknown format")]
+        words += [f"the first of {len(self.saves)} end to end"] * (len(self.saves) > 1)
+        return ", ".join([*words, *(f"in {codec}" for codec in reversed(self.codecs))])
+
+    def first_error(self) -> FormatError | None:
+        failed = (moved(save.error, save.start) for save in self.saves if save.error)
+        return self.error or next(failed, None)
+
+
+def moved(error: FormatError, start: int) -> FormatError:
+    """With its offset in the whole file, and the command's flag in place of ptref's argument."""
+    message = error.message.replace(ADVICE, "if you trust the file, pass --no-limits")
+    return FormatError(error.rule, message, None if error.offset is None else error.offset + start)
+
+
+@contextlib.contextmanager
+def open_file(path: Path, *, limited: bool = True, as_container: bool = False) -> Iterator[Opened]:
+    """Whatever is wrong with its bytes is in the result. Raises OSError if they cannot be read."""
+    is_pipe = stat.S_ISFIFO(path.stat().st_mode)
+    with contextlib.ExitStack() as stack:
+        source = None if is_pipe else stack.enter_context(contextlib.closing(open_source(path)))
+        limits = Limits.of_file(source and source.size) if limited else UNLIMITED
+        opened = Opened(path.name, source.size if source else 0, limits)
+        try:
+            if source is None:
+                with path.open("rb") as pipe:
+                    source = dispatch.rest(ForwardCursor(pipe, limits.data))
+                opened.size = source.size
+            if as_container:
+                _add_archives(opened, source, 0, as_container=True)
+            else:
+                _add_saves(opened, source)
+        except FormatError as error:
+            opened.error = moved(error, 0)
+        yield opened
+
+
+def _add_saves(opened: Opened, source: Source) -> None:
+    found = dispatch.identify(source, opened.limits)
+    opened.codecs, whole, start = found.codecs, found.source, 0
+    while found.format != "archive":
+        opened.saves.append(save := Save(start, found.source, found.format))
+        with _reading(save):
+            (save.value, save.memories), length = dispatch.read(found, opened.limits)
+        if save.error or (start := start + length) == whole.size:
+            return
+        rest = whole.part(start, whole.size)
+        head = rest.read(0, min(rest.size, formats.LEGACY_HEAD))
+        if not (formats.is_legacy(head) or formats.is_archive(head)):
+            opened.unused = range(start, whole.size)
+            return
+        found = dispatch.identify(rest, opened.limits)
+    _add_archives(opened, found.source, start)
+
+
+def _add_archives(opened: Opened, whole: Source, start: int, *, as_container: bool = False) -> None:
+    for first, end in relatives.spans(whole):
+        source = whole if end - first == whole.size else whole.part(first, end)
+        opened.saves.append(save := Save(start + first, source, "container"))
+        with _reading(save):
+            save.archive = ArchiveReader(source)
+            save.format = "container" if as_container else _format_of(save.archive)
+            if not save.is_container_only:
+                save.value, save.memories = dispatch.read_archive(
+                    save.archive, source, opened.limits
+                )
+        if save.format == "zip" and _is_in_cpp_dialect(save.survey):
+            save.format = "cpp-pickle"
+
+
+@contextlib.contextmanager
+def _reading(save: Save) -> Iterator[None]:
+    try:
+        with save.survey:
+            yield
+    except FormatError as error:
+        save.error = error
+
+
+def _format_of(archive: ArchiveReader) -> str:
+    if mark := relatives.mark_of(archive):
+        return _RELATIVE_BY_MARK[mark]
+    if archive.has(CONSTANTS):
+        return "lite" if archive.has("bytecode.pkl") else "script"
+    # Only torch.save writes the second, so with it, a missing pickle is damage.
+    return "zip" if archive.has(PICKLE) or archive.has(".format_version") else "container"
+
+
+def _is_in_cpp_dialect(survey: PickleSurvey) -> bool:
+    return any(each.module == "torch.jit._pickle" for each in survey.globals)
+
+
+def module_of(save: Save) -> Module | None:
+    return save.value if isinstance(save.value, Module) else None

@@ -1,0 +1,138 @@
+"""Whether an implementation will read a file, as far as its report on the cases shows.
+
+A failed case counts against a file only if the file has all that the case's own file has.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from ptconform import locations
+from ptconform.examining.opening import Opened, open_file
+from ptconform.reports.json_report import StoredCase, StoredReport
+from ptconform.scripts.parts import all_parts, children
+from ptconform.verdict import Outcome
+from ptref import AnyTensor, Tensor
+
+Answer = Literal["yes", "unknown", "perhaps", "refuses", "crashes", "misreads"]  # Best to worst.
+
+_OP = "tensors"
+_NAMED_CASES = 3
+_ANSWER_OF_OUTCOME: dict[Outcome, Answer] = {
+    Outcome.UNSUPPORTED: "refuses",
+    Outcome.FALSE_REJECT: "refuses",
+    Outcome.TIMEOUT: "crashes",
+    Outcome.CRASH: "crashes",
+    Outcome.PROTOCOL_ERROR: "crashes",
+    Outcome.WRONG_VALUE: "misreads",
+}
+_WORDS = {"refuses": "is refused", "crashes": "crashes it", "misreads": "gives wrong data"}
+
+
+class Prediction(Struct):
+    implementation: str
+    answer: Answer
+    reasons: list[str]
+
+
+def predict(report: StoredReport, opened: Opened, features: set[str]) -> Prediction:
+    own = traits(opened) | features
+    tried = [case for case in report.cases if case.op == _OP and case.expect == "accept"]
+    passed = [case for case in tried if case.outcome is Outcome.PASS]
+    failed = [case for case in tried if case.outcome in _ANSWER_OF_OUTCOME]
+    alike = [case for case in failed if {*case.features} <= own and _traits_of(case.id) <= own]
+    shown = {feature for case in passed for feature in case.features}
+    found: list[tuple[Answer, str]] = []
+    for feature in sorted(features - shown):
+        of_feature = [case for case in failed if feature in case.features]
+        if not of_feature:
+            found.append(("unknown", f"the report has no case of {feature}"))
+            continue
+        case = min([c for c in of_feature if c in alike] or of_feature, key=_simplicity)
+        answer = _ANSWER_OF_OUTCOME[case.outcome]
+        found.append((answer, f"no case of {feature} passes: {case.id} {_WORDS[answer]}"))
+    if not any(answer in _WORDS for answer, _ in found):
+        found += _from_cases(alike, [case for case in passed if {*case.features} <= own])
+    order = list(Answer.__args__)  # type: ignore[attr-defined]
+    worst = max((answer for answer, _ in found), key=order.index, default="yes")
+    # What it refuses, it does not get to misread.
+    if any(answer == "refuses" for answer, _ in found):
+        worst = "refuses"
+    return Prediction(report.implementation, worst, [reason for _, reason in found])
+
+
+def _simplicity(case: StoredCase) -> tuple[int, int]:
+    return len(case.features), len(_traits_of(case.id))
+
+
+def _from_cases(alike: list[StoredCase], passed: list[StoredCase]) -> Iterator[tuple[Answer, str]]:
+    """A failure is sure to recur if no case passes that has as much, and is like the file too."""
+    passed_sets = {frozenset(case.features) for case in passed}
+    sure = [case for case in alike if not any(each >= {*case.features} for each in passed_sets)]
+    for case in sorted(sure or alike, key=_simplicity)[:_NAMED_CASES]:
+        answer = _ANSWER_OF_OUTCOME[case.outcome]
+        yield answer if sure else "perhaps", f"{case.id}, which is like it, {_WORDS[answer]}"
+
+
+@cache
+def _traits_of(case_id: str) -> frozenset[str]:
+    """A case whose file is too large to be kept is like no other."""
+    path = locations.GOLDEN / f"{case_id}.pt"
+    if ".." in case_id or not case_id.startswith("tensor/") or not path.is_file():
+        return frozenset({"bulky"})
+    with open_file(path) as opened:
+        return frozenset(traits(opened))
+
+
+def traits(opened: Opened) -> set[str]:
+    """What sets files apart, more finely than features do."""
+    found: set[str] = set()
+    for save in opened.saves:
+        found |= save.survey.opcodes | {str(each) for each in save.survey.globals}
+        parts = list(all_parts(save.value))
+        for part in parts:
+            found.update(_traits_of_part(part))
+        held = [id(c) for p in parts for c in children(p) if _is_shareable(c)]
+        memories = [part.storage.memory for part in parts if isinstance(part, Tensor)]
+        found |= {"shared values"} if len(set(held)) < len(held) else set()
+        found |= {"shared storages"} if len(set(memories)) < len(memories) else set()
+    return found - _COMMON_OPCODES
+
+
+# Which of these a file has is an accident of its numbers and lengths.
+_COMMON_OPCODES = {"BININT1", "BINGET", "SETITEM", "SETITEMS", "TUPLE1", "TUPLE2", "TUPLE3"}
+
+
+def _is_shareable(value: Any) -> bool:
+    return isinstance(value, AnyTensor | dict | list | tuple) and not _is_empty_tuple(value)
+
+
+def _is_empty_tuple(value: Any) -> bool:
+    return isinstance(value, tuple) and not value
+
+
+def _traits_of_part(part: Any) -> Iterator[str]:
+    if isinstance(part, Tensor):
+        yield part.dtype
+        applies = {
+            "no elements": 0 in part.shape,
+            "no dimensions": not part.shape,
+            "an offset": part.offset,
+            "a stride of 0": 0 in part.stride,
+            "conj": part.conj,
+            "neg": part.neg,
+        }
+        yield from (name for name, is_so in applies.items() if is_so)
+    elif isinstance(part, dict):
+        yield from (f"a key of {type(key).__name__}" for key in part)
+        yield from ("an odd key" for key in part if isinstance(key, str) and _is_odd(key))
+    elif isinstance(part, list | tuple):
+        if any(isinstance(item, AnyTensor | dict) for item in part):
+            yield f"tensors in a {type(part).__name__}"
+    yield type(part).__name__
+
+
+def _is_odd(key: str) -> bool:
+    return not (key.isascii() and key.replace(".", "").replace("_", "").isalnum())

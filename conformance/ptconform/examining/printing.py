@@ -1,0 +1,118 @@
+"""What `check` and `inspect` have found, as lines for people. They are not yet safe to print."""
+
+from collections.abc import Iterator
+
+from ptconform.examining.checking import Checked, Finding, Prospect
+from ptconform.examining.inspecting import Document
+from ptconform.examining.opening import FORMATS
+from ptconform.examining.outline import Node
+from ptconform.examining.prediction import Prediction
+
+_SHOWN_PLAIN_ITEMS = 20
+_SHOWN_GLOBALS = 200
+_ANSWERS = {
+    "yes": "yes",
+    "unknown": "unknown",
+    "perhaps": "perhaps not",
+    "refuses": "no, it refuses it",
+    "crashes": "no, it crashes or hangs",
+    "misreads": "no, it gives wrong data without an error",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def finding(found: Finding) -> str:
+    place = "" if found.offset is None else f" at byte {found.offset}"
+    more = f" (and {found.count - 1:,} more)" if found.count > 1 else ""
+    return f"{found.rule}{place}: {found.message}{more}"
+
+
+def needs(checked: Checked, predictions: list[Prediction]) -> Iterator[tuple[str, str]]:
+    """Labels, with their texts."""
+    if checked.needs:
+        yield "features", " ".join(checked.needs.features)
+    if checked.globals:
+        rest = len(checked.globals) - _SHOWN_GLOBALS
+        names = checked.globals[:_SHOWN_GLOBALS] + [f"(and {rest:,} more: see --json)"] * (rest > 0)
+        is_all = not checked.count("error")
+        yield "globals", " ".join(names) + ("" if is_all else " (as far as it could be read)")
+    if checked.needs:
+        yield "weights_only", _prospect(checked.needs.weights_only)
+        yield "mmap", _prospect(checked.needs.mmap)
+    elif not checked.count("error"):
+        yield "note", "only its container is checked"
+    for each in predictions:
+        reasons = f": {'; '.join(each.reasons)}" if each.reasons else ""
+        yield "read by", f"{each.implementation}: {_ANSWERS[each.answer]}{reasons}"
+
+
+def _prospect(prospect: Prospect) -> str:
+    rest = len(prospect.reasons) - 5
+    reasons = prospect.reasons[:5] + [f"and {rest:,} more"] * (rest > 0)
+    return "yes" if prospect.works else f"no: {'; '.join(reasons)}"
+
+
+def inspection(document: Document) -> Iterator[str]:
+    for save in document["saves"]:
+        facts = {
+            "format": ", in ".join([FORMATS[save["format"]], *document["compression"][::-1]]),
+            "at byte": save["offset"] if len(document["saves"]) > 1 else None,
+            "version": save["version"],
+            "id": save["id"],
+            "folder": save.get("folder"),
+            "byte order": save.get("byte_order"),
+            "bytecode": save.get("bytecode_version"),
+            "functions": ", ".join(save.get("functions", ())) or None,
+            "extra files": ", ".join(save.get("extra_files", ())) or None,
+            "tensors": None if save.get("tensors") is None else f"{len(save['tensors']):,}",
+        }
+        yield from (f"{label:<12} {each}" for label, each in facts.items() if each is not None)
+        if "value" in save:
+            yield ""
+            yield from _tree(save["value"], "")
+        if save["records"]:
+            yield ""
+            yield from _records(save["records"])
+        yield from [""] * (save is not document["saves"][-1])
+
+
+def _tree(node: Node, indent: str) -> Iterator[str]:
+    yield indent + (f"{node['key']}: " if "key" in node else "") + _summary(node)
+    plain_items = 0
+    for item in node.get("items", ()):
+        plain_items += "value" in item
+        if plain_items <= _SHOWN_PLAIN_ITEMS or "value" not in item:
+            yield from _tree(item, f"{indent}  ")
+    if plain_items > _SHOWN_PLAIN_ITEMS:
+        yield f"{indent}  (and {counted(plain_items - _SHOWN_PLAIN_ITEMS, 'more plain value')})"
+
+
+def _summary(node: Node) -> str:
+    if "same_as" in node:
+        return f"the {node['type']} #{node['same_as']} again"
+    if "value" in node:
+        is_bare = node["type"] in ("none", "bool", "int", "float", "bytes")
+        text = repr(node["value"]) if node["type"] == "str" else str(node["value"])
+        return text if is_bare or node["type"] == "str" else f"{node['type']} {text}"
+    words = [node["type"]] if node["type"] != "tensor" else []
+    words += [node.get("layout") or node["kind"]] if node.get("kind", "dense") != "dense" else []
+    words += [node[key] for key in ("dtype", "class") if node.get(key)]
+    words += [str(list(node["shape"]))] if node.get("shape") is not None else []
+    words += [flag for flag in ("parameter", "requires_grad", "conj", "neg") if flag in node]
+    words += [f"on {node['device']}"] if node.get("device", "cpu") != "cpu" else []
+    words += [f"in {node['storage']}"] if node.get("storage") else []
+    words += [f"offset {node['offset']} stride {list(node['stride'])}"] if "stride" in node else []
+    words += [f"#{node['id']}"] if "id" in node else []
+    words += [f"({counted(node['left_out'], 'item')} too deep to show)"] if "left_out" in node else []
+    return " ".join(words)
+
+
+def _records(records: list[Document]) -> Iterator[str]:
+    columns = [key for key in ("offset", "size", "method", "crc") if key in records[0]]
+    rows = [columns, *([str(record[key]) for key in columns] for record in records)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row, name in zip(rows, ["name", *(record["name"] for record in records)], strict=True):
+        yield "  ".join([*map(str.rjust, row, widths), name])

@@ -1,0 +1,64 @@
+"""Whether torch.load of release 2.13 will read a file: as it is by default, and with mmap=True."""
+
+from collections.abc import Iterator
+
+from ptconform.catalog import weights_only
+from ptconform.catalog.dtypes import all_dtypes
+from ptconform.examining.needs import is_big_endian
+from ptconform.examining.opening import FORMATS, Save
+from ptconform.scripts.parts import all_parts
+from ptref import NestedTensor, Storage, Tensor
+
+_FOR_JIT = "a module, which is for torch.jit.load"
+_REFUSED = {
+    "tensors.compressed": "it is compressed as a whole",
+    "tensors.outsiders": "it has entries outside its folder",
+    "tensors.first-archives": "it is an archive of release 1.4",
+    "tensors.dtype.newest": "it has a dtype of a later release",
+    "tensors.flatbuffer": f"it is {_FOR_JIT}",
+}
+
+
+def against_weights_only(save: Save, features: set[str]) -> list[str]:
+    """The reasons why the default refuses the save, or misreads it."""
+    if save.format in ("script", "lite", "flatbuffer"):
+        return [f"it is {_FOR_JIT}"]
+    reasons = ["it is a tar file"] * (save.format == "tar")
+    opcodes, names = sorted(save.survey.opcodes), sorted(map(str, save.survey.globals))
+    reasons += [f"it has {each}" for each in weights_only.objections(opcodes, names)]
+    return reasons + list(_in_any_mode(save, features))
+
+
+def against_mmap(save: Save, features: set[str]) -> list[str]:
+    """The same for mmap=True with weights_only=False, given every class that the file names."""
+    reasons = list(_in_any_mode(save, features))
+    if save.format in ("legacy", "tar"):
+        reasons.append(f"a {FORMATS[save.format]} cannot be mapped")
+    elif save.archive and save.format in ("zip", "cpp-pickle"):
+        records = (save.archive.entry(n) for n in save.archive.names() if n.startswith("data/"))
+        if any(entry.method and entry.size for entry in records):
+            reasons.append("a storage is deflated, and would be misread without an error")
+    return reasons
+
+
+def _in_any_mode(save: Save, features: set[str]) -> Iterator[str]:
+    yield from (reason for feature, reason in _REFUSED.items() if feature in features)
+    parts = list(all_parts(save.value))
+    tensors = [part for part in parts if isinstance(part, Tensor)]
+    storages = [s for part in parts if isinstance(s := getattr(part, "storage", part), Storage)]
+    untyped = [all_dtypes()[each.dtype] for each in tensors if not each.storage.dtype]
+    if save.format in ("script", "lite"):
+        yield from ["it is big-endian, and would be misread without an error"] * is_big_endian(save)
+        return
+    if is_big_endian(save) and any(dtype.unit > 1 for dtype in untyped):
+        yield "it is big-endian with an untyped storage, which would be misread without an error"
+    if len({(s.memory, s.dtype) for s in storages if s.nbytes}) > len(
+        {s.memory for s in storages if s.nbytes}
+    ):
+        yield "a storage has two dtypes, and would be misread without an error"
+    if any(s.dtype and not s.element.storage for s in storages):
+        yield "it has a storage class that only C++ knows"
+    if save.format == "legacy" and (
+        any(not each.dtype for each in storages) or any(isinstance(p, NestedTensor) for p in parts)
+    ):
+        yield "it is a legacy stream with an untyped storage or a nested tensor"
