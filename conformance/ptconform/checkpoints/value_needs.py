@@ -23,6 +23,7 @@ from ptref import (
     NestedTensor,
     Object,
     QuantizedTensor,
+    ScriptDict,
     Size,
     SparseTensor,
     Storage,
@@ -52,7 +53,7 @@ _FEATURE_OF_TYPE: dict[type, str] = {
 
 
 def of(root: Any) -> set[str]:
-    found = set() if type(root) in (dict, OrderedDict) else {"roots"}
+    found = set() if type(root) in (dict, OrderedDict, ScriptDict) else {"roots"}
     for part in all_parts(root, _values_in):
         found |= set(_part_features(part)) - ({"nesting"} if part is root else set())
     if isinstance(root, Module):

@@ -13,7 +13,7 @@ from ptconform.cli.progress import bytes_progress
 from ptconform.converting.carrying import Carrier, Loss
 from ptconform.errors import SetupError
 from ptconform.examining import damage
-from ptconform.examining.opening import Opened, moved, open_file
+from ptconform.examining.opening import Opened, for_users, open_file
 from ptconform.quoting import plain
 
 _NAMED = 50
@@ -47,7 +47,7 @@ def convert_command(*, source: Path, target: Path, drop: bool, no_limits: bool) 
         except ptref.FormatError as error:
             if error.rule == "NAME-NO-STEM":
                 raise SetupError(f"cannot write {target}: {error.message}") from None
-            fail(source, moved(error, 0))
+            fail(source, for_users(error, error.offset))
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -56,10 +56,11 @@ def convert_command(*, source: Path, target: Path, drop: bool, no_limits: bool) 
 
 
 def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
-    first = opened.saves[0] if opened.saves else None
-    if error := opened.error or (first and (first.error or next(damage.in_indices(first), None))):
-        fail(source, moved(error, 0))
-    assert first
+    if opened.error:
+        fail(source, opened.error)
+    first = opened.saves[0]
+    if error := first.error or next(damage.in_indices(first), None):
+        fail(source, first.placed(error))
     if first.is_container_only:
         fail(source, f"it is no checkpoint or module, and has no value ({opened.description})")
     carrier = Carrier(first.value)

@@ -175,7 +175,8 @@ class Carrier:
         self._lose(path, what, "it becomes its data")
         if len(held) == 1:
             return self._carry(held[0], path)
-        self._carried[id(call)] = (made := {}, call)
+        made: dict[Any, Any] = {}
+        self._carried[id(call)] = (made, call)
         for part in held:
             is_sequence = isinstance(part, list | tuple)
             pairs = enumerate(part) if is_sequence else [("state", part)]
@@ -230,7 +231,7 @@ def _beside_the_weights(module: Module | Object) -> list[str]:
         for name, value in each.attributes.items()
         if value is not None and not isinstance(value, AnyTensor | Holder)
     }
-    listed = {"attributes": names, "extra files": module.extra_files}
+    listed = {"attributes": list(names), "extra files": list(module.extra_files)}
     return [f"{label} ({brief(', '.join(each))})" for label, each in listed.items() if each]
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ptconform.examining import damage, form, needs, pytorch
-from ptconform.examining.opening import Opened, Save, moved
+from ptconform.examining.opening import Opened, Save
 from ptconform.ops.write_records.written import Breach
 from ptref import FormatError
 
@@ -17,7 +17,7 @@ LISTED_ERRORS = 100  # Of one rule. Of a warning, only the first is listed.
 class Finding(Struct, kw_only=True):
     severity: Literal["error", "warning"]
     rule: str
-    offset: int | None  # None if no one byte is at fault, as for a record that is missing.
+    offset: int | None  # None for a limit, and for damage to a compressed file.
     message: str
     count: int = 1  # With the later ones of its rule that are not listed.
 
@@ -53,9 +53,10 @@ def check(opened: Opened, advance: damage.Advance = lambda _: None) -> Checked:
     against_default: list[str] = []
     against_mmap: list[str] = []
     for save in opened.saves:
-        errors += (moved(each, save.start) for each in damage.find(save, opened.limits, advance))
+        errors += map(save.placed, damage.find(save, opened.limits, advance))
         parsed = form.parsed(save) if save.archive else None
-        breaches = _listed((_warning(each, save) for each in form.find(save, parsed)), 1)
+        found = form.find(save, parsed, opened.limits)
+        breaches = _listed((_warning(each, save) for each in found), 1)
         warnings += breaches
         if save.has_value and not errors:
             own = needs.of(opened, save, parsed, {each.rule for each in breaches})
@@ -92,7 +93,7 @@ def _prospect(reasons: list[str]) -> Prospect:
 def _warning(breach: Breach, save: Save) -> Finding:
     subject = breach.subject.removesuffix(f" at byte {breach.offset}")
     message = breach.detail if subject == "file" else f"{subject}: {breach.detail}"
-    offset = None if breach.offset is None else save.start + breach.offset
+    offset = save.start + (save.directory_offset if breach.offset is None else breach.offset)
     return Finding(severity="warning", rule=breach.rule, offset=offset, message=message)
 
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ptconform.examining.opening import Save
+from ptconform.examining.opening import Save, module_of
 from ptconform.scripts.parts import all_parts
 from ptref import (
     ArchiveReader,
@@ -13,9 +13,13 @@ from ptref import (
     JaggedTensor,
     NestedTensor,
     Object,
+    ScriptObject,
     SparseTensor,
+    Tensor,
+    optimizer_state,
 )
 from ptref.checkpoint.archive import PICKLE, ArchiveValues, Records
+from ptref.checkpoint.payloads import Record, Stretch
 from ptref.container import layout, payload
 from ptref.limits import Limits, check_size
 
@@ -37,6 +41,7 @@ def find(save: Save, limits: Limits, advance: Advance) -> Iterator[FormatError]:
         yield from _in_records(save, save.archive, limits, advance)
     if save.has_value:
         yield from in_indices(save)
+        yield from _in_an_optimizer(save)
 
 
 def in_indices(save: Save) -> Iterator[FormatError]:
@@ -47,6 +52,24 @@ def in_indices(save: Save) -> Iterator[FormatError]:
                 part.check()
             elif isinstance(part, NestedTensor | JaggedTensor):
                 part.unbind()
+        except FormatError as error:
+            index = part.indices[0] if isinstance(part, SparseTensor) else part.offsets
+            yield FormatError(error.rule, error.message, error.offset or _offset_of(save, index))
+
+
+def _offset_of(save: Save, tensor: Tensor) -> int | None:
+    place = save.places.get(tensor.storage.memory)
+    if isinstance(place, Record):
+        with contextlib.suppress(FormatError):
+            return payload.locate(save.source, place.entry)
+    return place.offset if isinstance(place, Stretch) else None
+
+
+def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
+    root = module.root if (module := module_of(save)) else None
+    if isinstance(root, ScriptObject) and "pytorch_version" in root and "param_groups" in root:
+        try:
+            optimizer_state(root)
         except FormatError as error:
             yield error
 

@@ -19,6 +19,7 @@ from ptconform.ops.write_records.written import Breach, UnparsableError, Written
 from ptconform.quoting import quoted
 from ptref import ArchiveReader, FormatError
 from ptref.container import names, padding, versions
+from ptref.limits import Limits
 from ptref.source import Window
 
 
@@ -39,12 +40,13 @@ def alignment_of(archive: ArchiveReader) -> int:
     return padding.DEFAULT_ALIGNMENT
 
 
-def find(save: Save, form: Written | Breach | None) -> Iterator[Breach]:
+def find(save: Save, form: Written | Breach | None, limits: Limits) -> Iterator[Breach]:
     with contextlib.suppress(FormatError):  # Damage is an error, and is found elsewhere.
         if save.archive:
             yield from _container(save.archive, form)
-    with contextlib.suppress(FormatError):
-        yield from _contents(save)
+    # Python's own parser of pickles refuses a module's text that is not UTF-8.
+    with contextlib.suppress(FormatError, UnicodeDecodeError):
+        yield from _contents(save, limits)
 
 
 def _container(archive: ArchiveReader, form: Written | Breach | None) -> Iterator[Breach]:
@@ -91,11 +93,11 @@ def _id(archive: ArchiveReader, form: Written) -> Iterator[Breach]:
     yield from id_rules.check(form, part, archive.get_short(ID_NAME, "ID-SHAPE"))
 
 
-def _contents(save: Save) -> Iterator[Breach]:
+def _contents(save: Save, limits: Limits) -> Iterator[Breach]:
     module = module_of(save)
     if save.archive and save.format == "zip":
         yield from checkpoint_rules.mappable(save.archive)
     elif save.archive and module:
         yield from loadable.of_archive(save.archive, module)
     elif module:
-        yield from loadable.of_flatbuffer(save.source, module, every_field=True)
+        yield from loadable.of_flatbuffer(save.source, module, limits)

@@ -36,9 +36,9 @@ def _save(save: Save) -> Document:
         found |= _archive(save.archive)
         records = [_record(save, save.archive, entry) for entry in save.archive.entries]
         storage_names = {
-            memory: _name(save.archive, memory.payload.entry)
-            for memory in save.memories
-            if isinstance(memory.payload, Record)
+            memory: _name(save.archive, place.entry)
+            for memory, place in save.places.items()
+            if isinstance(place, Record)
         }
     else:
         found["version"] = legacy.VERSION if save.format == "legacy" else None
@@ -47,7 +47,10 @@ def _save(save: Save) -> Document:
         found |= _module(module)
         found["version"] = found["version"] or module.bytecode_version
     if save.has_value:
-        found |= {"tensors": _tensors(save.value), "value": Outliner(storage_names).node(save.value)}
+        found |= {
+            "tensors": _tensors(save.value),
+            "value": Outliner(storage_names).node(save.value),
+        }
     return found | {"records": records}
 
 
@@ -85,10 +88,12 @@ def _record(save: Save, archive: ArchiveReader, entry: Entry) -> Document:
 
 def _stretches(save: Save) -> tuple[list[Document], dict[Memory, str]]:
     """The other formats have no records, so their storages are numbered as they lie."""
-    placed = [(m.payload.offset, m) for m in save.memories if isinstance(m.payload, Stretch)]
+    placed = [(at.offset, m) for m, at in save.places.items() if isinstance(at, Stretch)]
     placed.sort(key=lambda pair: pair[0])
     named = {memory: f"storage {number}" for number, (_, memory) in enumerate(placed)}
-    return [{"name": named[m], "offset": save.start + at, "size": m.size} for at, m in placed], named
+    return [
+        {"name": named[m], "offset": save.start + at, "size": m.size} for at, m in placed
+    ], named
 
 
 def _module(module: Module) -> Document:

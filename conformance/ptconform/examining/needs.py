@@ -47,7 +47,7 @@ _FEATURE_OF_RULE = {
 
 
 def of(opened: Opened, save: Save, form: Written | Breach | None, broken: set[str]) -> set[str]:
-    """Those of the op `tensors`, for a save that has a value. It breaks the writer rules `broken`."""
+    """Those of the op `tensors`, for a save with a value, which breaks the rules `broken`."""
     module = module_of(save)
     applies = {
         save.format: save.format != "zip",
@@ -81,6 +81,8 @@ def _of_pickles(save: Save) -> Iterator[str]:
         is_class = each.module in ("torch", "torch.cuda") and each.name.endswith("Tensor")
         if is_class and each.name != "Tensor" and save.format != "tar":
             yield "old-classes"
+        yield from ["old-calls"] * (each.module == "torch.cuda" and not is_class)
+        yield from ["numpy"] * (each.module.partition(".")[0] == "numpy")
         yield _FEATURE_OF_GLOBAL.get(str(each), "")
 
 
@@ -104,7 +106,7 @@ def _of_archive(save: Save, archive: ArchiveReader, form: Written | Breach | Non
             "extra-records": not is_first
             and (
                 archive.version != _USUAL_VERSION
-                or len({*records} - _SAVED_RECORDS) > len(save.memories)
+                or len({*records} - _SAVED_RECORDS) > len(save.places)
             ),
         }
     yield from (name for name, needed in applies.items() if needed)

@@ -4,6 +4,7 @@ import contextlib
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,11 @@ from ptref import ArchiveReader, FormatError, Module, PickleSurvey, dispatch
 from ptref.checkpoint import formats, relatives
 from ptref.checkpoint.archive import PICKLE
 from ptref.checkpoint.cursors import ForwardCursor
+from ptref.container import directory
 from ptref.limits import ADVICE, UNLIMITED, Limits
 from ptref.modules.archive import CONSTANTS
 from ptref.source import Source, open_source
-from ptref.values.memory import Memory
+from ptref.values.memory import Memory, Payload
 
 FORMATS = {
     "zip": "ZIP checkpoint",
@@ -47,7 +49,7 @@ class Save:
     archive: ArchiveReader | None = None
     survey: PickleSurvey = field(default_factory=PickleSurvey)
     value: Any = None
-    memories: list[Memory] = field(default_factory=list)
+    places: dict[Memory, Payload | None] = field(default_factory=dict)  # Of its storages.
     error: FormatError | None = None  # What ended the reading.
 
     @property
@@ -57,6 +59,22 @@ class Save:
     @property
     def has_value(self) -> bool:
         return not (self.error or self.is_container_only)
+
+    @cached_property
+    def directory_offset(self) -> int:
+        """Where it would list a record that is missing. Without a directory, that is its end."""
+        with contextlib.suppress(FormatError):
+            return directory.offset_in(self.source)
+        return self.source.size
+
+    def take(self, loaded: dispatch.Loaded) -> None:
+        """A memory forgets its place once it has been read."""
+        self.value, self.places = loaded[0], {memory: memory.payload for memory in loaded[1]}
+
+    def placed(self, error: FormatError) -> FormatError:
+        is_missing = error.offset is None and error.rule != "PICKLE-ANY-INPUT"
+        offset = self.directory_offset if is_missing else error.offset
+        return for_users(error, None if offset is None else self.start + offset)
 
 
 @dataclass
@@ -82,14 +100,14 @@ class Opened:
         return ", ".join([*words, *(f"in {codec}" for codec in reversed(self.codecs))])
 
     def first_error(self) -> FormatError | None:
-        failed = (moved(save.error, save.start) for save in self.saves if save.error)
+        failed = (save.placed(save.error) for save in self.saves if save.error)
         return self.error or next(failed, None)
 
 
-def moved(error: FormatError, start: int) -> FormatError:
-    """With its offset in the whole file, and the command's flag in place of ptref's argument."""
+def for_users(error: FormatError, offset: int | None) -> FormatError:
+    """With the command's flag in place of ptref's argument."""
     message = error.message.replace(ADVICE, "if you trust the file, pass --no-limits")
-    return FormatError(error.rule, message, None if error.offset is None else error.offset + start)
+    return FormatError(error.rule, message, offset)
 
 
 @contextlib.contextmanager
@@ -98,7 +116,7 @@ def open_file(path: Path, *, limited: bool = True, as_container: bool = False) -
     is_pipe = stat.S_ISFIFO(path.stat().st_mode)
     with contextlib.ExitStack() as stack:
         source = None if is_pipe else stack.enter_context(contextlib.closing(open_source(path)))
-        limits = Limits.of_file(source and source.size) if limited else UNLIMITED
+        limits = Limits.of_file(source.size if source else None) if limited else UNLIMITED
         opened = Opened(path.name, source.size if source else 0, limits)
         try:
             if source is None:
@@ -110,7 +128,7 @@ def open_file(path: Path, *, limited: bool = True, as_container: bool = False) -
             else:
                 _add_saves(opened, source)
         except FormatError as error:
-            opened.error = moved(error, 0)
+            opened.error = for_users(error, error.offset if opened.size else 0)
         yield opened
 
 
@@ -120,7 +138,8 @@ def _add_saves(opened: Opened, source: Source) -> None:
     while found.format != "archive":
         opened.saves.append(save := Save(start, found.source, found.format))
         with _reading(save):
-            (save.value, save.memories), length = dispatch.read(found, opened.limits)
+            loaded, length = dispatch.read(found, opened.limits)
+            save.take(loaded)
         if save.error or (start := start + length) == whole.size:
             return
         rest = whole.part(start, whole.size)
@@ -140,9 +159,7 @@ def _add_archives(opened: Opened, whole: Source, start: int, *, as_container: bo
             save.archive = ArchiveReader(source)
             save.format = "container" if as_container else _format_of(save.archive)
             if not save.is_container_only:
-                save.value, save.memories = dispatch.read_archive(
-                    save.archive, source, opened.limits
-                )
+                save.take(dispatch.read_archive(save.archive, source, opened.limits))
         if save.format == "zip" and _is_in_cpp_dialect(save.survey):
             save.format = "cpp-pickle"
 

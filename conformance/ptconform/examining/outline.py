@@ -140,7 +140,8 @@ def _within_tensor(tensor: AnyTensor) -> Items:
 def _within(call: Object) -> Items:
     """Each part stays one item, since many objects can share it."""
     callee = call.callable if isinstance(call.callable, Object) else None
-    parts = {"callable": callee, "args": call.args or None, "kwargs": call.kwargs or None}
+    parts: dict[str, Any] = {"callable": callee, "args": call.args or None}
+    parts |= {"kwargs": call.kwargs or None}
     parts |= {"items": call.items or None, "pairs": call.pairs or None, "state": call.state}
     return [(key, each) for key, each in parts.items() if each is not None]
 

@@ -5,7 +5,7 @@ A failed case counts against a file only if the file has all that the case's own
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -16,7 +16,8 @@ from ptconform.scripts.parts import all_parts, children
 from ptconform.verdict import Outcome
 from ptref import AnyTensor, Tensor
 
-Answer = Literal["yes", "unknown", "perhaps", "refuses", "crashes", "misreads"]  # Best to worst.
+# A later one overrides an earlier: what a loader refuses, it does not get to misread.
+Answer = Literal["yes", "unknown", "perhaps", "misreads", "crashes", "refuses"]
 
 _OP = "tensors"
 _NAMED_CASES = 3
@@ -55,12 +56,9 @@ def predict(report: StoredReport, opened: Opened, features: set[str]) -> Predict
         found.append((answer, f"no case of {feature} passes: {case.id} {_WORDS[answer]}"))
     if not any(answer in _WORDS for answer, _ in found):
         found += _from_cases(alike, [case for case in passed if {*case.features} <= own])
-    order = list(Answer.__args__)  # type: ignore[attr-defined]
-    worst = max((answer for answer, _ in found), key=order.index, default="yes")
-    # What it refuses, it does not get to misread.
-    if any(answer == "refuses" for answer, _ in found):
-        worst = "refuses"
-    return Prediction(report.implementation, worst, [reason for _, reason in found])
+    answers: list[Answer] = ["yes", *(answer for answer, _ in found)]
+    decisive = max(answers, key=get_args(Answer).index)
+    return Prediction(report.implementation, decisive, [reason for _, reason in found])
 
 
 def _simplicity(case: StoredCase) -> tuple[int, int]:
@@ -128,9 +126,8 @@ def _traits_of_part(part: Any) -> Iterator[str]:
     elif isinstance(part, dict):
         yield from (f"a key of {type(key).__name__}" for key in part)
         yield from ("an odd key" for key in part if isinstance(key, str) and _is_odd(key))
-    elif isinstance(part, list | tuple):
-        if any(isinstance(item, AnyTensor | dict) for item in part):
-            yield f"tensors in a {type(part).__name__}"
+    elif isinstance(part, list | tuple) and any(isinstance(i, AnyTensor | dict) for i in part):
+        yield f"tensors in a {type(part).__name__}"
     yield type(part).__name__
 
 

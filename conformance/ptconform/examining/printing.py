@@ -106,13 +106,15 @@ def _summary(node: Node) -> str:
     words += [f"in {node['storage']}"] if node.get("storage") else []
     words += [f"offset {node['offset']} stride {list(node['stride'])}"] if "stride" in node else []
     words += [f"#{node['id']}"] if "id" in node else []
-    words += [f"({counted(node['left_out'], 'item')} too deep to show)"] if "left_out" in node else []
+    words += (
+        [f"({counted(node['left_out'], 'item')} too deep to show)"] if "left_out" in node else []
+    )
     return " ".join(words)
 
 
 def _records(records: list[Document]) -> Iterator[str]:
-    columns = [key for key in ("offset", "size", "method", "crc") if key in records[0]]
-    rows = [columns, *([str(record[key]) for key in columns] for record in records)]
+    columns: list[str] = [key for key in ("offset", "size", "method", "crc") if key in records[0]]
+    rows = [columns] + [[str(record[key]) for key in columns] for record in records]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row, name in zip(rows, ["name", *(record["name"] for record in records)], strict=True):
-        yield "  ".join([*map(str.rjust, row, widths), name])
+        yield "  ".join([*(cell.rjust(n) for cell, n in zip(row, widths, strict=True)), name])

@@ -51,6 +51,10 @@ def read(source: Source) -> list[Entry]:
     return entries
 
 
+def offset_in(source: Source) -> int:
+    return _read_end(source).directory_offset
+
+
 def label(entry: Entry) -> str:
     """How a message names an entry."""
     return repr(entry.full_name[:120].decode("utf-8", "replace"))

@@ -32,10 +32,10 @@ _LONGEST_STORED_CODE = 200
 
 
 def debug_record(qualifier: str) -> str:
-    return _code_record(qualifier) + debug_filter.SUFFIX
+    return code_record(qualifier) + debug_filter.SUFFIX
 
 
-def _code_record(qualifier: str) -> str:
+def code_record(qualifier: str) -> str:
     return f"{_CODE}{qualifier.replace('.', '/')}.py"
 
 
@@ -124,7 +124,7 @@ def write(module: Module, target: PathOrStream) -> None:
             archive.put(name, pickle)
         for qualifier, text in declarer.sources.items():
             deflate = len(text) > _LONGEST_STORED_CODE
-            archive.put(_code_record(qualifier), declaring.encoded(text), deflate=deflate)
+            archive.put(code_record(qualifier), declaring.encoded(text), deflate=deflate)
         for name, record in _others(module):
             archive.put(name, record.peek().data, deflate=debug_filter.matches(name))
         archive.put(*versions.record(module.version))  # The code's meaning hangs on it.

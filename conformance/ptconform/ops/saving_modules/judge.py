@@ -20,6 +20,7 @@ from ptconform.ops.saving_modules import loadable
 from ptconform.ops.write_records import judge as record_judge
 from ptconform.scripts.model import content, elements
 from ptconform.verdict import Outcome, Verdict, worst
+from ptref.source import Source
 
 _RULE_OF_DETAIL = {
     "tags": "MODULE-TAGS",
@@ -86,9 +87,10 @@ class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
                 raise ValueError(f"expected {_NAMES[wanted]}, got {_NAMES[got]}")
             found = list(findings(loaded))
             if wanted == "flatbuffer":
-                breaches = list(loadable.of_flatbuffer(data, loaded))
+                breaches = list(loadable.of_flatbuffer(Source(io.BytesIO(data)), loaded))
             else:
-                breaches = list(loadable.of_archive(data, None if rule else loaded))
+                archive = ptref.ArchiveReader(io.BytesIO(data))
+                breaches = list(loadable.of_archive(archive, None if rule else loaded))
         except (ptref.FormatError, RecursionError, ValueError) as error:
             detail = f"it does not load: {error}"
             return Verdict(Outcome.BAD_OUTPUT, "file", detail, rule or "MODULE-LOADABLE")

@@ -1,9 +1,8 @@
 """What PyTorch needs of a module's file, beyond what ptref needs to read it."""
 
-import io
 import pickletools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import ptref
@@ -12,7 +11,8 @@ from ptconform.ops.saving_modules.unpickling import follow
 from ptconform.ops.write_records.written import Breach
 from ptconform.quoting import quoted
 from ptconform.scripts.parts import all_parts
-from ptref.limits import USUAL
+from ptref.limits import USUAL, Limits
+from ptref.modules.archive import code_record
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration, parse
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.tables import Buffer, Table
@@ -46,31 +46,36 @@ _MAY_BE_ABSENT = {"methods", "storage_data", "attr_names", "values", "debug_hand
 # fmt: on
 _DATA_ALIGNMENT = 16
 _WITHOUT_MEMBER = re.compile(r"(?m)^class .*\n(?:[ \t]*\n)*+(?:[ \t]+pass\b|\S|\Z)")
+_BARE_NAME = re.compile(r"(?m)^[ \t]++([^\s:]++) *+:")
 _TYPE_WORD = re.compile(r"([^\s\[\](),]+) *(\[?)")
 
 
-def of_archive(data: bytes, module: ptref.Module | None) -> Iterator[Breach]:
+def of_archive(archive: ptref.ArchiveReader, module: ptref.Module | None) -> Iterator[Breach]:
     rule = "MODULE-LOADABLE" if module else "CPP-SAVE-PICKLE"
-    with ptref.ArchiveReader(io.BytesIO(data)) as archive:
-        for name in filter(archive.has, ("data.pkl", "constants.pkl", "bytecode.pkl")):
-            problems = list(_pickle_problems(pickle := archive.get(name)))
-            if not problems:
-                followed = follow(pickle)
-                problems = followed.problems
-                yield from _misordered(followed.states, module) if module else ()
-            yield from (Breach(rule, name, f"the C++ unpickler cannot read {p}") for p in problems)
-    yield from of_sources(module.sources) if module else ()
+    for name in filter(archive.has, ("data.pkl", "constants.pkl", "bytecode.pkl")):
+        problems, offset = list(_pickle_problems(pickle := archive.get(name))), archive.offset(name)
+        if not problems:
+            followed = follow(pickle)
+            problems = followed.problems
+            yield from _misordered(followed.states, module, offset) if module else ()
+        for problem in problems:
+            yield Breach(rule, name, f"the C++ unpickler cannot read {problem}", offset)
+    if module:
+        yield from _of_sources(module.sources, lambda each: archive.offset(code_record(each)))
 
 
-def _misordered(states: Iterable[tuple[str, list[Any]]], module: ptref.Module) -> Iterator[Breach]:
+def _misordered(
+    states: Iterable[tuple[str, list[Any]]], module: ptref.Module, offset: int
+) -> Iterator[Breach]:
     """ptref goes by the declaration, and the lite interpreter by the state."""
     classes = Classes(module.sources)
     stateful = {part.class_name for part in all_parts(module) if hasattr(part, "state")}
     for name, keys in states:
-        declared = list(found.types) if (found := classes.find(name)) else []
-        stored = [key for key in keys if key in declared]
-        if name not in stateful and stored != [key for key in declared if key in stored]:
-            yield Breach("MODULE-ORDER", quoted(name), "its state is not in the declared order")
+        declared = found.types if name not in stateful and (found := classes.find(name)) else {}
+        stored = dict.fromkeys(key for key in keys if isinstance(key, str) and key in declared)
+        if stored and list(stored) != [key for key in declared if key in stored]:
+            detail = "its state is not in the declared order"
+            yield Breach("MODULE-ORDER", quoted(name), detail, offset)
 
 
 def _pickle_problems(pickle: bytes) -> Iterator[str]:
@@ -92,32 +97,33 @@ def _opcodes(pickle: bytes) -> Iterator[tuple[str, str, int]]:
         yield opcode.name, argument if isinstance(argument, str) else "", position or 0
 
 
-def of_sources(sources: dict[str, str]) -> Iterator[Breach]:
+def _of_sources(sources: dict[str, str], offset_of: Callable[[str], int]) -> Iterator[Breach]:
     classes = Classes(sources)
     for qualifier, text in sources.items():
+        subject, offset, bare = quoted(qualifier), offset_of(qualifier), {*_BARE_NAME.findall(text)}
         problems = [f"{quoted(found)} has no member" for found in _WITHOUT_MEMBER.findall(text)]
         problems += ["its last line has no end"] * (text[-1:] not in ("", "\n"))
         for declared in parse(text).values():
             problems += _type_problems(declared, classes)
             for name in declared.types:
-                is_odd = name in _KEYWORDS or not name.isascii()
-                if is_odd and re.search(rf"(?m)^[ \t]+{re.escape(name)} *:", text):
-                    yield Breach("MODULE-NAMES", quoted(qualifier), f"{quoted(name)} is not quoted")
-        yield from (Breach("MODULE-LOADABLE", quoted(qualifier), each) for each in problems)
+                if name in bare and (name in _KEYWORDS or not name.isascii()):
+                    yield Breach("MODULE-NAMES", subject, f"{quoted(name)} is not quoted", offset)
+        yield from (Breach("MODULE-LOADABLE", subject, each, offset) for each in problems)
 
 
 def _type_problems(declared: Declaration, classes: Classes) -> Iterator[str]:
+    with_roles = {*declared.parameters, *declared.buffers}
     for name, kind in declared.types.items():
         for word, bracket in _TYPE_WORD.findall(kind):
             is_class = word.startswith(CUSTOM_PREFIX) or classes.find(word)
             if word not in (_GENERIC_WORDS if bracket else _TYPE_WORDS) and not is_class:
                 yield f"{quoted(word + bracket)} is no type"
-        if name in declared.parameters + declared.buffers and not re.search("Tensor|None", kind):
+        if name in with_roles and not re.search("Tensor|None", kind):
             yield f"the parameter or buffer {quoted(name)} is declared as {quoted(kind)}"
 
 
-def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
-    root = Buffer(Source(io.BytesIO(data)), USUAL).root()
+def of_flatbuffer(source: Source, module: ptref.Module, limits: Limits = USUAL) -> Iterator[Breach]:
+    root = Buffer(source, limits).root()
     entries, storages = root["ivalues"], root["storage_data"]
     mobile_size = root["mobile_ivalue_size"]
     for is_wrong, problem in (
@@ -128,23 +134,23 @@ def of_flatbuffer(data: bytes, module: ptref.Module) -> Iterator[Breach]:
             "the state or a method lies past mobile_ivalue_size",
         ),
     ):
-        yield from [Breach("FLAT-LOADABLE", "file", problem)] * bool(is_wrong)
+        yield from [Breach("FLAT-LOADABLE", "file", problem, root.position)] * bool(is_wrong)
     for number, storage in enumerate(storages):
         if (span := storage["data"]) and span.start % _DATA_ALIGNMENT:
-            yield Breach("FLAT-ALIGN", f"storage {number}", f"it is at byte {span.start}")
+            detail = f"it is at byte {span.start}"
+            yield Breach("FLAT-ALIGN", f"storage {number}", detail, span.start)
     kinds = root["object_types"]
     named = [(kind.text("type_name"), kind["attr_names"]) for kind in kinds]
-    yield from _misordered(named, module)
+    yield from _misordered(named, module, root.position)
     for function in (entries[index].member("Function") for index in root["methods"]):
-        owners = [name for name, _ in named[function["class_type"] :][:1]]
+        owners = [name for name, _ in named[function["class_type"] : function["class_type"] + 1]]
         if owners != [function.text("qn").rpartition(".")[0]]:
-            yield Breach(
-                "MODULE-KEEP", quoted(function.text("qn")), "its class_type is another class"
-            )
+            detail = "its class_type is another class"
+            yield Breach("MODULE-KEEP", quoted(function.text("qn")), detail, function.position)
     # Without sources it is only for the lite interpreter, which wants neither of these.
     unwanted = set() if module.sources else {"jit_sources", "jit_constants"}
     yield from _absent_fields(root, _MAY_BE_ABSENT | unwanted)
-    yield from of_sources(module.sources)
+    yield from _of_sources(module.sources, lambda _: root.position)
 
 
 def _absent_fields(table: Table, allowed: set[str]) -> Iterator[Breach]:
@@ -155,7 +161,9 @@ def _absent_fields(table: Table, allowed: set[str]) -> Iterator[Breach]:
         if table.place(field) is None:
             is_followed = isinstance(kind, list) or kind in ("string", "bytes")
             if is_followed and field not in allowed and not is_opaque:
-                yield Breach("FLAT-LOADABLE", table.name, f"its {field} is left out")
+                yield Breach(
+                    "FLAT-LOADABLE", table.name, f"its {field} is left out", table.position
+                )
         elif kind == "union":
             inner = [table.member(schema.TAGS[table["tag"]])] if table["tag"] else []
         elif (kind[0] if isinstance(kind, list) else kind) in schema.TABLES:
