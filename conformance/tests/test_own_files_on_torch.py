@@ -88,7 +88,8 @@ def test_check_says_when_torch_load_reads_a_file(adapter, mode):
         said.append(getattr(checked.needs, mode).works if is_known else None)
         return load(request) if is_known else {"unsupported": "its classes may not exist"}
 
-    found = outcomes(answer, [case for case in GOOD if case.op == "tensors"])
+    # Whether the default admits a jagged tensor depends on what else the process has imported.
+    found = outcomes(answer, [c for c in GOOD if c.op == "tensors" and not having(c, "jagged")])
     compared = [(*pair, works) for pair, works in zip(found.items(), said, strict=True)]
     wrong = {
         name: verdict.summary
@@ -114,9 +115,12 @@ def test_other_projects_files_convert_to_the_same_tensors(adapter, tmp_path):
             }
             for each in loader.tensors({"path": out})["tensors"]
         }
-        assert read == listed["tensors"], path
         with open_file(path) as opened:
-            works = check(opened).needs.weights_only.works
+            needs = check(opened).needs
+        if "tensors.numpy" in needs.features:  # Its arrays have become tensors too.
+            read = {name: read[name] for name in listed["tensors"]}
+        assert read == listed["tensors"], path
+        works = needs.weights_only.works
         assert works == ("tensors" in answering(loader)({"op": "tensors", "path": path})), path
 
 

@@ -6,6 +6,7 @@ Containers are copied once each, so what was shared stays so, and tensors keep t
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,7 +54,8 @@ class Carrier:
         self._carried: dict[int, tuple[Any, Any]] = {}
         self._unfinished: set[int] = set()
         self._depth = 0
-        self._untyped = _needing_no_class(root)
+        parts = list(all_parts(root))
+        self._untyped, self._overlapping = _needing_no_class(parts), _overlapping(parts)
         value = self._carry(root, None)
         self.value = None if value is _NOTHING else value
 
@@ -82,7 +84,7 @@ class Carrier:
                 return self._weights(value, path)
             case AnyTensor():
                 return self._tensor(value, path)
-            case Storage() if value.is_view:
+            case Storage() if value.is_view and value.memory in self._overlapping:
                 self._lose(path, "the sharing of a storage view", "it becomes a copy")
             case np.ndarray() if value.dtype.kind in "SU":
                 return value.tolist()
@@ -211,14 +213,27 @@ def _is_callable_only(name: Global) -> bool:
     return name.module != "torch" or not (name.name.islower() or name.name in ("Tensor", "Size"))
 
 
-def _needing_no_class(root: Any) -> set[Memory]:
+def _needing_no_class(parts: list[Any]) -> set[Memory]:
     """PyTorch gives a typed storage one dtype, and whole elements. An untyped one can have any."""
     kinds: defaultdict[Memory, set[str]] = defaultdict(set)
-    for part in all_parts(root):
+    for part in parts:
         if isinstance(part, Tensor):
             is_ragged = part.storage.nbytes % dtypes.BY_NAME[part.dtype].size
             kinds[part.storage.memory] |= {part.dtype, *["ragged"] * bool(is_ragged)}
     return {memory for memory, found in kinds.items() if len(found) > 1}
+
+
+def _overlapping(parts: list[Any]) -> set[Memory]:
+    """Those of which two different stretches are in use that have a byte in common."""
+    stretches: defaultdict[Memory, set[tuple[int, int]]] = defaultdict(set)
+    for part in parts:
+        if isinstance(storage := getattr(part, "storage", part), Storage) and storage.nbytes:
+            stretches[storage.memory].add((storage.start, storage.start + storage.nbytes))
+    return {
+        memory
+        for memory, found in stretches.items()
+        if any(end > start for (_, end), (start, _) in pairwise(sorted(found)))
+    }
 
 
 def _beside_the_weights(module: Module | Object) -> list[str]:

@@ -25,6 +25,7 @@ class Finding(Struct, kw_only=True):
 class Prospect(Struct):
     works: bool
     reasons: list[str]  # Why not.
+    caveats: list[str]
 
 
 class Needs(Struct, kw_only=True):
@@ -68,6 +69,8 @@ def check(opened: Opened, advance: damage.Advance = lambda _: None) -> Checked:
         against_default.append(several)
         against_mmap.append(several)
     warnings += _of_the_whole(opened)
+    caveats = pytorch.caveats(features)
+    unsafe = ["only with weights_only=False"] * bool(against_default)
     is_whole = not errors and all(save.has_value for save in opened.saves)
     return Checked(
         format=opened.format,
@@ -78,16 +81,16 @@ def check(opened: Opened, advance: damage.Advance = lambda _: None) -> Checked:
         globals=sorted({str(each) for save in opened.saves for each in save.survey.globals}),
         needs=Needs(
             features=sorted(features),
-            weights_only=_prospect(against_default),
-            mmap=_prospect(against_mmap),
+            weights_only=_prospect(against_default, caveats),
+            mmap=_prospect(against_mmap, unsafe + caveats),
         )
         if is_whole
         else None,
     )
 
 
-def _prospect(reasons: list[str]) -> Prospect:
-    return Prospect(not reasons, list(dict.fromkeys(reasons)))
+def _prospect(reasons: list[str], caveats: list[str]) -> Prospect:
+    return Prospect(not reasons, list(dict.fromkeys(reasons)), [] if reasons else caveats)
 
 
 def _warning(breach: Breach, save: Save) -> Finding:

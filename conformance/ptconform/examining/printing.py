@@ -52,7 +52,8 @@ def needs(checked: Checked, predictions: list[Prediction]) -> Iterator[tuple[str
 def _prospect(prospect: Prospect) -> str:
     rest = len(prospect.reasons) - 5
     reasons = prospect.reasons[:5] + [f"and {rest:,} more"] * (rest > 0)
-    return "yes" if prospect.works else f"no: {'; '.join(reasons)}"
+    remarks = "; ".join(reasons or prospect.caveats)
+    return ("yes" if prospect.works else "no") + (f": {remarks}" if remarks else "")
 
 
 def inspection(document: Document) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Whether torch.load of release 2.13 will read a file: as it is by default, and with mmap=True."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ptconform.catalog import weights_only
 from ptconform.catalog.dtypes import all_dtypes
@@ -10,6 +11,7 @@ from ptconform.scripts.parts import all_parts
 from ptref import NestedTensor, Storage, Tensor
 
 _FOR_JIT = "a module, which is for torch.jit.load"
+_TWO_DTYPES = "a storage has two dtypes, and would be misread without an error"
 _REFUSED = {
     "tensors.compressed": "it is compressed as a whole",
     "tensors.outsiders": "it has entries outside its folder",
@@ -38,27 +40,45 @@ def against_mmap(save: Save, features: set[str]) -> list[str]:
         records = (save.archive.entry(n) for n in save.archive.names() if n.startswith("data/"))
         if any(entry.method and entry.size for entry in records):
             reasons.append("a storage is deflated, and would be misread without an error")
+        reasons += [_TWO_DTYPES] * _has_two_dtypes(
+            _storages(all_parts(save.value))
+        )  # Even if empty.
     return reasons
+
+
+def caveats(features: set[str]) -> list[str]:
+    applies = {
+        "release 2.16 refuses a legacy stream": "tensors.legacy" in features,
+        "without its device, it needs map_location": "tensors.devices" in features,
+    }
+    return [caveat for caveat, is_so in applies.items() if is_so]
 
 
 def _in_any_mode(save: Save, features: set[str]) -> Iterator[str]:
     yield from (reason for feature, reason in _REFUSED.items() if feature in features)
     parts = list(all_parts(save.value))
     tensors = [part for part in parts if isinstance(part, Tensor)]
-    storages = [s for part in parts if isinstance(s := getattr(part, "storage", part), Storage)]
+    storages = _storages(parts)
     untyped = [all_dtypes()[each.dtype] for each in tensors if not each.storage.dtype]
     if save.format in ("script", "lite"):
         yield from ["it is big-endian, and would be misread without an error"] * is_big_endian(save)
         return
     if is_big_endian(save) and any(dtype.unit > 1 for dtype in untyped):
         yield "it is big-endian with an untyped storage, which would be misread without an error"
-    if len({(s.memory, s.dtype) for s in storages if s.nbytes}) > len(
-        {s.memory for s in storages if s.nbytes}
-    ):
-        yield "a storage has two dtypes, and would be misread without an error"
+    if _has_two_dtypes([each for each in storages if each.nbytes]):
+        yield _TWO_DTYPES
     if any(s.dtype and not s.element.storage for s in storages):
         yield "it has a storage class that only C++ knows"
     if save.format == "legacy" and (
         any(not each.dtype for each in storages) or any(isinstance(p, NestedTensor) for p in parts)
     ):
         yield "it is a legacy stream with an untyped storage or a nested tensor"
+
+
+def _storages(parts: Iterable[Any]) -> list[Storage]:
+    return [each for part in parts if isinstance(each := getattr(part, "storage", part), Storage)]
+
+
+def _has_two_dtypes(storages: list[Storage]) -> bool:
+    typed = {(each.memory, each.element) for each in storages}
+    return len(typed) > len({memory for memory, _ in typed})
