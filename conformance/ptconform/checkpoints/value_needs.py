@@ -54,8 +54,13 @@ _FEATURE_OF_TYPE: dict[type, str] = {
 
 def of(root: Any) -> set[str]:
     found = set() if type(root) in (dict, OrderedDict, ScriptDict) else {"roots"}
+    keys: list[Any] = []
     for part in all_parts(root, _values_in):
         found |= set(_part_features(part)) - ({"nesting"} if part is root else set())
+        keys += (key for key in part if type(key) is not str) if isinstance(part, dict) else ()
+    if keys:
+        within = (part for part in all_parts(keys) if part is not keys)
+        found |= {"keys", *(name for part in within for name in _part_features(part))} - {"values"}
     if isinstance(root, Module):
         found = (found - _OF_PYTHON) | module_needs.of_value(root)
     return {name if name.startswith("tensors") else f"tensors.{name}" for name in found}
@@ -71,9 +76,6 @@ def _values_in(part: Any) -> Iterable[Any]:
 def _part_features(part: Any) -> Iterator[str]:
     if type(part) in _FEATURE_OF_TYPE:
         yield "modules" if modules.is_module(part) else _FEATURE_OF_TYPE[type(part)]
-    if isinstance(part, dict):
-        for key in part:
-            yield from () if type(key) is str else ("keys", *_key_features(key))
     if isinstance(part, np.ndarray | np.generic):
         yield "numpy"
     elif isinstance(part, Global):
@@ -87,10 +89,6 @@ def _part_features(part: Any) -> Iterator[str]:
     if isinstance(storage := getattr(part, "storage", part), Storage):
         yield all_dtypes()[getattr(part, "dtype", None) or "uint8"].feature
         yield from ["devices"] * (storage.device != "cpu") + ["storage-views"] * storage.is_view
-
-
-def _key_features(key: Any) -> set[str]:
-    return {name for part in all_parts(key) for name in _part_features(part)} - {"values"}
 
 
 def _tensor_features(tensor: AnyTensor) -> Iterator[str]:

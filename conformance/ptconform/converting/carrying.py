@@ -65,7 +65,7 @@ class Carrier:
         if id(value) in self._carried:
             return self._carried[id(value)][0]
         if id(value) in self._unfinished:
-            return self._lose(path, f"a {type(value).__name__} within itself")
+            return self._lose(path, "a value within itself")
         if self._depth == DEEPEST:
             return self._lose(path, f"what is nested more than {DEEPEST} levels deep")
         self._depth += 1

@@ -3,6 +3,7 @@
 A failed case counts against a file only if the file has all that the case's own file has.
 """
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, Literal, get_args
@@ -15,6 +16,7 @@ from ptconform.reports.json_report import StoredCase, StoredReport
 from ptconform.scripts.parts import all_parts, children
 from ptconform.verdict import Outcome
 from ptref import AnyTensor, Tensor
+from ptref.checkpoint.payloads import Record
 
 # A later one overrides an earlier: what a loader refuses, it does not get to misread.
 Answer = Literal["yes", "unknown", "perhaps", "misreads", "crashes", "refuses"]
@@ -28,6 +30,11 @@ _ANSWER_OF_OUTCOME: dict[Outcome, Answer] = {
     Outcome.CRASH: "crashes",
     Outcome.PROTOCOL_ERROR: "crashes",
     Outcome.WRONG_VALUE: "misreads",
+}
+# A case has these for no reason of its own.
+_INCIDENTAL = {
+    *("BININT1", "BINGET", "SETITEM", "SETITEMS", "TUPLE1", "TUPLE2", "TUPLE3"),
+    *("float32", "int64", "torch.FloatStorage", "torch.LongStorage"),
 }
 _WORDS = {"refuses": "is refused", "crashes": "crashes it", "misreads": "gives wrong data"}
 
@@ -47,15 +54,16 @@ def predict(report: StoredReport, opened: Opened, features: set[str]) -> Predict
     shown = {feature for case in passed for feature in case.features}
     found: list[tuple[Answer, str]] = []
     for feature in sorted(features - shown):
-        of_feature = [case for case in failed if feature in case.features]
+        # A case that needs something else that fails shows nothing about this feature.
+        of_feature = [c for c in failed if feature in c.features and {*c.features} <= own | shown]
         if not of_feature:
-            found.append(("unknown", f"the report has no case of {feature}"))
+            found.append(("unknown", f"the report has no case that tells of {feature}"))
             continue
         case = min([c for c in of_feature if c in alike] or of_feature, key=_simplicity)
         answer = _ANSWER_OF_OUTCOME[case.outcome]
         found.append((answer, f"no case of {feature} passes: {case.id} {_WORDS[answer]}"))
     if not any(answer in _WORDS for answer, _ in found):
-        found += _from_cases(alike, [case for case in passed if {*case.features} <= own])
+        found += _from_cases(alike, passed)
     answers: list[Answer] = ["yes", *(answer for answer, _ in found)]
     decisive = max(answers, key=get_args(Answer).index)
     return Prediction(report.implementation, decisive, [reason for _, reason in found])
@@ -66,9 +74,13 @@ def _simplicity(case: StoredCase) -> tuple[int, int]:
 
 
 def _from_cases(alike: list[StoredCase], passed: list[StoredCase]) -> Iterator[tuple[Answer, str]]:
-    """A failure is sure to recur if no case passes that has as much, and is like the file too."""
-    passed_sets = {frozenset(case.features) for case in passed}
-    sure = [case for case in alike if not any(each >= {*case.features} for each in passed_sets)]
+    """A failure is sure to recur if no case passes that has all that the failed one has."""
+
+    def is_sure(case: StoredCase) -> bool:
+        peers = (each for each in passed if {*each.features} >= {*case.features})
+        return not any(_traits_of(each.id) >= _traits_of(case.id) for each in peers)
+
+    sure = list(filter(is_sure, alike))
     for case in sorted(sure or alike, key=_simplicity)[:_NAMED_CASES]:
         answer = _ANSWER_OF_OUTCOME[case.outcome]
         yield answer if sure else "perhaps", f"{case.id}, which is like it, {_WORDS[answer]}"
@@ -78,7 +90,7 @@ def _from_cases(alike: list[StoredCase], passed: list[StoredCase]) -> Iterator[t
 def _traits_of(case_id: str) -> frozenset[str]:
     """A case whose file is too large to be kept is like no other."""
     path = locations.GOLDEN / f"{case_id}.pt"
-    if ".." in case_id or not case_id.startswith("tensor/") or not path.is_file():
+    if ".." in case_id or not case_id.startswith("tensor/") or not os.path.isfile(path):
         return frozenset({"bulky"})
     with open_file(path) as opened:
         return frozenset(traits(opened))
@@ -89,6 +101,9 @@ def traits(opened: Opened) -> set[str]:
     found: set[str] = set()
     for save in opened.saves:
         found |= save.survey.opcodes | {str(each) for each in save.survey.globals}
+        found.add(f"the root is a {type(save.value).__name__}")
+        records = (at.entry.full_name for at in save.places.values() if isinstance(at, Record))
+        found |= {"odd storage keys" for name in records if not name.rpartition(b"/")[2].isdigit()}
         parts = list(all_parts(save.value))
         for part in parts:
             found.update(_traits_of_part(part))
@@ -96,11 +111,7 @@ def traits(opened: Opened) -> set[str]:
         memories = [part.storage.memory for part in parts if isinstance(part, Tensor)]
         found |= {"shared values"} if len(set(held)) < len(held) else set()
         found |= {"shared storages"} if len(set(memories)) < len(memories) else set()
-    return found - _COMMON_OPCODES
-
-
-# Which of these a file has is an accident of its numbers and lengths.
-_COMMON_OPCODES = {"BININT1", "BINGET", "SETITEM", "SETITEMS", "TUPLE1", "TUPLE2", "TUPLE3"}
+    return found - _INCIDENTAL
 
 
 def _is_shareable(value: Any) -> bool:

@@ -11,7 +11,7 @@ from ptconform.examining.prediction import Prediction
 _SHOWN_PLAIN_ITEMS = 20
 _SHOWN_GLOBALS = 200
 _ANSWERS = {
-    "yes": "yes",
+    "yes": "yes, as far as its cases show",
     "unknown": "unknown",
     "perhaps": "perhaps not",
     "refuses": "no, it refuses it",

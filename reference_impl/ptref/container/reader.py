@@ -45,7 +45,8 @@ class ArchiveReader:
             self.archive_name = self._index.folder
             self.version = self._read_version()
         except BaseException:
-            self.close()
+            if self._source is not origin:
+                self.close()
             raise
 
     def __enter__(self) -> Self:

@@ -1,0 +1,204 @@
+"""`ptconform check`: on every golden file, on other projects' files, and as a command."""
+
+import gzip
+import io
+import json
+import os
+import sys
+import zipfile
+from functools import cache
+
+import numpy as np
+import pytest
+
+import ptref
+from ptconform import locations
+from ptconform.catalog.rules import all_rules
+from ptconform.examining.checking import check
+from ptconform.examining.opening import open_file
+
+REAL_FILES = locations.ROOT.parent / "shared" / "real_files"
+# Such a file is sound, and is refused for what is asked of it.
+NOT_OF_THE_FILE = ("FORMAT-RELATIVE", "READ-", "CPP-MISSING")
+# Once a file is read, nothing shows these: they are in the spelling of a call or a pickle.
+NOT_ALWAYS_TOLD = {
+    f"tensors.{name}"
+    for name in """older old-calls old-classes foreign-pickle foreign foreign-zip64 loose comment
+    extra-records storage-views unrestricted zip64 cpp-pickle""".split()  # noqa: SIM905
+}
+
+
+def golden(name):
+    return locations.GOLDEN / f"{name}.pt"
+
+
+@cache
+def checked_goldens():
+    found = []
+    for path in sorted(locations.GOLDEN.glob("[ct][oe]n*/**/*.pt")):
+        case = json.loads(path.with_suffix(".json").read_bytes())
+        if case["op"] in ("tensors", "read_records"):
+            with open_file(path, as_container=case["op"] == "read_records") as opened:
+                opened.name = case.get("file_name", path.name)
+                found.append((case, check(opened)))
+    return found
+
+
+def test_exactly_the_bad_golden_files_have_errors_and_need_what_their_cases_need():
+    wrong, untold = [], []
+    for case, checked in checked_goldens():
+        is_bad = case["expect"] == "reject" and not case["rules"][0].startswith(NOT_OF_THE_FILE)
+        if case["expect"] != "either" and bool(checked.count("error")) != is_bad:
+            wrong.append(case["id"])
+        for each in checked.findings:
+            assert each.rule in all_rules()
+            assert each.offset is not None or each.rule in ("PICKLE-ANY-INPUT", "STREAM-DAMAGED")
+        if checked.needs and case["expect"] == "accept":
+            untold += {*case["features"]} - {*checked.needs.features} - NOT_ALWAYS_TOLD
+    assert len(checked_goldens()) > 1800
+    assert wrong == []
+    # The rest are features that a case names for a reason of its own.
+    assert len(untold) < 20, untold
+
+
+@pytest.mark.parametrize(
+    ("name", "features"),
+    [
+        ("basic/one-tensor", ""),
+        ("view/column-slice", "strides views"),
+        ("order/big-bfloat16", "big-endian dtype.bfloat16"),
+        ("format/compressed-zip-gzip", "compressed"),
+        ("archive/alignment-8", "alignments"),
+    ],
+)
+def test_a_file_needs_no_more_than_it_has(name, features):
+    with open_file(golden(f"tensor/{name}")) as opened:
+        needed = check(opened).needs.features
+    assert needed == ["tensors", *(f"tensors.{each}" for each in features.split())]
+
+
+@pytest.mark.skipif(not REAL_FILES.exists(), reason="needs the files of other projects")
+def test_no_file_of_another_project_has_an_error(ptconform):
+    done = ptconform("check", "--json", REAL_FILES)
+    assert (done.status, len(json.loads(done.text)["files"])) == (0, 101)
+
+
+@pytest.fixture
+def model(tmp_path):
+    ptref.save({name: np.arange(100, dtype="f4") for name in "abc"}, tmp_path / "model.pt")
+    return tmp_path / "model.pt"
+
+
+def findings(done):
+    return [
+        (f["severity"], f["rule"], f["offset"])
+        for f in json.loads(done.text)["files"][0]["findings"]
+    ]
+
+
+def rezip(path, **changes):
+    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            change = changes.get(name.rpartition("/")[2].replace(".", "_"), lambda data: data)
+            if change:
+                new.writestr(name, change(old.read(name)))
+
+
+def test_each_damaged_record_is_listed_with_its_offset(ptconform, model):
+    assert ptconform("check", "--strict", model).status == 0
+    data, archive = bytearray(model.read_bytes()), ptref.ArchiveReader(model)
+    offsets = [archive.offset(f"data/{key}") for key in "02"]
+    for offset in offsets:
+        data[offset + 9] ^= 1
+    model.write_bytes(data)
+    done = ptconform("check", "--json", model)
+    assert (done.status, findings(done)) == (1, [("error", "ZIP-CRC-CHECK", at) for at in offsets])
+    assert f"ZIP-CRC-CHECK at byte {offsets[1]}" in ptconform("check", model).text
+
+
+def test_one_fault_in_a_pickle_does_not_hide_the_next(ptconform, model):
+    too_long = lambda data: b"Ke\x85".join(data.rsplit(b"Kd\x85", 1))  # noqa: E731
+    rezip(model, data_pkl=too_long, **{"0": None, "1": lambda data: data[:-4]})
+    errors = [f for f in findings(ptconform("check", "--json", model)) if f[0] == "error"]
+    assert [rule for _, rule, _ in errors] == ["STORAGE-MISSING", "STORAGE-SIZE", "VIEW-BOUNDS"]
+    assert bytes(model.read_bytes()[offset] for *_, offset in errors) == b"QQR"
+
+
+def test_warnings_fail_only_if_strict(ptconform, model):
+    rezip(model, serialization_id=None)
+    done = ptconform("check", "--json", model)
+    assert done.status == 0
+    assert {"PAD-ALIGN", "SAVE-MAPPABLE", "ID-LAST"} <= {rule for _, rule, _ in findings(done)}
+    assert ptconform("check", "--strict", model).status == 1
+
+
+def test_every_save_of_a_stream_is_checked(ptconform, tmp_path):
+    stream = io.BytesIO()
+    for _ in range(3):
+        ptref.save(np.ones(9), stream, legacy=True)
+    data = stream.getvalue()
+    for content, expected in (
+        (data, []),
+        (data + b"junk", [("warning", "SAVE-LEGACY", len(data))]),
+        (data[:-1], [("error", "LEGACY-DAMAGED", len(data) - 80)]),
+    ):
+        (tmp_path / "a.gz").write_bytes(gzip.compress(content))
+        assert findings(ptconform("check", "--json", "a.gz")) == expected
+
+
+def test_a_folder_has_its_files_found_by_name_or_by_content(ptconform, model, tmp_path):
+    (inner := tmp_path / "sub" / "deep").mkdir(parents=True)
+    (inner / "pytorch_model.bin").write_bytes(model.read_bytes())
+    (inner / "failed.pth").write_text("<html>")
+    (inner / "notes.txt").write_text("<html>")
+    (inner / "loop").symlink_to(tmp_path)
+    os.mkfifo(inner / "pipe.pt")
+    done = ptconform("check", "--json", ".")
+    files = {os.path.basename(f["path"]): f["passed"] for f in json.loads(done.text)["files"]}
+    assert done.status == 1
+    assert files == {"model.pt": True, "failed.pth": False, "pytorch_model.bin": True}
+    (tmp_path / "empty").mkdir()
+    assert ptconform("check", "empty").status == 2
+    done = ptconform("check", "missing.pt", model)
+    assert (done.status, "model.pt: ok" in done.text, "missing.pt" in done.text) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    "pickle",
+    [b"cno_such\nthing\n.", b"\x80\x04\x8c\x07no_such\x8c\x05thing\x93.", b"(ino_such\nthing\n."],
+)
+def test_a_global_is_listed_whichever_opcode_names_it(ptconform, model, pickle):
+    rezip(model, data_pkl=lambda _: pickle)
+    (checked,) = json.loads(ptconform("check", "--json", model).text)["files"]
+    assert checked["globals"] == ["no_such.thing"]
+    assert "it has the global no_such.thing" in checked["needs"]["weights_only"]["reasons"]
+
+
+def test_a_report_tells_which_files_a_loader_reads(ptconform, tmp_path):
+    (tmp_path / "adapter.py").write_text(
+        "import json, sys, ptref\n"
+        "for line in sys.stdin:\n"
+        "    request = json.loads(line)\n"
+        "    try:\n"
+        "        reply = {'tensors': [\n"
+        "            {'name': n, 'dtype': t.dtype, 'shape': t.shape,\n"
+        "             'hex': t.numpy().tobytes('A').hex()}\n"
+        "            for n, t in ptref.tensors(ptref.load(request['path']))\n"
+        "            if 1 / (t.dtype != 'float64')]}\n"
+        "    except Exception as error:\n"
+        "        reply = {'rejected': str(error)}\n"
+        "    print(json.dumps({'id': request['id'], **reply}), flush=True)\n"
+    )
+    only = [f"--only=tensor/{glob}" for glob in ("basic/one*", "view/transpose*", "dtype/float64*")]
+    ptconform("run", *only, "--", sys.executable, "adapter.py")
+    (tmp_path / "report.json").rename(tmp_path / "mine.json")
+    square = ptref.Tensor.from_numpy(np.eye(3, dtype="f4"))
+    turned = ptref.Tensor(square.storage, "float32", 0, (3, 3), (1, 3))
+    values = {"yes": square, "misreads": turned, "refuses": np.eye(3), "unknown": square[1:]}
+    for answer, value in values.items():
+        ptref.save({"w": value}, tmp_path / f"{answer}.pt")
+    done = ptconform("check", "--json", "--report", "mine.json", ".")
+    said = {f["path"]: f["read_by"][0]["answer"] for f in json.loads(done.text)["files"]}
+    assert (done.status, said) == (0, {f"{answer}.pt": answer for answer in values})
+    assert "wrong data without an error" in ptconform("check", "--report=mine.json", ".").text
+    assert ptconform("check", "--report", "yes.pt", ".").status == 2

@@ -1,0 +1,188 @@
+"""`ptconform inspect` and `convert`, and what all three commands on files have in common."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections import OrderedDict
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import ptref
+from ptconform import locations
+from ptconform.cli.convert import convert_command
+from ptconform.cli.inspect import inspect_command
+from ptref import Global, Object, Tensor
+
+COMMANDS = [["check", "a.pt"], ["inspect", "a.pt"], ["convert", "--drop", "a.pt", "b.pt"]]
+PTCONFORM = [sys.executable, "-m", "ptconform"]
+
+
+def with_pickle(path, pickle):
+    with ptref.ArchiveWriter(path) as archive:
+        archive.put("data.pkl", pickle)
+
+
+def with_hole(path, size):
+    """One tensor of so many bytes, in a sparse file."""
+    ptref.save({"w": np.zeros(1 << 16, "u1")}, path)
+    pickle = ptref.ArchiveReader(path).get("data.pkl")
+    with ptref.ArchiveWriter(path) as archive:
+        archive.put("data.pkl", pickle.replace(b"J\0\0\1\0", b"J" + size.to_bytes(4, "little")))
+        archive.reserve("data/0", size)
+
+
+@pytest.mark.parametrize("legacy", [False, True])
+def test_inspect_shows_the_tree_and_the_records_and_reads_no_data(tmp_path, legacy):
+    weight, rows = Tensor.from_numpy(np.zeros((500, 500), "f4")), [1, "two"]
+    value = {"layer": {"w": weight, "row": weight[7]}, "rows": rows, "again": rows, "n": 2**60}
+    ptref.save(value, path := tmp_path / "a.pt", legacy=legacy)
+    with ptref.ReadCounter(path) as counter:
+        text = CliRunner().invoke(inspect_command, [str(path)]).output
+    assert 0 < counter.bytes_read < 5000
+    storage = "storage 0" if legacy else "data/0"
+    assert f"    row: float32 [500] in {storage} offset 3500 stride [1]\n" in text
+    assert "  rows: list #1\n    0: 1\n    1: 'two'\n  again: the list #1 again\n" in text
+    (save,) = json.loads(CliRunner().invoke(inspect_command, ["--json", str(path)]).output)["saves"]
+    assert (save["format"], save["version"]) == (("legacy", 1001) if legacy else ("zip", 3))
+    assert save["id"] == (None if legacy else ptref.ArchiveReader(path).serialization_id)
+    assert save["tensors"][0] == {"name": "layer.w", "dtype": "float32", "shape": [500, 500]}
+    assert save["value"]["items"][3] == {"key": "n", "type": "int", "value": str(2**60)}
+    (record,) = (each for each in save["records"] if each["name"] == storage)
+    assert path.read_bytes()[record["offset"] :].startswith(bytes(record["size"]))
+
+
+def test_inspect_shows_the_records_of_a_file_that_does_not_load(ptconform):
+    done = ptconform("inspect", locations.GOLDEN / "tensor/script/bad-storage-missing.pt")
+    assert (done.status, "constants.pkl" in done.text) == (1, True)
+    assert "STORAGE-MISSING" in done.text
+
+
+def test_convert_makes_tensors_of_arrays_and_keeps_what_is_shared(ptconform, tmp_path):
+    array, tensor = np.arange(6.0).reshape(2, 3).T, Tensor.from_numpy(np.arange(4))
+    tensor.storage.device = "cuda:1"
+    state = OrderedDict(a=array, b=array, c=tensor, d=tensor[2:], n=np.float32(1.5))
+    state._metadata, state["self"], state["text"] = {"": 1}, state, np.array(["x"])
+    options = {"weights_only": False, "keep_numpy": True, "keep_devices": True, "legacy": True}
+    ptref.save(state, tmp_path / "a.pt", **options)
+    assert ptconform("convert", "a.pt", "b.pt").status == 0
+    got = ptref.load(tmp_path / "b.pt")
+    assert (got["a"] is got["b"], got["self"] is got, got._metadata) == (True, True, {"": 1})
+    assert (got["a"].numpy().tolist(), got["n"], got["text"]) == (array.tolist(), 1.5, ["x"])
+    assert (got["c"].storage is got["d"].storage, got["d"].device) == (True, "cpu")
+    assert ptconform("check", "--strict", "b.pt").status == 0
+
+
+def test_convert_drops_only_when_told_to_and_names_each_loss(ptconform, tmp_path):
+    weight = Tensor.from_numpy(np.ones(2))
+    holder = Object(Global("my", "Holder"), new=True, state={"w": weight, "lr": 0.1})
+    value = {"holder": holder, "list": [1 << 3000, weight], "hook": Global("my", "hook")}
+    ptref.save(value, tmp_path / "a.pt", weights_only=False)
+    (tmp_path / "b.pt").write_text("old")
+    refused = ptconform("convert", "a.pt", "b.pt")
+    assert (refused.status, (tmp_path / "b.pt").read_text()) == (1, "old")
+    done = ptconform("convert", "--drop", "a.pt", "b.pt")
+    for loss in ("holder: the class my.Holder", "list.0: an integer", "hook: the global my.hook"):
+        assert loss in refused.text
+        assert loss in done.text
+    got = ptref.load(tmp_path / "b.pt")
+    assert [name for name, _ in ptref.tensors(got)] == ["holder.w", "list.1"]
+    assert (got["holder"]["lr"], got["list"][0], got["hook"]) == (0.1, None, "my.hook")
+
+
+def test_convert_keeps_every_tensor_of_a_module_and_says_what_it_leaves(ptconform, tmp_path):
+    root = ptref.ScriptObject.of({"w": np.ones(1), "size": 3})
+    module = ptref.Module(root, constants=(Tensor.from_numpy(np.ones(2)),), extra_files={"x": b""})
+    ptref.save(module, tmp_path / "a.pt")
+    done = ptconform("convert", "a.pt", "b.pt")
+    assert list(ptref.load(tmp_path / "b.pt")) == ["w", "CONSTANTS.c0"]
+    assert "attributes (size) or extra files (x)" in done.text
+
+
+def test_convert_does_not_lose_later_saves_or_its_input(ptconform, tmp_path):
+    with (tmp_path / "a.pt").open("wb") as file:
+        for step in range(2):
+            ptref.save(step, file, legacy=True)
+    assert ptconform("convert", "a.pt", "b.pt").status == 1
+    (tmp_path / "link.pt").symlink_to("a.pt")
+    assert ptconform("convert", "--drop", "a.pt", "link.pt").status == 2
+    assert sorted(os.listdir(tmp_path)) == ["a.pt", "link.pt"]
+
+
+def test_convert_streams(tmp_path):
+    with_hole(tmp_path / "a.pt", 1 << 26)
+    tracemalloc.start()
+    CliRunner().invoke(convert_command, [str(tmp_path / "a.pt"), str(tmp_path / "b.pt")])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1 << 23
+    assert ptref.load(tmp_path / "b.pt", lazy=False)["w"].shape == (1 << 26,)
+
+
+@pytest.mark.parametrize("trouble", ["damage", "full disk", "interrupt"])
+def test_convert_leaves_no_partial_output(tmp_path, trouble):
+    ptref.save([np.ones(9999), np.ones(9)], tmp_path / "a.pt")
+    (tmp_path / "b.pt").write_text("old")
+    if trouble == "damage":
+        with (tmp_path / "a.pt").open("r+b") as file:
+            os.pwrite(file.fileno(), b"x", ptref.ArchiveReader(tmp_path / "a.pt").offset("data/1"))
+    elif trouble == "interrupt":
+        with_hole(tmp_path / "a.pt", (1 << 31) - 1)
+    pipes = {"stderr": subprocess.PIPE, "text": True, "cwd": tmp_path}
+    with subprocess.Popen([*PTCONFORM, "convert", "a.pt", "b.pt"], **pipes) as process:
+        if trouble == "full disk":
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (50_000, 50_000))
+        while trouble == "interrupt" and len(os.listdir(tmp_path)) < 3 and process.poll() is None:
+            time.sleep(0.005)
+        if trouble == "interrupt":
+            process.send_signal(signal.SIGINT)
+        text = process.stderr.read()
+    expected = {"damage": (1, "ZIP-CRC-CHECK"), "full disk": (2, "cannot write b.pt")}
+    status, message = expected.get(trouble, (130, ""))
+    assert (process.returncode, message in text, "Traceback" in text) == (status, True, False)
+    assert sorted(os.listdir(tmp_path)) == ["a.pt", "b.pt"]
+    assert (tmp_path / "b.pt").read_text() == "old"
+
+
+HARD_PICKLES = {
+    "deep": b"\x80\x02" + b"]" * 50_000 + b"a" * 49_999 + b".",
+    "deep tuples": b"\x80\x02N" + b"\x85" * 50_000 + b".",
+    "deep calls": b"\x80\x02cm\nf\n" + b")R" * 20_000 + b".",
+    "doubling": b"\x80\x02]q\x00" + b"h\x00\x86q\x00" * 80 + b".",
+    "list in itself": b"\x80\x02]q\x00h\x00a.",
+    "tuple in itself": b"\x80\x02]q\x00\x85q\x01h\x00h\x01a0.",
+    "object in itself": b"\x80\x02cm\nC\n)\x81q\x00}h\x00h\x00sb.",
+    "odd keys": b"\x80\x04}((K\x01\x91N\x8b\x00\x10\x00\x00" + b"\x01" * 4096 + b"Nu.",
+    "escapes": b"\x80\x02}X\x07\x00\x00\x00\x1b[2J\xed\xa0\x80c\x1b[2J\n\x07\n)Rs.",
+}
+
+
+@pytest.mark.parametrize("name", HARD_PICKLES)
+def test_hard_values_get_an_answer_that_is_only_text(ptconform, tmp_path, name):
+    with_pickle(tmp_path / "a.pt", HARD_PICKLES[name])
+    for words in (*COMMANDS, ["inspect", "--json", "a.pt"], ["check", "b.pt"]):
+        done = ptconform(*words)
+        assert (done.status, "\x1b" in done.text, len(done.text) < 100_000) == (0, False, True)
+    assert "weights_only yes" in done.text
+
+
+@pytest.mark.parametrize("words", COMMANDS, ids=lambda words: words[0])
+def test_a_bad_file_is_status_1_and_a_missing_one_2(ptconform, tmp_path, words):
+    done = ptconform(*words)
+    assert (done.status, "cannot read a.pt" in done.text) == (2, True)
+    (tmp_path / "a.pt").write_text("version https://git-lfs.github.com/spec/v1")
+    done = ptconform(*words)
+    assert (done.status, "git lfs pull" in done.text) == (1, True)
+
+
+def test_a_file_can_come_from_a_pipe_and_the_output_can_be_cut_short(tmp_path):
+    ptref.save({str(n): np.ones(1) for n in range(2000)}, tmp_path / "a.pt")
+    line = f"cat a.pt | {sys.executable} -m ptconform inspect /dev/stdin | head -1"
+    done = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, check=True)
+    assert (done.stdout.split(), done.stderr) == ([b"format", b"ZIP", b"checkpoint"], b"")
