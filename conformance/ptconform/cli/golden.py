@@ -9,10 +9,12 @@ from ptconform import locations
 from ptconform.archives import captures
 from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
+from ptconform.files.sparse import SparseFile
 from ptconform.golden import folder
 from ptconform.golden.render import render
 from ptconform.ops.checkpoint_case import lines_to_capture
 from ptconform.quoting import plain
+from ptconform.schemas import published
 
 _LISTED = 50
 
@@ -32,15 +34,21 @@ _LISTED = 50
     "--capture", is_flag=True, help="First make one PyTorch release's captured files again."
 )
 @click.option("--python", metavar="EXE", help="The Python that holds that release.")
+@click.option("--schemas", is_flag=True, help="The JSON Schemas of spec/schemas instead.")
 def golden_command(
-    *, check: bool, out: Path | None, large: bool, capture: bool, python: str | None
+    *, check: bool, out: Path | None, large: bool, capture: bool, python: str | None, schemas: bool
 ) -> None:
     """Regenerate the golden files, or check them. Only --capture needs PyTorch.
 
     \b
       ptconform golden --check
       ptconform golden --out fixtures --large
+      ptconform golden --schemas
     """
+    if schemas and (large or capture):
+        raise SetupError("--schemas cannot go with --large or --capture")
+    if schemas and locations.INSTALLED and not (out or check):
+        raise SetupError("an installed suite does not change its own schemas; add --out DIR")
     if (python and not capture) or (capture and check):
         raise SetupError("--python goes with --capture, and --capture cannot go with --check")
     if capture and locations.INSTALLED:
@@ -53,8 +61,12 @@ def golden_command(
         else ()
     ):
         click.echo(f"captured {name}")
-    out = out or _default_folder(check)
-    files = render(bundled_cases().values(), large=large)
+    out = out or (published.FOLDER if schemas else _default_folder(check))
+    files = (
+        ((name, SparseFile.of(text)) for name, text in published.files().items())
+        if schemas
+        else render(bundled_cases().values(), large=large)
+    )
     found = folder.check(out, files) if check else folder.regenerate(out, files)
     differing = {"changed": found.changed, "missing": found.missing, "stray": found.stray}
     for kind, names in (

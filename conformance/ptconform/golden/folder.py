@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,7 +51,7 @@ def _compare(folder: Path, files: Files, *, repair: bool) -> Differences:
         if name not in present or not _holds(folder / name, content):
             (found.changed if name in present else found.missing).append(name)
             if repair:
-                _write(folder / name, content)
+                write(folder / name, content)
         present.discard(name)
     found.stray = sorted(present)
     return found
@@ -67,16 +68,22 @@ def _holds(path: Path, content: SparseFile) -> bool:
         )
 
 
-def _write(path: Path, content: SparseFile) -> None:
+def write(path: Path, content: SparseFile) -> None:
     if not content.has_holes:
         replace_file(path, content.to_bytes())
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not supports_holes(path.parent):
-        raise SetupError(f"{path} needs a file system with holes")
-    draft = path.with_suffix(".partial")
-    content.write(draft)
-    draft.replace(path)
+    require_holes(path.parent)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, "draft")
+        content.write(draft)
+        draft.replace(path)
+
+
+def require_holes(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:  # The probe's name may be taken.
+        if not supports_holes(Path(scratch)):
+            raise SetupError(f"the sparse files need a file system with holes, unlike {folder}")
 
 
 def _listed_in_index(folder: Path) -> set[str]:

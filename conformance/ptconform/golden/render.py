@@ -7,7 +7,7 @@ from typing import Any
 
 from ptconform import __version__
 from ptconform.files.sparse import SparseFile
-from ptconform.ops.interface import Case
+from ptconform.ops.interface import Case, Golden
 
 FORMAT = 1
 INDEX = "ptconform-index.json"
@@ -20,11 +20,20 @@ def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseF
         files = dict(_case_files(case, large))
         listed.append({"id": case.id, "op": case.op, "files": list(files)})
         yield from files.items()
-    yield INDEX, _json({"format": FORMAT, "suite": __version__, "cases": listed})
+    yield INDEX, as_json({"format": FORMAT, "suite": __version__, "cases": listed})
 
 
 def _case_files(case: Case, large: bool) -> Iterator[tuple[str, SparseFile]]:
     golden = case.golden()
+    omitted = case.is_bulky() and not large
+    if golden.file and (large or not (omitted or golden.file.has_holes)):
+        yield f"{case.id}.pt", golden.file
+    rest = {"omitted": True} if omitted else golden.expectation
+    yield f"{case.id}.json", as_json(head_of(case, golden) | rest)
+
+
+def head_of(case: Case, golden: Golden) -> dict[str, Any]:
+    """All keys of a case but those of its expectation."""
     stem = case.id.rpartition("/")[2]
     head: dict[str, Any] = {
         "id": case.id,
@@ -37,19 +46,16 @@ def _case_files(case: Case, large: bool) -> Iterator[tuple[str, SparseFile]]:
         **({"large": True} if case.large else {}),
         "origin": golden.origin,
     }
-    omitted = case.is_bulky() and not large
     if file := golden.file:
         head |= {"file": f"{stem}.pt", "size": file.size}
         if file.has_holes:
             head["extents"] = [{"offset": at, "hex": data.hex()} for at, data in file.extents]
         else:
             head["sha256"] = hashlib.sha256(file.to_bytes()).hexdigest()
-        if large or not (omitted or file.has_holes):
-            yield f"{case.id}.pt", file
-    yield f"{case.id}.json", _json(head | ({"omitted": True} if omitted else golden.expectation))
+    return head
 
 
-def _json(document: dict[str, Any]) -> SparseFile:
+def as_json(document: dict[str, Any]) -> SparseFile:
     """One line for each key, and for each object of a list, so that diffs are short."""
     lines = []
     for key, value in document.items():

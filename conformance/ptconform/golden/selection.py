@@ -1,0 +1,73 @@
+"""Which cases an export holds."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from ptconform.cases import loader
+from ptconform.catalog import features
+from ptconform.errors import SetupError
+from ptconform.ops.interface import Case, Golden
+from ptconform.ops.table import CASE_TYPES
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A case has to pass each part that is given."""
+
+    only: tuple[str, ...] = ()
+    ops: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()  # It needs one of these.
+    claims: tuple[str, ...] = ()  # It needs nothing but these.
+    disclaims: tuple[str, ...] = ()
+    large: bool = False
+    extents: bool = False
+
+
+@dataclass
+class Selection:
+    cases: list[tuple[Case, Golden]] = field(default_factory=list)
+    only_as_twins: set[str] = field(default_factory=set)
+    left_out: dict[str, str] = field(default_factory=dict)  # With the reason.
+
+
+def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
+    """A refusal means nothing without the valid twin, so a case comes with it or not at all."""
+    claimed = features.with_core(
+        _named(wanted.claims, features.matching) or features.all_features()
+    )
+    claimed -= _named(wanted.disclaims, features.disclaimable)
+    about = _named(wanted.features, features.matching)
+    asked = [
+        case
+        for case in loader.select(cases, wanted.only)
+        if case.op in (wanted.ops or CASE_TYPES)
+        and (needs := case.needs()) <= claimed
+        and (not about or needs & about)
+    ]
+    built: dict[str, Golden] = {}
+
+    def too_big(case: Case) -> str | None:
+        if not wanted.large and (case.large or case.is_bulky()):
+            return "large"
+        golden = built[case.id] = built.get(case.id) or case.golden()
+        is_sparse = golden.file and golden.file.has_holes
+        return "sparse" if is_sparse and not (wanted.large or wanted.extents) else None
+
+    selection, kept = Selection(), set()
+    for case in asked:
+        twin = cases[case.twin] if case.twin else case
+        reason = (too_big(case) or too_big(twin)) if twin.needs() <= claimed else "twin"
+        if reason:
+            selection.left_out[case.id] = reason
+        else:
+            kept |= {case.id, twin.id}
+    selection.cases = [(case, built[name]) for name, case in cases.items() if name in kept]
+    selection.only_as_twins = kept - {case.id for case in asked}
+    return selection
+
+
+def _named(patterns: Iterable[str], resolve: Callable[[str], set[str]]) -> set[str]:
+    try:
+        return {name for pattern in patterns for name in resolve(pattern)}
+    except ValueError as error:
+        raise SetupError(str(error)) from None

@@ -1,0 +1,1 @@
+"""Implementations against features, from their reports."""
