@@ -11,7 +11,7 @@ class Kind(Enum):
 
     WRONG = ("wrong", "✗", "wrong or missing data, read or written with no error")
     CRASHED = ("crashed", "!", "a crash, a hang or a broken reply")
-    UNCHECKED = ("unchecked", "◇", "took a bad or ambiguous file, with no other harm seen")
+    UNCHECKED = ("unchecked", "◇", "took a bad, ambiguous or unsafe file as a sound one")
     REFUSED = ("refused", "○", "refused something good, or lacks a call or a quality")
     WARNED = ("warned", "△", "broke a SHOULD")
     PASSED = ("passed", "✓", "did what the specification asks")
@@ -43,8 +43,14 @@ _OF_OUTCOME = {
 
 def kind_of(case: StoredCase) -> Kind:
     # Where a validation is not claimed, a bad file that was taken is `unsupported` too.
-    # A judge says "expected" of an answer that it compared, and not of a call that is lacking.
-    is_compared = "expected " in case.detail and "refused: " not in case.detail
-    if case.outcome is Outcome.UNSUPPORTED and case.expect != "accept" and is_compared:
+    if case.outcome is Outcome.UNSUPPORTED and case.expect != "accept" and _was_answered(case):
         return Kind.UNCHECKED
     return _OF_OUTCOME[case.outcome]
+
+
+def _was_answered(case: StoredCase) -> bool:
+    """Only the detail tells this from a lacking call. Of an answer, a judge names the place."""
+    _, place, finding = case.detail.partition(": ")
+    if case.op in ("tensors", "read_value"):  # These have no calls.
+        return bool(place)
+    return "expected " in finding and not finding.startswith("refused: ")

@@ -17,7 +17,6 @@ from ptconform.schemas.terms import (
     closed,
     either,
     list_of,
-    map_of,
     of_type,
     one_of,
     record,
