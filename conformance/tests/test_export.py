@@ -212,5 +212,5 @@ def test_the_example_passes_a_sound_reader_and_fails_faulty_ones(ptconform, tmp_
     assert (failed, passed > 500) == (set(), True)
     assert SPARSE in failures("reader.offset(name)", "reader.offset(name) >>> 0")[0]
     assert {BAD, TWIN} <= failures("new ArchiveReader(file)", "assert.fail()")[0]
-    unchecked = f'new ArchiveReader(file.replace("{BAD}.", "{TWIN}."))'
-    assert failures("new ArchiveReader(file)", unchecked)[0] == {BAD}
+    taken_for_bad = f'cases.get("{SPARSE}").expect = "reject"; const lacks'
+    assert failures("const lacks", taken_for_bad)[0] == {SPARSE}

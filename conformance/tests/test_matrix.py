@@ -164,6 +164,25 @@ def test_the_manual_with_real_reports(ptconform, tmp_path):
     assert "reshape(3, 4)[:, 1:3]" in (tmp_path / "matrix.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    ("answer", "cell"),
+    [("{'value': call['values'][0]}", "1 unchecked"), ("{'unsupported': 'no'}", "1 refused")],
+)
+def test_a_real_judge_tells_a_bad_file_taken_from_a_lacking_call(ptconform, tmp_path, answer, cell):
+    case = "container/version/too-new"
+    (tmp_path / "adapter.py").write_text(
+        "import json, sys\n"
+        f"results = [{answer} for call in json.load(open(sys.argv[1]))['calls']]\n"
+        "for line in sys.stdin:\n"
+        "    print(json.dumps({'id': json.loads(line)['id'], 'results': results}), flush=True)\n"
+    )
+    adapter = (sys.executable, "adapter.py", locations.GOLDEN / f"{case}.json")
+    done = ptconform("run", "--only", case, "--claim", "read_records", "--", *adapter)
+    assert set(done.outcomes.values()) == {"unsupported"}
+    text = markdown.render(matrix_of(tmp_path / "report.json"), compact=False)
+    assert cells_of(text)["read.check.version"] == [cell]
+
+
 def test_names_of_columns(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("a.json", "k=v.json"):

@@ -36,7 +36,7 @@ def traits(value, place=""):
     if isinstance(value, list):
         return {trait for each in value[:40] for trait in traits(each, place)}
     if not isinstance(value, dict):
-        return {(place, type(value))}
+        return {(place, type(value), isinstance(value, int) and value < 0)}
     kind = value.get("op") or value.get("call") or value.get("type") or ""
     kind += value.get("expect", "") if "call" in value else ""
     inner = {trait for key, each in value.items() for trait in traits(each, f"{kind}.{key}")}

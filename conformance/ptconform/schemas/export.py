@@ -96,7 +96,7 @@ def _calls(op: str) -> Schema:
         value, refusal = calls.value(kind), {"must_reject": TRUE}
         of_modules = {"value": value, **refusal, "may_reject": TRUE, "mention": TEXT}
         expected: dict[str, dict[str, Schema]] = {
-            "read_records": {"values": list_of(value), "tolerated": list_of(value)}
+            "read_records": {"values": list_of(value), "tolerated": list_of({})}
             | {"may_reject": TRUE, "deciding": TRUE},
             "write_records": {"expect": _EXPECT},
             "read_stream": {**_TENSORS, "value": NODE, "hex": HEX, **refusal},
