@@ -182,3 +182,19 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     )  # Even as root.
     with pytest.raises(PermissionError):
         ArchiveWriter(tmp_path / "m.pt")
+
+
+def test_pieces_give_the_same_archive_as_the_whole():
+    data, files = b"PK\x07\x08" + bytes(range(200)), [io.BytesIO(), io.BytesIO()]
+    with ArchiveWriter(files[0]) as whole, ArchiveWriter(files[1]) as in_pieces:
+        whole.put("a", data)
+        in_pieces.put_pieces("a", len(data), (data[at : at + 3] for at in range(0, len(data), 3)))
+    assert files[0].getvalue() == files[1].getvalue()
+
+
+@pytest.mark.parametrize("size", [2, 4])
+def test_pieces_of_another_size_leave_no_file(tmp_path, size):
+    writer = ArchiveWriter(tmp_path / "a.pt")
+    with pytest.raises(FormatError, match="are not"):
+        writer.put_pieces("a", size, [b"abc"])
+    assert (writer.closed, list(tmp_path.iterdir())) == (True, [])
