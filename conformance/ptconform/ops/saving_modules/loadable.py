@@ -13,8 +13,8 @@ from ptconform.quoting import quoted
 from ptconform.scripts.parts import all_parts
 from ptref.container import debug_filter
 from ptref.limits import USUAL, Limits
-from ptref.modules.archive import code_record
 from ptref.modules import type_names
+from ptref.modules.archive import code_record
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration, parse
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.tables import Buffer, Table
