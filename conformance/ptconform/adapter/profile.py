@@ -60,6 +60,11 @@ class Target:
     by_content: bool = False  # Whether the names of tensors are ignored.
     timeout: float = DEFAULT_TIMEOUT
 
+    @property
+    def files(self) -> list[Path]:
+        """Those that a run reads."""
+        return [path for path in (self.profile, self.known_failures, *self.cases) if path]
+
     def claims_given(self, answered_ops: set[str]) -> frozenset[str]:
         implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
         return (features.with_core(self.claims) | implied) - self.disclaims

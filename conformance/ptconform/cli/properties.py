@@ -67,7 +67,7 @@ def properties_command(
     settings = Search(
         seed, examples, choice.strict, known_failures.load_optional(target.known_failures).excludes
     )
-    files.check(target)
+    files.check(target.files)
     selected = loader.select(PROPERTIES, only, "properties")
 
     started = time.monotonic()

@@ -1,22 +1,23 @@
 """The flags that ask for report files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ptconform.adapter.profile import Target
 from ptconform.cli.targets import FILE, Function
 from ptconform.errors import SetupError
 from ptconform.files.atomic import replace_file
-from ptconform.reports import json_report, junit
+from ptconform.reports import annotations, json_report, junit, markdown
 from ptconform.reports.report import Report
 
 _FORMATS: dict[str, tuple[str, Callable[[Report], bytes]]] = {
     "json": ("Write a JSON report.", json_report.render),
     "junit": ("Write a JUnit XML report.", junit.render),
+    "markdown": ("Write a summary in Markdown.", markdown.render),
+    "annotations": ("Write annotations for GitHub Actions to print.", annotations.render),
 }
 
 
@@ -33,10 +34,9 @@ class ReportFiles:
             name: path for name in _FORMATS if (path := options.pop(name))
         }
 
-    def check(self, target: Target) -> None:
+    def check(self, inputs: Iterable[Path]) -> None:
         """Before the run, so that a wrong path costs neither its time nor another file."""
-        inputs = (target.profile, target.known_failures, *target.cases)
-        taken = [os.path.realpath(path) for path in inputs if path]
+        taken = [os.path.realpath(path) for path in inputs]
         for path in self._paths.values():
             if str(path) == "-":
                 raise SetupError("a report goes to a file; standard output has the text for people")

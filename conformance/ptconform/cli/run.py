@@ -2,7 +2,7 @@
 
 import re
 import time
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,9 @@ from ptconform.cli.reporting import ReportFiles, report_options
 from ptconform.cli.targets import FOLDER, TargetChoice, TargetCommand, target_options
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
-from ptconform.reports import terminal
-from ptconform.reports.report import Report, Rows
+from ptconform.reports import merging, terminal
+from ptconform.reports.report import Report
 from ptconform.run import gate, known_failures, known_failures_update, shards
-from ptconform.run.gate import Graded
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
 
@@ -75,10 +74,11 @@ def run_command(
             "--update-known-failures needs --known-failures FILE, or known_failures in the profile"
         )
     known = known_failures.load_optional(target.known_failures, may_be_absent=update)
-    files.check(replace(target, cases=target.cases + case_paths))
+    files.check([*target.files, *case_paths])
     cases = loader.with_own_cases(target.cases + case_paths)
     candidates = loader.own_cases(case_paths, cases) if case_paths else cases
-    selected = shards.shard(loader.select(candidates, only), *shard)
+    whole = loader.select(candidates, only)
+    selected = shards.shard(whole, *shard)
     if not selected:
         raise SetupError(
             "no case ran: " + ("this shard is empty" if candidates else "the case files hold none")
@@ -99,17 +99,11 @@ def run_command(
         click.echo("\n".join(known_failures_update.summary(target.known_failures, known, updated)))
         decided = gate.decide(run, updated, cases, full=full, strict=choice.strict)
 
-    def rerun(graded: Graded) -> Rows:
-        case = graded.result.case
-        words = [word for path in case_paths for word in ("--cases", str(path))]
-        return [
-            (
-                "rerun",
-                choice.command_line("run", *words, "--only", case.id, *["--large"] * case.large),
-            )
-        ]
-
-    details = {"shard": list(shard)} if shard[1] > 1 else {}
+    details: dict[str, object] = {}
+    if shard[1] > 1:
+        setup = merging.setup(target, session.assumed_claims, known, large=large)
+        details = {"shard": shard, "shard_of": merging.whole(whole, len(cases), setup)}
+    rerun = partial(choice.rerun, case_paths=case_paths)
     report = Report(target.name, decided, time.monotonic() - started, rerun, details)
     try:
         files.write(report)

@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,8 @@ import click
 from ptconform.adapter import profile
 from ptconform.adapter.profile import DEFAULT_TIMEOUT, Target
 from ptconform.errors import SetupError
+from ptconform.reports.report import Rows
+from ptconform.run.gate import Graded
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -99,6 +101,12 @@ class TargetChoice:
             by_content=self.match_by_content,
             timeout=self.timeout,
         )
+
+    def rerun(self, graded: Graded, case_paths: Sequence[Path] = ()) -> Rows:
+        case = graded.result.case
+        words = [word for path in case_paths for word in ("--cases", str(path))]
+        words += ["--only", case.id, *["--large"] * case.large]
+        return [("rerun", self.command_line("run", *words))]
 
     def command_line(self, subcommand: str, *arguments: str) -> str:
         """The command that tries the same target in the same way."""

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,12 +17,12 @@ MAX_VALUES = 1_000_000  # With every alias expanded.
 
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULL = "tag:yaml.org,2002:null"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),  # What `>` writes in Windows PowerShell.
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (b"", "utf-8"),
-)
+_ENCODINGS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",  # What `>` writes in Windows PowerShell.
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    b"": "utf-8",
+}
 _UNQUOTED_PYTHON = r"(?<![\"'])\{python}"
 _QUOTE_PYTHON = 'YAML takes { for the start of keys, so put text that starts "{python}" in quotes'
 _YAML_WORDS = {"`object`": "keys with values", "`array`": "a list", "`str`": "text"}
@@ -37,6 +37,13 @@ class Document:
     text: str
     root: yaml.Node | None
     data: Any
+    mark: bytes = b""  # The byte order mark that the file began with.
+
+    def encode(self, text: str) -> bytes:
+        """Text whose lines end in line feeds, as this file was saved."""
+        line_end = re.search(r"\r\n?|\n", self.text)
+        text = text.replace("\n", line_end[0]) if line_end else text
+        return self.mark + text.encode(_ENCODINGS[self.mark])
 
     def decode(self, shape: type[Shape]) -> Shape:
         return self.convert({} if self.data is None else self.data, shape, ())
@@ -76,7 +83,9 @@ def read(path: Path, *, scalars_as_text: bool = False) -> Document:
         raise SetupError(f"cannot read {path}: {error.strerror}") from None
     if len(raw) > MAX_BYTES:
         raise SetupError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MiB")
-    return parse(path, _decode_text(path, raw), scalars_as_text=scalars_as_text)
+    mark = next(mark for mark in _ENCODINGS if raw.startswith(mark))
+    text = _decode_text(path, raw.removeprefix(mark), _ENCODINGS[mark])
+    return replace(parse(path, text, scalars_as_text=scalars_as_text), mark=mark)
 
 
 def parse(path: Path, text: str, *, scalars_as_text: bool = False) -> Document:
@@ -98,9 +107,7 @@ def _error(path: Path, mark: Any, message: str) -> SetupError:
     return SetupError(f"{path}:{line}:{column}: {message}")
 
 
-def _decode_text(path: Path, raw: bytes) -> str:
-    mark, encoding = next(pair for pair in _BYTE_ORDER_MARKS if raw.startswith(pair[0]))
-    raw = raw.removeprefix(mark)
+def _decode_text(path: Path, raw: bytes, encoding: str) -> str:
     try:
         text = raw.decode(encoding)
     except UnicodeDecodeError as error:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ptconform import __version__
 from ptconform.errors import SetupError
-from ptconform.reports.report import TALLIES, Report, tallies_by_feature
+from ptconform.reports.report import TALLIES, Report, tallies_by_feature, tally
 from ptconform.run.gate import Graded, Standing
 from ptconform.verdict import Outcome
 
@@ -30,7 +30,23 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     detail: str = ""
     log: str = ""
     known_reason: str = ""
+    known_outcomes: tuple[Outcome, ...] = ()
+    known_place: tuple[str, int] | None = None
     newer_than_known_failures: bool = False
+    # The rest is what a merged report needs to explain a failure.
+    since: str = ""
+    why: str = ""
+    made_by: str = ""
+    rerun: str = ""
+
+
+class StoredWhole(Struct, frozen=True):
+    """What a shard is a part of."""
+
+    full: bool
+    cases: int
+    ids: str  # A digest of the ids of all its cases.
+    setup: dict[str, str]  # What else its shards must share, each as text or a digest.
 
 
 class StoredGate(Struct, frozen=True):
@@ -45,6 +61,7 @@ class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
     full: bool
     strict: bool
     shard: tuple[int, int] | None = None
+    shard_of: StoredWhole | None = None
     seed: int | None = None  # This and the next two are only from the properties.
     examples: dict[str, int] | None = None
     saved: dict[str, str] | None = None
@@ -68,7 +85,7 @@ def stored(report: Report) -> StoredReport:
             feature: {name: counts[name] for name in TALLIES}
             for feature, counts in tallies_by_feature(gate).items()
         },
-        cases=tuple(map(_case, gate.graded)),
+        cases=tuple(_case(each, report) for each in gate.graded),
     )
     return msgspec.structs.replace(made, **report.details)
 
@@ -94,9 +111,9 @@ def load(path: Path) -> StoredReport:
         raise SetupError(f"{path}: {advice}: {error if text else 'the file is empty'}") from None
 
 
-def _case(graded: Graded) -> StoredCase:
-    result, case = graded.result, graded.result.case
-    return StoredCase(
+def _case(graded: Graded, report: Report) -> StoredCase:
+    result, case, entry = graded.result, graded.result.case, graded.entry
+    made = StoredCase(
         id=case.id,
         op=case.op,
         outcome=result.outcome,
@@ -108,6 +125,14 @@ def _case(graded: Graded) -> StoredCase:
         broken_rule=result.verdict.rule or "",
         detail=result.verdict.summary,
         log=result.log,
-        known_reason=graded.entry.reason if graded.entry else "",
+        known_reason=entry.reason if entry else "",
+        known_outcomes=entry.outcomes if entry else (),
+        known_place=entry.place if entry else None,
         newer_than_known_failures=graded.newer,
+    )
+    if tally(graded) not in ("failed", "warned"):
+        return made
+    rerun = dict(report.rerun(graded)).get("rerun", "")
+    return msgspec.structs.replace(
+        made, since=case.since, why=case.why, made_by=case.describe(), rerun=rerun
     )

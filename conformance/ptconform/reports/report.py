@@ -60,9 +60,40 @@ def absent_features(gate: Gate) -> list[str]:
     return [] if writes or not gate.full else sorted(filter(None, blamed))
 
 
+def kind(graded: Graded) -> tuple[Outcome, str]:
+    """One bug often fails many cases, which then mostly share their outcome and their rule."""
+    return graded.result.outcome, graded.result.verdict.rule or graded.result.case.rules[0]
+
+
+def alike(gate: Gate, tallied: str) -> list[list[Graded]]:
+    """The cases of one tally by kind, with the one of fewest features first in each."""
+    groups: dict[tuple[Outcome, str], list[Graded]] = {}
+    chosen = (each for each in gate.graded if tally(each) == tallied)
+    for each in sorted(chosen, key=lambda each: len(each.result.case.needs())):
+        groups.setdefault(kind(each), []).append(each)
+    return list(groups.values())
+
+
+def outcome_counts(gate: Gate) -> str:
+    outcomes = Counter(each.result.outcome for each in gate.graded)
+    return ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome if outcomes[outcome])
+
+
+def standing_counts(gate: Gate) -> str:
+    standings = Counter(each.standing for each in gate.graded)
+    notes = [
+        (standings[Standing.FAILED], "failed"),
+        (sum(each.newer for each in gate.graded), "of them in cases newer than the known failures"),
+        (standings[Standing.CHANGED], "failed in another way than is known"),
+        (standings[Standing.FIXED], "known to fail, but did not"),
+        (standings[Standing.KNOWN], "failed as is known"),
+    ]
+    return ", ".join(f"{count} {note}" for count, note in notes if count)
+
+
 def explanation(graded: Graded, rerun: Rows) -> list[str]:
     """The lines under a failure's heading, each safe to print."""
-    case, verdict = graded.result.case, graded.result.verdict
+    case, verdict, entry = graded.result.case, graded.result.verdict, graded.entry
     rules = [
         all_rules()[name] for name in dict.fromkeys([verdict.rule or case.rules[0], case.rules[0]])
     ]
@@ -72,7 +103,8 @@ def explanation(graded: Graded, rerun: Rows) -> list[str]:
         ("made by", case.describe()),
         ("found", verdict.summary),
         ("note", graded.remark),
-        ("known", graded.entry.reason.strip() if graded.entry else ""),
+        ("known", entry.reason.strip() if entry else ""),
+        ("entry", "{}:{}".format(*entry.place) if entry and entry.place else ""),
         *(("log" if number == 0 else "", line[:300]) for number, line in enumerate(log)),
         *rerun,
     ]

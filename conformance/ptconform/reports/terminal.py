@@ -14,10 +14,13 @@ from ptconform.reports.report import (
     Report,
     absent_features,
     explanation,
+    kind,
+    outcome_counts,
+    standing_counts,
     tallies_by_feature,
     tally,
 )
-from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.gate import Gate, Graded
 from ptconform.verdict import Outcome
 
 # One bug often fails many cases. Past this many alike, each gets one line.
@@ -54,8 +57,7 @@ def show(report: Report) -> None:
     # Whoever picks a few cases wants to know how each went.
     show_findings(report, every=len(report.gate.graded) <= _FEW_CASES)
     _show_features(report.gate)
-    outcomes = Counter(each.result.outcome for each in report.gate.graded)
-    counts = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome if outcomes[outcome])
+    counts = outcome_counts(report.gate)
     total = len(report.gate.graded)
     click.echo(f"\n{total} case{'s' * (total != 1)} in {report.seconds:.1f} s: {counts}")
     show_gate(report.gate)
@@ -66,15 +68,7 @@ def show_gate(gate: Gate) -> None:
         click.echo(plain(problem))
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
-    standings = Counter(each.standing for each in gate.graded)
-    notes = [
-        (standings[Standing.FAILED], "failed"),
-        (sum(each.newer for each in gate.graded), "of them in cases newer than the known failures"),
-        (standings[Standing.CHANGED], "failed in another way than is known"),
-        (standings[Standing.FIXED], "known to fail, but did not"),
-        (standings[Standing.KNOWN], "failed as is known"),
-    ]
-    remarks = ", ".join(f"{count} {note}" for count, note in notes if count)
+    remarks = standing_counts(gate)
     if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
         click.echo("no case passed; only a full run shows that the implementation does anything")
     word = styled("PASS", "green") if gate.passed else styled("FAIL", "red")
@@ -87,7 +81,7 @@ def styled(text: str, colour: str) -> str:
 
 def _heading(graded: Graded) -> str:
     outcome = styled(graded.result.outcome, "red" if graded.fails_gate else "yellow")
-    return f"{outcome}  {graded.result.case.id}"
+    return f"{outcome}  {plain(graded.result.case.id)}"
 
 
 def show_findings(report: Report, *, every: bool) -> None:
@@ -96,11 +90,11 @@ def show_findings(report: Report, *, every: bool) -> None:
     seen: Counter[tuple[str, str]] = Counter()
     abridged = []
     for each in (each for each in graded if tally(each) in shown):
-        kind = (each.result.outcome, each.result.verdict.rule or each.result.case.rules[0])
-        seen[kind] += 1
-        if seen[kind] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
+        seen[kind(each)] += 1
+        if seen[kind(each)] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
             abridged.append(
-                f"{_heading(each)}  {kind[1]}" + (f"  ({each.remark})" if each.remark else "")
+                f"{_heading(each)}  {kind(each)[1]}"
+                + (f"  ({plain(each.remark)})" * bool(each.remark))
             )
             continue
         click.echo(f"\n{_heading(each)}")

@@ -67,7 +67,7 @@ def decide(
         hint = suggestion(name, all_ids) if number < _SUGGESTIONS else ""
         problems.append(f"the known failure {name} names no case{hint}")
     if full and not run.ended_early:
-        problems += _missing_evidence(run)
+        problems += missing_evidence(run)
     return Gate(graded, run.claims, problems, full, strict)
 
 
@@ -98,7 +98,7 @@ def is_evidence(result: Result) -> bool:
     return result.outcome is Outcome.PASS and result.case.expect == "accept"
 
 
-def _missing_evidence(run: Run) -> list[str]:
+def missing_evidence(run: Run) -> list[str]:
     """An implementation that does nothing fails nothing, so passing takes more than that."""
     claimed_ops = [op for op in CASE_TYPES if op in run.claims]
     if not claimed_ops:

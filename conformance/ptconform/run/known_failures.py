@@ -1,7 +1,7 @@
 """Reading a known-failures file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -39,6 +39,7 @@ class KnownFailure:
     outcomes: tuple[Outcome, ...]
     reason: str
     excludes: tuple[str, ...] = ()
+    place: tuple[str, int] | None = field(default=None, compare=False)  # Its file and line.
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,10 @@ def from_document(document: Document) -> KnownFailures:
                 raise document.error(
                     message + suggestion(kind, all_kinds()), "failures", index, "excludes"
                 )
-        entries[entry.case] = KnownFailure(outcomes, entry.reason, tuple(_listed(entry.excludes)))
+        node = document.node("failures", index)
+        place = (str(document.path), node.start_mark.line + 1) if node else None
+        excludes = tuple(_listed(entry.excludes))
+        entries[entry.case] = KnownFailure(outcomes, entry.reason, excludes, place)
     return KnownFailures(entries, stored.suite, document)
 
 

@@ -95,6 +95,11 @@ class Session:
         return self._target.claims_given(self._answered_ops)
 
     @property
+    def assumed_claims(self) -> frozenset[str]:
+        """Those that it would make if it answered every op, which no choice of cases changes."""
+        return self._assumed_claims
+
+    @property
     def answered_calls(self) -> frozenset[str]:
         """Those not called unsupported, or crashed on. An op with one result counts as a call."""
         return frozenset(self._answered_calls)

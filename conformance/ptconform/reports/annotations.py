@@ -1,0 +1,70 @@
+"""The workflow commands that GitHub Actions shows as annotations, once a step prints them."""
+
+import os
+
+from ptconform.quoting import plain
+from ptconform.reports.report import Report, alike, explanation
+from ptconform.run.gate import Graded
+
+# GitHub shows so many of each level for a step, and cuts a message at so many UTF-16 units.
+_MOST = 10
+_MESSAGE_UNITS = 4096
+_TITLE_UNITS = 255
+
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def render(report: Report) -> bytes:
+    problems = [plain(problem) for problem in report.gate.problems]
+    errors = [_command("error", "ptconform: the gate", problems[:_MOST], {})] if problems else []
+    errors += _findings("error", alike(report.gate, "failed"), _MOST - len(errors), report)
+    warnings = _findings("warning", alike(report.gate, "warned"), _MOST, report)
+    return "".join(errors + warnings).encode()
+
+
+def _findings(level: str, groups: list[list[Graded]], room: int, report: Report) -> list[str]:
+    """One for each kind, so that one bug does not take all the room."""
+    shown = groups if len(groups) <= room else groups[: room - 1]
+    commands = []
+    for first, *others in shown:
+        title = f"{first.result.outcome}: {plain(first.result.case.id)}"
+        title += f", and {len(others)} more of the same kind" * bool(others)
+        lines = explanation(first, report.rerun(first))
+        commands.append(_command(level, title, lines, _place(first)))
+    if rest := sum(map(len, groups[len(shown) :])):
+        remark = f"{rest} more are in the job's summary and its log."
+        commands.append(_command(level, "ptconform", [remark], {}))
+    return commands
+
+
+def _place(graded: Graded) -> dict[str, str]:
+    """The known failure that is out of date, if there is one."""
+    if graded.entry is None or graded.entry.place is None:
+        return {}
+    path, line = graded.entry.place
+    root = os.path.join(os.path.realpath(os.environ.get("GITHUB_WORKSPACE", ".")), "")
+    path = os.path.realpath(path) if "\0" not in path else path
+    if not path.startswith(root):
+        return {}
+    return {"file": plain(path.removeprefix(root).replace(os.sep, "/")), "line": str(line)}
+
+
+def _command(level: str, title: str, lines: list[str], place: dict[str, str]) -> str:
+    # The longest lines give way, so that the last, which says how to rerun, stays.
+    share = _MESSAGE_UNITS
+    while _units(message := "\n".join(_cut(line, share) for line in lines)) > _MESSAGE_UNITS:
+        share = share * 3 // 4
+    properties = {"title": _cut(title, _TITLE_UNITS), **place}
+    listed = ",".join(f"{key}={text.translate(_IN_PROPERTY)}" for key, text in properties.items())
+    return f"::{level} {listed}::{message.translate(_IN_MESSAGE)}\n"
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _cut(text: str, units: int) -> str:
+    if _units(text) <= units:
+        return text
+    return text.encode("utf-16-le")[: 2 * (units - 3)].decode("utf-16-le", "ignore") + "..."

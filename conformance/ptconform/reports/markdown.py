@@ -1,0 +1,86 @@
+"""The summary for a CI job's page, or a pull request. Text from outside goes only in code."""
+
+import re
+from collections.abc import Iterator
+
+from ptconform import __version__
+from ptconform.quoting import brief, plain
+from ptconform.reports.report import (
+    TALLIES,
+    Report,
+    alike,
+    explanation,
+    outcome_counts,
+    standing_counts,
+    tallies_by_feature,
+)
+from ptconform.run.gate import Gate, Graded
+
+# GitHub drops a step's summary of over 1 MiB. The rest is room for the head and the table.
+_FINDINGS_BYTES = 800_000
+_LISTED = 20
+_LINE = 1000
+
+
+def render(report: Report) -> bytes:
+    gate = report.gate
+    scope = "A full run" if gate.full else "A part of a run"
+    remarks = standing_counts(gate)
+    blocks = [
+        f"### {'PASS' if gate.passed else 'FAIL'}: {_code(report.implementation)}",
+        f"{scope} of ptconform {__version__}: {outcome_counts(gate) or 'no case'}."
+        + (f" Of these, {remarks}." if remarks else ""),
+        *([_fenced(_abridged(gate.problems))] if gate.problems else []),
+        *_findings(report),
+        _features(gate),
+    ]
+    return ("\n\n".join(blocks) + "\n").encode()
+
+
+def _findings(report: Report) -> Iterator[str]:
+    groups = alike(report.gate, "failed") + alike(report.gate, "warned")
+    room = _FINDINGS_BYTES
+    for number, group in enumerate(groups):
+        block = _finding(group, report)
+        room -= len(block.encode())
+        if room < 0:
+            yield f"{sum(map(len, groups[number:]))} more are in the log and the JSON report."
+            return
+        yield block
+
+
+def _finding(group: list[Graded], report: Report) -> str:
+    first, *others = group
+    lines = explanation(first, report.rerun(first))
+    if others:
+        lines += ["", f"{len(others)} more of the same kind:"]
+        lines += _abridged([each.result.case.id for each in others])
+    return f"#### {first.result.outcome}: {_code(first.result.case.id)}\n\n{_fenced(lines)}"
+
+
+def _features(gate: Gate) -> str:
+    rows = [["feature", "claimed", *TALLIES], ["---", "---", *["--:"] * len(TALLIES)]]
+    for feature, counts in tallies_by_feature(gate).items():
+        if feature in gate.claims or set(counts) - {"unsupported", "other"}:
+            cells = (str(counts[name] or "") for name in TALLIES)
+            rows.append([_code(feature), "yes" if feature in gate.claims else "no", *cells])
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return f"<details><summary>By feature</summary>\n\n{table}\n\n</details>"
+
+
+def _abridged(lines: list[str]) -> list[str]:
+    return lines[:_LISTED] + [f"and {len(lines) - _LISTED} more"] * (len(lines) > _LISTED)
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    text = brief(plain(text), _LINE)
+    return f"{_ticks(text, 1)} {text} {_ticks(text, 1)}"
+
+
+def _fenced(lines: list[str]) -> str:
+    text = "\n".join(brief(plain(line), _LINE) for line in lines)
+    return f"{_ticks(text, 3)}text\n{text}\n{_ticks(text, 3)}"
