@@ -171,6 +171,10 @@ def check_format(document: Document, newest: int) -> None:
         )
 
 
+def listed_features(patterns: str | list[str]) -> list[str]:
+    return patterns.replace(",", " ").split() if isinstance(patterns, str) else patterns
+
+
 def _words(document: Document, key: str, command: str | list[str]) -> list[str]:
     try:
         escaped = (
@@ -200,8 +204,7 @@ def _features(
     document: Document, key: str, patterns: str | list[str], resolve: Callable[[str], set[str]]
 ) -> frozenset[str]:
     found: set[str] = set()
-    listed = patterns.replace(",", " ").split() if isinstance(patterns, str) else patterns
-    for index, pattern in enumerate(listed):
+    for index, pattern in enumerate(listed_features(patterns)):
         try:
             found |= resolve(pattern)
         except ValueError as error:

@@ -1,7 +1,9 @@
 """ptconform properties"""
 
+import contextlib
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -75,11 +77,7 @@ def properties_command(
         f"{plain(target.name)}: {len(selected)} of {len(PROPERTIES)} properties, seed {seed}"
     )
     findings = []
-    with (
-        open_session(target, Settings()) as session,
-        tempfile.TemporaryDirectory() as home,
-    ):
-        set_hypothesis_home_dir(home)  # Or it leaves a cache in the user's folder.
+    with open_session(target, Settings()) as session, hypothesis_home():
         probed = probe(session)
         for prop in selected:
             if not session.ended_early:
@@ -127,6 +125,14 @@ def properties_command(
         )
         terminal.show_gate(decided)
     click.get_current_context().exit(0 if decided.passed else 1)
+
+
+@contextlib.contextmanager
+def hypothesis_home() -> Iterator[None]:
+    """Without one, Hypothesis leaves a cache in the user's folder."""
+    with tempfile.TemporaryDirectory() as home:
+        set_hypothesis_home_dir(home)
+        yield
 
 
 def _line(finding: Finding) -> str:

@@ -58,13 +58,16 @@ def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str
     return [plain(line) for line in lines]
 
 
-def entries_after(known: KnownFailures, gate: Gate, all_ids: set[str]) -> dict[str, KnownFailure]:
-    # An id that is unknown here may be one of a newer suite, whose entry must not be lost.
-    newer_file = known.suite is not None and KnownFailures({}, __version__).predates(known.suite)
-    if newer_file:
+def check_not_newer(known: KnownFailures) -> None:
+    """An id that is unknown here may be one of a newer suite, whose entry must not be lost."""
+    if known.suite is not None and KnownFailures({}, __version__).predates(known.suite):
         raise SetupError(
             f"the known failures are of suite {known.suite}; update them with that release"
         )
+
+
+def entries_after(known: KnownFailures, gate: Gate, all_ids: set[str]) -> dict[str, KnownFailure]:
+    check_not_newer(known)
     entries = {name: entry for name, entry in known.entries.items() if name in all_ids}
     for each in gate.graded:
         name, outcome = each.result.case.id, each.result.outcome

@@ -1,0 +1,47 @@
+"""Adding to a profile by editing its text, so that comments and layout survive."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from ptconform.adapter.profile import listed_features
+from ptconform.errors import SetupError
+from ptconform.files import yaml_document, yaml_edits
+from ptconform.files.yaml_document import Document
+from ptconform.files.yaml_edits import Edit
+
+
+def extended(
+    path: Path, *, claims: Sequence[str], cases: Sequence[str], known_failures: str
+) -> bytes:
+    """The file with more claims and folders of cases, and with `known_failures` if it has none."""
+    saved = yaml_document.read(path, scalars_as_text=True)
+    expected = dict(saved.data)
+    old_cases = expected.get("cases", [])
+    lists = {
+        "claims": (listed_features(expected.get("claims", [])), claims),
+        "cases": ([old_cases] if isinstance(old_cases, str) else old_cases, cases),
+    }
+    steps: list[Callable[[Document], Edit]] = []
+    if "known_failures" not in expected:
+        expected["known_failures"] = known_failures
+        steps.append(partial(yaml_edits.with_value, key="known_failures", value=known_failures))
+    for key, (held, more) in lists.items():
+        if more:
+            expected[key] = [*held, *more]
+            steps.append(partial(yaml_edits.with_items, key=key, items=more, held=held))
+    if not steps:
+        return path.read_bytes()
+    text = yaml_edits.editable(saved).text
+    try:
+        for step in steps:  # One at a time, since several may add to the end.
+            text = yaml_edits.applied(text, [step(yaml_document.parse(path, text))])
+        is_right = yaml_document.parse(path, text, scalars_as_text=True).data == expected
+    except SetupError:
+        is_right = False
+    if not is_right:
+        raise SetupError(
+            f"{path}: cannot add to a profile of this layout, so nothing was written; "
+            "write claims and cases as plain lists, without anchors or aliases"
+        )
+    return saved.encode(text)

@@ -1,0 +1,1 @@
+"""From a first run to a gate that is green, and only tightens."""

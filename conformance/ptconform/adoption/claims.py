@@ -1,0 +1,53 @@
+"""Which features a run shows to work."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ptconform.catalog.features import all_features, core_of
+from ptconform.run.gate import is_evidence
+from ptconform.run.runner import Result
+from ptconform.verdict import Outcome
+
+# Below all, since a claim with a few known failures still guards the cases that pass.
+ENOUGH = Fraction(3, 4)
+
+_SILENT = (Outcome.SKIPPED, Outcome.INCONCLUSIVE)
+_GOOD = (Outcome.PASS, Outcome.WARNING)
+
+
+def proposed(
+    results: Sequence[Result], held: frozenset[str], disclaimed: frozenset[str]
+) -> frozenset[str]:
+    """The held claims, and each feature that passes enough of the cases that claiming it brings."""
+    ops = {r.case.op for r in results if is_evidence(r) and r.case.needs() <= core_of([r.case.op])}
+    certain = held | (core_of(ops) - disclaimed)
+    open_ = {name for name, f in all_features().items() if f.op in certain} - certain - disclaimed
+    told = [(r.case.needs(), r) for r in results if r.outcome not in _SILENT]
+    # Refusing everything passes every case of a bad file, so it must take a good one if any exists.
+    to_accept = {name for r in results if r.case.expect == "accept" for name in r.case.needs()}
+    while open_:
+        allowed = certain | open_
+        told = [(needs, result) for needs, result in told if needs <= allowed]
+        shares = _shares(told, to_accept)
+        # Only the worst go, since they may be why the cases of another feature fail.
+        worst = min(shares.get(name, 0) for name in open_)
+        if worst >= ENOUGH:
+            break
+        open_ = {name for name in open_ if shares.get(name, 0) > worst}
+    return certain | open_
+
+
+def _shares(told: list[tuple[frozenset[str], Result]], to_accept: set[str]) -> dict[str, Fraction]:
+    tried: Counter[str] = Counter()
+    passed: Counter[str] = Counter()
+    accepted: set[str] = set()
+    for needs, result in told:
+        counted = needs - to_accept if result.verdict.by_refusal else needs
+        tried.update(counted)
+        if result.outcome in _GOOD:
+            passed.update(counted)
+            accepted |= needs if result.case.expect == "accept" else set()
+    return {
+        name: Fraction(passed[name], tried[name]) for name in tried.keys() - (to_accept - accepted)
+    }

@@ -1,0 +1,92 @@
+"""All that adopting a profile would change, found without changing anything."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+
+from ptconform.adapter.profile import Target
+from ptconform.adoption import baseline, claims, exclusions
+from ptconform.adoption.baseline import Baseline, NotAdoptedError
+from ptconform.adoption.exclusions import Exclusion
+from ptconform.ops.interface import Case
+from ptconform.properties.search import Search
+from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.known_failures import KnownFailures
+from ptconform.run.probe import probe
+from ptconform.run.runner import Run, Session, Settings, open_session
+from ptconform.verdict import Outcome
+
+# Takes a heading and a number of steps, and gives a function to call after each.
+Progress = Callable[[str, int], AbstractContextManager[Callable[[object], None]]]
+
+_REGRESSED = (
+    "this fails now, but is not a known failure; fix it, or record it with --accept-regressions"
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    settings: Settings
+    search: Search  # With no examples, the properties are left alone.
+    claims: frozenset[str]  # To make, whatever the run shows.
+    accept_regressions: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    baseline: Baseline
+    exclusions: list[Exclusion]
+
+
+def make(
+    target: Target,
+    known: KnownFailures,
+    cases: Mapping[str, Case],
+    choices: Choices,
+    progress: Progress,
+) -> Plan:
+    """Raises NotAdoptedError."""
+    strict = choices.search.strict
+    # Until a first adoption, there is nothing to regress from.
+    is_guarded = bool(known.suite or known.entries) and not choices.accept_regressions
+
+    def run_cases(session: Session, chosen: Sequence[Case], purpose: str) -> Run:
+        if not chosen:
+            return Run([], session.claims)
+        with progress(f"{len(chosen)} cases, {purpose}", len(chosen)) as advance:
+            return session.run(chosen, cases, advance)
+
+    with open_session(target, choices.settings) as session:
+        first = run_cases(session, list(cases.values()), "as the profile stands")
+    baseline.check_health(first, full=True, strict=strict)
+    if is_guarded and (worse := baseline.regressions(first, known, strict=strict)):
+        raise NotAdoptedError(_REGRESSED, Gate(worse, first.claims, [], True, strict))
+
+    held = first.claims | choices.claims
+    proposal = claims.proposed(first.results, held, target.disclaims)
+    with open_session(replace(target, claims=proposal, prepare=None), choices.settings) as session:
+        settled = baseline.settle(
+            first,
+            session.claims,
+            known,
+            cases,
+            lambda chosen, purpose: run_cases(session, chosen, purpose),
+            strict=strict,
+        )
+        baseline.check_health(settled.run, full=True, strict=strict)
+        if not choices.search.examples:
+            return Plan(settled, [])
+        probe(session)
+        search = replace(choices.search, excludes=KnownFailures(settled.entries).excludes)
+        found = []
+        with progress("the properties", 0) as advance:
+            for each in exclusions.exclusions(session, search, settled.run, advance):
+                result = each.finding.result
+                shown = Gate([Graded(result, Standing.FAILED)], session.claims, [], False, strict)
+                if result.outcome is Outcome.PROTOCOL_ERROR:
+                    baseline.check_health(Run([result], session.claims), full=False, strict=strict)
+                if is_guarded and exclusions.failed_before(result, first.claims, known.excludes):
+                    raise NotAdoptedError(_REGRESSED, shown)
+                found.append(each)
+        baseline.check_health(Run([], proposal, session.ended_early), full=False, strict=strict)
+    return Plan(settled, found)

@@ -1,0 +1,66 @@
+"""Writing what was found to the profile, its known failures and its own cases."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ptconform import __version__
+from ptconform.adapter import profile_update
+from ptconform.adapter.profile import Target
+from ptconform.adoption.plan import Plan
+from ptconform.cases import saving
+from ptconform.catalog.features import all_features, core_of, with_core
+from ptconform.files.atomic import replace_file
+from ptconform.run import known_failures_update
+from ptconform.run.known_failures import KnownFailures
+
+_KNOWN_FAILURES = "known-failures.yaml"
+_FOUND = "found-cases"
+
+
+@dataclass(frozen=True)
+class Files:
+    profile: Path
+    known_failures: Path
+    found: Path  # The folder for the failures of properties.
+
+    @classmethod
+    def of(cls, profile: Path, target: Target) -> "Files":
+        known = target.known_failures or profile.parent / _KNOWN_FAILURES
+        return cls(profile, known, profile.parent / _FOUND)
+
+
+def new_claims(target: Target, plan: Plan) -> list[str]:
+    """What the profile has yet to say. An op speaks for its core."""
+    claims = plan.baseline.run.claims
+    implied = {name for name in core_of(claims) if all_features()[name].op != name}
+    return [name for name in all_features() if name in claims - with_core(target.claims) - implied]
+
+
+def check(files: Files) -> None:
+    """Before the run, so that a profile that cannot be edited does not cost its time."""
+    profile_update.extended(
+        files.profile, claims=["tensors"], cases=[_FOUND], known_failures=_KNOWN_FAILURES
+    )
+
+
+def record(files: Files, target: Target, known: KnownFailures, plan: Plan) -> KnownFailures:
+    excluded = [each for each in plan.exclusions if each.kind]
+    is_listed = os.path.realpath(files.found) in map(os.path.realpath, target.cases)
+    profile = profile_update.extended(
+        files.profile,
+        claims=new_claims(target, plan),
+        cases=[_FOUND] if excluded and not is_listed else [],
+        known_failures=_KNOWN_FAILURES,
+    )
+    entries = dict(plan.baseline.entries)
+    # As a case and its known failure, so that fixing the fault takes the exclusion away too.
+    for each in excluded:
+        result = each.finding.result
+        path = saving.save(result.case, files.found, f"Found by {each.finding.property.id}.")
+        entry = known_failures_update.unexplained(result)
+        entries[f"found/{path.stem}"] = replace(entry, excludes=(str(each.kind),))
+    updated = known_failures_update.write(files.known_failures, known, entries, __version__)
+    if profile != files.profile.read_bytes():
+        replace_file(files.profile, profile)
+    return updated

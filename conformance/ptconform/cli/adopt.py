@@ -1,0 +1,166 @@
+"""ptconform adopt"""
+
+import contextlib
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import click
+
+from ptconform.adapter import profile
+from ptconform.adapter.profile import Target
+from ptconform.adoption import plan, recording
+from ptconform.adoption.baseline import NotAdoptedError
+from ptconform.adoption.plan import Choices, Plan
+from ptconform.cases import loader
+from ptconform.catalog import features
+from ptconform.cli.properties import hypothesis_home
+from ptconform.cli.targets import TargetChoice
+from ptconform.errors import SetupError
+from ptconform.properties.search import DEFAULT_EXAMPLES, Search
+from ptconform.properties.table import PROPERTIES
+from ptconform.quoting import plain
+from ptconform.reports import terminal
+from ptconform.reports.report import Report, Rows
+from ptconform.run import known_failures, known_failures_update
+from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.known_failures import KnownFailures
+from ptconform.run.runner import Settings
+from ptconform.verdict import Outcome
+
+_SHRINK_SECONDS = 5.0  # Enough to tell the kind of input.
+_SILENT = (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
+_RULES_SHOWN = 5
+
+
+@click.command("adopt")
+@click.argument("path", metavar="PROFILE.yaml", type=click.Path(path_type=Path))
+@click.option("--python", metavar="EXE", help="The Python that holds the implementation.")
+@click.option(
+    "--claim", "claims", metavar="FEATURE", multiple=True, help="Claim this, whatever passes."
+)
+@click.option("--strict", is_flag=True, help="Record what breaks a SHOULD too.")
+@click.option("--large", is_flag=True, help="Also run cases that read or write gigabytes.")
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Adapters to run at once."
+)
+@click.option(
+    "--examples",
+    metavar="N",
+    type=click.IntRange(0),
+    default=DEFAULT_EXAMPLES,
+    show_default=True,
+    help="Inputs for each property, as in your CI; 0 leaves them out.",
+)
+@click.option("--accept-regressions", is_flag=True, help="Record even what did not fail before.")
+@click.option("--dry-run", is_flag=True, help="Only say what would change.")
+def adopt_command(
+    *,
+    path: Path,
+    python: str | None,
+    claims: tuple[str, ...],
+    strict: bool,
+    large: bool,
+    jobs: int,
+    examples: int,
+    accept_regressions: bool,
+    dry_run: bool,
+) -> None:
+    """Claim the features that work, and record what still fails, so that the gate is green.
+
+    Run again, it only tightens: it adds claims, removes the entries that now pass, and stops at
+    a regression.
+
+    \b
+      ptconform adopt conformance/profile.yaml
+      ptconform adopt conformance/profile.yaml --dry-run
+    """
+    if not path.is_file():
+        raise SetupError(f"{path}: expected a profile of your own; `ptconform init` writes one")
+    target = profile.from_profile(path, python)
+    files = recording.Files.of(path, target)
+    recording.check(files)
+    known = known_failures.load_optional(files.known_failures, may_be_absent=True)
+    known_failures_update.check_not_newer(known)
+    search = Search(examples=examples, strict=strict, shrink_seconds=_SHRINK_SECONDS)
+    choices = Choices(Settings(jobs, large), search, _forced(target, claims), accept_regressions)
+    choice = TargetChoice((str(path),), None, python, (), (), None, False, strict, None)
+    cases = loader.with_own_cases(target.cases)
+
+    try:
+        with hypothesis_home():
+            made = plan.make(target, known, cases, choices, _progress)
+    except NotAdoptedError as refusal:
+        _show_failures(refusal.gate, choice)
+        click.echo(f"\nNothing was written: {refusal}.")
+        click.get_current_context().exit(1)
+    lines = _summary(target, known, made)
+    if not dry_run:
+        updated = recording.record(files, target, known, made)
+        lines += known_failures_update.summary(files.known_failures, known, updated)
+    click.echo("\n".join(map(plain, lines)))
+    if left := [each.finding.result for each in made.exclusions if not each.kind]:
+        _show_failures(
+            Gate([Graded(left[0], Standing.FAILED)], frozenset(), [], False, strict), choice
+        )
+        click.echo("\nThis property fails on the core itself, so it stays red until that is fixed.")
+    gate_line = choice.command_line("run", *["--large"] * large)
+    click.echo("Nothing was written." if dry_run else plain(f"The gate is now: {gate_line}"))
+    click.get_current_context().exit(1 if left else 0)
+
+
+def _forced(target: Target, patterns: tuple[str, ...]) -> frozenset[str]:
+    named = Target("", target.launch).adjusted(patterns, (), None).claims
+    if both := named & target.disclaims:
+        raise SetupError(f"the profile disclaims {min(both)}; take it out there first")
+    return features.with_core(named) - target.disclaims
+
+
+@contextlib.contextmanager
+def _progress(heading: str, total: int) -> Iterator[Callable[[object], None]]:
+    click.echo(f"running {heading}")
+    if not total:
+        yield lambda step: click.echo(f"  {step}")
+        return
+    with terminal.progress(total, lines=total > 500) as advance:
+        yield advance
+
+
+def _show_failures(gate: Gate, choice: TargetChoice) -> None:
+    def rerun(graded: Graded) -> Rows:
+        name = graded.result.case.id
+        if name in PROPERTIES:
+            return [("rerun", choice.command_line("properties", "--only", name))]
+        return choice.rerun(graded)
+
+    terminal.show_findings(Report("", gate, 0.0, rerun, {}), every=False)
+    for problem in gate.problems:
+        click.echo(f"\n{plain(problem)}")
+
+
+def _summary(target: Target, known: KnownFailures, made: Plan) -> list[str]:
+    claims, run = recording.new_claims(target, made), made.baseline.run
+    lines = ["", f"New claims: {len(claims)}"]
+    lines += textwrap.wrap(
+        " ".join(claims), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
+    entries = made.baseline.entries
+    changed = {name for name, entry in entries.items() if known.entries.get(name) != entry}
+    fresh = [result for result in run.results if result.case.id in changed]
+    counts = Counter(entries[result.case.id].outcomes[0] for result in fresh)
+    listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])
+    lines.append(f"New known failures: {listed or 0}")
+    silent: dict[str, list[str]] = {}
+    for result in (each for each in fresh if each.outcome in _SILENT):
+        silent.setdefault(result.verdict.rule or result.case.rules[0], []).append(result.case.id)
+    if silent:
+        lines.append("  Fix these first, since they give wrong data and no error:")
+    for rule, names in sorted(silent.items(), key=lambda item: -len(item[1]))[:_RULES_SHOWN]:
+        lines.append(f"  {len(names):>5}  {rule}, as in {names[0]}")
+    for each in (each for each in made.exclusions if each.kind):
+        name, outcome = each.finding.property.id, each.finding.result.outcome
+        lines.append(f"Left out of the properties: {each.kind}, for a {outcome} in {name}")
+    if "tensors" in run.claims and "tensors.zip64" not in run.claims | target.disclaims:
+        lines.append("If the loader does not read a file whole, try --claim tensors.zip64.")
+    return lines

@@ -1,0 +1,67 @@
+"""ptconform init"""
+
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from ptconform.errors import SetupError
+from ptconform.quoting import plain
+from ptconform.starter import project
+from ptconform.starter.languages import LANGUAGES
+from ptconform.starter.project import SERVICES
+
+
+@click.command("init")
+@click.argument("folder", default="conformance", type=click.Path(path_type=Path))
+@click.option(
+    "--language",
+    required=True,
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    help="That of the adapter.",
+)
+@click.option(
+    "--ci",
+    type=click.Choice([*SERVICES, "none"], case_sensitive=False),
+    default="github",
+    show_default=True,
+    help="The service to write a workflow for.",
+)
+@click.option(
+    "--suite",
+    metavar="SOURCE",
+    help="Where CI gets ptconform: OWNER/REPOSITORY@COMMIT; for GitLab, what pip can install.",
+)
+def init_command(*, folder: Path, language: str, ci: str, suite: str | None) -> None:
+    """Start an adapter in FOLDER (conformance), with a profile and a CI workflow.
+
+    The adapter has one function to fill in. If any file is in the way, nothing is written.
+
+    \b
+      ptconform init --language rust
+      ptconform init --language go tests/conformance --ci gitlab
+    """
+    service = SERVICES.get(ci)
+    if suite is not None and service is None:
+        raise SetupError("--suite is for the workflow, and --ci none writes none")
+    root = project.repository_root()
+    contents = project.files(language, folder, root, ci if service else None, suite)
+    project.write(contents)
+    paths = [os.path.relpath(path) for path in contents]
+    profile = os.path.relpath(folder / "profile.yaml")
+    profile = shlex.quote(f"./{profile}" if profile.startswith("-") else profile)
+    steps = [
+        f"Fill in load() in {paths[0]}.",
+        f"Try it:         ptconform run {profile} --only tensor/basic",
+        f"Make it green:  ptconform adopt {profile}",
+    ]
+    if service and not suite:
+        steps.append(f"In {paths[-1]}, put where ptconform is for {service.placeholder}.")
+    if ci == "gitlab":
+        steps.append(f"In .gitlab-ci.yml, add: include: {SERVICES[ci].file}")
+    lines = [f"wrote {path}" for path in paths]
+    lines += ["", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
+    if "--python" in LANGUAGES[language].flags:
+        lines += ["", "If your loader is installed in another Python, add --python EXE."]
+    click.echo("\n".join(map(plain, lines)))

@@ -1,0 +1,58 @@
+"""What differs between the languages of adapters. Each has a folder of templates."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Language:
+    adapter: str  # The file with the function to fill in.
+    profile: tuple[str, ...]  # Its lines of the profile.
+    image: str  # For GitLab. It must have Python 3.11 or later among its packages.
+    github_steps: tuple[str, ...] = ()
+    install: str = ""  # How CI installs the loader.
+    flags: tuple[str, ...] = ()  # For ptconform in CI, where it has a Python of its own.
+    # Further files, each with the file, if any, that makes it needless from a folder above.
+    others: dict[str, str | None] = field(default_factory=dict)
+
+
+LANGUAGES = {
+    "python": Language(
+        adapter="adapter.py",
+        profile=(
+            'command: ["{python}", adapter.py]  # The Python that runs ptconform, or --python EXE.',
+            "env:",
+            '  PYTHONHASHSEED: "0"  # So that a fault shows in the same way in every run.',
+        ),
+        image="python:3.11",
+        github_steps=("- uses: actions/setup-python@v5", '  with: {python-version: "3.11"}'),
+        install="python -m pip install .",
+        flags=("--python", "python"),
+    ),
+    "javascript": Language(
+        adapter="adapter.mjs",
+        profile=("command: [node, adapter.mjs]",),
+        image="node:22-bookworm",
+        github_steps=("- uses: actions/setup-node@v4", '  with: {node-version: "22"}'),
+        install="if [ -f package.json ]; then npm install && npm run build --if-present; fi",
+    ),
+    "rust": Language(
+        adapter="adapter.rs",
+        profile=(
+            "prepare: [cargo, build, --quiet, --release, --target-dir, target]",
+            "command: [./target/release/adapter]",
+        ),
+        image="rust:1-bookworm",
+        others={"Cargo.toml": None, ".gitignore": None},
+    ),
+    "go": Language(
+        adapter="adapter.go",
+        profile=(
+            "prepare: [go, build, -o, adapter.exe, .]  # Windows needs the suffix.",
+            "command: [./adapter.exe]",
+        ),
+        image="golang:1-bookworm",
+        github_steps=("- uses: actions/setup-go@v5", "  with: {go-version: stable}"),
+        # Within the loader's own module, the adapter can import it as it is.
+        others={"go.mod": "go.mod", ".gitignore": None},
+    ),
+}
