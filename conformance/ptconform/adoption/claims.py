@@ -23,6 +23,7 @@ def proposed(
     ops = {r.case.op for r in results if is_evidence(r) and r.case.needs() <= core_of([r.case.op])}
     certain = held | (core_of(ops) - disclaimed)
     open_ = {name for name, f in all_features().items() if f.op in certain} - certain - disclaimed
+    open_ -= _costly(results, certain)
     told = [(r.case.needs(), r) for r in results if r.outcome not in _SILENT]
     # Refusing everything passes every case of a bad file, so it must take a good one if any exists.
     to_accept = {name for r in results if r.case.expect == "accept" for name in r.case.needs()}
@@ -36,6 +37,17 @@ def proposed(
             break
         open_ = {name for name in open_ if shares.get(name, 0) > worst}
     return certain | open_
+
+
+def _costly(results: Sequence[Result], claims: frozenset[str]) -> set[str]:
+    """Claims that would bring in files of gigabytes, which some loaders read into memory."""
+    waiting = [result.case for result in results if result.case.waits_for_large(claims)]
+    return {
+        name
+        for case in waiting
+        for name in case.needs()
+        if not case.waits_for_large(claims | {name})
+    }
 
 
 def _shares(told: list[tuple[frozenset[str], Result]], to_accept: set[str]) -> dict[str, Fraction]:

@@ -13,7 +13,7 @@ from ptconform.properties.search import Search
 from ptconform.run.gate import Gate, Graded, Standing
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
-from ptconform.run.runner import Run, Session, Settings, open_session
+from ptconform.run.runner import Result, Run, Session, Settings, open_session
 from ptconform.verdict import Outcome
 
 # Takes a heading and a number of steps, and gives a function to call after each.
@@ -36,6 +36,10 @@ class Choices:
 class Plan:
     baseline: Baseline
     exclusions: list[Exclusion]
+
+
+def as_gate(failure: Result) -> Gate:
+    return Gate([Graded(failure, Standing.FAILED)], frozenset(), [], full=False, strict=False)
 
 
 def make(
@@ -82,11 +86,10 @@ def make(
         with progress("the properties", 0) as advance:
             for each in exclusions.exclusions(session, search, settled.run, advance):
                 result = each.finding.result
-                shown = Gate([Graded(result, Standing.FAILED)], session.claims, [], False, strict)
                 if result.outcome is Outcome.PROTOCOL_ERROR:
                     baseline.check_health(Run([result], session.claims), full=False, strict=strict)
                 if is_guarded and exclusions.failed_before(result, first.claims, known.excludes):
-                    raise NotAdoptedError(_REGRESSED, shown)
+                    raise NotAdoptedError(_REGRESSED, as_gate(result))
                 found.append(each)
         baseline.check_health(Run([], proposal, session.ended_early), full=False, strict=strict)
     return Plan(settled, found)

@@ -24,7 +24,7 @@ from ptconform.quoting import plain
 from ptconform.reports import terminal
 from ptconform.reports.report import Report, Rows
 from ptconform.run import known_failures, known_failures_update
-from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.runner import Settings
 from ptconform.verdict import Outcome
@@ -101,9 +101,7 @@ def adopt_command(
         lines += known_failures_update.summary(files.known_failures, known, updated)
     click.echo("\n".join(map(plain, lines)))
     if left := [each.finding.result for each in made.exclusions if not each.kind]:
-        _show_failures(
-            Gate([Graded(left[0], Standing.FAILED)], frozenset(), [], False, strict), choice
-        )
+        _show_failures(plan.as_gate(left[0]), choice)
         click.echo("\nThis property fails on the core itself, so it stays red until that is fixed.")
     gate_line = choice.command_line("run", *["--large"] * large)
     click.echo("Nothing was written." if dry_run else plain(f"The gate is now: {gate_line}"))

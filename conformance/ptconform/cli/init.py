@@ -53,7 +53,7 @@ def init_command(*, folder: Path, language: str, ci: str, suite: str | None) -> 
     profile = shlex.quote(f"./{profile}" if profile.startswith("-") else profile)
     steps = [
         f"Fill in load() in {paths[0]}.",
-        f"Try it:         ptconform run {profile} --only tensor/basic",
+        f"Try it:         ptconform run {profile} --only tensor/basic/one-tensor",
         f"Make it green:  ptconform adopt {profile}",
     ]
     if service and not suite:

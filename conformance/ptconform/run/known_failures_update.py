@@ -110,7 +110,8 @@ def _edits(
     if "suite" in top:
         edits.append(new_value(*top["suite"], suite))
     else:
-        edits.append((first_key, first_key, f"suite: {suite}\n"))
+        at = end_of(text, top["format"][1]) if "format" in top else first_key
+        edits.append((at, at, f"suite: {suite}\n"))
 
     items = top["failures"][1].value if known.entries and "failures" in top else []
     for item, (name, entry) in zip(items, known.entries.items(), strict=False):
