@@ -83,7 +83,7 @@ runs:
           --json "$out/report.json" --junit "$out/report.xml" \
           --markdown "$out/summary.md" --annotations "$out/annotations" \
           "${words[@]}" 2>&1 || status=$?
-        echo "::$token::"
+        printf '\n::%s::\n' "$token"
 
         if [ -e "$out/annotations" ]; then cat "$out/annotations"; fi
         if [ -e "$out/summary.md" ]; then cat "$out/summary.md" >> "$GITHUB_STEP_SUMMARY"; fi

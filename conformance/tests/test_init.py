@@ -90,11 +90,11 @@ func listed(path string) (tensors []Tensor, err error) {
 """
 CASES = """\
 tensors:
-- {id: own/a-panic, <<: &a {rules: [VIEW-STRIDES], why: w, value: '{"w": torch.ones(2)}'}, file_name: a.panic}
+- {id: own/a-panic, <<: &a {rules: [VIEW-STRIDES], why: w, value: '{"w": torch.zeros(2)}'}, file_name: a.panic}
 - {id: own/a-refusal, <<: *a, file_name: a.refuse}
 - id: own/good
   <<: *a
-  value: '{"é": torch.arange(6.).reshape(2, 3), "n": torch.tensor(-2), "e": torch.ones(0)}'
+  value: '{"é": torch.arange(6.).reshape(2, 3), "n": torch.tensor(-2), "e": torch.zeros(0)}'
   file_name: é 🔥.pt
 write_records:
 - {id: own/long-request, rules: [PAD-ALIGN], why: w, calls: [{call: put, name: a, text: LONG}, {call: close}]}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ptconform.adapter.profile import listed_features
 from ptconform.errors import SetupError
@@ -16,7 +17,9 @@ def extended(
 ) -> bytes:
     """The file with more claims and folders of cases, and with `known_failures` if it has none."""
     saved = yaml_document.read(path, scalars_as_text=True)
-    expected = dict(saved.data)
+    expected = saved.decode(dict[str, Any])
+    if "command" not in expected:  # It was read before, but that was minutes ago.
+        raise saved.error("expected the key command")
     old_cases = expected.get("cases", [])
     lists = {
         "claims": (listed_features(expected.get("claims", [])), claims),

@@ -45,6 +45,7 @@ def check(files: Files) -> None:
 
 
 def record(files: Files, target: Target, known: KnownFailures, plan: Plan) -> KnownFailures:
+    known_failures_update.check_unchanged(files.known_failures, known)
     excluded = [each for each in plan.exclusions if each.kind]
     is_listed = os.path.realpath(files.found) in map(os.path.realpath, target.cases)
     profile = profile_update.extended(

@@ -1,8 +1,6 @@
 """ptconform adopt"""
 
 import contextlib
-import textwrap
-from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,7 +10,8 @@ from ptconform.adapter import profile
 from ptconform.adapter.profile import Target
 from ptconform.adoption import plan, recording
 from ptconform.adoption.baseline import NotAdoptedError
-from ptconform.adoption.plan import Choices, Plan
+from ptconform.adoption.plan import Choices
+from ptconform.adoption.summary import summary
 from ptconform.cases import loader
 from ptconform.catalog import features
 from ptconform.cli.properties import hypothesis_home
@@ -25,13 +24,9 @@ from ptconform.reports import terminal
 from ptconform.reports.report import Report, Rows
 from ptconform.run import known_failures, known_failures_update
 from ptconform.run.gate import Gate, Graded
-from ptconform.run.known_failures import KnownFailures
 from ptconform.run.runner import Settings
-from ptconform.verdict import Outcome
 
 _SHRINK_SECONDS = 5.0  # Enough to tell the kind of input.
-_SILENT = (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
-_RULES_SHOWN = 5
 
 
 @click.command("adopt")
@@ -92,16 +87,16 @@ def adopt_command(
         with hypothesis_home():
             made = plan.make(target, known, cases, choices, _progress)
     except NotAdoptedError as refusal:
-        _show_failures(refusal.gate, choice)
+        _show_failures(refusal.gate, choice, examples)
         click.echo(f"\nNothing was written: {refusal}.")
         click.get_current_context().exit(1)
-    lines = _summary(target, known, made)
+    lines = summary(target, known, made)
     if not dry_run:
         updated = recording.record(files, target, known, made)
         lines += known_failures_update.summary(files.known_failures, known, updated)
     click.echo("\n".join(map(plain, lines)))
     if left := [each.finding.result for each in made.exclusions if not each.kind]:
-        _show_failures(plan.as_gate(left[0]), choice)
+        _show_failures(plan.as_gate(left[0]), choice, examples)
         click.echo("\nThis property fails on the core itself, so it stays red until that is fixed.")
     gate_line = choice.command_line("run", *["--large"] * large)
     click.echo("Nothing was written." if dry_run else plain(f"The gate is now: {gate_line}"))
@@ -125,40 +120,18 @@ def _progress(heading: str, total: int) -> Iterator[Callable[[object], None]]:
         yield advance
 
 
-def _show_failures(gate: Gate, choice: TargetChoice) -> None:
+def _show_failures(gate: Gate, choice: TargetChoice, examples: int) -> None:
     def rerun(graded: Graded) -> Rows:
         name = graded.result.case.id
         if name in PROPERTIES:
-            return [("rerun", choice.command_line("properties", "--only", name))]
+            words = [
+                "--only",
+                name,
+                *["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES),
+            ]
+            return [("rerun", choice.command_line("properties", *words))]
         return choice.rerun(graded)
 
     terminal.show_findings(Report("", gate, 0.0, rerun, {}), every=False)
     for problem in gate.problems:
         click.echo(f"\n{plain(problem)}")
-
-
-def _summary(target: Target, known: KnownFailures, made: Plan) -> list[str]:
-    claims, run = recording.new_claims(target, made), made.baseline.run
-    lines = ["", f"New claims: {len(claims)}"]
-    lines += textwrap.wrap(
-        " ".join(claims), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-    )
-    entries = made.baseline.entries
-    changed = {name for name, entry in entries.items() if known.entries.get(name) != entry}
-    fresh = [result for result in run.results if result.case.id in changed]
-    counts = Counter(entries[result.case.id].outcomes[0] for result in fresh)
-    listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])
-    lines.append(f"New known failures: {listed or 0}")
-    silent: dict[str, list[str]] = {}
-    for result in (each for each in fresh if each.outcome in _SILENT):
-        silent.setdefault(result.verdict.rule or result.case.rules[0], []).append(result.case.id)
-    if silent:
-        lines.append("  Fix these first, since they give wrong data and no error:")
-    for rule, names in sorted(silent.items(), key=lambda item: -len(item[1]))[:_RULES_SHOWN]:
-        lines.append(f"  {len(names):>5}  {rule}, as in {names[0]}")
-    for each in (each for each in made.exclusions if each.kind):
-        name, outcome = each.finding.property.id, each.finding.result.outcome
-        lines.append(f"Left out of the properties: {each.kind}, for a {outcome} in {name}")
-    if "tensors" in run.claims and "tensors.zip64" not in run.claims | target.disclaims:
-        lines.append("If the loader does not read a file whole, try --claim tensors.zip64.")
-    return lines

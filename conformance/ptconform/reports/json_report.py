@@ -31,9 +31,9 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     log: str = ""
     known_reason: str = ""
     known_outcomes: tuple[Outcome, ...] = ()
-    known_place: tuple[str, int] | None = None
     newer_than_known_failures: bool = False
     # The rest is what a merged report needs to explain a failure.
+    known_place: tuple[str, int] | None = None
     since: str = ""
     why: str = ""
     made_by: str = ""
@@ -127,12 +127,16 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         log=result.log,
         known_reason=entry.reason if entry else "",
         known_outcomes=entry.outcomes if entry else (),
-        known_place=entry.place if entry else None,
         newer_than_known_failures=graded.newer,
     )
     if tally(graded) not in ("failed", "warned"):
         return made
     rerun = dict(report.rerun(graded)).get("rerun", "")
     return msgspec.structs.replace(
-        made, since=case.since, why=case.why, made_by=case.describe(), rerun=rerun
+        made,
+        known_place=entry.place if entry else None,
+        since=case.since,
+        why=case.why,
+        made_by=case.describe(),
+        rerun=rerun,
     )

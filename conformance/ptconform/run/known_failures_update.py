@@ -37,11 +37,16 @@ def write(
     before = known.document
     if before and (entries, suite) == (known.entries, known.suite):
         return known
-    if path.exists() and (before is None or yaml_document.read(path).text != before.text):
-        raise SetupError(f"{path} was changed during the run, and is left as it is; run again")
+    check_unchanged(path, known)
     text = _edited_in_place(known, entries, suite) or _written_afresh(known, entries, suite)
     replace_file(path, before.encode(text) if before else text.encode())
     return known_failures.from_document(yaml_document.parse(path, text, scalars_as_text=True))
+
+
+def check_unchanged(path: Path, known: KnownFailures) -> None:
+    before = known.document
+    if path.exists() and (before is None or yaml_document.read(path).text != before.text):
+        raise SetupError(f"{path} was changed during the run, and is left as it is; run again")
 
 
 def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str]:
