@@ -134,12 +134,22 @@ def test_a_file_that_is_saved_during_the_run_is_not_lost(suite):
     assert (KNOWN.read_text(), Path("p.yaml").read_text()) == ("# Saved meanwhile.", PROFILE)
 
 
-def test_the_properties_are_green_until_the_fault_is_fixed_and_red_if_it_returns(
-    suite, monkeypatch
-):
+@pytest.fixture
+def one_property(suite, monkeypatch):
     name = "property/tensor/dtypes"
     monkeypatch.setattr(exclusions, "PROPERTIES", {name: exclusions.PROPERTIES[name]})
-    monkeypatch.setattr("ptconform.cli.adopt._SHRINK_SECONDS", 0.2)
+    monkeypatch.setattr("ptconform.cli.adopt._SHRINK_SECONDS", 0.05)
+    return name
+
+
+def test_a_property_that_fails_on_the_core_is_not_called_green(one_property, monkeypatch):
+    monkeypatch.setattr(exclusions, "_kinds", lambda case: [])
+    status, text = adopt(["spoils int8"], examples=30)
+    assert (status, "stays red" in text, list(recorded())) == (1, True, [INT8])
+
+
+def test_the_properties_are_green_until_a_fault_is_fixed_and_red_at_a_new_one(one_property):
+    name = one_property
     assert adopt(["spoils int8"], examples=30)[0] == 0
     assert known_failures.load(KNOWN).excludes == {"tensors.dtype.int8"}
     assert command("properties", "p.yaml", "--only", name, "--examples", 30)[0] == 0

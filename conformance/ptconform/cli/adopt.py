@@ -15,7 +15,7 @@ from ptconform.adoption.summary import summary
 from ptconform.cases import loader
 from ptconform.catalog import features
 from ptconform.cli.properties import hypothesis_home
-from ptconform.cli.targets import TargetChoice
+from ptconform.cli.targets import TargetChoice, jobs_option, large_option, python_option
 from ptconform.errors import SetupError
 from ptconform.properties.search import DEFAULT_EXAMPLES, Search
 from ptconform.properties.table import PROPERTIES
@@ -31,15 +31,13 @@ _SHRINK_SECONDS = 5.0  # Enough to tell the kind of input.
 
 @click.command("adopt")
 @click.argument("path", metavar="PROFILE.yaml", type=click.Path(path_type=Path))
-@click.option("--python", metavar="EXE", help="The Python that holds the implementation.")
+@python_option
 @click.option(
     "--claim", "claims", metavar="FEATURE", multiple=True, help="Claim this, whatever passes."
 )
 @click.option("--strict", is_flag=True, help="Record what breaks a SHOULD too.")
-@click.option("--large", is_flag=True, help="Also run cases that read or write gigabytes.")
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Adapters to run at once."
-)
+@large_option
+@jobs_option
 @click.option(
     "--examples",
     metavar="N",

@@ -10,7 +10,14 @@ import click
 
 from ptconform.cases import loader
 from ptconform.cli.reporting import ReportFiles, report_options
-from ptconform.cli.targets import FOLDER, TargetChoice, TargetCommand, target_options
+from ptconform.cli.targets import (
+    FOLDER,
+    TargetChoice,
+    TargetCommand,
+    jobs_option,
+    large_option,
+    target_options,
+)
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
 from ptconform.reports import merging, terminal
@@ -40,10 +47,8 @@ def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int,
 @click.option(
     "--shard", metavar="I/N", default="1/1", callback=_parse_shard, help="Run one part of N."
 )
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Adapters to run at once."
-)
-@click.option("--large", is_flag=True, help="Also run cases that read or write gigabytes.")
+@jobs_option
+@large_option
 @click.option("--update-known-failures", "update", is_flag=True, help="Record this run's failures.")
 @click.option("--keep", type=FOLDER, help="Copy the files of failed cases here.")
 @report_options

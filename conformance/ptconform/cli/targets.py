@@ -19,6 +19,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
+python_option = click.option(
+    "--python", metavar="EXE", help="The Python that holds the implementation."
+)
+jobs_option = click.option(
+    "--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Adapters to run at once."
+)
+large_option = click.option(
+    "--large", is_flag=True, help="Also run cases that read or write gigabytes."
+)
+
 
 class TargetCommand(click.Command):
     """Takes what follows `--` as a program to run. click alone would not tell it from a name."""
@@ -43,7 +53,7 @@ def target_options(function: Function) -> Function:
     """Adds the parameters that make a TargetChoice."""
     options = [
         click.argument("names", nargs=-1),
-        click.option("--python", metavar="EXE", help="The Python that holds the implementation."),
+        python_option,
         click.option(
             "--claim",
             "claims",
