@@ -1,0 +1,135 @@
+"""ptconform adopt"""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import click
+
+from ptconform.adapter import profile
+from ptconform.adapter.profile import Target
+from ptconform.adoption import plan, recording
+from ptconform.adoption.baseline import NotAdoptedError
+from ptconform.adoption.plan import Choices
+from ptconform.adoption.summary import summary
+from ptconform.cases import loader
+from ptconform.catalog import features
+from ptconform.cli.properties import hypothesis_home
+from ptconform.cli.targets import TargetChoice, jobs_option, large_option, python_option
+from ptconform.errors import SetupError
+from ptconform.properties.search import DEFAULT_EXAMPLES, Search
+from ptconform.properties.table import PROPERTIES
+from ptconform.quoting import plain
+from ptconform.reports import terminal
+from ptconform.reports.report import Report, Rows
+from ptconform.run import known_failures, known_failures_update
+from ptconform.run.gate import Gate, Graded
+from ptconform.run.runner import Settings
+
+_SHRINK_SECONDS = 5.0  # Enough to tell the kind of input.
+
+
+@click.command("adopt")
+@click.argument("path", metavar="PROFILE.yaml", type=click.Path(path_type=Path))
+@python_option
+@click.option(
+    "--claim", "claims", metavar="FEATURE", multiple=True, help="Claim this, whatever passes."
+)
+@click.option("--strict", is_flag=True, help="Record what breaks a SHOULD too.")
+@large_option
+@jobs_option
+@click.option(
+    "--examples",
+    metavar="N",
+    type=click.IntRange(0),
+    default=DEFAULT_EXAMPLES,
+    show_default=True,
+    help="Inputs for each property, as in your CI; 0 leaves them out.",
+)
+@click.option("--accept-regressions", is_flag=True, help="Record even what did not fail before.")
+@click.option("--dry-run", is_flag=True, help="Only say what would change.")
+def adopt_command(
+    *,
+    path: Path,
+    python: str | None,
+    claims: tuple[str, ...],
+    strict: bool,
+    large: bool,
+    jobs: int,
+    examples: int,
+    accept_regressions: bool,
+    dry_run: bool,
+) -> None:
+    """Claim the features that work, and record what still fails, so that the gate is green.
+
+    Run again, it only tightens: it adds claims, removes the entries that now pass, and stops at
+    a regression.
+
+    \b
+      ptconform adopt conformance/profile.yaml
+      ptconform adopt conformance/profile.yaml --dry-run
+    """
+    if not path.is_file():
+        raise SetupError(f"{path}: expected a profile of your own; `ptconform init` writes one")
+    target = profile.from_profile(path, python)
+    files = recording.Files.of(path, target)
+    recording.check(files)
+    known = known_failures.load_optional(files.known_failures, may_be_absent=True)
+    known_failures_update.check_not_newer(known)
+    search = Search(examples=examples, strict=strict, shrink_seconds=_SHRINK_SECONDS)
+    choices = Choices(Settings(jobs, large), search, _forced(target, claims), accept_regressions)
+    choice = TargetChoice((str(path),), None, python, (), (), None, False, strict, None)
+    cases = loader.with_own_cases(target.cases)
+
+    try:
+        with hypothesis_home():
+            made = plan.make(target, known, cases, choices, _progress)
+    except NotAdoptedError as refusal:
+        _show_failures(refusal.gate, choice, examples)
+        click.echo(f"\nNothing was written: {refusal}.")
+        click.get_current_context().exit(1)
+    lines = summary(target, known, made)
+    if not dry_run:
+        updated = recording.record(files, target, known, made)
+        lines += known_failures_update.summary(files.known_failures, known, updated)
+    click.echo("\n".join(map(plain, lines)))
+    if left := [each.finding.result for each in made.exclusions if not each.kind]:
+        _show_failures(plan.as_gate(left[0]), choice, examples)
+        click.echo("\nThis property fails on the core itself, so it stays red until that is fixed.")
+    gate_line = choice.command_line("run", *["--large"] * large)
+    click.echo("Nothing was written." if dry_run else plain(f"The gate is now: {gate_line}"))
+    click.get_current_context().exit(1 if left else 0)
+
+
+def _forced(target: Target, patterns: tuple[str, ...]) -> frozenset[str]:
+    named = Target("", target.launch).adjusted(patterns, (), None).claims
+    if both := named & target.disclaims:
+        raise SetupError(f"the profile disclaims {min(both)}; take it out there first")
+    return features.with_core(named) - target.disclaims
+
+
+@contextlib.contextmanager
+def _progress(heading: str, total: int) -> Iterator[Callable[[object], None]]:
+    click.echo(f"running {heading}")
+    if not total:
+        yield lambda step: click.echo(f"  {step}")
+        return
+    with terminal.progress(total, lines=total > 500) as advance:
+        yield advance
+
+
+def _show_failures(gate: Gate, choice: TargetChoice, examples: int) -> None:
+    def rerun(graded: Graded) -> Rows:
+        name = graded.result.case.id
+        if name in PROPERTIES:
+            words = [
+                "--only",
+                name,
+                *["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES),
+            ]
+            return [("rerun", choice.command_line("properties", *words))]
+        return choice.rerun(graded)
+
+    terminal.show_findings(Report("", gate, 0.0, rerun, {}), every=False)
+    for problem in gate.problems:
+        click.echo(f"\n{plain(problem)}")
