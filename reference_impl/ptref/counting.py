@@ -5,7 +5,7 @@ import threading
 import weakref
 from typing import Self
 
-counters: "weakref.WeakSet[ReadCounter]" = weakref.WeakSet()
+counters: "set[weakref.ref[ReadCounter]]" = set()  # Not a WeakSet, which is slow to ask if empty.
 _lock = threading.Lock()
 
 
@@ -16,7 +16,7 @@ class ReadCounter:
         self.path = os.path.realpath(path)
         self.bytes_read = 0
         with _lock:
-            counters.add(self)
+            counters.add(weakref.ref(self, counters.discard))
 
     def __enter__(self) -> Self:
         return self
@@ -27,11 +27,11 @@ class ReadCounter:
     def close(self) -> None:
         """Stop counting. `bytes_read` keeps its value."""
         with _lock:
-            counters.discard(self)
+            counters.discard(weakref.ref(self))
 
 
 def count(real_path: str, length: int) -> None:
     with _lock:
-        for counter in counters:
-            if counter.path == real_path:
+        for reference in list(counters):
+            if (counter := reference()) and counter.path == real_path:
                 counter.bytes_read += length

@@ -3,6 +3,7 @@
 import io
 from typing import Any, Literal, NamedTuple
 
+from ptref import collector
 from ptref.checkpoint import archive, formats, legacy, relatives, tar
 from ptref.checkpoint.cursors import ForwardCursor, SourceCursor
 from ptref.container.reader import ArchiveReader
@@ -45,10 +46,11 @@ def identify(source: Source, limits: Limits, codecs: tuple[str, ...] = ()) -> Id
 
 def read(found: Identified, limits: Limits) -> tuple[Loaded, int]:
     """What it holds, and how many of its bytes that took."""
-    if found.format == "legacy":
-        cursor = SourceCursor(found.source)
-        return legacy.read(cursor, limits), cursor.tell()
-    return _WHOLE_FILE_READERS[found.format](found.source, limits), found.source.size
+    with collector.paused():
+        if found.format == "legacy":
+            cursor = SourceCursor(found.source)
+            return legacy.read(cursor, limits), cursor.tell()
+        return _WHOLE_FILE_READERS[found.format](found.source, limits), found.source.size
 
 
 def rest(cursor: ForwardCursor) -> Source:

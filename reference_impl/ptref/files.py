@@ -14,7 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import IO, Any
 
-from ptref import dispatch
+from ptref import collector, dispatch
 from ptref.checkpoint import archive, formats, relatives
 from ptref.checkpoint import legacy as legacy_stream
 from ptref.checkpoint.cursors import ForwardCursor
@@ -101,7 +101,8 @@ def save(
         keep_numpy=keep_numpy,
         progress=progress,
     )
-    (legacy_stream if legacy else archive).write(value, target, pickler)
+    with collector.paused():
+        (legacy_stream if legacy else archive).write(value, target, pickler)
 
 
 def _limits(size: int | None, *, limited: bool) -> Limits:

@@ -11,6 +11,7 @@ from typing import IO
 
 from ptref.source import PathOrStream
 
+_BUFFER = 1 << 18
 _ZEROS = bytes(1 << 20)
 
 
@@ -22,14 +23,12 @@ class Sink:
         self.position = 0
 
     def write(self, data: bytes | memoryview) -> None:
-        rest = memoryview(data)
-        self.position += len(rest)
-        while rest:
-            # A raw stream may take only a part; a home-made one may not say how much it took.
-            taken: int | None = self._stream.write(rest)
-            if taken == 0:
+        self.position += len(data)
+        # A raw stream may take only a part; a home-made one may not say how much it took.
+        while data and (taken := self._stream.write(data)) not in (len(data), None):
+            if not taken:
                 raise OSError("the stream takes no more bytes")
-            rest = rest[len(rest) if taken is None else taken :]
+            data = memoryview(data)[taken:]
 
     def skip(self, length: int) -> None:
         """Leave a hole where the stream can, and zeros where it cannot."""
@@ -70,7 +69,7 @@ class _FileSink(Sink):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
         self._draft = self._path.with_name(f".{secrets.token_hex(8)}.partial")
         try:
-            super().__init__(self._draft.open("xb"))
+            super().__init__(self._draft.open("xb", _BUFFER))
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from None
         self._remove_draft = weakref.finalize(self, _remove, self._stream, self._draft, os.getpid())

@@ -22,6 +22,7 @@ PathOrStream: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 # A stream's read() makes a copy of what it returns; this bounds that copy.
 _LARGEST_READ = 1 << 24
+_HAS_PREAD, _HAS_PREADV = hasattr(os, "pread"), hasattr(os, "preadv")
 
 
 class Source:
@@ -46,7 +47,9 @@ class Source:
         if offset + length > self.size:
             message = f"{length} bytes are needed here, but the file has {self.size} in all"
             raise FormatError("ZIP-BOUNDS", message, offset)
-        pieces = []
+        if len(first := self._read_some(offset, min(length, _LARGEST_READ))) == length:
+            return first
+        pieces, offset, length = [first], offset + len(first), length - len(first)
         while length:
             piece = self._read_some(offset, min(length, _LARGEST_READ))
             if not piece:
@@ -55,6 +58,9 @@ class Source:
             offset += len(piece)
             length -= len(piece)
         return b"".join(pieces)
+
+    def read_into(self, offset: int, buffer: memoryview) -> None:
+        buffer[:] = self.read(offset, len(buffer))
 
     def part(self, start: int, end: int) -> "Source":
         """Its offsets count from `start`."""
@@ -98,6 +104,15 @@ class FileSource(Source):
         rest.size = max(0, rest._stamp[0] - start)
         return rest
 
+    def read_into(self, offset: int, buffer: memoryview) -> None:
+        """Without a copy. Whatever is unusual is left to `read`, which knows how to refuse it."""
+        is_usual = _HAS_PREADV and not self._closed and offset + len(buffer) <= self.size
+        if is_usual and not counting.counters:
+            done = os.preadv(self._stream.fileno(), [buffer], self._start + offset)
+            if done == len(buffer):
+                return
+        super().read_into(offset, buffer)
+
     def check_unchanged(self) -> None:
         """A file that was replaced is still whole here. One that was written into is not."""
         if self._current_stamp() != self._stamp:
@@ -117,7 +132,7 @@ class FileSource(Source):
         return status.st_size, status.st_mtime_ns
 
     def _read_some(self, offset: int, length: int) -> bytes:
-        if hasattr(os, "pread"):  # No shared position, so threads need not take turns.
+        if _HAS_PREAD:  # No shared position, so threads need not take turns.
             piece = os.pread(self._stream.fileno(), length, self._start + offset)
         else:
             piece = super()._read_some(offset, length)

@@ -145,3 +145,13 @@ def test_saving_through_a_compressor(legacy, saved, path):
         stream.write(b"tail")
     expected = b"head" + saved(np.ones(3), legacy=legacy) + b"tail"
     assert gzip.decompress(path.read_bytes()) == expected
+
+
+def test_a_stencil_gives_the_bytes_of_the_plain_pickler(every_kind, saved):
+    """With keep_devices, no stencil is used."""
+    shapes = [(), (0,), (37,), (300, 1), (1, 2, 3), (1, 1, 37, 1), (70_000,)]
+    arrays = [np.ones(shape, kind) for _ in range(9) for shape in shapes for kind in "f?i"]
+    tensors = [Tensor.from_numpy(each) for each in arrays]
+    others = [replace(tensors[6], requires_grad=True), tensors[-1][5::2], tensors[-1], arrays[-1]]
+    value = [arrays, tensors, others, every_kind, {"cpu": "storage"}]
+    assert saved(value, weights_only=False) == saved(value, weights_only=False, keep_devices=True)

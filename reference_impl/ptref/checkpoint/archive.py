@@ -9,9 +9,10 @@ from typing import Any
 from ptref.checkpoint.payloads import Record
 from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.container import layout, names, padding, payload
+from ptref.container.directory import Entry
 from ptref.container.reader import ArchiveReader
 from ptref.container.writer import ArchiveWriter
-from ptref.errors import FormatError
+from ptref.errors import FormatError, MissingRecordError
 from ptref.limits import Limits, check_size
 from ptref.pickles import reader as pickles
 from ptref.source import PathOrStream, Source
@@ -60,15 +61,20 @@ class Records:
 
     def memory(self, name: str, element: dtypes.DType) -> Memory:
         key = (name, element.unit if self.is_foreign else 1)
-        if key not in self._memories:
-            if not self._archive.has(name):
-                raise FormatError("STORAGE-MISSING", f"the archive has no record {name[:80]!r}")
-            payload.check_readable(self._archive.entry(name))
-            self._memories[key] = self.unread(name, key[1])
-        return self._memories[key]
+        if (memory := self._memories.get(key)) is None:
+            try:
+                entry = self._archive.entry(name)
+            except MissingRecordError:
+                message = f"the archive has no record {name[:80]!r}"
+                raise FormatError("STORAGE-MISSING", message) from None
+            payload.check_readable(entry)
+            memory = self._memories[key] = self._memory_of(name, entry, key[1])
+        return memory
 
-    def unread(self, name: str, swap: int = 1) -> Memory:
-        entry = self._archive.entry(name)
+    def unread(self, name: str) -> Memory:
+        return self._memory_of(name, self._archive.entry(name), 1)
+
+    def _memory_of(self, name: str, entry: Entry, swap: int) -> Memory:
         memory = Memory(entry.size, Record(self._source, entry), swap)
         self.names[memory] = name
         return memory
@@ -87,7 +93,7 @@ class ArchiveValues(Values):
 
     def persistent(self, identifier: Any) -> Storage:
         match identifier:
-            case "storage", cls, str() | int() as key, str(device), int(count) if count < 1 << 63:
+            case "storage", cls, key, device, count if _is_id(key, device, count):
                 dtype = storage_dtype(cls)
                 element = dtypes.element_of(dtype)
                 memory = self._records.memory(f"{self._folder}{key}", element)
@@ -108,6 +114,11 @@ class ArchiveValues(Values):
             return storage
         memory = self._records.memory(self._records.names[storage.memory], element)
         return self.storage(memory, storage.dtype, storage.device)
+
+
+def _is_id(key: Any, device: Any, count: Any) -> bool:
+    is_count = isinstance(count, int) and count < 1 << 63
+    return is_count and isinstance(key, (str, int)) and isinstance(device, str)
 
 
 def _byte_order(archive: ArchiveReader) -> str:

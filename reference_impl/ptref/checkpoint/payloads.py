@@ -1,7 +1,7 @@
 """Where a storage's bytes lie: in a plain stretch of a file, or in a record of an archive."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from zlib_ng import zlib_ng
 
@@ -21,7 +21,10 @@ class Stretch:
         return _unchanged(self.source, payload.raw_pieces(self.source, self.offset, size))
 
     def read_into(self, start: int, buffer: memoryview) -> None:
-        payload.fill(buffer, Stretch(self.source, self.offset + start).pieces(len(buffer)))
+        try:
+            payload.read_raw_into(self.source, self.offset + start, buffer)
+        finally:  # A changed file is the real cause of any other refusal too.
+            self.source.check_unchanged()
 
 
 @dataclass(slots=True)
@@ -30,7 +33,7 @@ class Record:
     entry: Entry
     _offset: int | None = None
     # The parts read so far, each under its start, so that the last can complete the record's CRC.
-    _parts: dict[int, tuple[int, int]] = field(default_factory=dict)
+    _parts: dict[int, tuple[int, int]] | None = None
     _read: int = 0
 
     @property
@@ -41,14 +44,18 @@ class Record:
         return _unchanged(self.source, payload.pieces(self.source, self.entry))
 
     def read_into(self, start: int, buffer: memoryview) -> None:
-        if len(buffer) == self.entry.size:
-            payload.fill(buffer, self.pieces(len(buffer)))
-            return
-        if self._offset is None:
+        try:
+            if len(buffer) == self.entry.size:
+                payload.read_into(self.source, self.entry, buffer)
+            else:
+                self._read_part(start, buffer)
+        finally:
             self.source.check_unchanged()
-            self._offset = payload.locate(self.source, self.entry)
-        Stretch(self.source, self._offset).read_into(start, buffer)
-        part = (zlib_ng.crc32(buffer), len(buffer))
+
+    def _read_part(self, start: int, buffer: memoryview) -> None:
+        if self._offset is None or self._parts is None:
+            self._offset, self._parts = payload.locate(self.source, self.entry), {}
+        part = (payload.read_raw_into(self.source, self._offset + start, buffer), len(buffer))
         if self._read + len(buffer) == self.entry.size:
             self._check_whole(self._parts | {start: part}, self._offset)
         self._parts[start] = part

@@ -1,12 +1,14 @@
 """A value as a checkpoint's pickle, and the storages that it refers to."""
 
 import enum
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ptref.checkpoint import stencil as stencils
+from ptref.checkpoint.stencil import Stencil
 from ptref.errors import FormatError
 from ptref.pickles.inert import Global, Object, PersistentId
 from ptref.pickles.writer import Distinct, Pickler
@@ -16,6 +18,8 @@ from ptref.values.meaning import UNTYPED
 from ptref.values.plain import Layout
 from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor, Tensor
+
+Progress = Callable[[int, int], object]
 
 _SCHEMES = ("per_tensor_affine", "per_channel_affine")
 _OWN_MODULES = ("torch._utils", "torch._tensor", "torch.serialization")
@@ -39,7 +43,7 @@ class CheckpointPickler(Pickler):
         weights_only: bool,
         keep_devices: bool,
         keep_numpy: bool,
-        progress: Callable[[int, int], object] | None = None,
+        progress: Progress | None = None,
     ) -> None:
         super().__init__()
         self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
@@ -52,6 +56,9 @@ class CheckpointPickler(Pickler):
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
         self._own_calls: set[Any] = set()
         self._layouts: dict[Layout, Layout] = {}
+        self._stencils: dict[Hashable, Stencil] = {}
+        if not (legacy or keep_devices or keep_numpy):
+            self.writers |= {Tensor: self._write_dense, np.ndarray: self._write_dense}
 
     def dump(self, value: Any) -> bytes:
         try:
@@ -59,20 +66,56 @@ class CheckpointPickler(Pickler):
         except RecursionError:
             message = "the value is nested more deeply than Python's recursion limit allows"
             raise FormatError("SAVE-VALUE", message) from None
+        finally:
+            self.writers.clear()  # They refer to it, and would keep its memo until a collection.
         self._bytes_in_all = sum(storage.nbytes for _, storage in self.storages.values())
         return pickle
 
-    def pieces(self, storage: Storage) -> Iterator[bytes | memoryview]:
+    def pieces(self, storage: Storage) -> Iterable[bytes | memoryview]:
         """The bytes of one of its storages, counted as they are taken."""
+        return self._counted(storage, self._progress) if self._progress else storage.pieces()
+
+    def _counted(self, storage: Storage, progress: Progress) -> Iterator[bytes | memoryview]:
         for piece in storage.pieces():
             yield piece
             self._bytes_done += len(piece)
-            if self._progress:
-                self._progress(self._bytes_done, self._bytes_in_all)
+            progress(self._bytes_done, self._bytes_in_all)
 
     def write(self, value: Any) -> None:
         # PyTorch has one object for each layout, so the memo has it after the first time.
         super().write(self._layouts.setdefault(value, value) if type(value) is Layout else value)
+
+    def _write_dense(self, value: Any) -> None:
+        """By a stencil if it can, and otherwise as any other value."""
+        is_array = type(value) is np.ndarray
+        if is_array and (self._keep_numpy or value.dtype.kind in "SU"):
+            return self.write_reduced(value)
+        tensor = Tensor.from_numpy(value) if is_array else value
+        storage, index = tensor.storage, len(self.memo) + self.unnamed
+        stencil = self._stencil_for(tensor) if index >= stencils.FIRST_INDEX else None
+        if stencil is None or (place := _place(storage)) in self.storages:
+            return self.write_reduced(value)
+        key, _ = self.storages[place] = (Distinct(len(self.storages)), storage)
+        self.memo[id(key)] = (index, key)
+        self.unnamed += stencil.puts - 1
+        self.emit(stencil.filled(key, index))
+        return self.remember(value)
+
+    def _stencil_for(self, tensor: Tensor) -> Stencil | None:
+        storage = tensor.storage
+        is_special = tensor.is_parameter or tensor.subclass or tensor.attributes
+        if is_special or tensor.conj or tensor.neg or storage.dtype != tensor.dtype:
+            return None
+        view = (tensor.offset, tuple(tensor.shape), tuple(tensor.stride))
+        likeness = (tensor.dtype, storage.nbytes, view, tensor.requires_grad)
+        if likeness not in self._stencils:
+            cls = Global("torch", storage.element.storage or "")
+            named = (stencils.REBUILD, stencils.HOOKS, stencils.TAG, stencils.DEVICE, cls)
+            if type(tensor.requires_grad) is not bool or not all(map(self.fetching, named)):
+                return None
+            views.check_bounds(*view, storage.nbytes // storage.element.size)
+            self._stencils[likeness] = Stencil(tensor, cls, self.fetching)
+        return self._stencils[likeness]
 
     def reduce(self, value: Any) -> Any:
         if isinstance(value, Storage):
@@ -136,17 +179,20 @@ class CheckpointPickler(Pickler):
         """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
         if not storage.element.storage:  # Only the C++ pickler has a class for it.
             storage = replace(storage, dtype=None)
-        place = (storage.memory, storage.start, storage.nbytes, storage.nbytes and storage.element)
-        key, _ = self.storages.setdefault(place, (Distinct(len(self.storages)), storage))
+        key, _ = self.storages.setdefault(_place(storage), (Distinct(len(self.storages)), storage))
         # PyTorch cannot load an untyped storage from a legacy stream (LEGACY-UNTYPED).
         storage = replace(storage, dtype=storage.element.name) if self._legacy else storage
         cls = Global("torch", storage.element.storage or "") if storage.dtype else UNTYPED
-        device = Distinct(storage.device) if self._keep_devices else "cpu"
+        device = Distinct(storage.device) if self._keep_devices else stencils.DEVICE
         count = storage.nbytes // storage.element.size
         view = (None,) if self._legacy else ()
         return PersistentId(
-            ("storage", cls, key, "cpu" if device == "cpu" else device, count, *view)
+            (stencils.TAG, cls, key, stencils.DEVICE if device == "cpu" else device, count, *view)
         )
+
+
+def _place(storage: Storage) -> Hashable:
+    return storage.memory, storage.start, storage.nbytes, storage.nbytes and storage.element
 
 
 def _is_typed(call: Object) -> bool:

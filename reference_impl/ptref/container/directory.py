@@ -3,6 +3,7 @@
 The directory is the only authority on what an archive holds (ZIP-CENTRAL).
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptref.container import layout, zip64
@@ -125,9 +126,10 @@ def _parse_entry(window: bytes, start: int, offset: int, disk: int) -> tuple[Ent
     extra_end = extra_start + header.extra_length
     if extra_end + header.comment_length > len(window):
         return None
-    size, compressed_size, header_offset = zip64.widen(
-        header, window[extra_start:extra_end], offset
-    )
+    values: Sequence[int] = (header.size, header.compressed_size, header.header_offset)
+    if MAX_32 in values:
+        values = zip64.widen(values, window[extra_start:extra_end], offset)
+    size, compressed_size, header_offset = values
     name = window[name_start:extra_start]
     entry = Entry(
         name, header.flags, header.method, header.crc, size, compressed_size, header_offset

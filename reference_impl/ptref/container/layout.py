@@ -111,7 +111,7 @@ class Layout(Generic[Fields]):
         self.signature = defaults[0]
         self.magic = self.signature.to_bytes(4, "little")
 
-    def pack(self, fields: Fields) -> bytes:
+    def pack(self, fields: Fields | tuple[int, ...]) -> bytes:
         return self._struct.pack(*fields)
 
     def unpack(self, data: bytes, start: int = 0) -> Fields:

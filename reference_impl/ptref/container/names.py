@@ -83,6 +83,8 @@ class Index:
     def find(self, name: str) -> Entry | None:
         """The entry of this name, or else the one that differs only in ASCII case (NAME-CASE)."""
         full = self._prefix + encode(name)
+        if entry := self._exact.get(full):
+            return entry
         table, key = (self._exact, full) if full in self._exact else (self._folded, full.lower())
         if key in table and table[key] is None:
             # PyTorch picks one by an accident of sorting, so no choice here would be its choice.

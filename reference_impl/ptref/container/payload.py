@@ -63,9 +63,32 @@ def pieces(source: Source, entry: Entry) -> Iterator[bytes]:
     check_crc(entry, crc, offset)
 
 
+def read_into(source: Source, entry: Entry, buffer: memoryview) -> None:
+    """The whole record, into a buffer of its size."""
+    if entry.method != layout.STORED or entry.flags & _UNREADABLE:
+        fill(buffer, pieces(source, entry))
+        return
+    offset = locate(source, entry)
+    check_crc(entry, read_raw_into(source, offset, buffer), offset)
+
+
+def read_raw_into(source: Source, offset: int, buffer: memoryview) -> int:
+    """Gives the CRC of what it has read."""
+    crc = 0
+    for start in range(0, len(buffer), _PIECE):
+        source.read_into(offset + start, piece := buffer[start : start + _PIECE])
+        crc = zlib_ng.crc32(piece, crc)
+    return crc
+
+
 def raw_pieces(source: Source, offset: int, length: int) -> Iterator[bytes]:
     for done in range(0, length, _PIECE):
         yield source.read(offset + done, min(_PIECE, length - done))
+
+
+def in_pieces(data: memoryview) -> Iterable[memoryview]:
+    is_short = len(data) <= _PIECE
+    return [data] if is_short else (data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
 
 
 def fill(view: memoryview, pieces: Iterable[bytes]) -> None:

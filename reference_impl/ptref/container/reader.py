@@ -131,7 +131,7 @@ class ArchiveReader:
         elif chunk_size:
             payload.fill(view, self.chunks(name, chunk_size))
         else:
-            payload.fill(view, payload.pieces(self._source, entry))
+            payload.read_into(self._source, entry, view)
         return entry.size
 
     def get_parallel(self, name: str, extra_readers: Sequence[PathOrStream]) -> bytes:

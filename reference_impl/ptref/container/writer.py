@@ -4,13 +4,12 @@ Stored records come out byte for byte as PyTorch 2.13 writes them on Linux. Ever
 before the first byte of a record, so a refused call leaves the archive as it was.
 """
 
-import contextlib
 import operator
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 from zlib_ng import zlib_ng
@@ -37,14 +36,6 @@ _BYTE_ORDER = "byteorder"
 _SHORTEST_DEFLATED = 4
 _LARGEST_FILE = 2**63 - 1
 _HEAD = 8
-
-
-@dataclass(slots=True)
-class _Content:
-    """What is known of a payload only once it is written."""
-
-    crc: int = 0
-    head: bytes = b""  # Its first bytes, if it is stored (ID-QUIRK).
 
 
 class ArchiveWriter:
@@ -94,44 +85,48 @@ class ArchiveWriter:
         return [names.decode(name) for name in self._entries]
 
     def put(self, name: str, data: "ReadableBuffer", *, deflate: bool = False) -> None:
-        with self._while_open():
+        with self._lock:
+            self._check_open()
             if name != serialization_id.NAME:  # A copied id is another archive's (ID-CALLER).
                 self._put(name, data, deflate=deflate)
 
     def put_pieces(self, name: str, size: int, pieces: Iterable[bytes | memoryview]) -> None:
         """Store `size` bytes as they come. If they fail to, the archive is discarded."""
         size = operator.index(size)
-        with self._while_open():
-            if not 0 <= size <= _LARGEST_FILE - self._sink.position:
-                raise FormatError("WRITE-CONTENT", f"a record cannot have {size} bytes")
+        with self._lock:
+            self._check_open()
             if name != serialization_id.NAME:
-                self._put_pieces(name, size, pieces)
+                self._add(name, size, size, pieces)
 
     def reserve(self, name: str, size: int) -> None:
         """Add a record with no CRC, and skip over its payload for the caller to fill in later."""
         size = operator.index(size)
-        with self._while_open():
-            if not 0 <= size <= _LARGEST_FILE - self._sink.position:
-                raise FormatError("WRITE-RESERVE", f"a record cannot have {size} bytes")
+        with self._lock:
+            self._check_open()
             if name != serialization_id.NAME:
-                with self._record(name, size, layout.STORED, size):
-                    self._sink.skip(size)
+                self._add(name, size, size, None)
 
     def min_version(self, version: int) -> None:
         """Raise the version that `close` writes, unless the caller puts a version record."""
-        with self._while_open():
+        with self._lock:
+            self._check_open()
             self._version = max(self._version, operator.index(version))
 
     def close(self) -> None:
         """Add the closing records and the directory, and finish the file."""
-        with self._while_open(), self._discarding_on_failure():
-            self._add_closing_records()
-            offset = self._sink.position
-            for entry in self._entries.values():
-                self._sink.write(directory.pack_entry(entry))
-            size = self._sink.position - offset
-            self._sink.write(directory.pack_end(len(self._entries), offset, size))
-            self._sink.commit()
+        with self._lock:
+            self._check_open()
+            try:
+                self._add_closing_records()
+                offset = self._sink.position
+                for entry in self._entries.values():
+                    self._sink.write(directory.pack_entry(entry))
+                size = self._sink.position - offset
+                self._sink.write(directory.pack_end(len(self._entries), offset, size))
+                self._sink.commit()
+            except BaseException:
+                self.discard()
+                raise
             self.closed = True
 
     def discard(self) -> None:
@@ -139,21 +134,9 @@ class ArchiveWriter:
         self.closed = True
         self._sink.discard()
 
-    @contextlib.contextmanager
-    def _while_open(self) -> Iterator[None]:
-        with self._lock:
-            if self.closed:
-                raise FormatError("WRITE-CLOSED", "the archive is closed")
-            yield
-
-    @contextlib.contextmanager
-    def _discarding_on_failure(self) -> Iterator[None]:
-        """Half a record, or half a directory, cannot be taken back."""
-        try:
-            yield
-        except BaseException:
-            self.discard()
-            raise
+    def _check_open(self) -> None:
+        if self.closed:
+            raise FormatError("WRITE-CLOSED", "the archive is closed")
 
     def _add_closing_records(self) -> None:
         if not any(names.encode(name) in self._entries for name in versions.NAMES):
@@ -170,49 +153,71 @@ class ArchiveWriter:
         view = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
         if deflate and len(view) >= _SHORTEST_DEFLATED:
             packed = payload.deflate(view)
-            with self._record(name, len(view), layout.DEFLATED, len(packed)) as content:
-                content.crc = zlib_ng.crc32(view) if self._compute_crc else 0
-                self._sink.write(packed)
+            crc = zlib_ng.crc32(view) if self._compute_crc else 0
+            self._add(name, len(view), len(packed), [packed], crc_of_deflated=crc)
         else:
-            self._put_pieces(name, len(view), [view])
+            self._add(name, len(view), len(view), payload.in_pieces(view))
 
-    def _put_pieces(self, name: str, size: int, pieces: Iterable[bytes | memoryview]) -> None:
-        with self._record(name, size, layout.STORED, size) as content:
-            end = self._sink.position + size
-            for piece in pieces:
-                content.head += piece[: _HEAD - len(content.head)]
-                content.crc = zlib_ng.crc32(piece, content.crc) if self._compute_crc else 0
-                self._sink.write(piece)
-            if self._sink.position != end:
-                raise FormatError("WRITE-CONTENT", f"the pieces of {name!r} are not {size} bytes")
-
-    @contextlib.contextmanager
-    def _record(self, name: str, size: int, method: int, stored: int) -> Iterator[_Content]:
-        """The block writes the payload. Only the descriptor after it needs the CRC."""
-        key = names.encode(name)
+    def _add(
+        self,
+        name: str,
+        size: int,
+        stored_size: int,
+        pieces: Iterable[bytes | memoryview] | None,
+        crc_of_deflated: int | None = None,
+    ) -> None:
+        """Without pieces, the payload is skipped. Only the descriptor after it needs the CRC."""
+        key, sink = names.encode(name), self._sink
         if key in self._entries:
             raise FormatError("NAME-UNIQUE", f"the archive already has a record {name!r}")
+        if not 0 <= size <= _LARGEST_FILE - sink.position:
+            rule = "WRITE-RESERVE" if pieces is None else "WRITE-CONTENT"
+            raise FormatError(rule, f"a record cannot have {size} bytes")
         full_name = names.full_name(self.archive_name, name, size)
         flags = layout.FLAG_UTF8 | (layout.FLAG_DESCRIPTOR if size else 0)
-        start, content = self._sink.position, _Content()
-        zip64_field = zip64.field(size, stored, start, local=True)
+        method = layout.STORED if crc_of_deflated is None else layout.DEFLATED
+        start = sink.position
+        zip64_field = zip64.field(size, stored_size, start, local=True)
         extra = zip64_field + padding.field(start, full_name, zip64_field, self._alignment)
-        header = layout.LocalHeader(
-            version_needed=layout.VERSION_NEEDED[method],
-            flags=flags,
-            method=method,
-            name_length=len(full_name),
-            extra_length=len(extra),
-        )
-        with self._discarding_on_failure():
-            self._sink.write(layout.LOCAL_HEADER.pack(header) + full_name + extra)
-            yield content
+        try:
+            sink.write(_local_header(flags, method, len(full_name), len(extra)) + full_name + extra)
+            crc, head = self._write_payload(name, stored_size, pieces)
+            if crc_of_deflated is not None:
+                crc, head = crc_of_deflated, b""
             if size:
                 shape = layout.DESCRIPTOR_64 if zip64_field else layout.DESCRIPTOR_32
-                descriptor = layout.Descriptor(crc=content.crc, compressed_size=stored, size=size)
-                self._sink.write(shape.pack(descriptor))
-        self._entries[key] = Entry(full_name, flags, method, content.crc, size, stored, start)
-        self._folded += serialization_id.false_crcs(full_name)
-        self._folded += serialization_id.false_crcs(content.head)
+                sink.write(shape.pack((shape.signature, crc, stored_size, size)))
+        except BaseException:
+            self.discard()  # Half a record cannot be taken back.
+            raise
+        self._entries[key] = Entry(full_name, flags, method, crc, size, stored_size, start)
+        self._folded += serialization_id.false_crcs(full_name) + serialization_id.false_crcs(head)
         if size:
-            self._folded.append(content.crc)
+            self._folded.append(crc)
+
+    def _write_payload(
+        self, name: str, size: int, pieces: Iterable[bytes | memoryview] | None
+    ) -> tuple[int, bytes]:
+        """Its CRC, and its first bytes (ID-QUIRK)."""
+        crc, head, end = 0, b"", self._sink.position + size
+        if pieces is None:
+            self._sink.skip(size)
+        for piece in pieces or ():
+            head += piece[: _HEAD - len(head)]
+            crc = zlib_ng.crc32(piece, crc) if self._compute_crc else 0
+            self._sink.write(piece)
+        if self._sink.position != end:
+            raise FormatError("WRITE-CONTENT", f"the pieces of {name!r} are not {size} bytes")
+        return crc, head
+
+
+@lru_cache(maxsize=1024)
+def _local_header(flags: int, method: int, name_length: int, extra_length: int) -> bytes:
+    header = layout.LocalHeader(
+        version_needed=layout.VERSION_NEEDED[method],
+        flags=flags,
+        method=method,
+        name_length=name_length,
+        extra_length=extra_length,
+    )
+    return layout.LOCAL_HEADER.pack(header)

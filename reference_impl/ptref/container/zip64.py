@@ -1,27 +1,29 @@
 """The extra field that holds sizes and offsets too large for 32 bits."""
 
 import struct
+from collections.abc import Sequence
 
-from ptref.container.layout import FIELD_HEADER, MAX_32, ZIP64_FIELD_ID, CentralHeader, extra_field
+from ptref.container.layout import FIELD_HEADER, MAX_32, ZIP64_FIELD_ID, extra_field
 from ptref.errors import FormatError
 
 
 def field(size: int, compressed_size: int, header_offset: int, *, local: bool) -> bytes:
     """A record's ZIP64 field, or nothing when none is due (ZIP64-DUE, ZIP64-SHAPE)."""
+    if size < MAX_32 and compressed_size < MAX_32 and header_offset < MAX_32:
+        return b""
     values = []
     if max(size, compressed_size) >= MAX_32:
         # PyTorch writes the local header before it knows the compressed size.
         values += [size, 0 if local else compressed_size]
     if header_offset >= MAX_32:
         values.append(header_offset)
-    return extra_field(ZIP64_FIELD_ID, struct.pack(f"<{len(values)}Q", *values)) if values else b""
+    return extra_field(ZIP64_FIELD_ID, struct.pack(f"<{len(values)}Q", *values))
 
 
-def widen(header: CentralHeader, extra: bytes, entry_offset: int) -> list[int]:
+def widen(values: Sequence[int], extra: bytes, entry_offset: int) -> Sequence[int]:
     """An entry's true size, compressed size and header offset (ZIP64-FIELD)."""
-    values = [header.size, header.compressed_size, header.header_offset]
     wanted = values.count(MAX_32)
-    body = _find_body(extra, entry_offset) if wanted else None
+    body = _find_body(extra, entry_offset)
     if body is None:  # Without a field, 0xFFFFFFFF is the value itself.
         return values
     if len(body) < 8 * wanted:

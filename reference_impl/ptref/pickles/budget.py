@@ -8,8 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from ptref.errors import FormatError
 from ptref.limits import ADVICE, past_limit
+from ptref.pickles.inert import Global
 
 SPARE_ITEMS = 100_000
 BYTES_PER_ITEM = 16
@@ -21,6 +24,9 @@ MOST_ALIKE = 256
 _DEEPEST_ARGUMENT = 4
 _SMALL = 1 << 60  # An integer below this is its own hash.
 _FLAT = (str, bytes, bytearray)
+_SEQUENCES = (tuple, list)
+_OF_NUMPY = (np.ndarray, np.generic)
+_WEIGHTLESS = {int, bool, float, type(None), Global}
 
 
 class Budget:
@@ -40,23 +46,26 @@ class Budget:
 
     def spend_on(self, value: Any, depth: int = _DEEPEST_ARGUMENT) -> None:
         """For going through the arguments of a call, or through a state."""
-        if isinstance(value, tuple | list):
+        if isinstance(value, _SEQUENCES):
             self.spend(len(value))
             for item in value if depth else ():
-                if type(item) is not int:
+                kind = type(item)
+                if len(item) > BYTES_PER_ITEM if kind is str else kind not in _WEIGHTLESS:
                     self.spend_on(item, depth - 1)
         elif isinstance(value, _FLAT):
             self.spend(len(value) // BYTES_PER_ITEM)
         elif isinstance(value, dict):
             self.spend(len(value))
-        elif hasattr(value, "itemsize"):  # One of numpy's values.
-            self.spend(getattr(value, "nbytes", 0) // BYTES_PER_ITEM)
+        elif isinstance(value, _OF_NUMPY):
+            self.spend(value.nbytes // BYTES_PER_ITEM)
 
     def keys(self, keys: Iterable[Any]) -> Iterator[Any]:
         """The keys, each of which can be hashed, and quickly."""
         for key in keys:
-            self._spend_on_key(key, DEEPEST_KEY)
-            if type(key) is not str and not (type(key) is int and abs(key) < _SMALL):
+            if type(key) is str:
+                self.spend(len(key) // BYTES_PER_ITEM)
+            elif type(key) is not int or abs(key) >= _SMALL:
+                self._spend_on_key(key, DEEPEST_KEY)
                 alike = self._by_hash[hash(key)]
                 alike.add(key)
                 if len(alike) > MOST_ALIKE:

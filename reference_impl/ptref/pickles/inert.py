@@ -16,6 +16,13 @@ class Global:
 
     module: str
     name: str
+    dotted: str = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "dotted", f"{self.module}.{self.name}")
+
+    def __hash__(self) -> int:
+        return hash(self.dotted)
 
     @classmethod
     def parse(cls, dotted: str) -> "Global":
@@ -23,7 +30,7 @@ class Global:
         return cls(module, name)
 
     def __str__(self) -> str:
-        return f"{self.module}.{self.name}"
+        return self.dotted
 
     def from_python2(self) -> "Global":
         names = _NEW_BUILTINS if self.module == "__builtin__" else {}

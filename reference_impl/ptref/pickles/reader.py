@@ -18,6 +18,8 @@ HIGHEST_PROTOCOL = 5
 LONGEST_LINE = 1 << 16
 LONGEST_NAME = 1 << 12
 
+_CALLABLE = (Global, Object)
+_SHORT = 255
 _PIECE = 1 << 24
 _STEPS_BETWEEN_CHECKS = 1 << 10
 
@@ -41,7 +43,7 @@ class Meaning:
         raise malformed(f"the arguments of a call are a {type(value).__name__}, not a tuple")
 
     def text(self, data: bytes) -> str:
-        return _text(data)
+        return data.decode("utf-8", "surrogatepass")
 
     def build(self, target: Any, state: Any) -> Any:
         """The target with its state, or another value that takes its place."""
@@ -74,26 +76,28 @@ class _Machine:
         self._length: Callable[[], int] = lambda: stream.tell() - start
         self._limits = limits
         self.budget = meaning.budget = Budget(self._length, limits.items_per_byte)
-        self._read = stream.read
+        self.read = stream.read
         self._readline = stream.readline
         self._meaning = meaning
         self.text = meaning.text
         self.stack: list[Any] = []  # What lies above the last mark.
-        self._below_marks: list[list[Any]] = []
+        self.below_marks: list[list[Any]] = []
         self.memo: dict[int, Any] = {}
         self._replaced: dict[Object, Any] = {}
         self._survey = survey.current.get()
 
     def run(self) -> Any:
-        read, steps = self._read, self._survey.watching(_STEPS) if self._survey else _STEPS
+        read, steps = self.read, self._survey.watching(_STEPS) if self._survey else _STEPS
+        step_for = steps.get
         try:
             for _ in range(0, self._limits.opcodes, _STEPS_BETWEEN_CHECKS):
                 for _ in range(_STEPS_BETWEEN_CHECKS):
-                    if (opcode := read(1)) == op.STOP:
+                    if step := step_for(opcode := read(1)):
+                        step(self)
+                    elif opcode == op.STOP:
                         return self.stack.pop()
-                    if opcode not in steps:
+                    else:
                         raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
-                    steps[opcode](self)
                 check_size("the pickle", self._length(), self._limits.pickle)
             problem = (
                 f"the pickle has more opcodes than this file's limit of {self._limits.opcodes}"
@@ -107,17 +111,20 @@ class _Machine:
             raise malformed(str(error)[:200]) from None
 
     def number(self, layout: struct.Struct) -> Any:
-        return layout.unpack(self._read(layout.size))[0]
+        return layout.unpack(self.read(layout.size))[0]
 
     def counted(self, layout: struct.Struct) -> bytes:
         """A length, and that many bytes. A false length costs only the bytes that are there."""
-        length = self.number(layout)
+        (length,) = layout.unpack(self.read(layout.size))
         if length < 0:
             raise malformed("a length is negative")
-        if length > 255:  # The loop in `run` sees to the short ones.
-            check_size("the pickle", self._length() + length, self._limits.pickle)
+        if length <= _SHORT:  # The loop in `run` sees to their sum.
+            if len(data := self.read(length)) < length:
+                raise _cut_off()
+            return data
+        check_size("the pickle", self._length() + length, self._limits.pickle)
         pieces = []
-        while length and (piece := self._read(min(length, _PIECE))):
+        while length and (piece := self.read(min(length, _PIECE))):
             pieces.append(piece)
             length -= len(piece)
         if length:
@@ -137,11 +144,11 @@ class _Machine:
             self._survey.protocol = max(self._survey.protocol, protocol)
 
     def mark(self) -> None:
-        self._below_marks.append(self.stack)
+        self.below_marks.append(self.stack)
         self.stack = []
 
     def marked(self) -> list[Any]:
-        items, self.stack = self.stack, self._below_marks.pop()
+        items, self.stack = self.stack, self.below_marks.pop()
         return items
 
     def top(self, count: int) -> list[Any]:
@@ -157,11 +164,12 @@ class _Machine:
             raise malformed("a memo index is negative, or has more than 32 bits")
         self.memo[index] = self.stack[-1]
 
-    def get(self, index: int) -> Any:
-        if index not in self.memo:
-            raise malformed(f"nothing was put at {index} in the memo")
-        value = self.memo[index]
-        return self._replaced.get(value, value) if type(value) is Object else value
+    def get(self, index: int) -> None:
+        try:
+            value = self.memo[index]
+        except KeyError:
+            raise malformed(f"nothing was put at {index} in the memo") from None
+        self.stack.append(self._replaced.get(value, value) if type(value) is Object else value)
 
     def append(self, items: list[Any]) -> None:
         target = self.stack[-1]
@@ -197,7 +205,7 @@ class _Machine:
         return made
 
     def call(self, callee: Any, args: Any, *, new: bool = False) -> Any:
-        if not isinstance(callee, Global | Object):
+        if not isinstance(callee, _CALLABLE):
             raise malformed(f"a {type(callee).__name__} cannot be called")
         if not isinstance(args, tuple):
             return self._meaning.call_on(callee, args)
@@ -244,10 +252,6 @@ def _decimal(line: bytes) -> int:
     return line == b"01" if line in (b"00", b"01") else int(line)
 
 
-def _text(data: bytes) -> str:
-    return data.decode("utf-8", "surrogatepass")
-
-
 def _python2_string(data: bytes) -> str | bytes:
     """Python 2 had one type for text and bytes, so what is not UTF-8 stays bytes."""
     try:
@@ -256,7 +260,10 @@ def _python2_string(data: bytes) -> str | bytes:
         return data
 
 
-def _pushing(make: Callable[[_Machine], Any]) -> Callable[[_Machine], None]:
+Step = Callable[[_Machine], object]
+
+
+def _pushing(make: Callable[[_Machine], Any]) -> Step:
     def step(machine: _Machine) -> None:
         value = make(machine)  # First, since it may take a mark, and so change the stack.
         machine.stack.append(value)
@@ -264,34 +271,67 @@ def _pushing(make: Callable[[_Machine], Any]) -> Callable[[_Machine], None]:
     return step
 
 
+# Nine in ten opcodes of a state dict take one of the next steps, so these make no further call.
+
+
+def _pushing_number(layout: struct.Struct) -> Step:
+    unpack, size = layout.unpack, layout.size
+    return lambda m: m.stack.append(unpack(m.read(size))[0])
+
+
+def _getting(layout: struct.Struct) -> Step:
+    unpack, size = layout.unpack, layout.size
+
+    def step(machine: _Machine) -> None:
+        value = machine.memo.get(index := unpack(machine.read(size))[0])
+        if value is None or type(value) is Object:
+            machine.get(index)
+        else:
+            machine.stack.append(value)
+
+    return step
+
+
+def _putting(layout: struct.Struct) -> Step:
+    unpack, size = layout.unpack, layout.size
+
+    def step(machine: _Machine) -> None:
+        machine.memo[unpack(machine.read(size))[0]] = machine.stack[-1]
+
+    return step
+
+
+def _pair(machine: _Machine) -> None:
+    second = machine.stack.pop()
+    machine.stack[-1] = (machine.stack[-1], second)
+
+
+def _marked_tuple(machine: _Machine) -> None:
+    items, machine.stack = machine.stack, machine.below_marks.pop()
+    machine.stack.append(tuple(items))
+
+
+def _reduce(machine: _Machine) -> None:
+    args = machine.stack.pop()
+    machine.stack[-1] = machine.call(machine.stack[-1], args)
+
+
 _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
-    op.NONE: lambda m: None,
-    op.NEWTRUE: lambda m: True,
-    op.NEWFALSE: lambda m: False,
     op.INT: lambda m: _decimal(m.line()),
     op.LONG: lambda m: int(m.line().removesuffix(b"L")),
-    op.BININT1: lambda m: m.number(op.U8),
-    op.BININT2: lambda m: m.number(op.U16),
-    op.BININT: lambda m: m.number(op.I32),
     op.LONG1: lambda m: int.from_bytes(m.counted(op.U8), "little", signed=True),
     op.LONG4: lambda m: int.from_bytes(m.counted(op.I32), "little", signed=True),
     op.FLOAT: lambda m: float(m.line()),
-    op.BINFLOAT: lambda m: m.number(op.DOUBLE),
     op.UNICODE: lambda m: m.line().decode("raw-unicode-escape"),
-    op.SHORT_BINUNICODE: lambda m: _text(m.counted(op.U8)),
-    op.BINUNICODE: lambda m: m.text(m.counted(op.U32)),
-    op.BINUNICODE8: lambda m: _text(m.counted(op.U64)),
+    op.SHORT_BINUNICODE: lambda m: m.text(m.counted(op.U8)),
+    op.BINUNICODE8: lambda m: m.text(m.counted(op.U64)),
     op.SHORT_BINSTRING: lambda m: _python2_string(m.counted(op.U8)),
     op.BINSTRING: lambda m: _python2_string(m.counted(op.I32)),
     op.SHORT_BINBYTES: lambda m: m.counted(op.U8),
     op.BINBYTES: lambda m: m.counted(op.U32),
     op.BINBYTES8: lambda m: m.counted(op.U64),
     op.BYTEARRAY8: lambda m: bytearray(m.counted(op.U64)),
-    op.EMPTY_TUPLE: lambda m: (),
-    op.TUPLE1: lambda m: (m.stack.pop(),),
-    op.TUPLE2: lambda m: tuple(m.top(2)),
     op.TUPLE3: lambda m: tuple(m.top(3)),
-    op.TUPLE: lambda m: tuple(m.marked()),
     op.EMPTY_LIST: lambda m: [],
     op.LIST: lambda m: m.marked(),
     op.EMPTY_DICT: lambda m: {},
@@ -299,23 +339,32 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.EMPTY_SET: lambda m: set(),
     op.FROZENSET: lambda m: frozenset(m.budget.keys(m.marked())),
     op.DUP: lambda m: m.stack[-1],
-    op.GET: lambda m: m.get(int(m.line())),
-    op.BINGET: lambda m: m.get(m.number(op.U8)),
-    op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
     op.GLOBAL: _Machine.named,
     op.STACK_GLOBAL: lambda m: m.global_of(*m.top(2)),
-    op.REDUCE: lambda m: m.call(*m.top(2)),
     op.NEWOBJ: lambda m: m.call(*m.top(2), new=True),
     op.NEWOBJ_EX: _Machine.new_with_keywords,
     op.INST: lambda m: m.call_first([m.named(), *m.marked()]),
     op.OBJ: lambda m: m.call_first(m.marked()),
     op.BUILD: _Machine.build,
     op.PERSID: lambda m: m.persistent(m.line().decode("ascii")),
-    op.BINPERSID: lambda m: m.persistent(m.stack.pop()),
 }
 
-_STEPS: dict[bytes, Callable[[_Machine], object]] = {
+_STEPS: dict[bytes, Step] = {
     **{opcode: _pushing(make) for opcode, make in _MAKERS.items()},
+    op.NONE: lambda m: m.stack.append(None),
+    op.NEWTRUE: lambda m: m.stack.append(True),
+    op.NEWFALSE: lambda m: m.stack.append(False),
+    op.BININT1: _pushing_number(op.U8),
+    op.BININT2: _pushing_number(op.U16),
+    op.BININT: _pushing_number(op.I32),
+    op.BINFLOAT: _pushing_number(op.DOUBLE),
+    op.BINUNICODE: lambda m: m.stack.append(m.text(m.counted(op.U32))),
+    op.EMPTY_TUPLE: lambda m: m.stack.append(()),
+    op.TUPLE1: lambda m: m.stack.append((m.stack.pop(),)),
+    op.TUPLE2: _pair,
+    op.TUPLE: _marked_tuple,
+    op.REDUCE: _reduce,
+    op.BINPERSID: lambda m: m.stack.append(m.persistent(m.stack.pop())),
     op.PROTO: _Machine.protocol,
     op.FRAME: lambda m: m.number(op.U64),  # A hint for buffering (PICKLE-FRAMES).
     op.MARK: _Machine.mark,
@@ -327,7 +376,10 @@ _STEPS: dict[bytes, Callable[[_Machine], object]] = {
     op.SETITEMS: lambda m: m.set_items(m.marked()),
     op.ADDITEMS: lambda m: m.add_items(m.marked()),
     op.PUT: lambda m: m.put(int(m.line())),
-    op.BINPUT: lambda m: m.put(m.number(op.U8)),
-    op.LONG_BINPUT: lambda m: m.put(m.number(op.U32)),
+    op.BINPUT: _putting(op.U8),
+    op.LONG_BINPUT: _putting(op.U32),
     op.MEMOIZE: lambda m: m.put(len(m.memo)),
+    op.GET: lambda m: m.get(int(m.line())),
+    op.BINGET: _getting(op.U8),
+    op.LONG_BINGET: _getting(op.U32),
 }

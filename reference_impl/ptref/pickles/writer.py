@@ -21,11 +21,28 @@ class Distinct(str):
     __slots__ = ()
 
 
+def indexed(short: bytes, long: bytes, index: int) -> bytes:
+    return short + op.U8.pack(index) if index < 256 else long + op.U32.pack(index)
+
+
+def integer(value: int) -> bytes:
+    if 0 <= value < 1 << 8:
+        return op.BININT1 + op.U8.pack(value)
+    if 0 <= value < 1 << 16:
+        return op.BININT2 + op.U16.pack(value)
+    if -(1 << 31) <= value < 1 << 31:
+        return op.BININT + op.I32.pack(value)
+    length = max(value, ~value).bit_length() // 8 + 1
+    head = op.LONG1 + op.U8.pack(length) if length < 256 else op.LONG4 + op.I32.pack(length)
+    return head + value.to_bytes(length, "little", signed=True)
+
+
 class Pickler:
     def __init__(self) -> None:
         self.out = bytearray()
         # The values are kept, so that no other can come to have the same id.
         self.memo: dict[Hashable, tuple[int, Any]] = {}
+        self.unnamed = 0  # Places of the memo that are taken, but will never be fetched.
         self.writers: dict[type, Callable[[Any], None]] = {
             type(None): lambda _: self.emit(op.NONE),
             bool: self.write_bool,
@@ -68,7 +85,10 @@ class Pickler:
             return
         if writer := self.writers.get(type(value)):
             writer(value)
-            return
+        else:
+            self.write_reduced(value)
+
+    def write_reduced(self, value: Any) -> None:
         reduced = self.reduce(value)
         if isinstance(reduced, PersistentId):
             self.write(reduced.value)
@@ -85,28 +105,24 @@ class Pickler:
             self.write_index(op.BINGET, op.LONG_BINGET, found[0])
         return found is not None
 
+    def fetching(self, value: Any) -> bytes:
+        """The opcode that would do that, or nothing."""
+        found = self.memo.get(value if type(value) is Global else id(value))
+        return indexed(op.BINGET, op.LONG_BINGET, found[0]) if found else b""
+
     def remember(self, value: Any) -> None:
-        index = len(self.memo)
+        index = len(self.memo) + self.unnamed
         self.memo[value if type(value) is Global else id(value)] = (index, value)
         self.write_index(op.BINPUT, op.LONG_BINPUT, index)
 
     def write_index(self, short: bytes, long: bytes, index: int) -> None:
-        self.emit(short + op.U8.pack(index) if index < 256 else long + op.U32.pack(index))
+        self.emit(indexed(short, long, index))
 
     def write_bool(self, value: bool) -> None:
         self.emit(op.NEWTRUE if value else op.NEWFALSE)
 
     def write_int(self, value: int) -> None:
-        if 0 <= value < 1 << 8:
-            self.emit(op.BININT1 + op.U8.pack(value))
-        elif 0 <= value < 1 << 16:
-            self.emit(op.BININT2 + op.U16.pack(value))
-        elif -(1 << 31) <= value < 1 << 31:
-            self.emit(op.BININT + op.I32.pack(value))
-        else:
-            length = max(value, ~value).bit_length() // 8 + 1
-            head = op.LONG1 + op.U8.pack(length) if length < 256 else op.LONG4 + op.I32.pack(length)
-            self.emit(head + value.to_bytes(length, "little", signed=True))
+        self.emit(integer(value))
 
     def write_text(self, value: str) -> None:
         data = value.encode("utf-8", "surrogatepass")

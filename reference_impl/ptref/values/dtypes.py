@@ -2,7 +2,7 @@
 
 import importlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -73,6 +73,14 @@ BY_NAME = {
 }
 BY_STORAGE = {dtype.storage: dtype for dtype in BY_NAME.values() if dtype.storage}
 BY_CPP_STORAGE = {dtype.cpp_storage: dtype for dtype in BY_NAME.values()}
+
+
+@lru_cache(maxsize=256)  # numpy takes microseconds to name a type.
+def holding(held: np.dtype[Any], name: str | None) -> DType | None:
+    """The dtype of that name, or else of numpy's, if it has such elements in either byte order."""
+    native = held if held.isnative else held.newbyteorder()
+    element = BY_NAME.get(name or native.name)
+    return element if element and element.numpy == native else None
 
 
 def element_of(storage_dtype: str | None) -> DType:

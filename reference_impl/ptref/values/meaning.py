@@ -13,17 +13,18 @@ from ptref.values.storage import Storage
 
 UNTYPED = Global("torch.storage", "UntypedStorage")
 _OTHER_UNTYPED = (Global("torch", "UntypedStorage"), Global("torch.storage", "_UntypedStorage"))
-_PACKAGES = ("torch", "numpy", "collections", "builtins", "copyreg", "_codecs")
+# No other call is looked into, so its arguments cost nothing however often they are shared.
+_PACKAGES = ("torch.", "numpy.", "collections.", "builtins.", "copyreg.", "_codecs.")
 
 
 def storage_dtype(cls: Any) -> str | None:
     """The dtype of a storage class, or None if it is untyped (DTYPE-CLASS)."""
     if not isinstance(cls, Global):
         raise FormatError("STORAGE-ID", f"a storage's class is a {type(cls).__name__}")
-    if cls == UNTYPED or cls in _OTHER_UNTYPED:
-        return None
     if cls.module in ("torch", "torch.cuda") and cls.name in dtypes.BY_CPP_STORAGE:
         return dtypes.BY_CPP_STORAGE[cls.name].name
+    if cls == UNTYPED or cls in _OTHER_UNTYPED:
+        return None
     raise FormatError("DTYPE-UNKNOWN", f"{str(cls)[:80]!r} is no storage class")
 
 
@@ -36,10 +37,8 @@ class Values(Meaning):
 
     def storage(self, memory: Memory, dtype: str | None, device: str) -> Storage:
         """One object for each storage, however often it is named (STORAGE-SHARED)."""
-        key = (memory, dtype, device)
-        if key not in self._storages:
-            self._storages[key] = Storage(memory, dtype, memory.size, device)
-        return self._storages[key]
+        made = Storage(memory, dtype, memory.size, device)
+        return self._storages.setdefault((memory, dtype, device), made)
 
     def whole(self, storage: Storage, element: dtypes.DType) -> Storage:
         return self.storage(storage.memory, storage.dtype, storage.device)
@@ -50,9 +49,15 @@ class Values(Meaning):
 
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
         value: Any = None
-        if _may_be_known(callee) and (args or callee != PARAMETER):
+        name = callee.dotted if isinstance(callee, Global) else ""
+        # Each tensor makes these two calls, so they go by the shortest way.
+        if name == "collections.OrderedDict" and not args:
+            return OrderedDict()
+        if name == "torch._utils._rebuild_tensor_v2" and (tensor := self.rebuilder.dense_v2(args)):
+            self.budget.spend(len(args) + 2 * len(tensor.shape))
+            return tensor
+        if name.startswith(_PACKAGES) and (args or callee != PARAMETER):
             self.budget.spend_on(args)
-            name = str(callee)
             value = self.rebuilder.call(name, args)
             value = plain.call(name, args, self.budget) if value is None else value
             value = arrays.call(name, args) if value is None else value
@@ -61,7 +66,7 @@ class Values(Meaning):
 
     def build(self, target: Any, state: Any) -> Any:
         if isinstance(target, Object):
-            if not _may_be_known(target.callable):
+            if not target.name.startswith(_PACKAGES):
                 return super().build(target, state)
             self.budget.spend(len(target.args))
         self.budget.spend_on(state)
@@ -71,11 +76,6 @@ class Values(Meaning):
         if built is None and isinstance(target, Object):
             built = arrays.build(target, state)
         return super().build(target, state) if built is None else built
-
-
-def _may_be_known(callee: Global | Object) -> bool:
-    """No other call is looked into, so its arguments cost nothing however often they are shared."""
-    return isinstance(callee, Global) and callee.module.partition(".")[0] in _PACKAGES
 
 
 def _with_attributes(target: OrderedDict[Any, Any], state: Any) -> OrderedDict[Any, Any]:

@@ -8,7 +8,7 @@ import contextlib
 import mmap
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
 import numpy as np
@@ -20,6 +20,7 @@ BLOCK = 1 << 12
 # A storage up to this size is read whole, and so has its CRC checked.
 SMALL = 1 << 16
 
+_PIECE = 1 << 19  # Written and checksummed while it is in the processor's cache.
 _MAP_NORESERVE = 0x4000
 
 Bytes = NDArray[np.uint8]
@@ -40,6 +41,8 @@ class Payload(Protocol):
 
 class Memory:
     """`size` bytes in the machine's byte order. The file has each `swap` of them reversed."""
+
+    __slots__ = ("__weakref__", "_buffer", "_filled", "_lock", "_swap", "payload", "size")
 
     def __init__(self, size: int, payload: Payload | None = None, swap: int = 1) -> None:
         self.size = size
@@ -66,21 +69,15 @@ class Memory:
             return self._read_whole(payload)
         return self.fetch(0, self.size)
 
-    def pieces(self) -> Iterator[bytes | memoryview]:
+    def pieces(self) -> Iterable[bytes | memoryview]:
         """The same, bit by bit, so that a storage of any size can be copied in little memory."""
         payload = self.payload
         if self._buffer is not None or not payload:
-            yield self.peek().data
-        elif self._swap == 1:
-            yield from payload.pieces(self.size)
-        else:
-            left = b""  # An inflated piece can end within an element.
-            for piece in payload.pieces(self.size):
-                data = left + piece
-                count = len(data) // self._swap
-                left = data[count * self._swap :]
-                yield np.frombuffer(data, f"u{self._swap}", count).byteswap().tobytes()
-            yield left
+            data = (self.peek() if payload or self._buffer is None else self._buffer).data
+            starts = range(0, self.size, _PIECE)
+            return [data] if self.size <= _PIECE else (data[at : at + _PIECE] for at in starts)
+        pieces = payload.pieces(self.size)
+        return pieces if self._swap == 1 else _swapped(pieces, self._swap)
 
     def fetch(
         self, start: int, end: int, runs: tuple[NDArray[np.int64], int] | None = None
@@ -89,8 +86,8 @@ class Memory:
         with self._lock:
             payload = self.payload
             if payload and self._buffer is None:
-                whole = (start, end, runs) == (0, self.size, None)
-                if whole or self.size <= SMALL or not payload.divisible:
+                is_whole = self.size <= SMALL or (start, end, runs) == (0, self.size, None)
+                if is_whole or not payload.divisible:
                     self._buffer = self._read_whole(payload)
                     self.payload = None
                 elif not self._reserve():
@@ -143,6 +140,15 @@ class Memory:
         if self._swap > 1:
             into[: len(into) - len(into) % self._swap].view(f"u{self._swap}").byteswap(inplace=True)
         return into
+
+
+def _swapped(pieces: Iterable[bytes], unit: int) -> Iterator[bytes]:
+    left = b""  # An inflated piece can end within an element.
+    for piece in pieces:
+        data = left + piece
+        left = data[len(data) - len(data) % unit :]
+        yield np.frombuffer(data, f"u{unit}", len(data) // unit).byteswap().tobytes()
+    yield left
 
 
 def _missing(

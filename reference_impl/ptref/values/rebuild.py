@@ -71,8 +71,8 @@ class Rebuilder:
             raise FormatError("REBUILD-ARGUMENTS", f"a {element.name} tensor has no scale")
         offset, shape, stride = views.checked(*view)
         views.check_bounds(offset, shape, stride, storage.nbytes // element.size)
-        whole = self._whole(storage, element)
-        return Tensor(whole, element.name, offset + _start(storage, element), shape, stride)
+        offset += storage.start and _start(storage, element)
+        return Tensor(self._whole(storage, element), element.name, offset, shape, stride)
 
     def dense_v1(self, args: Arguments) -> Tensor | None:
         match args:
@@ -81,12 +81,12 @@ class Rebuilder:
         return None
 
     def dense_v2(self, args: Arguments, element: dtypes.DType | None = None) -> Tensor | None:
-        match args:
-            case Storage() as storage, offset, shape, stride, bool(grad), _, *flags:
-                if len(flags) <= 1:
-                    tensor = self.view(storage, element or storage.element, offset, shape, stride)
-                    return _flagged(_traits(tensor, grad), flags[0] if flags else None)
-        return None
+        if len(args) not in (6, 7) or type(args[0]) is not Storage or type(args[4]) is not bool:
+            return None
+        storage, offset, shape, stride, grad, _, *flags = args
+        tensor = self.view(storage, element or storage.element, offset, shape, stride)
+        tensor = _traits(tensor, grad) if grad else tensor
+        return _flagged(tensor, flags[0]) if flags else tensor
 
     def dense_v3(self, args: Arguments) -> Tensor | None:
         return self.dense_v2(args[:6] + args[7:], dtype_named(args[6])) if len(args) > 6 else None

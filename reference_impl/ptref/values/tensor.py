@@ -37,14 +37,12 @@ class Tensor(AnyTensor):
     @classmethod
     def from_numpy(cls, array: ArrayLike, dtype: str | None = None) -> Self:
         """Shares a contiguous array's memory. `dtype` names a type that numpy lacks, as bits8."""
-        if isinstance(array, np.ma.MaskedArray):
+        if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
             raise FormatError("SAVE-VALUE", "a tensor has no mask; fill the masked array first")
         array = np.asarray(array)
-        native = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-        element = dtypes.BY_NAME.get(dtype or native.name)
-        if element is None or element.numpy != native:
+        if (element := dtypes.holding(array.dtype, dtype)) is None:
             raise FormatError("SAVE-VALUE", f"no {dtype or 'PyTorch'} tensor holds {array.dtype}")
-        data = np.ascontiguousarray(array, native).reshape(-1).view(np.uint8)
+        data = np.ascontiguousarray(array, element.numpy).ravel().view(np.uint8)
         storage = Storage(Memory.holding(data), element.storage and element.name, len(data))
         return cls(storage, element.name, 0, array.shape, views.contiguous_strides(array.shape))
 
@@ -57,7 +55,7 @@ class Tensor(AnyTensor):
         element = dtypes.BY_NAME[self.dtype]
         offset = self.storage.start // element.size + self.offset
         array = views.fetch(self.storage.memory, element.numpy, offset, self.shape, self.stride)
-        if not array.size or not (self.conj or self.neg or element.kind == "bool"):
+        if not (self.conj or self.neg or element.kind == "bool") or not array.size:
             return array
         # Repeats are left out of the work, since small strides can make any number of them.
         distinct = array[(*(slice(None if step else 1) for step in self.stride), ...)]

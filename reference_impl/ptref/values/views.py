@@ -1,7 +1,9 @@
 """Which bytes of a storage a view takes: checking that they exist, and fetching only them."""
 
 import math
+import operator
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -23,14 +25,14 @@ class View(Protocol):
 
 def contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
     strides, step = [], 1
-    for length in reversed(shape):
+    for length in shape[::-1]:
         strides.append(step)
-        step *= max(length, 1)
-    return tuple(reversed(strides))
+        step *= length or 1
+    return tuple(strides[::-1])
 
 
 def naturals(numbers: Any, what: str) -> tuple[int, ...]:
-    if isinstance(numbers, tuple | list):
+    if isinstance(numbers, (tuple, list)):
         for number in numbers:
             if type(number) is not int or not 0 <= number < _INT64_LIMIT:
                 break
@@ -40,7 +42,8 @@ def naturals(numbers: Any, what: str) -> tuple[int, ...]:
 
 
 def checked(offset: Any, shape: Any, stride: Any) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
-    (offset,) = naturals((offset,), "offset")
+    if type(offset) is not int or not 0 <= offset < _INT64_LIMIT:
+        naturals((offset,), "offset")
     shape, stride = naturals(shape, "size"), naturals(stride, "stride")
     if len(shape) != len(stride):
         message = f"a tensor has {len(shape)} sizes, but {len(stride)} strides"
@@ -56,7 +59,7 @@ def extent(shape: Sequence[int], stride: Sequence[int]) -> int:
     """How many elements lie from a view's first to its last."""
     if 0 in shape:
         return 0
-    return 1 + sum((length - 1) * step for length, step in zip(shape, stride, strict=True))
+    return 1 + sum(map(operator.mul, shape, stride)) - sum(stride)
 
 
 def check_bounds(offset: int, shape: Sequence[int], stride: Sequence[int], available: int) -> None:
@@ -80,23 +83,26 @@ def fetch(
     """The view as an array that shares the memory (VIEW-OFFSET, VIEW-STRIDES)."""
     size = dtype.itemsize
     start, length = offset * size, extent(shape, stride) * size
-    # A stride that is never stepped along may be any number.
-    steps = [step * size if count > 1 else size for count, step in zip(shape, stride, strict=True)]
-    data = None
+    steps, data = _byte_steps(tuple(shape), tuple(stride), size), None
     if length:
-        data = memory.fetch(start, start + length, _runs(start, length, shape, steps, size))
+        runs = _runs(start, length, shape, steps, size) if length > BLOCK else None
+        data = memory.fetch(start, start + length, runs)
     try:
         return np.empty(shape, dtype) if data is None else np.ndarray(shape, dtype, data, 0, steps)
     except ValueError as error:
         raise FormatError("VIEW-ODD", f"numpy cannot hold this tensor: {error}") from None
 
 
+@lru_cache(maxsize=256)
+def _byte_steps(shape: tuple[int, ...], stride: tuple[int, ...], size: int) -> tuple[int, ...]:
+    """A stride that is never stepped along may be any number."""
+    return tuple(step * size if n > 1 else size for n, step in zip(shape, stride, strict=True))
+
+
 def _runs(
     start: int, length: int, shape: Sequence[int], steps: Sequence[int], run: int
 ) -> tuple[NDArray[np.int64], int] | None:
     """The starts and the length of a view's runs, if whole blocks lie unused between them."""
-    if length <= BLOCK:
-        return None
     outer = []
     for step, count in sorted(zip(steps, shape, strict=True)):
         if count > 1 and step > run + BLOCK:
