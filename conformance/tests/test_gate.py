@@ -164,6 +164,11 @@ def test_a_check_says_whether_optional_features_are_there(
         assert "ended with status 1, not 0 or 77" in done.text
 
 
+def test_a_fault_that_fails_every_file_is_called_so(ptconform, misbehaving):
+    done = ptconform("run", "--only", "tensor/basic", *misbehaving("refuses-each-call"))
+    assert "plainest cases of tensors fail, so their rules may mislead" in done.text
+
+
 def test_wrong_data_fails_whatever_is_claimed(ptconform, misbehaving):
     done = ptconform("run", "--only", "*/foreign/gaps", *misbehaving("spoils-a"))
     assert (done.status, done.outcomes) == (1, {"foreign/gaps": "wrong-value"})

@@ -102,7 +102,38 @@ def test_convert_keeps_every_tensor_of_a_module_and_says_what_it_leaves(ptconfor
     ptref.save(module, tmp_path / "a.pt")
     done = ptconform("convert", "a.pt", "b.pt")
     assert list(ptref.load(tmp_path / "b.pt")) == ["w", "CONSTANTS.c0"]
-    assert "attributes (size) or extra files (x)" in done.text
+    assert "Left behind: code; attributes (size); extra files (x)" in done.text
+
+
+def test_a_pickled_module_becomes_its_state_dict(ptconform, tmp_path):
+    weight, cache, plain = (Tensor.from_numpy(np.ones(n)) for n in (1, 2, 3))
+    state = {"_parameters": {"w": weight}, "_buffers": {"cache": cache}, "_modules": {}}
+    state |= {"_non_persistent_buffers_set": {"cache"}, "_flat": [weight], "names": ["cat"]}
+    module = Object(Global("my", "Net"), new=True, state=state | {"plain": plain})
+    ptref.save({"model": module}, tmp_path / "a.pt", weights_only=False)
+    done = ptconform("convert", "a.pt", "b.pt")
+    assert list(ptref.load(tmp_path / "b.pt")["model"]) == ["w", "plain"]
+    assert "attributes (names); buffers that are not persistent (cache)" in done.text
+    assert "needs strict=False: plain" in done.text
+
+
+@pytest.mark.parametrize(
+    ("name", "parts", "expected"),
+    [
+        ("collections.defaultdict", {"args": (Global("builtins", "list"),)}, {}),
+        ("collections.defaultdict", {"args": (Global("my", "f"),), "pairs": {0: 1}}, {0: 1}),
+        ("collections.deque", {"args": ((), 100), "items": [5, 4, 3]}, [5, 4, 3]),
+        ("collections.deque", {"args": ([5, 4], 100)}, ([5, 4], 100)),
+        ("my.AttributeDict", {"pairs": {"a": 1000}, "state": {"a": 1000}}, {"a": 1000}),
+        ("my.Both", {"args": (1,), "state": {0: 2}}, {"state": {0: 2}, "arguments": (1,)}),
+        ("my.Colour", {"args": ("red",)}, "red"),
+        ("pathlib.PosixPath", {"args": ("/", "a", "b")}, "/a/b"),
+    ],
+)
+def test_an_object_that_is_dropped_leaves_its_data(name, parts, expected, tmp_path):
+    ptref.save(Object(Global.parse(name), **parts), tmp_path / "a.pt", weights_only=False)
+    CliRunner().invoke(convert_command, ["--drop", str(tmp_path / "a.pt"), str(tmp_path / "b.pt")])
+    assert ptref.load(tmp_path / "b.pt") == expected
 
 
 def test_convert_does_not_lose_later_saves_or_its_input(ptconform, tmp_path):
@@ -111,7 +142,8 @@ def test_convert_does_not_lose_later_saves_or_its_input(ptconform, tmp_path):
             ptref.save(step, file, legacy=True)
     assert ptconform("convert", "a.pt", "b.pt").status == 1
     (tmp_path / "link.pt").symlink_to("a.pt")
-    assert ptconform("convert", "--drop", "a.pt", "link.pt").status == 2
+    for target in ("link.pt", "-", "folder/"):
+        assert ptconform("convert", "--drop", "a.pt", target).status == 2
     assert sorted(os.listdir(tmp_path)) == ["a.pt", "link.pt"]
 
 
@@ -183,6 +215,6 @@ def test_a_bad_file_is_status_1_and_a_missing_one_2(ptconform, tmp_path, words):
 
 def test_a_file_can_come_from_a_pipe_and_the_output_can_be_cut_short(tmp_path):
     ptref.save({str(n): np.ones(1) for n in range(2000)}, tmp_path / "a.pt")
-    line = f"cat a.pt | {sys.executable} -m ptconform inspect /dev/stdin | head -1"
+    line = f"cat a.pt | {sys.executable} -m ptconform inspect - | head -1"
     done = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, check=True)
     assert (done.stdout.split(), done.stderr) == ([b"format", b"ZIP", b"checkpoint"], b"")

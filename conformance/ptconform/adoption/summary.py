@@ -24,7 +24,8 @@ def summary(target: Target, known: KnownFailures, made: Plan) -> list[str]:
     fresh = [result for result in run.results if result.case.id in changed]
     counts = Counter(entries[result.case.id].outcomes[0] for result in fresh)
     listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])
-    lines.append(f"New known failures: {listed or 0}")
+    found = sum(bool(each.kind) for each in made.exclusions)
+    lines.append(f"New known failures: {listed or 0}" + f"; {found} from properties" * bool(found))
     silent: dict[str, list[str]] = {}
     for result in (each for each in fresh if each.outcome in _SILENT):
         silent.setdefault(result.verdict.rule or result.case.rules[0], []).append(result.case.id)

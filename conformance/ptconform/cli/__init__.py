@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import signal
 import sys
 from typing import Any
@@ -12,6 +13,8 @@ import click
 from ptconform import __version__
 from ptconform.errors import SetupError
 from ptconform.quoting import plain_lines
+
+_CLOSED_PIPE = 141  # As a shell reports SIGPIPE.
 
 # A command's module is imported only when it is used.
 _COMMANDS = {
@@ -53,7 +56,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt as interrupt:
             ctx.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
         except BrokenPipeError:
-            raise  # click ends quietly on this.
+            # Or Python would try to flush it once more, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(_CLOSED_PIPE)
         except (SetupError, OSError) as error:
             click.echo("error: " + "\n".join(plain_lines(str(error))), err=True)
             ctx.exit(2)

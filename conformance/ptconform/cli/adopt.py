@@ -112,7 +112,13 @@ def _forced(target: Target, patterns: tuple[str, ...]) -> frozenset[str]:
 def _progress(heading: str, total: int) -> Iterator[Callable[[object], None]]:
     click.echo(f"running {heading}")
     if not total:
-        yield lambda step: click.echo(f"  {step}")
+        seen: set[object] = set()
+
+        def announce(step: object) -> None:
+            click.echo(f"  {step}" + ", again with less of its input" * (step in seen))
+            seen.add(step)
+
+        yield announce
         return
     with terminal.progress(total, lines=total > 500) as advance:
         yield advance

@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from ptconform.cli.files import no_limits_option, path_error
+from ptconform.cli.files import input_path, no_limits_option, path_error
 from ptconform.cli.progress import bytes_progress
 from ptconform.errors import SetupError
 from ptconform.examining import finding_files, printing
@@ -61,7 +61,8 @@ def check_command(
     reports = [_report(path) for path in report_paths]
     listed: list[dict[str, Any]] = []
     problems: list[str] = []
-    for path in _files(paths):
+    skipped: list[Path] = []
+    for path in _files(paths, skipped):
         try:
             if isinstance(path, OSError):
                 raise path
@@ -85,10 +86,15 @@ def check_command(
         raise SetupError(f"found no PyTorch file in {', '.join(map(str, paths))}")
     failed = sum(not entry["passed"] for entry in listed)
     if as_json:
-        verdict = {"passed": not failed and not problems, "problems": problems}
+        verdict = {
+            "passed": not failed and not problems,
+            "problems": problems,
+            "skipped": len(skipped),
+        }
         click.echo(json.dumps({"format": FORMAT, "strict": strict, **verdict, "files": listed}))
-    elif len(listed) > 1:
-        click.echo(f"{printing.counted(len(listed), 'file')}: {failed:,} failed")
+    elif len(listed) > 1 or skipped:
+        rest = f"; skipped {len(skipped):,} of other kinds" if skipped else ""
+        click.echo(f"{printing.counted(len(listed), 'file')}: {failed:,} failed{rest}")
     click.get_current_context().exit(2 if problems else 1 if failed else 0)
 
 
@@ -99,9 +105,9 @@ def _report(path: Path) -> StoredReport:
     return report
 
 
-def _files(paths: tuple[Path, ...]) -> Iterator[Path | OSError]:
+def _files(paths: tuple[Path, ...], skipped: list[Path]) -> Iterator[Path | OSError]:
     for path in paths:
-        yield from finding_files.within(path) if path.is_dir() else [path]
+        yield from finding_files.within(path, skipped) if path.is_dir() else [input_path(path)]
 
 
 def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import ptref
-from ptconform.cli.files import INPUT, fail, no_limits_option, path_error
+from ptconform.cli.files import INPUT, fail, input_path, no_limits_option, path_error
 from ptconform.cli.progress import bytes_progress
 from ptconform.converting.carrying import Carrier, Loss
 from ptconform.errors import SetupError
@@ -21,10 +21,10 @@ _NAMED = 50
 
 @click.command("convert")
 @click.argument("source", metavar="IN", type=INPUT)
-@click.argument("target", metavar="OUT", type=INPUT)
+@click.argument("name", metavar="OUT", type=click.Path(dir_okay=False))
 @click.option("--drop", is_flag=True, help="Go on without what cannot be carried over.")
 @no_limits_option
-def convert_command(*, source: Path, target: Path, drop: bool, no_limits: bool) -> None:
+def convert_command(*, source: Path, name: str, drop: bool, no_limits: bool) -> None:
     """Save any readable file again as a checkpoint that torch.load opens by default.
 
     Of a module, that is its weights. Nothing that the file names is run.
@@ -33,11 +33,14 @@ def convert_command(*, source: Path, target: Path, drop: bool, no_limits: bool) 
       ptconform convert legacy.pth model.pt
       ptconform convert --drop with-objects.ckpt model.pt
     """
-    if os.path.exists(source) and os.path.exists(target) and source.samefile(target):
+    if name in ("", "-") or name.endswith(("/", os.sep)):
+        raise SetupError(f"expected the name of a file to write, got {name!r}")
+    target = Path(name)
+    if input_path(source).exists() and target.exists() and target.samefile(input_path(source)):
         raise SetupError(f"{target} is the input itself, which would be lost; name another file")
     with contextlib.ExitStack() as stack:
         try:
-            opened = stack.enter_context(open_file(source, limited=not no_limits))
+            opened = stack.enter_context(open_file(input_path(source), limited=not no_limits))
         except OSError as error:
             raise SetupError(path_error(error, source)) from None
         try:
@@ -62,7 +65,7 @@ def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
     if error := first.error or next(damage.in_indices(first), None):
         fail(source, first.placed(error))
     if first.is_container_only:
-        fail(source, f"it is no checkpoint or module, and has no value ({opened.description})")
+        fail(source, f"only a checkpoint or a module can be converted ({opened.description})")
     carrier = Carrier(first.value)
     losses = carrier.losses
     if later := len(opened.saves) - 1:

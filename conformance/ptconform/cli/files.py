@@ -14,6 +14,10 @@ no_limits_option = click.option(
 )
 
 
+def input_path(path: Path) -> Path:
+    return Path("/dev/stdin") if str(path) == "-" else path
+
+
 def path_error(error: OSError, path: object) -> str:
     return f"cannot read {error.filename or path}: {error.strerror or error}"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ptconform.cli.files import INPUT, fail, no_limits_option, path_error
+from ptconform.cli.files import INPUT, fail, input_path, no_limits_option, path_error
 from ptconform.errors import SetupError
 from ptconform.examining import inspecting, printing
 from ptconform.examining.opening import open_file
@@ -24,7 +24,7 @@ def inspect_command(*, path: Path, as_json: bool, no_limits: bool) -> None:
       ptconform inspect --json model.pt | jq '.saves[0].tensors'
     """
     try:
-        with open_file(path, limited=not no_limits) as opened:
+        with open_file(input_path(path), limited=not no_limits) as opened:
             document = inspecting.inspect(opened)
     except OSError as error:
         raise SetupError(path_error(error, path)) from None

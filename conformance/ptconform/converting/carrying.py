@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import ptref
 from ptconform.catalog.weights_only import admits
+from ptconform.converting import objects, weights
 from ptconform.quoting import brief
 from ptconform.scripts import modules
 from ptconform.scripts.parts import all_parts
@@ -22,7 +22,6 @@ from ptref import (
     JaggedTensor,
     Module,
     Object,
-    ScriptObject,
     Size,
     Storage,
     Tensor,
@@ -30,7 +29,6 @@ from ptref import (
 )
 from ptref.values import dtypes
 from ptref.values.memory import Memory
-from ptref.values.walk import Holder
 
 DEEPEST = 100
 _LONGEST_INTEGER = 255 * 8 - 1  # In bits.
@@ -43,7 +41,7 @@ Path = tuple[Any, "Path"] | None
 class Loss(NamedTuple):
     place: str
     what: str
-    instead: str = "it is left out"
+    instead: str
 
 
 class Carrier:
@@ -133,7 +131,7 @@ class Carrier:
             if (new_key := self._key(key, path)) is _NOTHING:
                 continue
             if new_key in made:
-                self._lose((key, path), "a second value of this name")
+                self._lose((key, path), "an item whose key becomes equal to an earlier one")
             elif (new_item := self._carry(item, (key, path))) is not _NOTHING:
                 made[new_key] = new_item
 
@@ -168,44 +166,22 @@ class Carrier:
         return self._lose(path, "the state of a tensor", value=None)
 
     def _data_of(self, call: Object, path: Path) -> Any:
-        """Its tensors keep their names, as far as those differ."""
         what = f"the class {call.name}" if call.name else "an object"
-        parts = (call.args, call.kwargs, call.items, call.pairs, call.state)
-        held = [part for part in parts if part is not None and not _is_empty(part)]
-        if not held:
+        if (found := objects.data_of(call)) is None:
             return self._lose(path, what)
-        self._lose(path, what, "it becomes its data")
-        if len(held) == 1:
-            return self._carry(held[0], path)
-        made: dict[Any, Any] = {}
-        self._carried[id(call)] = (made, call)
-        for part in held:
-            is_sequence = isinstance(part, list | tuple)
-            pairs = enumerate(part) if is_sequence else [("state", part)]
-            self._fill(made, part.items() if isinstance(part, dict) else pairs, path)
-        return made
+        self._lose(path, what, f"it becomes {found[1]}")
+        return self._carry(found[0], path)
 
     def _weights(self, module: Module | Object, path: Path) -> OrderedDict[str, Any]:
-        """The state dict, and then any further tensor, since a traced module's are in no state."""
-        named = list(ptref.tensors(module))
-        state = module.state_dict() if isinstance(module, Module) else {}
-        further = [(name, each) for name, each in named if state.get(name) is not each]
+        found = weights.of(module)
         made: OrderedDict[str, Any] = OrderedDict()
-        self._fill(made, [*state.items(), *further], path)
-        left = ["classes and code", *_beside_the_weights(module)]
-        self.notes.append(f"{_spelt(path)}: a module becomes its weights, without its {_all(left)}")
-        if further and isinstance(module, Module):
-            names = brief(", ".join(name for name, _ in further[:10]))
-            self.notes.append(f"{len(further)} of them are not in its state dict: {names}")
+        self._fill(made, [*found.state, *found.further], path)
+        self.notes += [f"{_spelt(path)}: {line}" for line in weights.notes(found)]
         return made
 
     def _lose(self, path: Path, what: str, instead: str = "", value: Any = _NOTHING) -> Any:
         self.losses.append(Loss(_spelt(path), brief(what), instead or "it is left out"))
         return value
-
-
-def _is_empty(part: Any) -> bool:
-    return isinstance(part, dict | list | tuple) and not part
 
 
 def _is_callable_only(name: Global) -> bool:
@@ -236,28 +212,11 @@ def _overlapping(parts: list[Any]) -> set[Memory]:
     }
 
 
-def _beside_the_weights(module: Module | Object) -> list[str]:
-    if not isinstance(module, Module):
-        return ["other attributes"]
-    objects = (part for part in all_parts(module.root) if isinstance(part, ScriptObject))
-    names = {
-        name: None
-        for each in objects
-        for name, value in each.attributes.items()
-        if value is not None and not isinstance(value, AnyTensor | Holder)
-    }
-    listed = {"attributes": list(names), "extra files": list(module.extra_files)}
-    return [f"{label} ({brief(', '.join(each))})" for label, each in listed.items() if each]
-
-
-def _all(words: list[str]) -> str:
-    return " or ".join(words) if len(words) < 3 else f"{', '.join(words[:-1])} or {words[-1]}"
-
-
 def _spelt(path: Path) -> str:
     keys = []
     while path:
         key, path = path
+        key = key.name or key if isinstance(key, Object) else key
         is_short = isinstance(key, str) or (isinstance(key, int) and key.bit_length() < 100)
         keys.append(brief(str(key), 80) if is_short else f"<{type(key).__name__}>")
     return brief(".".join(reversed(keys))) if keys else "the root"

@@ -8,12 +8,14 @@ from pathlib import Path
 from ptref.checkpoint import formats
 from ptref.container.layout import LOCAL_HEADER
 
-_NAMED_AS_ONE = re.compile(r"\.(pt|pth|ptl|pt2|distcp)(\.tar)?(\.(gz|bz2|xz))?\Z", re.IGNORECASE)
+_NAMED_AS_ONE = re.compile(
+    r"(\.(pt|pth|ptl|pt2|ckpt|distcp)|\Apytorch_model.*\.bin)(\.tar)?(\.(gz|bz2|xz))?\Z", re.I
+)
 _FIRST_RECORD = re.compile(rb"[^/]+/(data\.pkl|version|\.data/\w+|data/\w+|code/.*|extra/.*)")
 _LONGEST_HEAD = 1024
 
 
-def within(folder: Path) -> Iterator[Path | OSError]:
+def within(folder: Path, skipped: list[Path]) -> Iterator[Path | OSError]:
     """In order, and at any depth. A link to a file counts, and one to a folder is not followed."""
     waiting = [folder]
     while waiting:
@@ -28,6 +30,8 @@ def within(folder: Path) -> Iterator[Path | OSError]:
             try:
                 if _is_meant(entry):
                     yield Path(entry.path)
+                elif entry.is_file():
+                    skipped.append(Path(entry.path))
             except OSError as error:
                 yield error
 

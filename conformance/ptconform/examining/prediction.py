@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 from msgspec import Struct
 
 from ptconform import locations
+from ptconform.catalog.weights_only import all_globals
 from ptconform.examining.opening import Opened, open_file
 from ptconform.reports.json_report import StoredCase, StoredReport
 from ptconform.scripts.parts import all_parts, children
@@ -64,6 +65,7 @@ def predict(report: StoredReport, opened: Opened, features: set[str]) -> Predict
         found.append((answer, f"no case of {feature} passes: {case.id} {_WORDS[answer]}"))
     if not any(answer in _WORDS for answer, _ in found):
         found += _from_cases(alike, passed)
+        found += _from_shares(features - {*report.claims}, passed, failed, own)
     answers: list[Answer] = ["yes", *(answer for answer, _ in found)]
     decisive = max(answers, key=get_args(Answer).index)
     return Prediction(report.implementation, decisive, [reason for _, reason in found])
@@ -86,6 +88,18 @@ def _from_cases(alike: list[StoredCase], passed: list[StoredCase]) -> Iterator[t
         yield answer if sure else "perhaps", f"{case.id}, which is like it, {_WORDS[answer]}"
 
 
+def _from_shares(
+    unclaimed: set[str], passed: list[StoredCase], failed: list[StoredCase], own: set[str]
+) -> Iterator[tuple[Answer, str]]:
+    for feature in sorted(unclaimed):
+        good, bad = (
+            sum(feature in case.features and {*case.features} <= own for case in cases)
+            for cases in (passed, failed)
+        )
+        if bad > good:
+            yield "perhaps", f"{feature} is not claimed, and {bad} of {good + bad} such cases fail"
+
+
 @cache
 def _traits_of(case_id: str) -> frozenset[str]:
     """A case whose file is too large to be kept is like no other."""
@@ -100,7 +114,7 @@ def traits(opened: Opened) -> set[str]:
     """What sets files apart, more finely than features do."""
     found: set[str] = set()
     for save in opened.saves:
-        found |= save.survey.opcodes | {str(each) for each in save.survey.globals}
+        found |= save.survey.opcodes | {_of_global(str(each)) for each in save.survey.globals}
         found.add(f"the root is a {type(save.value).__name__}")
         records = (at.entry.full_name for at in save.places.values() if isinstance(at, Record))
         found |= {"odd storage keys" for name in records if not name.rpartition(b"/")[2].isdigit()}
@@ -112,6 +126,11 @@ def traits(opened: Opened) -> set[str]:
         found |= {"shared values"} if len(set(held)) < len(held) else set()
         found |= {"shared storages"} if len(set(memories)) < len(memories) else set()
     return found - _INCIDENTAL
+
+
+def _of_global(name: str) -> str:
+    """To a loader, one unknown class is like the next."""
+    return name if name in all_globals() else "another global"
 
 
 def _is_shareable(value: Any) -> bool:

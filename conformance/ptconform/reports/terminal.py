@@ -68,11 +68,31 @@ def show_gate(gate: Gate) -> None:
         click.echo(plain(problem))
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
+    for line in _broken_cores(gate):
+        click.echo(line)
     remarks = standing_counts(gate)
     if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
         click.echo("no case passed; only a full run shows that the implementation does anything")
     word = styled("PASS", "green") if gate.passed else styled("FAIL", "red")
     click.echo(f"gate: {word}" + (f" ({remarks})" if remarks else ""))
+
+
+def _broken_cores(gate: Gate) -> Iterator[str]:
+    """A fault in what every file shares fails every case, each under a rule of its own."""
+    cores: dict[str, list[Graded]] = {}
+    for each in gate.graded:
+        case = each.result.case
+        if case.expect == "accept" and case.needs() == {case.op}:
+            cores.setdefault(case.op, []).append(each)
+    for op, cases in cores.items():
+        failed = [each.result.case.id for each in cases if each.fails_gate]
+        if len(cases) >= _FEW_CASES and len(failed) > 0.9 * len(cases):
+            shared = ", such as finding a record (ZIP-PAYLOAD)" * (
+                op in ("tensors", "read_records")
+            )
+            count = f"{len(failed)} of the {len(cases)} plainest cases of {op}"
+            yield f"{count} fail, so their rules may mislead."
+            yield f"Start with {failed[0]}, and suspect a step that all files share{shared}."
 
 
 def styled(text: str, colour: str) -> str:

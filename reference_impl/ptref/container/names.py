@@ -66,6 +66,7 @@ class Index:
         folder, slash, _ = first.full_name.partition(b"/")
         if not slash:
             message = f"the first entry, {decode(folder)[:80]!r}, is in no folder"
+            message += "; if this is a checkpoint that was zipped, unzip it"
             raise FormatError("NAME-NO-FOLDER", message, first.header_offset)
         self.folder = decode(folder)
         self._prefix = folder + slash
