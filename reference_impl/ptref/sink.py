@@ -69,11 +69,15 @@ class _FileSink(Sink):
         if self._path.exists() and not os.access(self._path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
         self._draft = self._path.with_name(f".{secrets.token_hex(8)}.partial")
+        # Before the draft exists, since an interrupt can come at any moment.
+        opened: list[IO[bytes]] = []
+        self._remove_draft = weakref.finalize(self, _remove, opened, self._draft, os.getpid())
         try:
-            super().__init__(self._draft.open("xb"))
+            opened.append(self._draft.open("xb"))
         except OSError as error:
+            self._remove_draft.detach()
             raise OSError(error.errno, error.strerror, str(path)) from None
-        self._remove_draft = weakref.finalize(self, _remove, self._stream, self._draft, os.getpid())
+        super().__init__(opened[0])
         with contextlib.suppress(OSError):
             shutil.copymode(self._path, self._draft)
 
@@ -86,11 +90,12 @@ class _FileSink(Sink):
         self._remove_draft()
 
 
-def _remove(stream: IO[bytes], draft: Path, owner: int) -> None:
+def _remove(opened: list[IO[bytes]], draft: Path, owner: int) -> None:
     if os.getpid() != owner:  # A forked child is exiting; its parent still writes.
         return
-    with contextlib.suppress(OSError):  # Closing flushes, which fails again on a full disk.
-        stream.close()
+    for stream in opened:
+        with contextlib.suppress(OSError):  # Closing flushes, which fails again on a full disk.
+            stream.close()
     draft.unlink(missing_ok=True)
 
 
