@@ -202,3 +202,16 @@ def test_a_report_tells_which_files_a_loader_reads(ptconform, tmp_path):
     assert (done.status, said) == (0, {f"{answer}.pt": answer for answer in values})
     assert "wrong data without an error" in ptconform("check", "--report=mine.json", ".").text
     assert ptconform("check", "--report", "yes.pt", ".").status == 2
+
+
+@pytest.mark.parametrize("place", [0, 3_000_000, 9_000_003])
+def test_a_large_record_is_checked_to_its_last_byte(tmp_path, place):
+    ptref.save(
+        np.random.default_rng(0).integers(0, 256, 9_000_004, "u1"), path := tmp_path / "a.pt"
+    )
+    for errors in (0, 1):
+        with open_file(path) as opened:
+            assert check(opened).count("error") == errors
+        data = bytearray(path.read_bytes())
+        data[ptref.ArchiveReader(path).offset("data/0") + place] ^= 1
+        path.write_bytes(data)

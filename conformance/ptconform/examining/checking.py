@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ptconform.examining import damage, form, needs, pytorch
+from ptconform.examining.checksums import Advance
 from ptconform.examining.opening import Opened, Save
 from ptconform.ops.write_records.written import Breach
 from ptref import FormatError
@@ -47,7 +48,7 @@ class Checked(Struct, kw_only=True):
         return sum(each.count for each in self.findings if each.severity == severity)
 
 
-def check(opened: Opened, advance: damage.Advance = lambda _: None) -> Checked:
+def check(opened: Opened, advance: Advance = lambda _: None) -> Checked:
     errors = [opened.error] if opened.error else []
     warnings: list[Finding] = []
     features: set[str] = set()

@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ptconform.examining import checksums
+from ptconform.examining.checksums import Advance
 from ptconform.examining.opening import Save, module_of
 from ptconform.scripts.parts import all_parts
 from ptref import (
@@ -20,10 +22,8 @@ from ptref import (
 )
 from ptref.checkpoint.archive import PICKLE, ArchiveValues, Records
 from ptref.checkpoint.payloads import Record, Stretch
-from ptref.container import layout, payload
-from ptref.limits import Limits, check_size
-
-Advance = Callable[[int], object]  # Hears of so many more bytes of the file that were read.
+from ptref.container import payload
+from ptref.limits import Limits
 
 _MOST_IN_A_PICKLE = 1000
 # Once a storage is missing, so are the arguments of its tensor.
@@ -38,7 +38,7 @@ def find(save: Save, limits: Limits, advance: Advance) -> Iterator[FormatError]:
     if save.archive:
         if save.format == "zip" and save.error and save.error.rule.startswith(_RULES_OF_ONE_VALUE):
             yield from _later_in_the_pickle(save, save.archive, limits)
-        yield from _in_records(save, save.archive, limits, advance)
+        yield from checksums.check(save.source, save.archive.entries, limits, advance)
     if save.has_value:
         yield from in_indices(save)
         yield from _in_an_optimizer(save)
@@ -70,27 +70,6 @@ def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
     if isinstance(root, ScriptObject) and "pytorch_version" in root and "param_groups" in root:
         try:
             optimizer_state(root)
-        except FormatError as error:
-            yield error
-
-
-def _in_records(
-    save: Save, archive: ArchiveReader, limits: Limits, advance: Advance
-) -> Iterator[FormatError]:
-    """Every entry, even one that nothing refers to."""
-    try:
-        check_size("the data", sum(entry.size for entry in archive.entries), limits.data)
-    except FormatError as error:
-        yield error
-        return
-    for entry in archive.entries:
-        try:
-            if entry.crc or entry.method != layout.STORED:
-                for piece in payload.pieces(save.source, entry):
-                    advance(len(piece) * entry.compressed_size // max(1, entry.size))
-            else:  # With no CRC, nothing would tell damaged bytes from sound ones.
-                payload.check_readable(entry)
-                payload.locate(save.source, entry)
         except FormatError as error:
             yield error
 
