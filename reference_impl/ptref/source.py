@@ -31,6 +31,8 @@ class Source:
     A read leaves the stream where it stood, since its owner may be reading on.
     """
 
+    reads_in_parallel = False
+
     def __init__(self, stream: IO[bytes], lock: "threading.Lock | None" = None) -> None:
         self._stream = stream
         self._lock = lock or threading.Lock()
@@ -88,6 +90,8 @@ class Source:
 
 class FileSource(Source):
     """A file of its own, which it closes when it is closed or dropped."""
+
+    reads_in_parallel = _HAS_PREADV
 
     def __init__(self, file: IO[bytes], path: str | None) -> None:
         self._close_file = weakref.finalize(self, file.close)

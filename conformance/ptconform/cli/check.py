@@ -3,22 +3,23 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
 
 from ptconform.cli.files import input_path, no_limits_option, path_error
 from ptconform.cli.progress import bytes_progress
+from ptconform.colours import styled
 from ptconform.errors import SetupError
 from ptconform.examining import finding_files, printing
 from ptconform.examining.checking import Checked, check
 from ptconform.examining.opening import open_file
 from ptconform.examining.prediction import Prediction, predict
 from ptconform.quoting import plain
-from ptconform.reports import json_report
-from ptconform.reports.json_report import StoredReport
-from ptconform.reports.terminal import styled
+
+if TYPE_CHECKING:
+    from ptconform.reports.json_report import StoredReport
 
 FORMAT = 1
 
@@ -98,7 +99,9 @@ def check_command(
     click.get_current_context().exit(2 if problems else 1 if failed else 0)
 
 
-def _report(path: Path) -> StoredReport:
+def _report(path: Path) -> "StoredReport":
+    from ptconform.reports import json_report  # It brings the whole runner along.
+
     report = json_report.load(path)
     if report.seed is not None or not any(case.op == "tensors" for case in report.cases):
         raise SetupError(f"{path}: expected a report of `ptconform run` with cases of `tensors`")

@@ -1,6 +1,5 @@
 """Reading every entry of an archive to check its CRC, with large ones on several threads."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
@@ -9,14 +8,13 @@ from zlib_ng import zlib_ng
 
 from ptref import FormatError
 from ptref.container import layout, payload
+from ptref.container.copying import PIECE, THREADS
 from ptref.container.directory import Entry
 from ptref.limits import MIB, Limits, check_size
 from ptref.source import Source
 
 Advance = Callable[[int], object]  # Hears of so many more bytes of the file that were read.
 
-_THREADS = min(4, os.cpu_count() or 1)
-_PIECE = MIB // 4  # It stays in the processor's cache.
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 2 * MIB, 32 * MIB  # What one thread takes at a time.
 
 
@@ -28,7 +26,7 @@ def check(
     except FormatError as error:
         yield error
         return
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         for entry in entries:
             try:
                 _check_entry(source, entry, pool, advance)
@@ -46,7 +44,7 @@ def _check_entry(source: Source, entry: Entry, pool: Executor, advance: Advance)
     if not entry.crc:  # Nothing would tell damaged bytes from sound ones.
         return
     crc, whole = 0, range(offset, offset + entry.size)
-    length = min(max(entry.size // _THREADS + 1, _SHORTEST_STRETCH), _LONGEST_STRETCH)
+    length = min(max(entry.size // THREADS + 1, _SHORTEST_STRETCH), _LONGEST_STRETCH)
     stretches = [whole[start : start + length] for start in range(0, entry.size, length)]
     crcs = (pool.map if len(stretches) > 1 else map)(partial(_crc_of, source), stretches)
     for stretch, own in zip(stretches, crcs, strict=True):
@@ -56,8 +54,8 @@ def _check_entry(source: Source, entry: Entry, pool: Executor, advance: Advance)
 
 
 def _crc_of(source: Source, stretch: range) -> int:
-    crc, buffer = 0, memoryview(bytearray(min(_PIECE, len(stretch))))
-    for start in stretch[::_PIECE]:
+    crc, buffer = 0, memoryview(bytearray(min(PIECE, len(stretch))))
+    for start in stretch[::PIECE]:
         source.read_into(start, piece := buffer[: stretch.stop - start])
         crc = zlib_ng.crc32(piece, crc)
     return crc

@@ -1,13 +1,13 @@
 """The report for people: progress, failures, a summary by feature, and the gate."""
 
 import contextlib
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 import click
 
+from ptconform.colours import styled
 from ptconform.quoting import plain
 from ptconform.reports.report import (
     TALLIES,
@@ -93,10 +93,6 @@ def _broken_cores(gate: Gate) -> Iterator[str]:
             count = f"{len(failed)} of the {len(cases)} plainest cases of {op}"
             yield f"{count} fail, so their rules may mislead."
             yield f"Start with {failed[0]}, and suspect a step that all files share{shared}."
-
-
-def styled(text: str, colour: str) -> str:
-    return text if os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=True)
 
 
 def _heading(graded: Graded) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from zlib_ng import zlib_ng
 
-from ptref.container import layout, payload
+from ptref.container import copying, layout, payload
 from ptref.container.directory import Entry
 from ptref.errors import FormatError
 from ptref.source import Source
@@ -22,7 +22,7 @@ class Stretch:
 
     def read_into(self, start: int, buffer: memoryview) -> None:
         try:
-            payload.read_raw_into(self.source, self.offset + start, buffer)
+            copying.read_into(self.source, self.offset + start, buffer)
         finally:  # A changed file is the real cause of any other refusal too.
             self.source.check_unchanged()
 
@@ -55,7 +55,7 @@ class Record:
     def _read_part(self, start: int, buffer: memoryview) -> None:
         if self._offset is None or self._parts is None:
             self._offset, self._parts = payload.locate(self.source, self.entry), {}
-        part = (payload.read_raw_into(self.source, self._offset + start, buffer), len(buffer))
+        part = (copying.read_into(self.source, self._offset + start, buffer), len(buffer))
         if self._read + len(buffer) == self.entry.size:
             self._check_whole(self._parts | {start: part}, self._offset)
         self._parts[start] = part

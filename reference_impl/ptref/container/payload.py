@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from zlib_ng import zlib_ng
 
-from ptref.container import layout
+from ptref.container import copying, layout
+from ptref.container.copying import PIECE
 from ptref.container.directory import Entry, label
 from ptref.container.layout import LOCAL_HEADER
 from ptref.errors import FormatError
 from ptref.source import Source
 
-# Small enough to be checksummed while it is still in the processor's cache.
-_PIECE = 1 << 19
 _RAW_DEFLATE = -15
 _GREATEST_DEFLATE_RATIO = 1032
 _UNREADABLE = layout.FLAG_ENCRYPTED | layout.FLAG_PATCH | layout.FLAG_STRONG_ENCRYPTION
@@ -69,26 +68,17 @@ def read_into(source: Source, entry: Entry, buffer: memoryview) -> None:
         fill(buffer, pieces(source, entry))
         return
     offset = locate(source, entry)
-    check_crc(entry, read_raw_into(source, offset, buffer), offset)
-
-
-def read_raw_into(source: Source, offset: int, buffer: memoryview) -> int:
-    """Gives the CRC of what it has read."""
-    crc = 0
-    for start in range(0, len(buffer), _PIECE):
-        source.read_into(offset + start, piece := buffer[start : start + _PIECE])
-        crc = zlib_ng.crc32(piece, crc)
-    return crc
+    check_crc(entry, copying.read_into(source, offset, buffer), offset)
 
 
 def raw_pieces(source: Source, offset: int, length: int) -> Iterator[bytes]:
-    for done in range(0, length, _PIECE):
-        yield source.read(offset + done, min(_PIECE, length - done))
+    for done in range(0, length, PIECE):
+        yield source.read(offset + done, min(PIECE, length - done))
 
 
 def in_pieces(data: memoryview) -> Iterable[memoryview]:
-    is_short = len(data) <= _PIECE
-    return [data] if is_short else (data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
+    is_short = len(data) <= PIECE
+    return [data] if is_short else (data[at : at + PIECE] for at in range(0, len(data), PIECE))
 
 
 def fill(view: memoryview, pieces: Iterable[bytes]) -> None:
@@ -111,7 +101,7 @@ def _inflate(raw: Iterator[bytes], entry: Entry, offset: int) -> Iterator[bytes]
     while not inflater.eof:
         pending = inflater.unconsumed_tail or next(raw, b"")
         try:
-            piece = inflater.decompress(pending, _PIECE)
+            piece = inflater.decompress(pending, PIECE)
         except zlib_ng.error as error:  # type: ignore[misc]  # Its stub has the wrong type.
             raise refusal(f"is invalid: {error}") from None
         if not (pending or piece or inflater.eof):

@@ -1,0 +1,74 @@
+"""Timing some work beside its peer, in turns, so that both meet the same machine."""
+
+import gc
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+PTCONFORM = (sys.executable, "-m", "ptconform")
+
+_SAMPLE_SECONDS = 0.01
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float = 0.0  # The peak of private memory; only for a command.
+
+
+Work = Callable[[], Cost]
+
+
+def call(function: Callable[[], object], before: Callable[[], object] = lambda: None) -> Work:
+    def work() -> Cost:
+        before()
+        gc.collect()
+        started = time.perf_counter()
+        result = function()
+        seconds = time.perf_counter() - started
+        del result  # Only now, since freeing it is not the work.
+        return Cost(seconds)
+
+    return work
+
+
+def command(*words: object, before: Callable[[], object] = lambda: None) -> Work:
+    def work() -> Cost:
+        before()
+        started, peak = time.perf_counter(), 0
+        nowhere = subprocess.DEVNULL
+        with subprocess.Popen(list(map(str, words)), stdout=nowhere, stderr=nowhere) as process:
+            while process.poll() is None:
+                peak = max(peak, _private_kib(process.pid))
+                time.sleep(_SAMPLE_SECONDS)
+        if process.returncode:
+            sys.exit(f"{' '.join(map(str, words))} exited with {process.returncode}")
+        return Cost(time.perf_counter() - started, peak * 1024 / 1e6)
+
+    return work
+
+
+def _private_kib(pid: int) -> int:
+    """Of a process and all its descendants together. Linux only."""
+    try:
+        resident, shared = map(int, Path(f"/proc/{pid}/statm").read_text().split()[1:3])
+        tasks = Path(f"/proc/{pid}/task").iterdir()
+        children = [child for task in tasks for child in (task / "children").read_text().split()]
+    except OSError:
+        return 0
+    own = (resident - shared) * os.sysconf("SC_PAGE_SIZE") // 1024
+    return own + sum(_private_kib(int(child)) for child in children)
+
+
+def in_turns(work: Work, peer: Work, rounds: int) -> tuple[Cost, Cost]:
+    """The median time and the greatest memory of each."""
+    own, others = zip(*((work(), peer()) for _ in range(rounds)), strict=True)
+    return _summary(own), _summary(others)
+
+
+def _summary(costs: tuple[Cost, ...]) -> Cost:
+    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
