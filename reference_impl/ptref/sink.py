@@ -11,6 +11,7 @@ from typing import IO
 
 from ptref.source import PathOrStream
 
+_BUFFER = 1 << 18
 _ZEROS = bytes(1 << 20)
 
 
@@ -22,14 +23,12 @@ class Sink:
         self.position = 0
 
     def write(self, data: bytes | memoryview) -> None:
-        rest = memoryview(data)
-        self.position += len(rest)
-        while rest:
-            # A raw stream may take only a part; a home-made one may not say how much it took.
-            taken: int | None = self._stream.write(rest)
-            if taken == 0:
+        self.position += len(data)
+        # A raw stream may take only a part; a home-made one may not say how much it took.
+        while data and (taken := self._stream.write(data)) not in (len(data), None):
+            if not taken:
                 raise OSError("the stream takes no more bytes")
-            rest = rest[len(rest) if taken is None else taken :]
+            data = memoryview(data)[taken:]
 
     def skip(self, length: int) -> None:
         """Leave a hole where the stream can, and zeros where it cannot."""
@@ -69,11 +68,15 @@ class _FileSink(Sink):
         if self._path.exists() and not os.access(self._path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
         self._draft = self._path.with_name(f".{secrets.token_hex(8)}.partial")
+        # Before the draft exists, since an interrupt can come at any moment.
+        opened: list[IO[bytes]] = []
+        self._remove_draft = weakref.finalize(self, _remove, opened, self._draft, os.getpid())
         try:
-            super().__init__(self._draft.open("xb"))
+            opened.append(self._draft.open("xb", _BUFFER))
         except OSError as error:
+            self._remove_draft.detach()
             raise OSError(error.errno, error.strerror, str(path)) from None
-        self._remove_draft = weakref.finalize(self, _remove, self._stream, self._draft, os.getpid())
+        super().__init__(opened[0])
         with contextlib.suppress(OSError):
             shutil.copymode(self._path, self._draft)
 
@@ -86,11 +89,12 @@ class _FileSink(Sink):
         self._remove_draft()
 
 
-def _remove(stream: IO[bytes], draft: Path, owner: int) -> None:
+def _remove(opened: list[IO[bytes]], draft: Path, owner: int) -> None:
     if os.getpid() != owner:  # A forked child is exiting; its parent still writes.
         return
-    with contextlib.suppress(OSError):  # Closing flushes, which fails again on a full disk.
-        stream.close()
+    for stream in opened:
+        with contextlib.suppress(OSError):  # Closing flushes, which fails again on a full disk.
+            stream.close()
     draft.unlink(missing_ok=True)
 
 

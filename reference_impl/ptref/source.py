@@ -22,6 +22,7 @@ PathOrStream: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 # A stream's read() makes a copy of what it returns; this bounds that copy.
 _LARGEST_READ = 1 << 24
+_HAS_PREAD, _HAS_PREADV = hasattr(os, "pread"), hasattr(os, "preadv")
 
 
 class Source:
@@ -29,6 +30,8 @@ class Source:
 
     A read leaves the stream where it stood, since its owner may be reading on.
     """
+
+    reads_in_parallel = False
 
     def __init__(self, stream: IO[bytes], lock: "threading.Lock | None" = None) -> None:
         self._stream = stream
@@ -46,7 +49,9 @@ class Source:
         if offset + length > self.size:
             message = f"{length} bytes are needed here, but the file has {self.size} in all"
             raise FormatError("ZIP-BOUNDS", message, offset)
-        pieces = []
+        if len(first := self._read_some(offset, min(length, _LARGEST_READ))) == length:
+            return first
+        pieces, offset, length = [first], offset + len(first), length - len(first)
         while length:
             piece = self._read_some(offset, min(length, _LARGEST_READ))
             if not piece:
@@ -55,6 +60,13 @@ class Source:
             offset += len(piece)
             length -= len(piece)
         return b"".join(pieces)
+
+    def read_into(self, offset: int, buffer: memoryview) -> None:
+        buffer[:] = self.read(offset, len(buffer))
+
+    def part(self, start: int, end: int) -> "Source":
+        """Its offsets count from `start`."""
+        return Source(io.BufferedReader(Window(self, start, end), 1))
 
     def check_unchanged(self) -> None:
         """A stream cannot tell."""
@@ -79,6 +91,8 @@ class Source:
 class FileSource(Source):
     """A file of its own, which it closes when it is closed or dropped."""
 
+    reads_in_parallel = _HAS_PREADV
+
     def __init__(self, file: IO[bytes], path: str | None) -> None:
         self._close_file = weakref.finalize(self, file.close)
         super().__init__(file)
@@ -93,6 +107,15 @@ class FileSource(Source):
         rest._owner, rest._start, rest._stamp = self, start, self._current_stamp()
         rest.size = max(0, rest._stamp[0] - start)
         return rest
+
+    def read_into(self, offset: int, buffer: memoryview) -> None:
+        """Without a copy. Whatever is unusual is left to `read`, which knows how to refuse it."""
+        is_usual = _HAS_PREADV and not self._closed and offset + len(buffer) <= self.size
+        if is_usual and not counting.counters:
+            done = os.preadv(self._stream.fileno(), [buffer], self._start + offset)
+            if done == len(buffer):
+                return
+        super().read_into(offset, buffer)
 
     def check_unchanged(self) -> None:
         """A file that was replaced is still whole here. One that was written into is not."""
@@ -113,7 +136,7 @@ class FileSource(Source):
         return status.st_size, status.st_mtime_ns
 
     def _read_some(self, offset: int, length: int) -> bytes:
-        if hasattr(os, "pread"):  # No shared position, so threads need not take turns.
+        if _HAS_PREAD:  # No shared position, so threads need not take turns.
             piece = os.pread(self._stream.fileno(), length, self._start + offset)
         else:
             piece = super()._read_some(offset, length)

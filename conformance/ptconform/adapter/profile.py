@@ -60,6 +60,11 @@ class Target:
     by_content: bool = False  # Whether the names of tensors are ignored.
     timeout: float = DEFAULT_TIMEOUT
 
+    @property
+    def files(self) -> list[Path]:
+        """Those that a run reads."""
+        return [path for path in (self.profile, self.known_failures, *self.cases) if path]
+
     def claims_given(self, answered_ops: set[str]) -> frozenset[str]:
         implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
         return (features.with_core(self.claims) | implied) - self.disclaims
@@ -166,6 +171,10 @@ def check_format(document: Document, newest: int) -> None:
         )
 
 
+def listed_features(patterns: str | list[str]) -> list[str]:
+    return patterns.replace(",", " ").split() if isinstance(patterns, str) else patterns
+
+
 def _words(document: Document, key: str, command: str | list[str]) -> list[str]:
     try:
         escaped = (
@@ -195,8 +204,7 @@ def _features(
     document: Document, key: str, patterns: str | list[str], resolve: Callable[[str], set[str]]
 ) -> frozenset[str]:
     found: set[str] = set()
-    listed = patterns.replace(",", " ").split() if isinstance(patterns, str) else patterns
-    for index, pattern in enumerate(listed):
+    for index, pattern in enumerate(listed_features(patterns)):
         try:
             found |= resolve(pattern)
         except ValueError as error:

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import signal
 import sys
 from typing import Any
@@ -13,10 +14,20 @@ from ptconform import __version__
 from ptconform.errors import SetupError
 from ptconform.quoting import plain_lines
 
+_CLOSED_PIPE = 141  # As a shell reports SIGPIPE.
+
 # A command's module is imported only when it is used.
 _COMMANDS = {
     "run": ("run", "Run the suite against an implementation, and decide the gate."),
     "properties": ("properties", "Search generated inputs for a failure, and shrink it."),
+    "init": ("init", "Start an adapter, with a profile and a CI workflow."),
+    "adopt": ("adopt", "Propose claims, and record the rest as known failures."),
+    "merge": ("merge", "Join the reports of shards, and decide the gate."),
+    "matrix": ("matrix", "Compare the reports of implementations, in HTML or Markdown."),
+    "check": ("check", "Say which rules a file breaks, and what it needs of a loader."),
+    "inspect": ("inspect", "Show what a file holds."),
+    "convert": ("convert", "Save any readable file again as a current checkpoint."),
+    "export": ("export", "Copy out the golden files, with an index and its schema."),
     "golden": ("golden", "Regenerate the golden files, or check them."),
     "list": ("lookup", "List the rules, cases, features, properties or kinds of input."),
     "explain": ("lookup", "Show one rule, case, feature or property."),
@@ -45,7 +56,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt as interrupt:
             ctx.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
         except BrokenPipeError:
-            raise  # click ends quietly on this.
+            # Or Python would try to flush it once more, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(_CLOSED_PIPE)
         except (SetupError, OSError) as error:
             click.echo("error: " + "\n".join(plain_lines(str(error))), err=True)
             ctx.exit(2)

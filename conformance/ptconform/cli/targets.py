@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,10 +12,22 @@ import click
 from ptconform.adapter import profile
 from ptconform.adapter.profile import DEFAULT_TIMEOUT, Target
 from ptconform.errors import SetupError
+from ptconform.reports.report import Rows
+from ptconform.run.gate import Graded
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+
+python_option = click.option(
+    "--python", metavar="EXE", help="The Python that holds the implementation."
+)
+jobs_option = click.option(
+    "--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Adapters to run at once."
+)
+large_option = click.option(
+    "--large", is_flag=True, help="Also run cases that read or write gigabytes."
+)
 
 
 class TargetCommand(click.Command):
@@ -41,7 +53,7 @@ def target_options(function: Function) -> Function:
     """Adds the parameters that make a TargetChoice."""
     options = [
         click.argument("names", nargs=-1),
-        click.option("--python", metavar="EXE", help="The Python that holds the implementation."),
+        python_option,
         click.option(
             "--claim",
             "claims",
@@ -99,6 +111,12 @@ class TargetChoice:
             by_content=self.match_by_content,
             timeout=self.timeout,
         )
+
+    def rerun(self, graded: Graded, case_paths: Sequence[Path] = ()) -> Rows:
+        case = graded.result.case
+        words = [word for path in case_paths for word in ("--cases", str(path))]
+        words += ["--only", case.id, *["--large"] * case.large]
+        return [("rerun", self.command_line("run", *words))]
 
     def command_line(self, subcommand: str, *arguments: str) -> str:
         """The command that tries the same target in the same way."""

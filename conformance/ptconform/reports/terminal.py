@@ -1,23 +1,26 @@
 """The report for people: progress, failures, a summary by feature, and the gate."""
 
 import contextlib
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 import click
 
+from ptconform.colours import styled
 from ptconform.quoting import plain
 from ptconform.reports.report import (
     TALLIES,
     Report,
     absent_features,
     explanation,
+    kind,
+    outcome_counts,
+    standing_counts,
     tallies_by_feature,
     tally,
 )
-from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.gate import Gate, Graded
 from ptconform.verdict import Outcome
 
 # One bug often fails many cases. Past this many alike, each gets one line.
@@ -54,8 +57,7 @@ def show(report: Report) -> None:
     # Whoever picks a few cases wants to know how each went.
     show_findings(report, every=len(report.gate.graded) <= _FEW_CASES)
     _show_features(report.gate)
-    outcomes = Counter(each.result.outcome for each in report.gate.graded)
-    counts = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome if outcomes[outcome])
+    counts = outcome_counts(report.gate)
     total = len(report.gate.graded)
     click.echo(f"\n{total} case{'s' * (total != 1)} in {report.seconds:.1f} s: {counts}")
     show_gate(report.gate)
@@ -66,28 +68,36 @@ def show_gate(gate: Gate) -> None:
         click.echo(plain(problem))
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
-    standings = Counter(each.standing for each in gate.graded)
-    notes = [
-        (standings[Standing.FAILED], "failed"),
-        (sum(each.newer for each in gate.graded), "of them in cases newer than the known failures"),
-        (standings[Standing.CHANGED], "failed in another way than is known"),
-        (standings[Standing.FIXED], "known to fail, but did not"),
-        (standings[Standing.KNOWN], "failed as is known"),
-    ]
-    remarks = ", ".join(f"{count} {note}" for count, note in notes if count)
+    for line in _broken_cores(gate):
+        click.echo(line)
+    remarks = standing_counts(gate)
     if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
         click.echo("no case passed; only a full run shows that the implementation does anything")
     word = styled("PASS", "green") if gate.passed else styled("FAIL", "red")
     click.echo(f"gate: {word}" + (f" ({remarks})" if remarks else ""))
 
 
-def styled(text: str, colour: str) -> str:
-    return text if os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=True)
+def _broken_cores(gate: Gate) -> Iterator[str]:
+    """A fault in what every file shares fails every case, each under a rule of its own."""
+    cores: dict[str, list[Graded]] = {}
+    for each in gate.graded:
+        case = each.result.case
+        if case.expect == "accept" and case.needs() == {case.op}:
+            cores.setdefault(case.op, []).append(each)
+    for op, cases in cores.items():
+        failed = [each.result.case.id for each in cases if each.fails_gate]
+        if len(cases) >= _FEW_CASES and len(failed) > 0.9 * len(cases):
+            shared = ", such as finding a record (ZIP-PAYLOAD)" * (
+                op in ("tensors", "read_records")
+            )
+            count = f"{len(failed)} of the {len(cases)} plainest cases of {op}"
+            yield f"{count} fail, so their rules may mislead."
+            yield f"Start with {failed[0]}, and suspect a step that all files share{shared}."
 
 
 def _heading(graded: Graded) -> str:
     outcome = styled(graded.result.outcome, "red" if graded.fails_gate else "yellow")
-    return f"{outcome}  {graded.result.case.id}"
+    return f"{outcome}  {plain(graded.result.case.id)}"
 
 
 def show_findings(report: Report, *, every: bool) -> None:
@@ -96,11 +106,11 @@ def show_findings(report: Report, *, every: bool) -> None:
     seen: Counter[tuple[str, str]] = Counter()
     abridged = []
     for each in (each for each in graded if tally(each) in shown):
-        kind = (each.result.outcome, each.result.verdict.rule or each.result.case.rules[0])
-        seen[kind] += 1
-        if seen[kind] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
+        seen[kind(each)] += 1
+        if seen[kind(each)] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
             abridged.append(
-                f"{_heading(each)}  {kind[1]}" + (f"  ({each.remark})" if each.remark else "")
+                f"{_heading(each)}  {kind(each)[1]}"
+                + (f"  ({plain(each.remark)})" * bool(each.remark))
             )
             continue
         click.echo(f"\n{_heading(each)}")

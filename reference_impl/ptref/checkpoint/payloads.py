@@ -1,12 +1,13 @@
 """Where a storage's bytes lie: in a plain stretch of a file, or in a record of an archive."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from zlib_ng import zlib_ng
 
-from ptref.container import layout, payload
+from ptref.container import copying, layout, payload
 from ptref.container.directory import Entry
+from ptref.errors import FormatError
 from ptref.source import Source
 
 
@@ -16,10 +17,14 @@ class Stretch:
     offset: int
     divisible = True
 
+    def pieces(self, size: int) -> Iterator[bytes]:
+        return _unchanged(self.source, payload.raw_pieces(self.source, self.offset, size))
+
     def read_into(self, start: int, buffer: memoryview) -> None:
-        _copy(
-            self.source, payload.raw_pieces(self.source, self.offset + start, len(buffer)), buffer
-        )
+        try:
+            copying.read_into(self.source, self.offset + start, buffer)
+        finally:  # A changed file is the real cause of any other refusal too.
+            self.source.check_unchanged()
 
 
 @dataclass(slots=True)
@@ -28,22 +33,29 @@ class Record:
     entry: Entry
     _offset: int | None = None
     # The parts read so far, each under its start, so that the last can complete the record's CRC.
-    _parts: dict[int, tuple[int, int]] = field(default_factory=dict)
+    _parts: dict[int, tuple[int, int]] | None = None
     _read: int = 0
 
     @property
     def divisible(self) -> bool:
         return self.entry.method == layout.STORED
 
+    def pieces(self, size: int) -> Iterator[bytes]:
+        return _unchanged(self.source, payload.pieces(self.source, self.entry))
+
     def read_into(self, start: int, buffer: memoryview) -> None:
-        if len(buffer) == self.entry.size:
-            _copy(self.source, payload.pieces(self.source, self.entry), buffer)
-            return
-        if self._offset is None:
+        try:
+            if len(buffer) == self.entry.size:
+                payload.read_into(self.source, self.entry, buffer)
+            else:
+                self._read_part(start, buffer)
+        finally:
             self.source.check_unchanged()
-            self._offset = payload.locate(self.source, self.entry)
-        Stretch(self.source, self._offset).read_into(start, buffer)
-        part = (zlib_ng.crc32(buffer), len(buffer))
+
+    def _read_part(self, start: int, buffer: memoryview) -> None:
+        if self._offset is None or self._parts is None:
+            self._offset, self._parts = payload.locate(self.source, self.entry), {}
+        part = (copying.read_into(self.source, self._offset + start, buffer), len(buffer))
         if self._read + len(buffer) == self.entry.size:
             self._check_whole(self._parts | {start: part}, self._offset)
         self._parts[start] = part
@@ -59,8 +71,10 @@ class Record:
         payload.check_crc(self.entry, crc, offset)
 
 
-def _copy(source: Source, pieces: Iterable[bytes], buffer: memoryview) -> None:
+def _unchanged(source: Source, pieces: Iterable[bytes]) -> Iterator[bytes]:
     try:
-        payload.fill(buffer, pieces)
-    finally:  # A changed file is the real cause of any other refusal too.
-        source.check_unchanged()
+        yield from pieces
+    except FormatError:
+        source.check_unchanged()  # A changed file is the real cause of any other refusal.
+        raise
+    source.check_unchanged()

@@ -40,11 +40,13 @@ class ArchiveReader:
         self.skip_debug = skip_debug
         self._source = open_source(origin)
         try:
-            self._index = names.Index(directory.read(self._source))
+            self.entries = directory.read(self._source)  # Those outside the folder too.
+            self._index = names.Index(self.entries)
             self.archive_name = self._index.folder
             self.version = self._read_version()
         except BaseException:
-            self.close()
+            if self._source is not origin:
+                self.close()
             raise
 
     def __enter__(self) -> Self:
@@ -129,7 +131,7 @@ class ArchiveReader:
         elif chunk_size:
             payload.fill(view, self.chunks(name, chunk_size))
         else:
-            payload.fill(view, payload.pieces(self._source, entry))
+            payload.read_into(self._source, entry, view)
         return entry.size
 
     def get_parallel(self, name: str, extra_readers: Sequence[PathOrStream]) -> bytes:

@@ -4,12 +4,12 @@ Stored records come out byte for byte as PyTorch 2.13 writes them on Linux. Ever
 before the first byte of a record, so a refused call leaves the archive as it was.
 """
 
-import contextlib
 import operator
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 from zlib_ng import zlib_ng
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 _BYTE_ORDER = "byteorder"
 _SHORTEST_DEFLATED = 4
 _LARGEST_FILE = 2**63 - 1
+_HEAD = 8
 
 
 class ArchiveWriter:
@@ -84,34 +85,48 @@ class ArchiveWriter:
         return [names.decode(name) for name in self._entries]
 
     def put(self, name: str, data: "ReadableBuffer", *, deflate: bool = False) -> None:
-        with self._while_open():
+        with self._lock:
+            self._check_open()
             if name != serialization_id.NAME:  # A copied id is another archive's (ID-CALLER).
                 self._put(name, data, deflate=deflate)
+
+    def put_pieces(self, name: str, size: int, pieces: Iterable[bytes | memoryview]) -> None:
+        """Store `size` bytes as they come. If they fail to, the archive is discarded."""
+        size = operator.index(size)
+        with self._lock:
+            self._check_open()
+            if name != serialization_id.NAME:
+                self._add(name, size, size, pieces)
 
     def reserve(self, name: str, size: int) -> None:
         """Add a record with no CRC, and skip over its payload for the caller to fill in later."""
         size = operator.index(size)
-        with self._while_open():
-            if not 0 <= size <= _LARGEST_FILE - self._sink.position:
-                raise FormatError("WRITE-RESERVE", f"a record cannot have {size} bytes")
+        with self._lock:
+            self._check_open()
             if name != serialization_id.NAME:
-                self._add(name, None, size, layout.STORED, crc=0)
+                self._add(name, size, size, None)
 
     def min_version(self, version: int) -> None:
         """Raise the version that `close` writes, unless the caller puts a version record."""
-        with self._while_open():
+        with self._lock:
+            self._check_open()
             self._version = max(self._version, operator.index(version))
 
     def close(self) -> None:
         """Add the closing records and the directory, and finish the file."""
-        with self._while_open(), self._discarding_on_failure():
-            self._add_closing_records()
-            offset = self._sink.position
-            for entry in self._entries.values():
-                self._sink.write(directory.pack_entry(entry))
-            size = self._sink.position - offset
-            self._sink.write(directory.pack_end(len(self._entries), offset, size))
-            self._sink.commit()
+        with self._lock:
+            self._check_open()
+            try:
+                self._add_closing_records()
+                offset = self._sink.position
+                for entry in self._entries.values():
+                    self._sink.write(directory.pack_entry(entry))
+                size = self._sink.position - offset
+                self._sink.write(directory.pack_end(len(self._entries), offset, size))
+                self._sink.commit()
+            except BaseException:
+                self.discard()
+                raise
             self.closed = True
 
     def discard(self) -> None:
@@ -119,21 +134,9 @@ class ArchiveWriter:
         self.closed = True
         self._sink.discard()
 
-    @contextlib.contextmanager
-    def _while_open(self) -> Iterator[None]:
-        with self._lock:
-            if self.closed:
-                raise FormatError("WRITE-CLOSED", "the archive is closed")
-            yield
-
-    @contextlib.contextmanager
-    def _discarding_on_failure(self) -> Iterator[None]:
-        """Half a record, or half a directory, cannot be taken back."""
-        try:
-            yield
-        except BaseException:
-            self.discard()
-            raise
+    def _check_open(self) -> None:
+        if self.closed:
+            raise FormatError("WRITE-CLOSED", "the archive is closed")
 
     def _add_closing_records(self) -> None:
         if not any(names.encode(name) in self._entries for name in versions.NAMES):
@@ -148,55 +151,73 @@ class ArchiveWriter:
         if view.format == "O":
             raise TypeError("an array of Python objects holds addresses, not data")
         view = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
-        crc = zlib_ng.crc32(view) if self._compute_crc else 0
         if deflate and len(view) >= _SHORTEST_DEFLATED:
-            self._add(name, payload.deflate(view), len(view), layout.DEFLATED, crc)
+            packed = payload.deflate(view)
+            crc = zlib_ng.crc32(view) if self._compute_crc else 0
+            self._add(name, len(view), len(packed), [packed], crc_of_deflated=crc)
         else:
-            self._add(name, view, len(view), layout.STORED, crc)
+            self._add(name, len(view), len(view), payload.in_pieces(view))
 
     def _add(
-        self, name: str, body: bytes | memoryview | None, size: int, method: int, crc: int
+        self,
+        name: str,
+        size: int,
+        stored_size: int,
+        pieces: Iterable[bytes | memoryview] | None,
+        crc_of_deflated: int | None = None,
     ) -> None:
-        key = names.encode(name)
+        """Without pieces, the payload is skipped. Only the descriptor after it needs the CRC."""
+        key, sink = names.encode(name), self._sink
         if key in self._entries:
             raise FormatError("NAME-UNIQUE", f"the archive already has a record {name!r}")
+        if not 0 <= size <= _LARGEST_FILE - sink.position:
+            rule = "WRITE-RESERVE" if pieces is None else "WRITE-CONTENT"
+            raise FormatError(rule, f"a record cannot have {size} bytes")
         full_name = names.full_name(self.archive_name, name, size)
         flags = layout.FLAG_UTF8 | (layout.FLAG_DESCRIPTOR if size else 0)
-        compressed_size = size if body is None else len(body)
-        entry = Entry(full_name, flags, method, crc, size, compressed_size, self._sink.position)
-        before, after = _frame(entry, self._alignment)
-        with self._discarding_on_failure():
-            self._sink.write(before)
-            if body is None:
-                self._sink.skip(size)
-            else:
-                self._sink.write(body)
-            self._sink.write(after)
-        self._entries[key] = entry
-        self._folded += serialization_id.false_crcs(full_name)
-        if body is not None and method == layout.STORED:
-            self._folded += serialization_id.false_crcs(body)
+        method = layout.STORED if crc_of_deflated is None else layout.DEFLATED
+        start = sink.position
+        zip64_field = zip64.field(size, stored_size, start, local=True)
+        extra = zip64_field + padding.field(start, full_name, zip64_field, self._alignment)
+        try:
+            sink.write(_local_header(flags, method, len(full_name), len(extra)) + full_name + extra)
+            crc, head = self._write_payload(name, stored_size, pieces)
+            if crc_of_deflated is not None:
+                crc, head = crc_of_deflated, b""
+            if size:
+                shape = layout.DESCRIPTOR_64 if zip64_field else layout.DESCRIPTOR_32
+                sink.write(shape.pack((shape.signature, crc, stored_size, size)))
+        except BaseException:
+            self.discard()  # Half a record cannot be taken back.
+            raise
+        self._entries[key] = Entry(full_name, flags, method, crc, size, stored_size, start)
+        self._folded += serialization_id.false_crcs(full_name) + serialization_id.false_crcs(head)
         if size:
             self._folded.append(crc)
 
+    def _write_payload(
+        self, name: str, size: int, pieces: Iterable[bytes | memoryview] | None
+    ) -> tuple[int, bytes]:
+        """Its CRC, and its first bytes (ID-QUIRK)."""
+        crc, head, end = 0, b"", self._sink.position + size
+        if pieces is None:
+            self._sink.skip(size)
+        for piece in pieces or ():
+            head += piece[: _HEAD - len(head)]
+            crc = zlib_ng.crc32(piece, crc) if self._compute_crc else 0
+            self._sink.write(piece)
+        if self._sink.position != end:
+            raise FormatError("WRITE-CONTENT", f"the pieces of {name!r} are not {size} bytes")
+        return crc, head
 
-def _frame(entry: Entry, alignment: int) -> tuple[bytes, bytes]:
-    """The bytes before a payload, and those after it."""
-    zip64_field = zip64.field(entry.size, entry.compressed_size, entry.header_offset, local=True)
-    extra = zip64_field + padding.field(
-        entry.header_offset, entry.full_name, zip64_field, alignment
-    )
+
+@lru_cache(maxsize=1024)
+def _local_header(flags: int, method: int, name_length: int, extra_length: int) -> bytes:
     header = layout.LocalHeader(
-        version_needed=layout.VERSION_NEEDED[entry.method],
-        flags=entry.flags,
-        method=entry.method,
-        name_length=len(entry.full_name),
-        extra_length=len(extra),
+        version_needed=layout.VERSION_NEEDED[method],
+        flags=flags,
+        method=method,
+        name_length=name_length,
+        extra_length=extra_length,
     )
-    before = layout.LOCAL_HEADER.pack(header) + entry.full_name + extra
-    if not entry.size:
-        return before, b""
-    descriptor = layout.Descriptor(
-        crc=entry.crc, compressed_size=entry.compressed_size, size=entry.size
-    )
-    return before, (layout.DESCRIPTOR_64 if zip64_field else layout.DESCRIPTOR_32).pack(descriptor)
+    return layout.LOCAL_HEADER.pack(header)

@@ -1,0 +1,82 @@
+"""ptconform convert"""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+import ptref
+from ptconform.cli.files import INPUT, fail, input_path, no_limits_option, path_error
+from ptconform.cli.progress import bytes_progress
+from ptconform.converting.carrying import Carrier, Loss
+from ptconform.errors import SetupError
+from ptconform.examining import damage
+from ptconform.examining.opening import Opened, for_users, open_file
+from ptconform.quoting import plain
+
+_NAMED = 50
+
+
+@click.command("convert")
+@click.argument("source", metavar="IN", type=INPUT)
+@click.argument("name", metavar="OUT", type=click.Path(dir_okay=False))
+@click.option("--drop", is_flag=True, help="Go on without what cannot be carried over.")
+@no_limits_option
+def convert_command(*, source: Path, name: str, drop: bool, no_limits: bool) -> None:
+    """Save any readable file again as a checkpoint that torch.load opens by default.
+
+    Of a module, that is its weights. Nothing that the file names is run.
+
+    \b
+      ptconform convert legacy.pth model.pt
+      ptconform convert --drop with-objects.ckpt model.pt
+    """
+    if name in ("", "-") or name.endswith(("/", os.sep)):
+        raise SetupError(f"expected the name of a file to write, got {name!r}")
+    target = Path(name)
+    if input_path(source).exists() and target.exists() and target.samefile(input_path(source)):
+        raise SetupError(f"{target} is the input itself, which would be lost; name another file")
+    with contextlib.ExitStack() as stack:
+        try:
+            opened = stack.enter_context(open_file(input_path(source), limited=not no_limits))
+        except OSError as error:
+            raise SetupError(path_error(error, source)) from None
+        try:
+            value = _carried(source, opened, drop=drop)
+            with bytes_progress(target.name) as progress:
+                ptref.save(value, target, progress=progress.reach)
+        except ptref.FormatError as error:
+            if error.rule == "NAME-NO-STEM":
+                raise SetupError(f"cannot write {target}: {error.message}") from None
+            fail(source, for_users(error, error.offset))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise SetupError(f"cannot write {target}: {error.strerror or error}") from None
+    click.echo(plain(f"wrote {target}, from {source} ({opened.description})"), err=True)
+
+
+def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
+    if opened.error:
+        fail(source, opened.error)
+    first = opened.saves[0]
+    if error := first.error or next(damage.in_indices(first), None):
+        fail(source, first.placed(error))
+    if first.is_container_only:
+        fail(source, f"only a checkpoint or a module can be converted ({opened.description})")
+    carrier = Carrier(first.value)
+    losses = carrier.losses
+    if later := len(opened.saves) - 1:
+        losses.append(Loss("after the first save", f"{later} more", "they are left out"))
+    for note in carrier.notes[:_NAMED]:
+        click.echo(f"note: {plain(note)}", err=True)
+    for loss in losses[:_NAMED]:
+        verb, then = ("dropped", "so") if drop else ("cannot carry over", "with --drop,")
+        click.echo(plain(f"{verb}: {loss.place}: {loss.what}; {then} {loss.instead}"), err=True)
+    if len(losses) > _NAMED:
+        click.echo(f"and {len(losses) - _NAMED:,} more", err=True)
+    if losses and not drop:
+        fail(source, "torch.load would refuse these by default, so nothing was written")
+    return carrier.value

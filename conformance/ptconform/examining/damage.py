@@ -1,0 +1,115 @@
+"""The errors of a save: all that shows that its data is damaged, or cannot be read."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ptconform.examining import checksums
+from ptconform.examining.checksums import Advance
+from ptconform.examining.opening import Save, module_of
+from ptconform.scripts.parts import all_parts
+from ptref import (
+    ArchiveReader,
+    FormatError,
+    Global,
+    JaggedTensor,
+    NestedTensor,
+    Object,
+    ScriptObject,
+    SparseTensor,
+    Tensor,
+    optimizer_state,
+)
+from ptref.checkpoint.archive import PICKLE, ArchiveValues, Records
+from ptref.checkpoint.payloads import Record, Stretch
+from ptref.container import payload
+from ptref.limits import Limits
+
+_MOST_IN_A_PICKLE = 1000
+# Once a storage is missing, so are the arguments of its tensor.
+_FOLLOWING_RULE = "REBUILD-ARGUMENTS"
+_RULES_OF_ONE_VALUE = ("STORAGE-", "VIEW-", "DTYPE-", "REBUILD-")
+
+
+def find(save: Save, limits: Limits, advance: Advance) -> Iterator[FormatError]:
+    """The same error may come twice."""
+    if save.error:
+        yield save.error
+    if save.archive:
+        if save.format == "zip" and save.error and save.error.rule.startswith(_RULES_OF_ONE_VALUE):
+            yield from _later_in_the_pickle(save, save.archive, limits)
+        yield from checksums.check(save.source, save.archive.entries, limits, advance)
+    if save.has_value:
+        yield from in_indices(save)
+        yield from _in_an_optimizer(save)
+
+
+def in_indices(save: Save) -> Iterator[FormatError]:
+    """Loading looks at no data, but these kinds of tensor keep their layout in it."""
+    for part in all_parts(save.value):
+        try:
+            if isinstance(part, SparseTensor):
+                part.check()
+            elif isinstance(part, NestedTensor | JaggedTensor):
+                part.unbind()
+        except FormatError as error:
+            index = part.indices[0] if isinstance(part, SparseTensor) else part.offsets
+            yield FormatError(error.rule, error.message, error.offset or _offset_of(save, index))
+
+
+def _offset_of(save: Save, tensor: Tensor) -> int | None:
+    place = save.places.get(tensor.storage.memory)
+    if isinstance(place, Record):
+        with contextlib.suppress(FormatError):
+            return payload.locate(save.source, place.entry)
+    return place.offset if isinstance(place, Stretch) else None
+
+
+def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
+    root = module.root if (module := module_of(save)) else None
+    if isinstance(root, ScriptObject) and "pytorch_version" in root and "param_groups" in root:
+        try:
+            optimizer_state(root)
+        except FormatError as error:
+            yield error
+
+
+class _GoingOn(ArchiveValues):
+    """Notes what it would refuse, and leaves an inert object in its place."""
+
+    def __init__(self, records: Records, pickle_offset: int, *, is_stored: bool) -> None:
+        super().__init__(records, "data/")
+        self.errors: list[FormatError] = []
+        self._offset: Callable[[], int] = lambda: (
+            pickle_offset + (self.budget.bytes_read() - 1) * is_stored
+        )
+
+    def persistent(self, identifier: Any) -> Any:
+        try:
+            return super().persistent(identifier)
+        except FormatError as error:
+            return self._in_place_of(error)
+
+    def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
+        try:
+            return super().call(callee, args, new=new)
+        except FormatError as error:
+            return self._in_place_of(error)
+
+    def _in_place_of(self, error: FormatError) -> Object:
+        if not error.rule.startswith(_RULES_OF_ONE_VALUE) or len(self.errors) >= _MOST_IN_A_PICKLE:
+            raise error
+        if error.rule != _FOLLOWING_RULE:
+            self.errors.append(FormatError(error.rule, error.message, self._offset()))
+        return Object(Global("", ""))
+
+
+def _later_in_the_pickle(save: Save, archive: ArchiveReader, limits: Limits) -> list[FormatError]:
+    if archive.version == 1:  # Its storages may be in another folder.
+        return []
+    records, is_stored = Records(archive, save.source, limits), not archive.entry(PICKLE).method
+    values = _GoingOn(records, archive.offset(PICKLE), is_stored=is_stored)
+    # What ends this reading may follow from an object that stands in.
+    with contextlib.suppress(FormatError), save.survey:
+        records.unpickle(PICKLE, values)
+    return values.errors
