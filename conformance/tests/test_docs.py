@@ -1,13 +1,14 @@
 """The manual's examples work, and its links lead somewhere."""
 
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 import mutants
-from mutants import checkpoints
+from mutants import checkpoints, modules
 from ptconform import locations
 from ptconform.cases import loader
 from ptconform.catalog.rules import all_rules
@@ -107,8 +108,23 @@ def test_the_counts_in_the_figures_are_current():
     counted = {
         "Rules": all_rules(),
         "Cases": loader.bundled_cases(),
-        "Mutants": mutants.MUTANTS + checkpoints.MUTANTS,
-        "Legal variants": mutants.VARIANTS + checkpoints.VARIANTS,
+        "Mutants": mutants.MUTANTS + checkpoints.MUTANTS + modules.MUTANTS,
+        "Legal variants": mutants.VARIANTS + checkpoints.VARIANTS + modules.VARIANTS,
     }
     for label, items in counted.items():
         assert f"| {label} | {len(items):,} |" in figures
+
+
+def test_the_commands_on_files(ptconform, tmp_path):
+    (tmp_path / "model.pt").write_bytes(
+        (locations.GOLDEN / "tensor/basic/one-tensor.pt").read_bytes()
+    )
+    lines = "".join(examples("files.md", "sh")).splitlines()
+    for words in (shlex.split(line, comments=True)[1:] for line in lines):
+        assert ptconform(*words).status == 0, words
+    assert (len(lines), (tmp_path / "current.pt").exists()) == (5, True)
+
+
+def test_every_command_has_an_example_in_its_help(ptconform):
+    for name in commands.list_commands(None):
+        assert f"  ptconform {name}" in ptconform(name, "--help").text.partition("\n")[2], name
