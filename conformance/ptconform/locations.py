@@ -11,3 +11,4 @@ CASES = ROOT / "conformance" / "cases"
 CAPTURED = CASES / "captured"
 ADAPTERS = ROOT / "conformance" / "adapters"
 GOLDEN = ROOT / "golden_files"
+GOLDEN_INDEX = "ptconform-index.json"  # Its name, in that folder or a copy.

@@ -28,11 +28,12 @@ from ptconform.quoting import plain, plain_lines
 from ptconform.reports.report import Rows, explanation
 from ptconform.run import gate
 from ptconform.run import known_failures as known_failures_file
-from ptconform.run.gate import Graded, Standing
+from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
-from ptconform.run.runner import Result, Run, Session, Settings, open_session
-from ptconform.verdict import Outcome
+from ptconform.run.results import Result, Run
+from ptconform.run.runner import Session, Settings, open_session
+from ptconform.verdict import Outcome, Standing
 
 __all__ = ["conformance_tests"]
 

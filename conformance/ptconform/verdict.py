@@ -1,9 +1,7 @@
 """What one case came to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-
-LIKELY_CAUSE = "; likely cause: "  # What follows it ends a detail.
 
 
 class Outcome(StrEnum):
@@ -24,7 +22,10 @@ class Outcome(StrEnum):
 
     @property
     def severity(self) -> int:
-        return list(Outcome).index(self)
+        return _SEVERITIES[self]
+
+
+_SEVERITIES = {outcome: rank for rank, outcome in enumerate(Outcome)}
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,30 @@ class Verdict:
     detail: str = ""
     rule: str | None = None  # The rule that was broken, where it is not the case's own.
     by_refusal: bool = False  # A pass that counts only if the valid twin was not refused too.
+    by_answer: bool = False  # An `unsupported` for what was answered, and not for a refusal.
+    cause: str = ""  # The likely mistake behind a wrong value.
 
     @property
     def summary(self) -> str:
-        return f"{self.subject}: {self.detail}" if self.subject else self.detail
+        text = f"{self.subject}: {self.detail}" if self.subject else self.detail
+        return f"{text}; likely cause: {self.cause}" if self.cause else text
+
+    def unclaimed(self) -> "Verdict":
+        """This fault of an answer, for an implementation that does not claim to avoid it."""
+        return replace(self, outcome=Outcome.UNSUPPORTED, by_answer=True)
+
+    def if_claimed(self, is_claimed: bool) -> "Verdict":
+        return self if is_claimed else self.unclaimed()
 
 
 def worst(verdicts: list[Verdict]) -> Verdict:
     """The first of the most severe."""
     return max(verdicts, key=lambda verdict: verdict.outcome.severity)
+
+
+class Standing(StrEnum):
+    OK = "ok"
+    KNOWN = "known"  # Fails as its entry says.
+    FAILED = "failed"
+    CHANGED = "changed"  # Has an entry, but fails in another way.
+    FIXED = "fixed"  # Has an entry, but does not fail.

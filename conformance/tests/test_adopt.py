@@ -15,7 +15,7 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
 from ptconform.errors import SetupError
 from ptconform.run import known_failures
-from ptconform.run.runner import Result
+from ptconform.run.results import Result
 from ptconform.verdict import Outcome, Verdict
 
 # A loader with the faults that faults.json names.

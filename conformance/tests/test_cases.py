@@ -7,13 +7,13 @@ import zlib
 import pytest
 
 from ptconform import locations
-from ptconform.archives import builder, deflate, filler
-from ptconform.archives.recipe import Archive, Record
+from ptconform.building.archives import builder, deflate, filler
+from ptconform.building.archives.recipe import Archive, Record
 from ptconform.cases import loader
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
-from ptconform.ops.write_records import form_rules, written
+from ptconform.judging.writer_rules import form_rules, written
 from ptconform.run import known_failures
 from ptref import ArchiveWriter
 

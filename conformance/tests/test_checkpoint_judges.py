@@ -10,7 +10,7 @@ import pytest
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
-from ptconform.graphs.compare import compare
+from ptconform.judging.graphs import compare
 from ptconform.run.runner import Settings, open_session
 
 CASES = bundled_cases()

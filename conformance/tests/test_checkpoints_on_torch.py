@@ -13,15 +13,15 @@ import msgspec
 import numpy as np
 import pytest
 
+from ptconform.building import builder
+from ptconform.building.recipe import Form
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog import weights_only
 from ptconform.catalog.dtypes import all_dtypes
-from ptconform.checkpoints import builder
-from ptconform.checkpoints.recipe import Form
-from ptconform.ops.checkpoint_case import CheckpointCase, saving_line
-from ptconform.ops.saving.case import SaveCase
+from ptconform.ops.bases.checkpoint_case import CheckpointCase, saving_line
 from ptconform.ops.tensors.case import TensorsCase
-from ptconform.scripts.evaluator import evaluate
+from ptconform.ops.write_value.case import SaveCase
 
 pytestmark = pytest.mark.torch
 

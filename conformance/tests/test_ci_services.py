@@ -18,15 +18,15 @@ from markdown_it import MarkdownIt
 
 from few_cases import command, shrink_suite, write_reader
 from ptconform import locations
+from ptconform.adoption.starter import project
+from ptconform.adoption.starter.languages import LANGUAGES
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.rules import all_rules
 from ptconform.reports import annotations, markdown
 from ptconform.reports.report import Report
-from ptconform.run.gate import Gate, Graded, Standing
-from ptconform.run.runner import Result
-from ptconform.starter import project
-from ptconform.starter.languages import LANGUAGES
-from ptconform.verdict import Outcome, Verdict
+from ptconform.run.gate import Gate, Graded
+from ptconform.run.results import Result
+from ptconform.verdict import Outcome, Standing, Verdict
 
 ACTION = yaml.safe_load((locations.ROOT / "action.yml").read_text())
 CASE = "container/basic/one-record"

@@ -14,8 +14,8 @@ from ptconform import locations
 from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
 from ptconform.files.sparse import SparseFile
-from ptconform.golden import ledger
-from ptconform.golden.export import INDEX, SCHEMA
+from ptconform.publishing.export import ledger
+from ptconform.publishing.export.export_index import INDEX, SCHEMA
 from ptref import ArchiveReader
 
 BAD, TWIN = "container/version/too-new", "container/version/new-name-10"

@@ -8,7 +8,8 @@ from ptconform.catalog.features import core_of
 from ptconform.ops.table import CASE_TYPES
 from ptconform.run import gate
 from ptconform.run.known_failures import KnownFailure, KnownFailures
-from ptconform.run.runner import Result, Run, Settings, open_session
+from ptconform.run.results import Result, Run
+from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome, Verdict
 
 CASES = bundled_cases()

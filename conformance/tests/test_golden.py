@@ -10,11 +10,12 @@ import pytest
 
 import ptref
 from ptconform import locations
-from ptconform.archives import captures
+from ptconform.building.archives import captures
 from ptconform.cases import loader
 from ptconform.errors import SetupError
-from ptconform.golden import folder
-from ptconform.golden.render import INDEX, render
+from ptconform.locations import GOLDEN_INDEX
+from ptconform.publishing.golden import folder
+from ptconform.publishing.golden.render import render
 from ptref import ArchiveReader, FormatError
 
 SOME = loader.select(
@@ -79,7 +80,7 @@ def test_large_files_are_built_on_request_as_their_json_says(tmp_path):
 
 def test_the_files_can_be_used_without_the_suite():
     checked = 0
-    for listed in json.loads((locations.GOLDEN / INDEX).read_text())["cases"]:
+    for listed in json.loads((locations.GOLDEN / GOLDEN_INDEX).read_text())["cases"]:
         if len(listed["files"]) < 2 or listed["op"] != "read_records":
             continue
         archive, expectation = (locations.GOLDEN / name for name in listed["files"])

@@ -12,9 +12,9 @@ import pytest
 import yaml
 
 from ptconform.adapter import profile
+from ptconform.adoption.starter import project
+from ptconform.adoption.starter.languages import LANGUAGES
 from ptconform.errors import SetupError
-from ptconform.starter import project
-from ptconform.starter.languages import LANGUAGES
 
 # Prints a line for each tensor, so that a few lines in any language make a loader of it.
 LISTER = """\

@@ -15,7 +15,7 @@ import chromium
 from ptconform import __version__, locations
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
-from ptconform.matrix import columns, groups, markdown, page, table
+from ptconform.reports.matrix import columns, groups, markdown, page, table
 
 HOSTILE = '<img src=x onerror="alert(1)">|`*a*` [b](c) &amp; \x1b[2J\u202e\ud800\n# d --> {{ 7*7 }}'
 SHOWN = HOSTILE.encode("unicode_escape").decode()

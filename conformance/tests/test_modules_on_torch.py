@@ -15,16 +15,16 @@ from reference_modules import write_cpp, write_flatbuffer
 
 import ptref
 from ptconform import locations
+from ptconform.building import builder
+from ptconform.building.recipe import Form
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases.loader import bundled_cases, select
-from ptconform.checkpoints import builder
-from ptconform.checkpoints.recipe import Form
-from ptconform.graphs import optimizers
-from ptconform.graphs.modules import compare_values
-from ptconform.graphs.nodes import Grapher, as_read
-from ptconform.ops.checkpoint_case import saving_line
+from ptconform.judging.modules import compare_values
+from ptconform.ops.bases.checkpoint_case import saving_line
+from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.read_cpp.case import outline
-from ptconform.ops.saving_modules.judge import storages_of
-from ptconform.scripts.evaluator import evaluate
+from ptconform.values.graphs import Grapher, as_read
+from ptconform.values.module_graphs import optimizer_rows
 
 pytestmark = pytest.mark.torch
 
@@ -124,7 +124,7 @@ def train(libtorch, path, kind, parameters, steps, **load):
         "kind": kind,
         "groups": [2],
         "state": [],
-        "options": optimizers.rows([OPTIONS[kind]], grapher),
+        "options": optimizer_rows([OPTIONS[kind]], grapher),
     }
     nodes = [grapher.node(ptref.Tensor.from_numpy(each)) for each in parameters]
     fields = {"optimizer": given, "parameters": nodes, "storages": storages_of(grapher), **load}

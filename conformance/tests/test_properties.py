@@ -14,7 +14,7 @@ import pytest
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases import kinds, loader, saving
-from ptconform.ops.write_records import written
+from ptconform.judging.writer_rules import written
 from ptconform.properties.lines import DTYPES
 from ptconform.properties.search import Search, search
 from ptconform.properties.table import PROPERTIES

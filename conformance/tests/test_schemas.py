@@ -14,11 +14,11 @@ from ptconform import locations
 from ptconform.adapter.profile import from_function
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import all_features
-from ptconform.golden import export
-from ptconform.golden.selection import Filter, select
 from ptconform.ops.table import CASE_TYPES
+from ptconform.publishing.export import export_index
+from ptconform.publishing.export.selection import Filter, select
+from ptconform.publishing.schemas import calls, published
 from ptconform.run.runner import Settings, open_session
-from ptconform.schemas import calls, published
 
 NAMES = [name.removesuffix(".schema.json") for name in published.files()]
 
@@ -113,7 +113,7 @@ def index(varied):
     wanted = Filter(extents=True)
     names = {name for case in varied for name in (case.id, case.twin) if name}
     selection = select({name: bundled_cases()[name] for name in sorted(names)}, wanted)
-    return json.loads(export.render(selection, wanted)[export.INDEX].to_bytes())
+    return json.loads(export_index.render(selection, wanted)[export_index.INDEX].to_bytes())
 
 
 def test_a_real_export(index):

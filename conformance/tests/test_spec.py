@@ -15,6 +15,7 @@ import yaml
 
 import ptref
 from ptconform import locations
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.features import all_features
@@ -22,7 +23,6 @@ from ptconform.catalog.rules import all_rules, parse_chapter
 from ptconform.catalog.weights_only import all_globals
 from ptconform.errors import SetupError
 from ptconform.files.sparse import crc_of_zeros
-from ptconform.scripts.evaluator import evaluate
 from ptref.container import names, padding, serialization_id, versions, zip64
 from ptref.modules import declarations
 from ptref.modules.flatbuffer import schema

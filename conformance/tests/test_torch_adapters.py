@@ -8,9 +8,9 @@ import venv
 import pytest
 
 from ptconform import locations
-from ptconform.archives import captures
+from ptconform.building.archives import captures
 from ptconform.cases.loader import bundled_cases
-from ptconform.ops.checkpoint_case import lines_to_capture
+from ptconform.ops.bases.checkpoint_case import lines_to_capture
 
 FIRST = "container/basic/one-record"
 

@@ -9,7 +9,7 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
 from ptconform.errors import SetupError
 from ptconform.run import gate, known_failures, known_failures_update
-from ptconform.run.runner import Result, Run
+from ptconform.run.results import Result, Run
 from ptconform.verdict import Outcome, Verdict
 
 CASES = bundled_cases()

@@ -15,8 +15,8 @@ import reference_modules
 from reference_replies import REFUSALS, Message, answer_each, entry, tensor_list
 
 import ptref
-from ptconform.graphs.nodes import Grapher, as_read
-from ptconform.graphs.values import Valuer
+from ptconform.values.from_graphs import Valuer
+from ptconform.values.graphs import Grapher, as_read
 from ptref import ArchiveReader, ArchiveWriter
 
 OPENERS: dict[str | None, Any] = {None: open, "gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}

@@ -8,10 +8,9 @@ from typing import Any
 from reference_replies import Message, answer_each, entry
 
 import ptref
-from ptconform.graphs import optimizers
-from ptconform.graphs.modules import function_fields
-from ptconform.graphs.nodes import Grapher, as_read
-from ptconform.graphs.values import Valuer
+from ptconform.values.from_graphs import Valuer
+from ptconform.values.graphs import Grapher, as_read
+from ptconform.values.module_graphs import function_fields, optimizer_rows
 from ptref import ScriptObject, Tensor
 from ptref.values import dtypes
 
@@ -82,7 +81,7 @@ def optimizer(root: ScriptObject, call: Message) -> Message:
         raise ptref.FormatError("OPTIM-GROUPS", f"the file's groups have the sizes {sizes}")
     states = [read["state"].get(position) for position in range(sum(call["groups"]))]
     options = [{k: v for k, v in g.items() if k != "params"} for g in read.get("param_groups", ())]
-    return {"state": optimizers.rows(states, grapher), "options": optimizers.rows(options, grapher)}
+    return {"state": optimizer_rows(states, grapher), "options": optimizer_rows(options, grapher)}
 
 
 class Callbacks(io.RawIOBase):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import ptref
-from ptconform.graphs.nodes import as_read
+from ptconform.values.graphs import as_read
 
 Message = dict[str, Any]
 NO_VALUE: Message = {"value": None}  # One for all, since a request can have 66,000 calls.

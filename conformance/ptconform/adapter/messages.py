@@ -1,7 +1,7 @@
 """Requests and replies. Most ops are a list of calls; the others have one result."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -109,6 +109,11 @@ def parse_reply(reply: Message, calls: Sequence[Call]) -> Reply:
             )
         answers.append(answer)
     return answers
+
+
+def for_each_call(reply: Reply, calls: Sized) -> list[Answer]:
+    """A refusal of the whole request answers each of its calls."""
+    return [reply] * len(calls) if isinstance(reply, Answer) else reply
 
 
 def parse_result(reply: Message, key: str) -> Answer:

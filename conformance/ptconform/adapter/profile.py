@@ -17,7 +17,7 @@ from ptconform.adapter.workspace import Launch
 from ptconform.catalog import features
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
-from ptconform.files.yaml_document import Document
+from ptconform.files.yaml_document import Document, check_format, listed
 
 FORMAT = 1
 DEFAULT_TIMEOUT = 10.0
@@ -29,7 +29,7 @@ class _Optional(msgspec.Struct, forbid_unknown_fields=True):
     features: str | list[str]
 
 
-class _Profile(msgspec.Struct, forbid_unknown_fields=True):
+class ProfileFile(msgspec.Struct, forbid_unknown_fields=True):
     command: str | list[str]
     format: int = FORMAT
     name: str | None = None
@@ -133,7 +133,7 @@ def from_name(name: str, python: str | None = None) -> Target:
 def from_profile(path: Path, python: str | None = None) -> Target:
     document = yaml_document.read(path, scalars_as_text=True)
     check_format(document, FORMAT)
-    profile = document.decode(_Profile)
+    profile = document.decode(ProfileFile)
     folder = path.absolute().parent
 
     def launch(key: str, command: str | list[str]) -> Launch:
@@ -158,21 +158,6 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         by_content=profile.match_by == "content",
         timeout=profile.timeout,
     )
-
-
-def check_format(document: Document, newest: int) -> None:
-    """Before any other check, since a newer format may have keys that this release lacks."""
-    stated = (
-        str(document.data.get("format", newest)) if isinstance(document.data, dict) else str(newest)
-    )
-    if stated not in map(str, range(1, newest + 1)):
-        raise document.error(
-            f"expected {newest}, got {stated}; a newer format needs a newer ptconform", "format"
-        )
-
-
-def listed_features(patterns: str | list[str]) -> list[str]:
-    return patterns.replace(",", " ").split() if isinstance(patterns, str) else patterns
 
 
 def _words(document: Document, key: str, command: str | list[str]) -> list[str]:
@@ -204,7 +189,7 @@ def _features(
     document: Document, key: str, patterns: str | list[str], resolve: Callable[[str], set[str]]
 ) -> frozenset[str]:
     found: set[str] = set()
-    for index, pattern in enumerate(listed_features(patterns)):
+    for index, pattern in enumerate(listed(patterns)):
         try:
             found |= resolve(pattern)
         except ValueError as error:

@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ptconform.adapter.profile import listed_features
 from ptconform.errors import SetupError
 from ptconform.files import yaml_document, yaml_edits
-from ptconform.files.yaml_document import Document
+from ptconform.files.yaml_document import Document, listed
 from ptconform.files.yaml_edits import Edit
 
 
@@ -22,7 +21,7 @@ def extended(
         raise saved.error("expected the key command")
     old_cases = expected.get("cases", [])
     lists = {
-        "claims": (listed_features(expected.get("claims", [])), claims),
+        "claims": (listed(expected.get("claims", [])), claims),
         "cases": ([old_cases] if isinstance(old_cases, str) else old_cases, cases),
     }
     steps: list[Callable[[Document], Edit]] = []

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from ptconform.catalog.features import all_features
 from ptconform.ops.interface import Case
 from ptconform.run import gate, known_failures_update
-from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import RECORDABLE, KnownFailure, KnownFailures
-from ptconform.run.runner import Run
-from ptconform.verdict import Outcome
+from ptconform.run.results import Run
+from ptconform.verdict import Outcome, Standing
 
 Runner = Callable[[Sequence[Case], str], Run]  # Takes the cases, and what they are run for.
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ptconform.catalog.features import all_features, core_of
 from ptconform.run.gate import is_evidence
-from ptconform.run.runner import Result
+from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 
 # Below all, since a claim with a few known failures still guards the cases that pass.

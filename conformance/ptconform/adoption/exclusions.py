@@ -10,7 +10,8 @@ from ptconform.ops.interface import Case
 from ptconform.properties.search import Finding, Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.run import gate
-from ptconform.run.runner import Result, Run, Session
+from ptconform.run.results import Result, Run
+from ptconform.run.runner import Session
 from ptconform.verdict import Outcome
 
 _ONLY_IF_CLAIMED = (Outcome.UNSUPPORTED, Outcome.FALSE_REJECT, Outcome.FALSE_ACCEPT)

@@ -10,11 +10,12 @@ from ptconform.adoption.baseline import Baseline, NotAdoptedError
 from ptconform.adoption.exclusions import Exclusion
 from ptconform.ops.interface import Case
 from ptconform.properties.search import Search
-from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
-from ptconform.run.runner import Result, Run, Session, Settings, open_session
-from ptconform.verdict import Outcome
+from ptconform.run.results import Result, Run
+from ptconform.run.runner import Session, Settings, open_session
+from ptconform.verdict import Outcome, Standing
 
 # Takes a heading and a number of steps, and gives a function to call after each.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[object], None]]]

@@ -5,17 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ptconform.building.recipe import AS_SAVED, MODULE_FORMATS, Codec, Form
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
-from ptconform.checkpoints.recipe import AS_SAVED, MODULE_FORMATS, Codec, Form
-from ptconform.ops.checkpoint_case import CheckpointCase
+from ptconform.ops.bases.checkpoint_case import CheckpointCase
+from ptconform.ops.bases.module_saving import ModuleSavingCase
 from ptconform.ops.interface import Case
 from ptconform.ops.read_stream.case import StreamCase
-from ptconform.ops.saving.case import SaveCase, SaveStreamCase
-from ptconform.ops.saving_modules.flatbuffer_case import SaveFlatbufferCase
-from ptconform.ops.saving_modules.judge import ModuleSavingCase
-from ptconform.ops.saving_modules.module_case import SaveModuleCase
-from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.parts import all_parts, children
+from ptconform.ops.write_flatbuffer.case import SaveFlatbufferCase
+from ptconform.ops.write_module.case import SaveModuleCase
+from ptconform.ops.write_stream.case import SaveStreamCase
+from ptconform.ops.write_value.case import SaveCase
+from ptconform.values.parts import all_parts, children
 from ptref import Tensor
 
 _PLAIN_KEY = re.compile(r"\w+(\.\w+)*", re.ASCII)

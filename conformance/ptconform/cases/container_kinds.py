@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ptconform.archives.builder import bytes_of
-from ptconform.archives.recipe import Data, Record
+from ptconform.building.archives.builder import bytes_of
+from ptconform.building.archives.recipe import Data, Record
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.interface import Case
 from ptconform.ops.read_records import calls as reads
 from ptconform.ops.read_records.case import ReadCase
 from ptconform.ops.write_records import calls as writes
 from ptconform.ops.write_records.case import WriteCase
-from ptconform.ops.write_records.model import ID_NAME, SAFE_ALIGNMENT, VERSION_NAMES, WriterModel
+from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
 from ptconform.ops.write_records.steps import PutStep
 from ptref.container.layout import DESCRIPTOR_32
 

@@ -9,16 +9,17 @@ from typing import TypeVar
 import msgspec
 
 from ptconform import locations
+from ptconform.building.scripts.evaluator import MISTAKES
 from ptconform.cases import tables
 from ptconform.cases.tables import Entry
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import RecipeError, SetupError, suggestion
 from ptconform.files import yaml_document
-from ptconform.files.yaml_document import Document, Steps
+from ptconform.files.yaml_document import Document
+from ptconform.files.yaml_mistakes import Steps
 from ptconform.ops.interface import Case
 from ptconform.ops.table import CASE_TYPES
-from ptconform.scripts.evaluator import MISTAKES
 
 Item = TypeVar("Item")
 

@@ -14,10 +14,9 @@ from ptconform.adoption.plan import Choices
 from ptconform.adoption.summary import summary
 from ptconform.cases import loader
 from ptconform.catalog import features
-from ptconform.cli.properties import hypothesis_home
 from ptconform.cli.targets import TargetChoice, jobs_option, large_option, python_option
 from ptconform.errors import SetupError
-from ptconform.properties.search import DEFAULT_EXAMPLES, Search
+from ptconform.properties.search import DEFAULT_EXAMPLES, Search, hypothesis_home
 from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain
 from ptconform.reports import terminal

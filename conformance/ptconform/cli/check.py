@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import msgspec
@@ -17,9 +17,8 @@ from ptconform.examining.checking import Checked, check
 from ptconform.examining.opening import open_file
 from ptconform.examining.prediction import Prediction, predict
 from ptconform.quoting import plain
-
-if TYPE_CHECKING:
-    from ptconform.reports.json_report import StoredReport
+from ptconform.reports import stored
+from ptconform.reports.stored import StoredReport
 
 FORMAT = 1
 
@@ -99,10 +98,8 @@ def check_command(
     click.get_current_context().exit(2 if problems else 1 if failed else 0)
 
 
-def _report(path: Path) -> "StoredReport":
-    from ptconform.reports import json_report  # It brings the whole runner along.
-
-    report = json_report.load(path)
+def _report(path: Path) -> StoredReport:
+    report = stored.load(path)
     if report.seed is not None or not any(case.op == "tensors" for case in report.cases):
         raise SetupError(f"{path}: expected a report of `ptconform run` with cases of `tensors`")
     return report

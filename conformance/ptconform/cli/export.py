@@ -8,9 +8,9 @@ import click
 
 from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
-from ptconform.golden import export, ledger
-from ptconform.golden.selection import Filter, select
 from ptconform.ops.table import CASE_TYPES
+from ptconform.publishing.export import export_index, ledger
+from ptconform.publishing.export.selection import Filter, select
 from ptconform.quoting import plain
 
 _REASONS = {
@@ -71,12 +71,12 @@ def export_command(folder: Path, **options: Any) -> None:
     ]
     if not selection.cases:
         raise SetupError("no case to export: " + ("; ".join(notes) or "none passes every filter"))
-    changes = ledger.update(folder, export.render(selection, wanted), export.COURTESIES)
+    changes = ledger.update(folder, export_index.render(selection, wanted), export_index.COURTESIES)
     if selection.only_as_twins:
         notes.insert(0, f"{len(selection.only_as_twins)} only as the twins of others")
     notes += [f"kept, since it was changed: {name}" for name in changes.kept]
     click.echo(
-        f"{plain(str(folder / export.INDEX))}: {len(selection.cases)} cases; "
+        f"{plain(str(folder / export_index.INDEX))}: {len(selection.cases)} cases; "
         f"{changes.written} files written, {changes.removed} removed"
     )
     for note in notes:

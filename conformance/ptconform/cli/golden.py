@@ -6,15 +6,15 @@ from pathlib import Path
 import click
 
 from ptconform import locations
-from ptconform.archives import captures
+from ptconform.building.archives import captures
 from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
 from ptconform.files.sparse import SparseFile
-from ptconform.golden import folder
-from ptconform.golden.render import render
-from ptconform.ops.checkpoint_case import lines_to_capture
+from ptconform.ops.bases.checkpoint_case import lines_to_capture
+from ptconform.publishing.golden import folder
+from ptconform.publishing.golden.render import render
+from ptconform.publishing.schemas import published
 from ptconform.quoting import plain
-from ptconform.schemas import published
 
 _LISTED = 50
 

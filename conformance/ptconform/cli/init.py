@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
+from ptconform.adoption.starter import project
+from ptconform.adoption.starter.languages import LANGUAGES
+from ptconform.adoption.starter.project import SERVICES
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
-from ptconform.starter import project
-from ptconform.starter.languages import LANGUAGES
-from ptconform.starter.project import SERVICES
 
 
 @click.command("init")

@@ -7,8 +7,8 @@ import click
 
 from ptconform.errors import SetupError
 from ptconform.files.atomic import replace_file
-from ptconform.matrix import columns, markdown, page, saving, table
 from ptconform.quoting import plain
+from ptconform.reports.matrix import columns, markdown, page, saving, table
 
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 

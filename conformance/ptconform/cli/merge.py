@@ -8,7 +8,7 @@ import click
 from ptconform.cli.reporting import ReportFiles, report_options
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
-from ptconform.reports import json_report, merging, terminal
+from ptconform.reports import merging, stored, terminal
 
 
 @click.command("merge")
@@ -29,7 +29,7 @@ def merge_command(*, paths: tuple[Path, ...], **options: Any) -> None:
     files = ReportFiles(options)
     inputs = [each for path in paths for each in _reports_at(path)]
     files.check(inputs)
-    report = merging.merged([(path, json_report.load(path)) for path in inputs])
+    report = merging.merged([(path, stored.load(path)) for path in inputs])
     click.echo(f"{plain(report.implementation)}: {len(inputs)} report{'s' * (len(inputs) > 1)}")
     try:
         files.write(report)

@@ -1,20 +1,16 @@
 """ptconform properties"""
 
-import contextlib
-import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from ptconform.cases import loader, saving
 from ptconform.cli.reporting import ReportFiles, report_options
 from ptconform.cli.targets import FOLDER, TargetChoice, TargetCommand, target_options
 from ptconform.errors import SetupError
-from ptconform.properties.search import DEFAULT_EXAMPLES, Finding, Search, search
+from ptconform.properties.search import DEFAULT_EXAMPLES, Finding, Search, hypothesis_home, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain
 from ptconform.reports import terminal
@@ -23,7 +19,8 @@ from ptconform.run import gate, known_failures
 from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
-from ptconform.run.runner import Run, Settings, open_session
+from ptconform.run.results import Run
+from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
 
 
@@ -125,14 +122,6 @@ def properties_command(
         )
         terminal.show_gate(decided)
     click.get_current_context().exit(0 if decided.passed else 1)
-
-
-@contextlib.contextmanager
-def hypothesis_home() -> Iterator[None]:
-    """Without one, Hypothesis leaves a cache in the user's folder."""
-    with tempfile.TemporaryDirectory() as home:
-        set_hypothesis_home_dir(home)
-        yield
 
 
 def _line(finding: Finding) -> str:

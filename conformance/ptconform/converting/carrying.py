@@ -14,8 +14,8 @@ import numpy as np
 from ptconform.catalog.weights_only import admits
 from ptconform.converting import objects, weights
 from ptconform.quoting import brief
-from ptconform.scripts import modules
-from ptconform.scripts.parts import all_parts
+from ptconform.values import nn_modules
+from ptconform.values.parts import all_parts
 from ptref import (
     AnyTensor,
     Global,
@@ -78,7 +78,7 @@ class Carrier:
         match value:
             case Module():
                 return self._weights(value, path)
-            case Object() if modules.is_module(value):
+            case Object() if nn_modules.is_module(value):
                 return self._weights(value, path)
             case AnyTensor():
                 return self._tensor(value, path)

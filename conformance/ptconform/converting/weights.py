@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import ptref
 from ptconform.quoting import brief
-from ptconform.scripts import modules
-from ptconform.scripts.parts import all_parts
+from ptconform.values import nn_modules
+from ptconform.values.parts import all_parts
 from ptref import AnyTensor, Module, Object, ScriptObject, Tensor
 from ptref.values import walk
 
@@ -55,8 +55,8 @@ def _identity(tensor: AnyTensor) -> Hashable:
 
 
 def _own_steps(holder: Any) -> Iterable[walk.Step]:
-    state = holder.state if modules.is_module(holder) and isinstance(holder.state, dict) else {}
-    held = (state.get(part) for part in modules.PARTS)
+    state = holder.state if nn_modules.is_module(holder) and isinstance(holder.state, dict) else {}
+    held = (state.get(part) for part in nn_modules.PARTS)
     return [step for each in held if isinstance(each, dict) for step in each.items()]
 
 
@@ -70,7 +70,7 @@ def _attributes(module: Module | Object) -> Iterable[str]:
     """PyTorch's own bookkeeping has names that start with an underscore."""
     for part in all_parts(module):
         own = part.attributes if isinstance(part, ScriptObject) else {}
-        own = part.state if modules.is_module(part) and isinstance(part.state, dict) else own
+        own = part.state if nn_modules.is_module(part) and isinstance(part.state, dict) else own
         for name, value in own.items():
             is_data = value is not None and not isinstance(value, AnyTensor | walk.Holder)
             if is_data and isinstance(name, str) and not name.startswith("_"):

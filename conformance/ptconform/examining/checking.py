@@ -9,7 +9,7 @@ from msgspec import Struct
 from ptconform.examining import damage, form, needs, pytorch
 from ptconform.examining.checksums import Advance
 from ptconform.examining.opening import Opened, Save
-from ptconform.ops.write_records.written import Breach
+from ptconform.judging.writer_rules.breach import Breach
 from ptref import FormatError
 
 LISTED_ERRORS = 100  # Of one rule. Of a warning, only the first is listed.

@@ -7,7 +7,7 @@ from typing import Any
 from ptconform.examining import checksums
 from ptconform.examining.checksums import Advance
 from ptconform.examining.opening import Save, module_of
-from ptconform.scripts.parts import all_parts
+from ptconform.values.parts import all_parts
 from ptref import (
     ArchiveReader,
     FormatError,

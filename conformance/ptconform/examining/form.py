@@ -10,12 +10,18 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.examining.opening import Save, module_of
-from ptconform.ops.saving import form_rules as checkpoint_rules
-from ptconform.ops.saving_modules import loadable
-from ptconform.ops.write_records import form_rules, id_rules, written
-from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES
-from ptconform.ops.write_records.written import Breach, UnparsableError, Written
+from ptconform.judging.writer_rules import (
+    checkpoint_rules,
+    flatbuffer_rules,
+    form_rules,
+    id_rules,
+    module_rules,
+    written,
+)
+from ptconform.judging.writer_rules.breach import Breach, UnparsableError
+from ptconform.judging.writer_rules.written import Written
 from ptconform.quoting import quoted
 from ptref import ArchiveReader, FormatError
 from ptref.container import names, padding, versions
@@ -98,6 +104,6 @@ def _contents(save: Save, limits: Limits) -> Iterator[Breach]:
     if save.archive and save.format == "zip":
         yield from checkpoint_rules.mappable(save.archive)
     elif save.archive and module:
-        yield from loadable.of_archive(save.archive, module)
+        yield from module_rules.of_archive(save.archive, module)
     elif module:
-        yield from loadable.of_flatbuffer(save.source, module, limits)
+        yield from flatbuffer_rules.of_flatbuffer(save.source, module, limits)

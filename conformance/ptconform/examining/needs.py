@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ptconform.catalog.features import USUAL_EXTENSIONS, all_features
-from ptconform.checkpoints import value_needs
+from ptconform.catalog.features import USUAL_EXTENSIONS, ZIP64_BYTES, all_features
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.examining.form import alignment_of
 from ptconform.examining.opening import Opened, Save, module_of
-from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES
-from ptconform.ops.write_records.written import Breach, Written
+from ptconform.judging.writer_rules.breach import Breach
+from ptconform.judging.writer_rules.written import Written
+from ptconform.values import value_needs
 from ptref import ArchiveReader
 from ptref.container import layout, names, padding
 
-_TWO_GIB = 1 << 31
 _USUAL_VERSION = 3
 _SAVED_RECORDS = {
     *("data.pkl", ".format_version", ".storage_alignment", "byteorder"),
@@ -56,7 +56,7 @@ def of(opened: Opened, save: Save, form: Written | Breach | None, broken: set[st
         "compressed": opened.codecs,
         "any-name": not opened.name.endswith(USUAL_EXTENSIONS),
         "loose": opened.unused,
-        "zip64": save.source.size >= _TWO_GIB,
+        "zip64": save.source.size >= ZIP64_BYTES,
     }
     found = {name for name, needed in applies.items() if needed}
     found |= set() if module else set(_of_pickles(save))

@@ -3,25 +3,21 @@
 A failed case counts against a file only if the file has all that the case's own file has.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
 from ptconform import locations
 from ptconform.catalog.weights_only import all_globals
 from ptconform.examining.opening import Opened, open_file
-from ptconform.scripts.parts import all_parts, children
+from ptconform.reports.stored import StoredCase, StoredReport
+from ptconform.values.parts import all_parts, children
 from ptconform.verdict import Outcome
 from ptref import AnyTensor, Tensor
 from ptref.checkpoint.payloads import Record
-
-if TYPE_CHECKING:
-    from ptconform.reports.json_report import StoredCase, StoredReport
 
 # A later one overrides an earlier: what a loader refuses, it does not get to misread.
 Answer = Literal["yes", "unknown", "perhaps", "misreads", "crashes", "refuses"]

@@ -1,14 +1,13 @@
 """Whether torch.load of release 2.13 will read a file: as it is by default, and with mmap=True."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from ptconform.catalog import weights_only
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.examining.needs import is_big_endian
 from ptconform.examining.opening import FORMATS, Save
-from ptconform.scripts.parts import all_parts
-from ptref import NestedTensor, Storage, Tensor
+from ptconform.values.parts import all_parts, has_two_dtypes, storages
+from ptref import NestedTensor, Tensor
 
 _FOR_JIT = "a module, which is for torch.jit.load"
 _TWO_DTYPES = "a storage has two dtypes, and would be misread without an error"
@@ -40,9 +39,8 @@ def against_mmap(save: Save, features: set[str]) -> list[str]:
         records = (save.archive.entry(n) for n in save.archive.names() if n.startswith("data/"))
         if any(entry.method and entry.size for entry in records):
             reasons.append("a storage is deflated, and would be misread without an error")
-        reasons += [_TWO_DTYPES] * _has_two_dtypes(
-            _storages(all_parts(save.value))
-        )  # Even if empty.
+        held = storages(all_parts(save.value))  # Even the empty ones.
+        reasons += [_TWO_DTYPES] * has_two_dtypes(held)
     return reasons
 
 
@@ -58,27 +56,18 @@ def _in_any_mode(save: Save, features: set[str]) -> Iterator[str]:
     yield from (reason for feature, reason in _REFUSED.items() if feature in features)
     parts = list(all_parts(save.value))
     tensors = [part for part in parts if isinstance(part, Tensor)]
-    storages = _storages(parts)
+    held = storages(parts)
     untyped = [all_dtypes()[each.dtype] for each in tensors if not each.storage.dtype]
     if save.format in ("script", "lite"):
         yield from ["it is big-endian, and would be misread without an error"] * is_big_endian(save)
         return
     if is_big_endian(save) and any(dtype.unit > 1 for dtype in untyped):
         yield "it is big-endian with an untyped storage, which would be misread without an error"
-    if _has_two_dtypes([each for each in storages if each.nbytes]):
+    if has_two_dtypes([each for each in held if each.nbytes]):
         yield _TWO_DTYPES
-    if any(s.dtype and not s.element.storage for s in storages):
+    if any(s.dtype and not s.element.storage for s in held):
         yield "it has a storage class that only C++ knows"
     if save.format == "legacy" and (
-        any(not each.dtype for each in storages) or any(isinstance(p, NestedTensor) for p in parts)
+        any(not each.dtype for each in held) or any(isinstance(p, NestedTensor) for p in parts)
     ):
         yield "it is a legacy stream with an untyped storage or a nested tensor"
-
-
-def _storages(parts: Iterable[Any]) -> list[Storage]:
-    return [each for part in parts if isinstance(each := getattr(part, "storage", part), Storage)]
-
-
-def _has_two_dtypes(storages: list[Storage]) -> bool:
-    typed = {(each.memory, each.element) for each in storages}
-    return len(typed) > len({memory for memory, _ in typed})

@@ -9,7 +9,13 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
-from ptconform.errors import SetupError, suggestion
+from ptconform.errors import SetupError
+from ptconform.files.yaml_mistakes import (
+    QUOTE_PYTHON,
+    Steps,
+    shape_message,
+    syntax_message,
+)
 
 MAX_BYTES = 16 << 20
 MAX_DEPTH = 40
@@ -23,12 +29,8 @@ _ENCODINGS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     b"": "utf-8",
 }
-_UNQUOTED_PYTHON = r"(?<![\"'])\{python}"
-_QUOTE_PYTHON = 'YAML takes { for the start of keys, so put text that starts "{python}" in quotes'
-_YAML_WORDS = {"`object`": "keys with values", "`array`": "a list", "`str`": "text"}
 
 Shape = TypeVar("Shape")
-Steps = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Document:
         try:
             return msgspec.convert(data, shape, strict=False)
         except msgspec.ValidationError as error:
-            message, steps = _explain(str(error), shape)
+            message, steps = shape_message(str(error), shape)
             raise self.error(message, *at, *steps) from None
 
     def node(self, *steps: str | int) -> yaml.Node | None:
@@ -97,7 +99,7 @@ def parse(path: Path, text: str, *, scalars_as_text: bool = False) -> Document:
         _prepare(path, root, scalars_as_text)
         return Document(path, text, root, _Loader("").construct_document(root))
     except yaml.MarkedYAMLError as error:
-        raise _error(path, error.problem_mark, _syntax_message(error, text)) from None
+        raise _error(path, error.problem_mark, syntax_message(error, text)) from None
     except (yaml.YAMLError, ValueError) as error:
         raise SetupError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
 
@@ -116,28 +118,6 @@ def _decode_text(path: Path, raw: bytes, encoding: str) -> str:
     if "\0" in text:
         raise SetupError(f"{path}: this is not UTF-8 text; save the file as UTF-8")
     return text
-
-
-def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
-    message = "not valid YAML: " + ", ".join(filter(None, (error.context, error.problem)))
-    lines = text.splitlines()
-    number = error.problem_mark.line if error.problem_mark else len(lines)
-    line = lines[number] if number < len(lines) else ""
-    if "\t" in line[: len(line) - len(line.lstrip())]:
-        return f"{message}; indent with spaces, not tabs"
-    if re.search(_UNQUOTED_PYTHON, line):
-        return f"{message}; {_QUOTE_PYTHON}"
-    if "alias" in message:
-        return f"{message}; put text that starts with * in quotes"
-    if line.startswith("```"):
-        return f"{message}; remove the Markdown fence around it"
-    if "\xa0" in "".join(lines[max(0, number - 1) : number + 1]):
-        return f"{message}; this line or the one before holds a no-break space"
-    if "mapping values" in message:
-        return f"{message}; put text that holds ': ' in quotes"
-    if "escape" in message or "hexdecimal" in message:
-        return f"{message}; put text that holds a backslash in single quotes"
-    return message
 
 
 def _check_limits(path: Path, text: str) -> None:
@@ -178,7 +158,7 @@ def _check_keys(path: Path, mapping: yaml.MappingNode) -> None:
     seen = set()
     for key, value in mapping.value:
         if mapping.flow_style and (key.value, value.value) == ("python", ""):
-            raise _error(path, mapping.start_mark, _QUOTE_PYTHON)
+            raise _error(path, mapping.start_mark, QUOTE_PYTHON)
         if not isinstance(key, yaml.ScalarNode):
             raise _error(path, key.start_mark, "expected a plain word as the key")
         if key.value in seen:
@@ -186,48 +166,17 @@ def _check_keys(path: Path, mapping: yaml.MappingNode) -> None:
         seen.add(key.value)
 
 
-def _explain(problem: str, shape: type) -> tuple[str, Steps]:
-    """msgspec's message in YAML's words, and the place that it names."""
-    message, _, place = problem.partition(" - at `$")
-    steps: Steps = tuple(key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)]", place))
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
-        keys = list(_fields(_type_at(msgspec.inspect.type_info(shape), steps)))
-        expected = f" (expected one of {', '.join(keys)})" if keys else ""
-        return f"unknown key{expected}{suggestion(unknown[1], keys)}", (*steps, unknown[1])
-    if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
-        return f"expected the key {missing[1]}", steps
-    wrong = re.fullmatch(r"Invalid enum value (.*)", message, re.DOTALL)
-    if wrong and (choices := _choices(shape, steps)):
-        return f"expected {choices}, got {wrong[1]}", steps
-    if mismatch := re.fullmatch(r"Expected `(.*)`, got `(.*)`", message):
-        kinds = [f"`{kind}`" for kind in mismatch[1].split(" | ") if kind != "null"]
-        message = f"Expected {' or '.join(kinds)}, got `{mismatch[2]}`"
-        if kinds == ["`str`"] and mismatch[2] in ("int", "float", "bool"):
-            choices = _choices(shape, steps)
-            message += f"; try {choices}" if choices else "; put it in quotes"
-    for term, words in _YAML_WORDS.items():
-        message = message.replace(term, words)
-    return message[0].lower() + message[1:], steps
-
-
-def _choices(shape: type, steps: Steps) -> str:
-    values = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", ())
-    return " or ".join(map(str, values))
-
-
-def _fields(info: Any) -> dict[str, Any]:
-    return {field.encode_name: field.type for field in getattr(info, "fields", ())}
-
-
-def _type_at(info: Any, steps: Steps) -> Any:
-    for step in steps:
-        info = (
-            _fields(info).get(step) if isinstance(step, str) else getattr(info, "item_type", None)
+def check_format(document: Document, newest: int) -> None:
+    """Before any other check, since a newer format may have keys that this release lacks."""
+    stated = (
+        str(document.data.get("format", newest)) if isinstance(document.data, dict) else str(newest)
+    )
+    if stated not in map(str, range(1, newest + 1)):
+        raise document.error(
+            f"expected {newest}, got {stated}; a newer format needs a newer ptconform", "format"
         )
-        options = [
-            each
-            for each in getattr(info, "types", ())
-            if not isinstance(each, msgspec.inspect.NoneType)
-        ]
-        info = options[0] if len(options) == 1 else info
-    return info
+
+
+def listed(value: str | list[str]) -> list[str]:
+    """A list, or words between spaces or commas."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value

@@ -7,12 +7,13 @@ from ptconform.ops.read_module.case import ModuleCase
 from ptconform.ops.read_records.case import ReadCase
 from ptconform.ops.read_stream.case import StreamCase
 from ptconform.ops.read_value.case import ValueCase
-from ptconform.ops.saving.case import SaveCase, SaveStreamCase
-from ptconform.ops.saving_modules.cpp_case import SaveCppCase
-from ptconform.ops.saving_modules.flatbuffer_case import SaveFlatbufferCase
-from ptconform.ops.saving_modules.module_case import SaveModuleCase
 from ptconform.ops.tensors.case import TensorsCase
+from ptconform.ops.write_cpp.case import SaveCppCase
+from ptconform.ops.write_flatbuffer.case import SaveFlatbufferCase
+from ptconform.ops.write_module.case import SaveModuleCase
 from ptconform.ops.write_records.case import WriteCase
+from ptconform.ops.write_stream.case import SaveStreamCase
+from ptconform.ops.write_value.case import SaveCase
 
 _KINDS = (
     TensorsCase,

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from hypothesis.strategies import DrawFn
 from msgspec.structs import replace
 
-from ptconform.archives.builder import bytes_of
-from ptconform.archives.recipe import Archive, Data, Record, Style
+from ptconform.building.archives.builder import bytes_of
+from ptconform.building.archives.recipe import Archive, Data, Record, Style
 from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall
 from ptconform.properties import values

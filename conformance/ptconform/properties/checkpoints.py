@@ -6,21 +6,22 @@ from typing import Any
 
 from hypothesis.strategies import DrawFn
 
-from ptconform.archives.recipe import Archive, Data, Record, Style
-from ptconform.checkpoints import builder
-from ptconform.checkpoints.recipe import ALL_OTHERS, AS_SAVED, Codec, Form, Habit
+from ptconform.building import builder
+from ptconform.building.archives.recipe import Archive, Data, Record, Style
+from ptconform.building.recipe import ALL_OTHERS, AS_SAVED, Codec, Form, Habit
+from ptconform.building.scripts.evaluator import evaluate
+from ptconform.ops.bases.stream_parts import Part
 from ptconform.ops.read_lazily import calls
 from ptconform.ops.read_lazily.case import LazyCase
 from ptconform.ops.read_stream.case import StreamCase
 from ptconform.ops.read_value.case import ValueCase
-from ptconform.ops.saving.case import SaveCase, SaveStreamCase
-from ptconform.ops.stream_parts import Part
 from ptconform.ops.tensors.case import TensorsCase
+from ptconform.ops.write_stream.case import SaveStreamCase
+from ptconform.ops.write_value.case import SaveCase
 from ptconform.properties import lines, values
 from ptconform.properties.lines import DTYPES, WITH_CLASS, at_least_once, flat_dict
 from ptconform.properties.property import UNNAMED, Offered
 from ptconform.properties.values import chance, pick, some, weighted
-from ptconform.scripts.evaluator import evaluate
 
 _LEGACY = Form(format="legacy")
 _BIG_ENDIAN = Form(big_endian=True)

@@ -4,20 +4,20 @@ from typing import Any
 
 from hypothesis.strategies import DrawFn
 
-from ptconform.checkpoints import builder
-from ptconform.checkpoints.recipe import Form, ModuleForm, ModuleHabit
+from ptconform.building import builder
+from ptconform.building.recipe import Form, ModuleForm, ModuleHabit
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.ops.read_cpp import calls
 from ptconform.ops.read_cpp.case import CppCase
 from ptconform.ops.read_module.case import ModuleCase
-from ptconform.ops.saving_modules.cpp_case import SaveCppCase
-from ptconform.ops.saving_modules.flatbuffer_case import SaveFlatbufferCase
-from ptconform.ops.saving_modules.module_case import SaveModuleCase
 from ptconform.ops.tensors.case import TensorsCase
+from ptconform.ops.write_cpp.case import SaveCppCase
+from ptconform.ops.write_flatbuffer.case import SaveFlatbufferCase
+from ptconform.ops.write_module.case import SaveModuleCase
 from ptconform.properties import module_lines
 from ptconform.properties.module_lines import Modules
 from ptconform.properties.property import UNNAMED, Offered
 from ptconform.properties.values import chance, pick
-from ptconform.scripts.evaluator import evaluate
 
 _LAYOUTS: tuple[ModuleHabit, ...] = ("defaults", "vtables-last", "newer-fields", "unmerged")
 _IDENTIFIED = 8  # A shorter file is no flatbuffer at all.

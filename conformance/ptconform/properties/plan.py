@@ -5,12 +5,13 @@ from typing import Any
 
 from hypothesis.strategies import DrawFn
 
-from ptconform.archives.builder import bytes_of
-from ptconform.archives.framing import Facts, Frame, frame
-from ptconform.archives.recipe import Style
+from ptconform.building.archives.builder import bytes_of
+from ptconform.building.archives.framing import Facts, Frame, frame
+from ptconform.building.archives.recipe import Style
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.write_records import calls
 from ptconform.ops.write_records.case import WriteCase
-from ptconform.ops.write_records.model import ID_NAME, SAFE_ALIGNMENT, VERSION_NAMES, WriterModel
+from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
 from ptconform.ops.write_records.steps import PutDeflatedStep, PutStep, Step, expand
 from ptconform.properties import values
 from ptconform.properties.property import UNNAMED, Offered

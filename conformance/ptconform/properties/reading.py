@@ -6,12 +6,12 @@ from typing import Any
 from hypothesis.strategies import DrawFn
 from msgspec.structs import replace
 
-from ptconform.archives.builder import build, bytes_of
-from ptconform.archives.recipe import Archive, Patch, Record, Zip64Value
+from ptconform.building.archives.builder import build, bytes_of
+from ptconform.building.archives.recipe import Archive, Patch, Record, Zip64Value
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall
 from ptconform.ops.read_records.case import ReadCase
-from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES
 from ptconform.properties import values
 from ptconform.properties.archives import (
     EXTRA_FIELDS,

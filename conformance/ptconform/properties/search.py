@@ -2,13 +2,15 @@
 
 import contextlib
 import random
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import hypothesis
 import msgspec
 from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.database import InMemoryExampleDatabase
 from hypothesis.strategies import SearchStrategy
 
@@ -18,7 +20,8 @@ from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
 from ptconform.properties.property import Property
 from ptconform.run import gate
-from ptconform.run.runner import Result, Session
+from ptconform.run.results import Result
+from ptconform.run.runner import Session
 from ptconform.verdict import Outcome, Verdict
 
 DEFAULT_EXAMPLES = 200
@@ -187,3 +190,11 @@ def _rank(result: Result) -> tuple[bool, bool, bool]:
         gate.is_evidence(result),
         result.outcome is Outcome.PASS,
     )
+
+
+@contextlib.contextmanager
+def hypothesis_home() -> Iterator[None]:
+    """Without one, Hypothesis leaves a cache in the user's folder."""
+    with tempfile.TemporaryDirectory() as home:
+        set_hypothesis_home_dir(home)
+        yield

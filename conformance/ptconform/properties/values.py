@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
 
-from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptref.container.layout import MAX_32
 
 Choice = TypeVar("Choice")

@@ -1,74 +1,18 @@
-"""The report for programs: its layout, and writing and reading it. docs/ci.md explains each key."""
+"""The report for programs."""
 
 import json
-from pathlib import Path
-from typing import Literal
 
 import msgspec
-from msgspec import Struct
 
 from ptconform import __version__
-from ptconform.errors import SetupError
 from ptconform.reports.report import TALLIES, Report, tallies_by_feature, tally
-from ptconform.run.gate import Graded, Standing
-from ptconform.verdict import Outcome
-
-FORMAT = 1
-LARGEST = 256 << 20
-
-
-class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    id: str
-    op: str
-    outcome: Outcome
-    rules: tuple[str, ...]
-    features: tuple[str, ...]
-    expect: Literal["accept", "reject", "either"]
-    standing: Standing
-    seconds: float
-    broken_rule: str = ""
-    detail: str = ""
-    log: str = ""
-    known_reason: str = ""
-    known_outcomes: tuple[Outcome, ...] = ()
-    newer_than_known_failures: bool = False
-    # The rest is what a merged report needs to explain a failure.
-    known_place: tuple[str, int] | None = None
-    since: str = ""
-    why: str = ""
-    made_by: str = ""
-    rerun: str = ""
-
-
-class StoredWhole(Struct, frozen=True):
-    """What a shard is a part of."""
-
-    full: bool
-    cases: int
-    ids: str  # A digest of the ids of all its cases.
-    setup: dict[str, str]  # What else its shards must share, each as text or a digest.
-
-
-class StoredGate(Struct, frozen=True):
-    passed: bool
-    problems: tuple[str, ...]
-
-
-class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    format: int
-    suite: str
-    implementation: str
-    full: bool
-    strict: bool
-    shard: tuple[int, int] | None = None
-    shard_of: StoredWhole | None = None
-    seed: int | None = None  # This and the next two are only from the properties.
-    examples: dict[str, int] | None = None
-    saved: dict[str, str] | None = None
-    claims: tuple[str, ...]
-    gate: StoredGate
-    features: dict[str, dict[str, int]]
-    cases: tuple[StoredCase, ...]
+from ptconform.reports.stored import (
+    FORMAT,
+    StoredCase,
+    StoredGate,
+    StoredReport,
+)
+from ptconform.run.gate import Graded
 
 
 def stored(report: Report) -> StoredReport:
@@ -95,22 +39,6 @@ def render(report: Report) -> bytes:
     return json.dumps(msgspec.to_builtins(stored(report)), indent=1).encode() + b"\n"
 
 
-def load(path: Path) -> StoredReport:
-    with path.open("rb") as file:
-        text = file.read(LARGEST + 1)
-    advice = "expected a report of `ptconform run --json`"
-    if len(text) > LARGEST:
-        raise SetupError(f"{path}: {advice}, which has at most {LARGEST >> 20} MiB")
-    try:
-        document = json.loads(text)
-        stated = document.get("format") if isinstance(document, dict) else None
-        if isinstance(stated, int) and stated > FORMAT:
-            raise SetupError(f"{path}: a report of the format {stated} needs a newer ptconform")
-        return msgspec.convert(document, StoredReport)
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise SetupError(f"{path}: {advice}: {error if text else 'the file is empty'}") from None
-
-
 def _case(graded: Graded, report: Report) -> StoredCase:
     result, case, entry = graded.result, graded.result.case, graded.entry
     made = StoredCase(
@@ -124,6 +52,7 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         seconds=round(result.seconds, 4),
         broken_rule=result.verdict.rule or "",
         detail=result.verdict.summary,
+        unchecked=result.verdict.by_answer and case.expect != "accept",
         log=result.log,
         known_reason=entry.reason if entry else "",
         known_outcomes=entry.outcomes if entry else (),

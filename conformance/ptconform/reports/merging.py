@@ -13,13 +13,13 @@ from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
-from ptconform.reports.json_report import StoredCase, StoredReport, StoredWhole
 from ptconform.reports.report import Report, Rows
+from ptconform.reports.stored import StoredCase, StoredReport, StoredWhole
 from ptconform.run import gate
-from ptconform.run.gate import Gate, Graded, Standing
+from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailure, KnownFailures
-from ptconform.run.runner import Result, Run
-from ptconform.verdict import Outcome, Verdict
+from ptconform.run.results import Result, Run
+from ptconform.verdict import Outcome, Standing, Verdict
 
 Part = tuple[Path, StoredReport]
 
@@ -155,7 +155,12 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
         since=stored.since,
         stored=stored,
     )
-    verdict = Verdict(stored.outcome, detail=stored.detail, rule=stored.broken_rule or None)
+    verdict = Verdict(
+        stored.outcome,
+        detail=stored.detail,
+        rule=stored.broken_rule or None,
+        by_answer=stored.unchecked,
+    )
     result = Result(case, verdict, stored.seconds, stored.log)
     entry = KnownFailure(stored.known_outcomes, stored.known_reason, place=stored.known_place)
     known = entry if entry.outcomes else None

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ptconform.catalog.features import all_features, feature_of_rule
 from ptconform.catalog.rules import all_rules
 from ptconform.quoting import plain, plain_lines
-from ptconform.run.gate import Gate, Graded, Standing, is_evidence
-from ptconform.verdict import Outcome
+from ptconform.run.gate import Gate, Graded, is_evidence
+from ptconform.verdict import Outcome, Standing
 
 Rows = list[tuple[str, str]]  # Labels, with their texts.
 

@@ -2,23 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from enum import StrEnum
 
 from ptconform.errors import suggestion
 from ptconform.ops.table import CASE_TYPES
 from ptconform.run.known_failures import KnownFailure, KnownFailures
-from ptconform.run.runner import Result, Run
-from ptconform.verdict import Outcome
+from ptconform.run.results import Result, Run
+from ptconform.verdict import Outcome, Standing
 
 _SUGGESTIONS = 5  # Each costs a comparison with every case id.
-
-
-class Standing(StrEnum):
-    OK = "ok"
-    KNOWN = "known"  # Fails as its entry says.
-    FAILED = "failed"
-    CHANGED = "changed"  # Has an entry, but fails in another way.
-    FIXED = "fixed"  # Has an entry, but does not fail.
 
 
 @dataclass(frozen=True)

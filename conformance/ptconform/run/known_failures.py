@@ -6,11 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from ptconform.adapter.profile import check_format
 from ptconform.cases.kinds import all_kinds
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
-from ptconform.files.yaml_document import Document
+from ptconform.files.yaml_document import Document, check_format, listed
 from ptconform.verdict import Outcome
 
 FORMAT = 1
@@ -28,7 +27,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     excludes: str | list[str] = []
 
 
-class _File(msgspec.Struct, forbid_unknown_fields=True):
+class KnownFailuresFile(msgspec.Struct, forbid_unknown_fields=True):
     format: int = FORMAT
     suite: str | None = None
     failures: list[_Entry] = []
@@ -72,7 +71,7 @@ def load(path: Path) -> KnownFailures:
 
 def from_document(document: Document) -> KnownFailures:
     check_format(document, FORMAT)
-    stored = document.decode(_File)
+    stored = document.decode(KnownFailuresFile)
     if stored.suite is not None and not re.fullmatch(r"v?\d{1,9}(\.\d{1,9})*", stored.suite):
         raise document.error(f"expected a version such as 0.1.0, got {stored.suite}", "suite")
     entries: dict[str, KnownFailure] = {}
@@ -80,10 +79,10 @@ def from_document(document: Document) -> KnownFailures:
         if entry.case in entries:
             raise document.error(f"{entry.case} is listed twice", "failures", index, "case")
         try:
-            outcomes = _outcomes(_listed(entry.outcome))
+            outcomes = _outcomes(listed(entry.outcome))
         except ValueError as error:
             raise document.error(str(error), "failures", index, "outcome") from None
-        for kind in _listed(entry.excludes):
+        for kind in listed(entry.excludes):
             if kind not in all_kinds():
                 message = f"expected a kind from `ptconform list kinds`, or a feature, got {kind}"
                 raise document.error(
@@ -91,13 +90,9 @@ def from_document(document: Document) -> KnownFailures:
                 )
         node = document.node("failures", index)
         place = (str(document.path), node.start_mark.line + 1) if node else None
-        excludes = tuple(_listed(entry.excludes))
+        excludes = tuple(listed(entry.excludes))
         entries[entry.case] = KnownFailure(outcomes, entry.reason, excludes, place)
     return KnownFailures(entries, stored.suite, document)
-
-
-def _listed(value: str | list[str]) -> list[str]:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 def _outcomes(names: list[str]) -> tuple[Outcome, ...]:

@@ -15,10 +15,10 @@ from ptconform.files.yaml_document import Document
 from ptconform.files.yaml_edits import Edit, end_of, line_start, new_value
 from ptconform.quoting import plain
 from ptconform.run import known_failures
-from ptconform.run.gate import Gate, Standing
+from ptconform.run.gate import Gate
 from ptconform.run.known_failures import FORMAT, KnownFailure, KnownFailures
-from ptconform.run.runner import Result
-from ptconform.verdict import Outcome
+from ptconform.run.results import Result
+from ptconform.verdict import Outcome, Standing
 
 UNEXPLAINED = "Not explained yet."
 

@@ -1,7 +1,8 @@
 """Finding out which calls an adapter answers, before anything depends on that."""
 
 from ptconform.cases.loader import bundled_cases
-from ptconform.run.runner import Result, Session
+from ptconform.run.results import Result
+from ptconform.run.runner import Session
 
 # Between them, these small cases make every call that a property uses. One request for each
 # optional call, since an adapter may answer a whole request as unsupported.

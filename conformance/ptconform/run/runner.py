@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ptconform.adapter import messages
 from ptconform.adapter.in_process import FunctionAdapter
-from ptconform.adapter.messages import AdapterError, Answer, Call, Message, Reply
+from ptconform.adapter.messages import AdapterError, Answer, Call, Message, Reply, for_each_call
 from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import Launch, Workspace
@@ -20,12 +20,12 @@ from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
+from ptconform.run.results import Result, Run
 from ptconform.verdict import Outcome, Verdict
 
 MAX_SILENT_STARTS = 3
 MAX_TIMEOUTS_IN_A_ROW = 10
 
-_TWIN_WAS_TAKEN = (Outcome.PASS, Outcome.WARNING, Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
 _LARGEST_KEPT_FILE = 1 << 28
 
 
@@ -34,33 +34,6 @@ class Settings:
     jobs: int = 1
     large: bool = False
     keep: Path | None = None  # Where the files of failed cases go.
-
-
-@dataclass(frozen=True)
-class Result:
-    case: Case
-    verdict: Verdict
-    seconds: float = 0.0
-    log: str = ""
-    is_lacking: bool = False  # Whether the profile's check has ruled the case out.
-
-    @property
-    def outcome(self) -> Outcome:
-        return self.verdict.outcome
-
-    def given_twin(self, twin: "Result | None") -> "Result":
-        """A refusal earns credit only from an implementation that took the valid twin."""
-        if not self.verdict.by_refusal or (twin and twin.outcome in _TWIN_WAS_TAKEN):
-            return self
-        detail = f"refused, but its twin {self.case.twin} was not accepted either"
-        return replace(self, verdict=Verdict(Outcome.INCONCLUSIVE, detail=detail))
-
-
-@dataclass(frozen=True)
-class Run:
-    results: list[Result]
-    claims: frozenset[str]
-    ended_early: str | None = None
 
 
 class Session:
@@ -166,7 +139,7 @@ class Session:
             except AdapterError:
                 self._answered_calls.update(call.call for call in calls)
                 raise
-            answers = [reply] * len(calls) if isinstance(reply, Answer) else reply
+            answers = for_each_call(reply, calls)
             given = {
                 type(c): c for c, a in zip(calls, answers, strict=True) if a.kind != "unsupported"
             }

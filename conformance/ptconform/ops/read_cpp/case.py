@@ -6,21 +6,21 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from ptconform.adapter.messages import Call
-from ptconform.checkpoints.recipe import Form
+from ptconform.building.recipe import AS_SCRIPT, Form
+from ptconform.building.scripts import tensor_methods, torchscript
+from ptconform.building.scripts.cpp import SavedOptimizer
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.errors import RecipeError
-from ptconform.graphs import optimizers
-from ptconform.graphs.compare import Finding
-from ptconform.graphs.nodes import Grapher
-from ptconform.ops.module_reading import ReadingCase, Right
+from ptconform.judging import optimizers
+from ptconform.judging.graphs import Finding
+from ptconform.judging.tensors import matching
+from ptconform.judging.tensors.leaves import leaves
+from ptconform.ops.bases.module_reading import ReadingCase, Right
 from ptconform.ops.read_cpp import calls
-from ptconform.ops.read_module.case import AS_SCRIPT
-from ptconform.ops.tensors import judge
 from ptconform.ops.tensors.case import listed_tensors
-from ptconform.ops.tensors.leaves import leaves
-from ptconform.scripts import tensor_methods, torchscript
-from ptconform.scripts.cpp import SavedOptimizer
-from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.model import elements
+from ptconform.values.graphs import Grapher
+from ptconform.values.model import elements
+from ptconform.values.module_graphs import optimizer_rows
 from ptref import AnyTensor, Global, ScriptObject, Tensor
 
 # The C++ API shows none of these to its callers.
@@ -59,8 +59,8 @@ def _loaded(wanted: dict[str, Any], holder: ScriptObject, path: str) -> Iterator
 
 def _tensors(state: dict[str, Any]) -> Right:
     def check(got: Any) -> list[Finding]:
-        fault = judge.fault(leaves(state), judge.parse(got), by_content=False)
-        return [Finding(fault.subject, fault.detail)] if fault else []
+        fault = matching.fault(leaves(state), matching.parse(got), by_content=False)
+        return [Finding(fault.subject, fault.detail, cause=fault.cause)] if fault else []
 
     return Right(listed_tensors(state)["tensors"], check)
 
@@ -124,8 +124,8 @@ class CppCase(ReadingCase, frozen=True, kw_only=True):
                 return Right(must_reject=True)
         apart = Grapher(elements, copies=True)
         both = {
-            "state": optimizers.rows(value.states, apart),
-            "options": optimizers.rows(value.options, apart),
+            "state": optimizer_rows(value.states, apart),
+            "options": optimizer_rows(value.options, apart),
         }
         return Right(both, lambda got: list(optimizers.differences(both, got)))
 

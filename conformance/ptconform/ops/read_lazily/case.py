@@ -6,19 +6,19 @@ from typing import Annotated, Any, ClassVar
 
 import msgspec
 
-from ptconform.adapter.messages import Answer, Call, protocol_error
+from ptconform.adapter.messages import Answer, Call, for_each_call, protocol_error
+from ptconform.building import builder
+from ptconform.building.recipe import AS_SAVED
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.features import feature_of_call, feature_of_rule
-from ptconform.checkpoints import builder
-from ptconform.checkpoints.recipe import AS_SAVED
 from ptconform.errors import RecipeError
-from ptconform.ops.checkpoint_case import CheckpointCase
+from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.interface import Bench
 from ptconform.ops.read_lazily import calls, meters
 from ptconform.ops.tensors.case import judge_tensors, listed_tensors
 from ptconform.quoting import brief
-from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.model import positions
+from ptconform.values.model import positions
 from ptconform.verdict import Outcome, Verdict, worst
 from ptref import Tensor
 
@@ -61,7 +61,7 @@ class LazyCase(CheckpointCase, frozen=True, kw_only=True):
             None if None in pair else pair[1] - pair[0]  # type: ignore[operator]
             for pair in zip(before, _measure(path, bench), strict=True)
         )
-        answers = [reply] * len(sent) if isinstance(reply, Answer) else reply
+        answers = for_each_call(reply, sent)
         findings = [
             self._judge_answer(*pair, tensors, bench) for pair in zip(sent, answers, strict=True)
         ]

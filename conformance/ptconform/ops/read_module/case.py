@@ -6,18 +6,17 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from ptconform.adapter.messages import Call
-from ptconform.checkpoints.recipe import MODULE_FORMATS, Form
-from ptconform.graphs.modules import function_differences, function_fields
-from ptconform.graphs.nodes import Grapher
-from ptconform.modules.records import FIRST_COUNTING, LITE_VERSION, edited_sources
-from ptconform.ops.module_reading import ReadingCase, Right
+from ptconform.building.modules.records import FIRST_COUNTING, LITE_VERSION, edited_sources
+from ptconform.building.recipe import AS_SCRIPT, MODULE_FORMATS, Form
+from ptconform.judging.modules import function_differences
+from ptconform.ops.bases.module_reading import ReadingCase, Right
 from ptconform.ops.read_module import calls
 from ptconform.ops.read_module.calls import Attributes, ModuleCall
-from ptconform.scripts.model import elements
+from ptconform.values.graphs import Grapher
+from ptconform.values.model import elements
+from ptconform.values.module_graphs import function_fields
 from ptref import Module
 from ptref.modules.flatbuffer import schema
-
-AS_SCRIPT = Form(format="script")
 
 
 class ModuleCase(ReadingCase, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from ptconform.adapter.messages import BOOLEAN, HEX, HEXES, NUMBER, TEXT, TEXTS, Call, ValueType
-from ptconform.archives.recipe import Length
+from ptconform.building.archives.recipe import Length
 
 
 class List(Call, frozen=True):

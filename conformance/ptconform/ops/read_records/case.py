@@ -5,19 +5,12 @@ from typing import Any, ClassVar, get_args
 
 import msgspec
 
-from ptconform.archives import builder, by_ptref, captures, needs
-from ptconform.archives.contents import Specimen
-from ptconform.archives.recipe import Archive
+from ptconform.building.archives import builder, by_ptref, captures, needs
+from ptconform.building.archives.contents import Specimen
+from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS
+from ptconform.building.archives.recipe import Archive
 from ptconform.catalog.features import feature_of_call
-from ptconform.ops.interface import (
-    BULKY_BYTES,
-    BULKY_RECORDS,
-    Bench,
-    Case,
-    FileName,
-    Golden,
-    without_some,
-)
+from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
 from ptconform.ops.read_records.judge import Exam, Question, judge, judge_survival
 from ptconform.ops.read_records.model import ReaderModel

@@ -53,8 +53,8 @@ def judge(exam: Exam, reply: Reply, bench: Bench) -> Verdict:
     deciding = [(q.call, a) for q, a in zip(exam.questions, reply, strict=True) if q.deciding]
     answered = [call for call, answer in deciding if answer.kind == "value"]
     if exam.expect == "reject" and answered:
-        outcome = Outcome.FALSE_ACCEPT if exam.needs <= bench.claims else Outcome.UNSUPPORTED
-        findings.append(Verdict(outcome, str(answered[0]), "expected a refusal, got an answer"))
+        taken = Verdict(Outcome.FALSE_ACCEPT, str(answered[0]), "expected a refusal, got an answer")
+        findings.append(taken.if_claimed(exam.needs <= bench.claims))
     by_refusal = exam.expect != "accept" and not answered
     return worst([Verdict(Outcome.PASS, by_refusal=by_refusal), *findings])
 
@@ -88,11 +88,11 @@ def _judge_answer(exam: Exam, question: Question, answer: Answer, bench: Bench) 
         return None
     detail = mismatch.describe(call, permitted, got)
     if got in question.tolerated and not exam.needs <= bench.claims:
-        return Verdict(Outcome.UNSUPPORTED, str(call), detail)
+        return Verdict(Outcome.WRONG_VALUE, str(call), detail).unclaimed()
     validation = permitted.rule and feature_of_rule(permitted.rule)
     if validation and permitted.unchecked is not None and got == permitted.unchecked:
-        outcome = Outcome.FALSE_ACCEPT if validation in bench.claims else Outcome.UNSUPPORTED
-        return Verdict(outcome, str(call), detail, permitted.rule)
+        taken = Verdict(Outcome.FALSE_ACCEPT, str(call), detail, permitted.rule)
+        return taken.if_claimed(validation in bench.claims)
     return Verdict(Outcome.WRONG_VALUE, str(call), detail, permitted.rule)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ptconform.adapter.messages import Call
-from ptconform.archives.contents import Held, Specimen
+from ptconform.building.archives.contents import Held, Specimen
 from ptconform.errors import RecipeError
 from ptconform.ops.read_records import calls
 from ptconform.quoting import quoted

@@ -1,27 +1,29 @@
 """A case of read_stream: saves and other bytes in one open file, read in turn."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 import msgspec
 
-from ptconform.adapter.messages import Answer, Call
-from ptconform.archives.builder import damaged
-from ptconform.archives.recipe import Patch
+from ptconform.adapter.messages import Call, for_each_call
+from ptconform.building import compression
+from ptconform.building.archives.builder import damaged
+from ptconform.building.archives.recipe import Patch
+from ptconform.building.recipe import Codec
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import feature_of_call
-from ptconform.checkpoints import compression
-from ptconform.checkpoints.recipe import Codec
 from ptconform.files.sparse import SparseFile
-from ptconform.graphs.nodes import Grapher
-from ptconform.ops import stream_parts
+from ptconform.ops.bases import stream_parts
+from ptconform.ops.bases.checkpoint_case import NOT_REFUSED
+from ptconform.ops.bases.stream_parts import Part
 from ptconform.ops.interface import Bench, Case, Golden
 from ptconform.ops.read_stream import calls
 from ptconform.ops.read_value.case import judge_graph
-from ptconform.ops.stream_parts import Part
 from ptconform.ops.tensors.case import judge_tensors, listed_tensors
 from ptconform.quoting import first_difference
-from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.model import elements
+from ptconform.values.graphs import Grapher
+from ptconform.values.model import elements
 from ptconform.verdict import Outcome, Verdict, worst
 
 
@@ -75,7 +77,7 @@ class StreamCase(Case, frozen=True, kw_only=True):
         self.built().write(path)
         steps = self._steps()
         reply = bench.ask(self.op, path, [call for call, _ in steps])
-        answers = [reply] * len(steps) if isinstance(reply, Answer) else reply
+        answers = for_each_call(reply, steps)
         findings = [Verdict(Outcome.PASS)]
         for number, ((call, part), answer) in enumerate(zip(steps, answers, strict=True), 1):
             subject = f"call {number}, {call}"
@@ -91,10 +93,9 @@ class StreamCase(Case, frozen=True, kw_only=True):
             elif part is not None:
                 found = self._judge(part, answer.content, bench)
                 where = f"{subject}: {found.subject}" if found.subject else subject
-                findings.append(Verdict(found.outcome, where, found.detail, found.rule))
+                findings.append(replace(found, subject=where))
         if self.expect == "reject":
-            outcome = Outcome.FALSE_ACCEPT if self.needs() <= bench.claims else Outcome.UNSUPPORTED
-            findings.append(Verdict(outcome, "load", "expected a refusal, got a value"))
+            findings.append(NOT_REFUSED.if_claimed(self.needs() <= bench.claims))
         return worst(findings)
 
     def _judge(self, part: Part, got: Any, bench: Bench) -> Verdict:
@@ -103,7 +104,7 @@ class StreamCase(Case, frozen=True, kw_only=True):
                 return Verdict(Outcome.PASS)
             detail = first_difference(part.data(), bytes.fromhex(got))
             if "stream.several" in self.needs() - bench.claims:
-                return Verdict(Outcome.UNSUPPORTED, detail=detail)
+                return Verdict(Outcome.WRONG_VALUE, detail=detail).unclaimed()
             return Verdict(Outcome.WRONG_VALUE, detail=f"{detail}; the stream stands elsewhere")
         value = evaluate(part.value).value
         if self.as_graph:

@@ -2,14 +2,14 @@
 
 from typing import Any, ClassVar
 
-from ptconform.catalog.features import feature_of_rule
-from ptconform.graphs.compare import Finding, compare
-from ptconform.graphs.nodes import Grapher
-from ptconform.ops.checkpoint_case import CheckpointCase
+from ptconform.building.scripts.evaluator import evaluate
+from ptconform.judging.graphs import compare
+from ptconform.ops.bases.checkpoint_case import CheckpointCase
+from ptconform.ops.bases.weighing import weigh
 from ptconform.ops.interface import Bench, Case
-from ptconform.scripts.evaluator import evaluate
-from ptconform.scripts.model import elements
-from ptconform.verdict import Outcome, Verdict, worst
+from ptconform.values.graphs import Grapher
+from ptconform.values.model import elements
+from ptconform.verdict import Outcome, Verdict
 
 _RULE_OF_DETAIL = {
     "types": "VALUE-TYPES",
@@ -18,21 +18,6 @@ _RULE_OF_DETAIL = {
     "views": "VIEW-KEEP",
     "traits": "VALUE-TRAITS",
 }
-
-
-def weigh(
-    findings: list[Finding], rules: dict[str, str], failure: Outcome, case: Case, bench: Bench
-) -> Verdict:
-    """An unclaimed detail that is left out shows only in a case that cites its rule."""
-    verdicts = [Verdict(Outcome.PASS)]
-    for finding in findings:
-        rule = rules.get(finding.detail or "")
-        feature = feature_of_rule(rule or "", case.op)
-        if not finding.is_shortfall or feature is None or feature in bench.claims:
-            verdicts.append(Verdict(failure, finding.place, finding.problem, rule))
-        elif rule in case.rules:
-            verdicts.append(Verdict(Outcome.UNSUPPORTED, finding.place, finding.problem, rule))
-    return worst(verdicts)
 
 
 def judge_graph(value: Any, graph: Any, case: Case, bench: Bench) -> Verdict:

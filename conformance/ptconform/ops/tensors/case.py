@@ -2,22 +2,23 @@
 
 from typing import Any, ClassVar
 
-from ptconform.graphs.elements import Elements
-from ptconform.ops.checkpoint_case import CheckpointCase
+from ptconform.building.scripts.evaluator import evaluate
+from ptconform.judging.elements import Elements
+from ptconform.judging.tensors import matching
+from ptconform.judging.tensors.leaves import Leaf, leaves
+from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.interface import Bench
-from ptconform.ops.tensors import judge
-from ptconform.ops.tensors.leaves import Leaf, leaves
-from ptconform.scripts.evaluator import evaluate
 from ptconform.verdict import Outcome, Verdict
 
 
 def judge_tensors(value: Any, tensors: Any, bench: Bench, *, big_endian: bool = False) -> Verdict:
-    expected, sent = leaves(value), judge.parse(tensors)
-    if fault := judge.fault(expected, sent, by_content=bench.by_content, big_endian=big_endian):
+    expected, sent = leaves(value), matching.parse(tensors)
+    if fault := matching.fault(expected, sent, by_content=bench.by_content, big_endian=big_endian):
         return fault
-    if lacking := judge.lacking_of_modules(expected, sent):
-        outcome = Outcome.WRONG_VALUE if "tensors.modules" in bench.claims else Outcome.UNSUPPORTED
-        return Verdict(outcome, lacking.label, "this tensor of a module is missing", "VALUE-MODULE")
+    if lacking := matching.lacking_of_modules(expected, sent):
+        detail = "this tensor of a module is missing"
+        verdict = Verdict(Outcome.WRONG_VALUE, lacking.label, detail, "VALUE-MODULE")
+        return verdict.if_claimed("tensors.modules" in bench.claims)
     return Verdict(Outcome.PASS)
 
 

@@ -1,7 +1,7 @@
 """The write calls, as spec/protocol.md gives them."""
 
 from ptconform.adapter.messages import Call
-from ptconform.archives.recipe import Hex, Size
+from ptconform.building.archives.recipe import Hex, Size
 
 
 class SetAlignment(Call, frozen=True):

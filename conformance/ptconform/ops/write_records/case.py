@@ -7,26 +7,19 @@ from typing import ClassVar, Literal
 import msgspec
 
 from ptconform.adapter.messages import Answer, Call
-from ptconform.archives import filler
-from ptconform.archives.needs import is_odd_name
-from ptconform.archives.recipe import Length
+from ptconform.building.archives import filler
+from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS, is_odd_name, needs_zip64
+from ptconform.building.archives.recipe import Length
 from ptconform.catalog.features import feature_of_call
-from ptconform.ops.interface import (
-    BULKY_BYTES,
-    BULKY_RECORDS,
-    Bench,
-    Case,
-    FileName,
-    Golden,
-    without_some,
-)
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
+from ptconform.judging.writer_rules.breach import Breach, UnparsableError
+from ptconform.ops.bases.weighing import weigh_breaches
+from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
 from ptconform.ops.write_records import calls, judge, read_back
-from ptconform.ops.write_records.model import ID_NAME, SAFE_ALIGNMENT, VERSION_NAMES, WriterModel
+from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
 from ptconform.ops.write_records.steps import PutStep, Step, expand
-from ptconform.ops.write_records.written import Breach, UnparsableError
 from ptconform.quoting import brief
 from ptconform.verdict import Outcome, Verdict, worst
-from ptref.container.layout import MAX_16
 
 _TO_READ = {
     "write.deflate": "read.deflate",
@@ -69,7 +62,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
         ):
             features.add("write.odd-names")
         count = sum(getattr(step, "series", None) or 1 for step in adds)
-        if self._skipped_bytes() >= (1 << 31) - 4096 or count + 3 >= MAX_16:
+        if needs_zip64(self._skipped_bytes(), count):
             features.add("write.zip64")
         if self.read_back == "itself":
             features |= {"read_records", *(_TO_READ[each] for each in features & set(_TO_READ))}
@@ -94,7 +87,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
         verdict, closed = self._write(path, sent, model, bench)
         if not closed or verdict.outcome is not Outcome.PASS:
             return verdict
-        findings = judge.weigh(self, self._comparisons(path, sent, bench), bench)
+        findings = weigh_breaches(self, self._comparisons(path, sent, bench), bench)
         if self.read_back == "ptref":
             findings.append(read_back.by_ptref(path, model))
         elif self.read_back == "itself":
@@ -124,16 +117,19 @@ class WriteCase(Case, frozen=True, kw_only=True):
             return bench.refusal(self.needs(), "open", reply.content), False
         findings, finished = judge.judge_answers(self, model, sent, reply, bench)
         if finished:
-            findings += judge.weigh(self, judge.breaches(path, model), bench)
+            findings += weigh_breaches(self, judge.breaches(path, model), bench)
         refused = self.expect != "accept" and any(answer.kind == "rejected" for answer in reply)
         return worst([Verdict(Outcome.PASS, by_refusal=refused), *findings]), finished
 
     def _judge_opening(self, reply: Answer | list[Answer], bench: Bench) -> Verdict:
         if isinstance(reply, Answer) or reply[-1].kind == "rejected":
             return Verdict(Outcome.PASS, by_refusal=True)
-        claimed = self.needs() <= bench.claims and reply[-1].kind == "value"
-        outcome = Outcome.FALSE_ACCEPT if claimed else Outcome.UNSUPPORTED
-        return Verdict(outcome, "open", f"expected a refusal of the name {self.file_name}")
+        detail = f"expected a refusal of the name {self.file_name}"
+        if reply[-1].kind == "unsupported":
+            return Verdict(Outcome.UNSUPPORTED, "open", detail)
+        return Verdict(Outcome.FALSE_ACCEPT, "open", detail).if_claimed(
+            self.needs() <= bench.claims
+        )
 
     def _comparisons(self, path: Path, sent: list[Call], bench: Bench) -> list[Breach]:
         found = []

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from zlib_ng import zlib_ng
 
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.files.sparse import crc_of_zeros
-from ptconform.ops.write_records import id_rules
-from ptconform.ops.write_records.model import ID_NAME, VERSION_NAMES, Wanted, WriterModel
-from ptconform.ops.write_records.written import Breach, Part, UnparsableError, Written
+from ptconform.judging.writer_rules import id_rules
+from ptconform.judging.writer_rules.breach import Breach, UnparsableError
+from ptconform.judging.writer_rules.written import Part, Written
+from ptconform.ops.write_records.model import Wanted, WriterModel
 from ptconform.quoting import first_difference, quoted
 from ptref.container.layout import DEFLATED, STORED
 

@@ -1,16 +1,17 @@
 """From a writer's answers, and the file that it left, to a verdict."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ptconform.adapter.messages import Answer, Call
 from ptconform.catalog.features import feature_of_rule
-from ptconform.catalog.rules import all_rules
+from ptconform.catalog.record_names import ID_NAME
+from ptconform.judging.writer_rules import form_rules, written
+from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.ops.interface import Bench, Case
-from ptconform.ops.write_records import content_rules, form_rules, written
-from ptconform.ops.write_records.model import ID_NAME, WriterModel
-from ptconform.ops.write_records.written import Breach, UnparsableError
+from ptconform.ops.write_records import content_rules
+from ptconform.ops.write_records.model import WriterModel
 from ptconform.verdict import Outcome, Verdict
 from ptref.container.layout import PADDING_FIELD_ID, ZIP64_FIELD_ID
 
@@ -32,11 +33,9 @@ def judge_answers(
             return findings, False
         elif answer.kind == "value" and demand.expect == "reject":
             claimed = (feature_of_rule(demand.rule or "") or case.op) in bench.claims
-            outcome = Outcome.FALSE_ACCEPT if claimed else Outcome.UNSUPPORTED
-            findings.append(
-                Verdict(outcome, str(call), "expected a refusal, but it was taken", demand.rule)
-            )
-            return findings, False
+            detail = "expected a refusal, but it was taken"
+            taken = Verdict(Outcome.FALSE_ACCEPT, str(call), detail, demand.rule)
+            return [*findings, taken.if_claimed(claimed)], False
         elif answer.kind == "value":
             model.apply(call)
     # Of a call that was unsupported, nobody knows what it left in the file.
@@ -105,19 +104,3 @@ def stored_id(path: Path) -> bytes | None:
         archive = written.parse(written.Bytes(file))
         parts = [part for part in archive.parts if part.full_name.endswith(b"/" + ID_NAME.encode())]
         return content_rules.payload(archive, parts[-1], 4096) if parts else None
-
-
-def weigh(case: Case, found: Iterable[Breach], bench: Bench) -> list[Verdict]:
-    """A MUST fails any case. A SHOULD, or an unclaimed feature's rule, shows only where cited."""
-    verdicts = []
-    for breach in sorted(found, key=lambda breach: breach.rule not in case.rules):
-        feature = feature_of_rule(breach.rule)
-        if feature and feature not in bench.claims:
-            outcome = Outcome.UNSUPPORTED
-        else:
-            outcome = (
-                Outcome.BAD_OUTPUT if all_rules()[breach.rule].level == "MUST" else Outcome.WARNING
-            )
-        if outcome is Outcome.BAD_OUTPUT or breach.rule in case.rules:
-            verdicts.append(Verdict(outcome, breach.subject, breach.detail, breach.rule))
-    return verdicts

@@ -4,11 +4,10 @@ import re
 from typing import Literal, NamedTuple
 
 from ptconform.adapter.messages import Call
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.write_records import calls
 from ptref.container.layout import MAX_16
 
-ID_NAME = ".data/serialization_id"
-VERSION_NAMES = (".data/version", "version")
 SAFE_ALIGNMENT = 65504  # Up to here, the padding always fits its 16-bit length.
 
 

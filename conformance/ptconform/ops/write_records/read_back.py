@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from ptconform.archives.contents import Held, Specimen
+from ptconform.building.archives.contents import Held, Specimen
 from ptconform.files.sparse import SparseFile
+from ptconform.judging.writer_rules import written
 from ptconform.ops.interface import Bench
 from ptconform.ops.read_records.judge import Exam, Question, judge
 from ptconform.ops.read_records.model import ReaderModel
-from ptconform.ops.write_records import content_rules, written
+from ptconform.ops.write_records import content_rules
 from ptconform.ops.write_records.model import WriterModel
 from ptconform.quoting import quoted
 from ptconform.verdict import Outcome, Verdict

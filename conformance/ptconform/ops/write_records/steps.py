@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from ptconform.adapter.messages import Call
-from ptconform.archives import filler
-from ptconform.archives.builder import bytes_of
-from ptconform.archives.recipe import Count, Data
+from ptconform.building.archives import filler
+from ptconform.building.archives.builder import bytes_of
+from ptconform.building.archives.recipe import Count, Data
 from ptconform.ops.write_records import calls
 
 

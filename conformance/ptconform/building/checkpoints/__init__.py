@@ -1,0 +1,1 @@
+"""The three formats of torch.save, and the pickles in them."""

@@ -1,0 +1,57 @@
+"""A value as the records of a ZIP checkpoint, and any records as a form's archive."""
+
+from typing import Any
+
+import msgspec
+
+from ptconform.building.archives import builder as archives
+from ptconform.building.archives.recipe import Data, Record
+from ptconform.building.checkpoints.pickling import CheckpointDialect
+from ptconform.building.recipe import ALL_OTHERS, Form
+from ptconform.files.sparse import SparseFile
+
+
+def records(value: Any, form: Form) -> list[Record]:
+    dialect = CheckpointDialect(form)
+    return [
+        Record(name="data.pkl", hex=dialect.dump(value).hex()),
+        Record(name=".format_version", text="1"),
+        Record(name=".storage_alignment", text=str(form.archive.alignment)),
+        Record(name="byteorder", text="big" if form.big_endian else "little"),
+        *(stored.record("data/", form) for stored in dialect.stored.values()),
+    ]
+
+
+def archived(own: list[Record], form: Form, folder: str) -> SparseFile:
+    kept = [
+        msgspec.structs.replace(record, name=form.renamed.get(record.name, record.name))
+        for record in own
+        if record.name not in form.without
+    ]
+    records = _edited(kept, form.archive.records)
+    archive = msgspec.structs.replace(
+        form.archive,
+        records=records,
+        folder=folder if form.archive.folder == "archive" else form.archive.folder,
+        omit=(*form.archive.omit, "byteorder"),
+    )
+    return archives.build(archive).file
+
+
+def _edited(own: list[Record], edits: tuple[Record, ...]) -> tuple[Record, ...]:
+    """An edit with the name of a checkpoint's record restyles it, and any other is added."""
+    by_name = {record.name: record for record in own}
+
+    def merged(edit: Record) -> Record:
+        original = None if edit.outside else by_name.get(edit.name)
+        if original is None or archives.bytes_of(edit):
+            return edit
+        payload = (*Data.__struct_fields__, "hole", "islands")
+        return msgspec.structs.replace(edit, **{key: getattr(original, key) for key in payload})
+
+    named = {edit.name: merged(edit) for edit in edits}
+    if ALL_OTHERS not in named:
+        in_place = [named.get(record.name, record) for record in own]
+        return (*in_place, *(edit for edit in edits if edit.name not in by_name))
+    others = [record for record in own if record.name not in named]
+    return tuple(r for e in edits for r in (others if e.name == ALL_OTHERS else [merged(e)]))

@@ -1,0 +1,127 @@
+"""A script's value as the pickle of a checkpoint, and the storages that it comes to name."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ptconform.building.archives.recipe import Patch, Record
+from ptconform.building.checkpoints.dialects import Dialect
+from ptconform.building.recipe import Form
+from ptconform.catalog.dtypes import all_dtypes
+from ptconform.values import nn_modules
+from ptconform.values.model import KeyOf, content, swapped
+from ptref import AnyTensor, Global, Layout, Object, Storage, Tensor
+from ptref.pickles.inert import PersistentId
+from ptref.pickles.writer import Distinct
+from ptref.values import arrays, plain, reduce
+from ptref.values.meaning import UNTYPED
+from ptref.values.memory import Memory
+
+_SOURCE = ("models.py", "class Net(nn.Module):\n    pass\n")
+
+
+def address(number: int) -> int:
+    """A key as old formats have it. As text or as numbers, the keys sort unlike their first use."""
+    return 94_000_000_000_000 + (number * 7 + 5) % 11 * 1_000_000_000_000 + number * 64
+
+
+def storage_class(storage: Storage) -> Global:
+    return Global("torch", str(all_dtypes()[storage.dtype].storage)) if storage.dtype else UNTYPED
+
+
+@dataclass
+class Stored:
+    key: Any
+    storage: Storage  # The first to name it, but never a view.
+    unit: int  # What a big-endian machine reverses.
+
+    def record(self, folder: str, form: Form) -> Record:
+        data, name = content(self.storage.memory), f"{folder}{self.key}"
+        if data.extents and len(data.extents[0][1]) == data.size:
+            return Record(name=name, hex=swapped(data.to_bytes(), self.unit**form.big_endian).hex())
+        islands = tuple(Patch(at, part.hex()) for at, part in data.extents)
+        return Record(name=name, hole=data.size, islands=islands)
+
+
+class CheckpointDialect(Dialect):
+    def __init__(self, form: Form) -> None:
+        super().__init__(form)
+        self.stored: dict[Memory, Stored] = {}
+        self.views: dict[Storage, int] = {}
+        self.tensors: dict[Tensor, int] = {}  # Those that a tar file keeps outside its pickle.
+        self._form = form
+        self._layouts: dict[Layout, Layout] = {}
+        self._has_source = False
+
+    def write(self, value: Any) -> None:
+        if value is nn_modules.MODULE and self._form.format != "zip" and not self._has_source:
+            self._has_source = True
+            tag = ("module",) if self._form.format == "legacy" else ()
+            value = PersistentId((*tag, value, *_SOURCE))
+        super().write(self._layouts.setdefault(value, value) if type(value) is Layout else value)
+
+    def reduce(self, value: Any) -> Any:
+        if isinstance(value, KeyOf):
+            return self.store(value.storage).key
+        if isinstance(value, Storage):
+            return self._identifier(value)
+        if isinstance(value, Tensor):
+            self.store(value.storage).unit = all_dtypes()[value.dtype].unit
+            if self._form.format == "tar":
+                self._identifier(value.storage)
+                number = self.tensors.setdefault(value, address(len(self.tensors) + 1000))
+                return PersistentId(str(number))
+        if isinstance(value, AnyTensor):
+            return reduce.reduce(value)
+        return plain.reduce(value) or self._numpy(value) or super().reduce(value)
+
+    def store(self, storage: Storage) -> Stored:
+        if storage.memory not in self.stored:
+            number = len(self.stored)
+            usual = {
+                "zip": Distinct(number),
+                "legacy": str(address(number)),
+                "tar": address(number),
+            }
+            key = self._form.keys[number] if self._form.keys else usual[self._form.format]
+            whole = replace(storage, start=0, nbytes=storage.memory.size)
+            unit = all_dtypes()[storage.element.name].unit
+            self.stored[storage.memory] = Stored(key, whole, unit)
+        return self.stored[storage.memory]
+
+    def key_of(self, storage: Storage) -> Any:
+        """Of a view, its own key."""
+        if storage.is_view:
+            return self.views.setdefault(storage, address(len(self.views) + 500))
+        return self.store(storage).key
+
+    def _identifier(self, storage: Storage) -> PersistentId:
+        key, size = self.store(storage).key, storage.element.size
+        if self._form.format == "tar":
+            return PersistentId(str(self.key_of(storage)))
+        if self._form.format == "legacy" and isinstance(key, str):
+            key = Distinct(key)  # PyTorch turns the address into text each time.
+        device = "cpu" if storage.device == "cpu" else Distinct(storage.device)
+        parts = ("storage", storage_class(storage), key, device, storage.memory.size // size)
+        if self._form.format == "zip":
+            if storage.is_view:
+                raise ValueError("only the legacy stream and the tar format have storage views")
+            return PersistentId(parts)
+        view = (str(self.key_of(storage)), storage.start // size, storage.nbytes // size)
+        return PersistentId((*parts, view if storage.is_view else None))
+
+    def _numpy(self, value: Any) -> Object | None:
+        core = "numpy.core" if "python2" in self.habits else "numpy._core"
+        if isinstance(value, np.dtype):
+            return arrays.reduce_dtype(value)
+        if isinstance(value, np.generic):
+            return Object(Global(f"{core}.multiarray", "scalar"), (value.dtype, value.tobytes()))
+        if not isinstance(value, np.ndarray):
+            return None
+        if self.protocol < 5:
+            callee = Global(f"{core}.multiarray", "_reconstruct")
+            return replace(arrays.reduce_array(value), callable=callee)
+        order: Any = "C" if value.flags.c_contiguous else "F"
+        args = (bytearray(value.tobytes(order)), value.dtype, value.shape, order)
+        return Object(Global(f"{core}.numeric", "_frombuffer"), args)

@@ -1,0 +1,112 @@
+"""The records of a TorchScript archive, of a lite one, and of what torch::pickle_save writes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ptconform.building.archives.recipe import Record
+from ptconform.building.checkpoints.pickling import Stored
+from ptconform.building.modules.pickling import ScriptDialect
+from ptconform.building.recipe import Form, ModuleForm
+from ptconform.building.scripts.evaluator import evaluate
+from ptconform.values.model import Written
+from ptref import Function, Module, ScriptList
+from ptref.values.memory import Memory
+
+LITE_VERSION = 8
+FIRST_COUNTING = 6
+
+_FIRST_SHARING = 5
+_FIRST_HIDDEN = 6  # VERSION-PLACE
+_LONGEST_STORED = 200
+# One range, from nowhere: what PyTorch writes for code that has no method.
+_NO_RANGES = (
+    "FORMAT_WITH_STRING_TABLE",
+    ("",),
+    ((0, ((ScriptList((), "List[int]"), 0, 0), 0, 0), 0),),
+)
+
+
+def as_written(value: Any) -> Module:
+    module = value.pickled if isinstance(value, Written) else value
+    if not isinstance(module, Module):
+        raise ValueError("this format takes a module, such as torch.jit.script or archive gives")
+    return module
+
+
+def edited_sources(module: Module, form: ModuleForm) -> dict[str, str]:
+    sources = module.sources
+    for old, new in form.code.items():
+        if not any(old in text for text in sources.values()):
+            raise ValueError(f"no source has the text {old!r}")
+        sources = {name: text.replace(old, new) for name, text in sources.items()}
+    return sources
+
+
+def of(value: Any, form: Form) -> list[Record]:
+    if form.format == "cpp-pickle":
+        own = [*_pickled("data", value, form, {})]
+    else:
+        own = [*_module(as_written(value), form)]
+    return [*own, Record(name="byteorder", text="big" if form.big_endian else "little")]
+
+
+def _pickled(
+    name: str, value: Any, form: Form, stored: dict[Memory, Stored], folder: str = ""
+) -> Iterator[Record]:
+    """The storages that are new to `stored`, and then the pickle."""
+    known, shares = len(stored), folder == "constants"
+    pickle = ScriptDialect(form, stored, ".storage" * shares).dump(value)
+    yield from (each.record(f"{folder or name}/", form) for each in [*stored.values()][known:])
+    yield Record(name=f"{name}.pkl", hex=pickle.hex())
+
+
+def _text(name: str, data: bytes) -> Record:
+    return Record(
+        name=name, hex=data.hex(), deflate="fixed" if len(data) > _LONGEST_STORED else None
+    )
+
+
+def _module(module: Module, form: Form) -> Iterator[Record]:
+    habits, version = form.module.habits, form.module.bytecode_version or LITE_VERSION
+    yield from (Record(name=f"extra/{k}", hex=v.hex()) for k, v in module.extra_files.items())
+    yield from _pickled("data", module.root, form, {})
+    for qualifier, text in edited_sources(module, form.module).items():
+        name = f"code/{qualifier.replace('.', '/')}.py"
+        old = "op_version_set = 1\n" + text.replace("  __buffers__ = []\n", "")
+        yield _text(name, (old if "old" in habits else text).encode("utf-8", "surrogateescape"))
+        if "no-debug" not in habits:
+            ranges = () if "old" in habits else _NO_RANGES
+            yield _text(f"{name}.debug_pkl", ScriptDialect(form, {}).dump(ranges))
+    constants: dict[Memory, Stored] = {}
+    folder = "constants" * (form.format == "lite" and version >= _FIRST_SHARING)
+    yield from _pickled("constants", module.constants, form, constants, folder)
+    if form.format == "lite":
+        tables = (version, *(_entry(each, version) for each in module.functions))
+        tables = evaluate(form.module.bytecode).value if form.module.bytecode else tables
+        yield from _pickled("bytecode", tables, form, constants if folder else {}, folder)
+    if "debug-handles" in habits:
+        yield from _pickled("mobile_debug_handles", (8, *map(_handles, module.functions)), form, {})
+    number = 1 if "old" in habits else module.version
+    yield Record(name=".data/version" if number >= _FIRST_HIDDEN else "version", text=f"{number}\n")
+
+
+def _entry(function: Function, version: int) -> tuple[Any, ...]:
+    code = (
+        ("instructions", tuple(map(tuple, function.instructions))),
+        (
+            "operators",
+            tuple(each[: 2 + (version >= FIRST_COUNTING)] for each in function.operators),
+        ),
+        ("constants", function.constants),
+        ("types", (*function.types,)),
+        ("register_size", function.register_size),
+    )
+    both = (("arguments", function.arguments or ()), ("returns", function.returns))
+    names = ("name", "type", "default_value")
+    schema = ((k, tuple(tuple(zip(names, row, strict=True)) for row in rows)) for k, rows in both)
+    return function.name, code, tuple(schema)
+
+
+def _handles(function: Function) -> tuple[Any, ...]:
+    handles = ScriptList(function.debug_handles, "List[int]")
+    return function.name, (("function_debug_handles", (handles,)),)

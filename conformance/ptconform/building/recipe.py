@@ -1,0 +1,89 @@
+"""How a case describes the file around a value. With no key, it is as torch.save writes it.
+
+docs/cases.md explains each key.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from ptconform.building.archives.recipe import Archive, Data, Patch
+
+Habit = Literal[
+    "python2",
+    "no-memo",
+    "scattered-memo",
+    "wide",
+    "one-by-one",
+    "marked",
+    "small-frames",
+    "unframed",
+]
+ModuleHabit = Literal[
+    "no-debug",
+    "old",
+    "debug-handles",
+    "no-sources",
+    "unmerged",
+    "shared-entries",
+    "defaults",
+    "vtables-last",
+    "newer-fields",
+    "root-at-128",
+]
+MODULE_FORMATS = ("script", "lite", "flatbuffer")
+Codec = Literal["gzip", "bz2", "xz"]
+AS_PYTORCH = Archive()
+ALL_OTHERS = "*"  # Among an archive's records, it stands for those of the checkpoint.
+
+
+class TableEdit(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Changes to one table of a flatbuffer, by the names of its fields."""
+
+    table: str
+    nth: int = 0
+    set: dict[str, Any] = field(default_factory=dict)  # None leaves a field out.
+    offsets: dict[str, int] = field(default_factory=dict)
+    lengths: dict[str, int] = field(default_factory=dict)
+    vtable: int | None = None
+
+
+class ModuleForm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    habits: tuple[ModuleHabit, ...] = ()
+    bytecode_version: int | None = None
+    operator_version: int = 1
+    code: dict[str, str] = field(default_factory=dict)  # Text of the sources, and its replacement.
+    bytecode: str | None = None  # A line for what bytecode.pkl holds.
+    alignment: Literal[8, 16, 32, 64] = 32
+    tables: tuple[TableEdit, ...] = ()
+
+
+USUAL_MODULE = ModuleForm()
+
+
+class Form(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    format: Literal["zip", "legacy", "tar", "script", "lite", "flatbuffer", "cpp-pickle"] = "zip"
+    protocol: Annotated[int, Meta(ge=1, le=5)] = 2
+    habits: tuple[Habit, ...] = ()
+    keys: tuple[str | int, ...] = ()
+    big_endian: bool = False
+    archive: Archive = AS_PYTORCH
+    module: ModuleForm = USUAL_MODULE
+    renamed: dict[str, str] = field(default_factory=dict)
+    without: tuple[str, ...] = ()  # Records, or members of a tar file.
+    header: tuple[str, str, str] | None = None  # The first three pickles of a legacy stream.
+    listed: tuple[int, ...] | None = None  # Which storages it lists and holds, by first use.
+    stray_key: bool = False
+    counts: dict[int, int] = field(default_factory=dict)
+    compress: Codec | None = None
+    patches: tuple[Patch, ...] = ()
+    cut: int | None = None
+    suffix: Data | None = None
+    replace_with: Data | None = None
+    capture: str | None = None  # Its bytes are those of this captured file.
+
+
+AS_SAVED = Form()
+
+
+AS_SCRIPT = Form(format="script")

@@ -1,1 +1,0 @@
-"""From a value and a recipe to a checkpoint file."""

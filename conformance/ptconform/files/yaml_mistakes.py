@@ -1,0 +1,83 @@
+"""The errors of PyYAML and msgspec, in words for someone who edits a YAML file."""
+
+import re
+from typing import Any
+
+import msgspec
+import yaml
+
+from ptconform.errors import suggestion
+
+_UNQUOTED_PYTHON = r"(?<![\"'])\{python}"
+QUOTE_PYTHON = 'YAML takes { for the start of keys, so put text that starts "{python}" in quotes'
+_YAML_WORDS = {"`object`": "keys with values", "`array`": "a list", "`str`": "text"}
+Steps = tuple[str | int, ...]
+
+
+def syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
+    message = "not valid YAML: " + ", ".join(filter(None, (error.context, error.problem)))
+    lines = text.splitlines()
+    number = error.problem_mark.line if error.problem_mark else len(lines)
+    line = lines[number] if number < len(lines) else ""
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        return f"{message}; indent with spaces, not tabs"
+    if re.search(_UNQUOTED_PYTHON, line):
+        return f"{message}; {QUOTE_PYTHON}"
+    if "alias" in message:
+        return f"{message}; put text that starts with * in quotes"
+    if line.startswith("```"):
+        return f"{message}; remove the Markdown fence around it"
+    if "\xa0" in "".join(lines[max(0, number - 1) : number + 1]):
+        return f"{message}; this line or the one before holds a no-break space"
+    if "mapping values" in message:
+        return f"{message}; put text that holds ': ' in quotes"
+    if "escape" in message or "hexdecimal" in message:
+        return f"{message}; put text that holds a backslash in single quotes"
+    return message
+
+
+def shape_message(problem: str, shape: type) -> tuple[str, Steps]:
+    """msgspec's message in YAML's words, and the place that it names."""
+    message, _, place = problem.partition(" - at `$")
+    steps: Steps = tuple(key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)]", place))
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
+        keys = list(_fields(_type_at(msgspec.inspect.type_info(shape), steps)))
+        expected = f" (expected one of {', '.join(keys)})" if keys else ""
+        return f"unknown key{expected}{suggestion(unknown[1], keys)}", (*steps, unknown[1])
+    if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
+        return f"expected the key {missing[1]}", steps
+    wrong = re.fullmatch(r"Invalid enum value (.*)", message, re.DOTALL)
+    if wrong and (choices := _choices(shape, steps)):
+        return f"expected {choices}, got {wrong[1]}", steps
+    if mismatch := re.fullmatch(r"Expected `(.*)`, got `(.*)`", message):
+        kinds = [f"`{kind}`" for kind in mismatch[1].split(" | ") if kind != "null"]
+        message = f"Expected {' or '.join(kinds)}, got `{mismatch[2]}`"
+        if kinds == ["`str`"] and mismatch[2] in ("int", "float", "bool"):
+            choices = _choices(shape, steps)
+            message += f"; try {choices}" if choices else "; put it in quotes"
+    for term, words in _YAML_WORDS.items():
+        message = message.replace(term, words)
+    return message[0].lower() + message[1:], steps
+
+
+def _choices(shape: type, steps: Steps) -> str:
+    values = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", ())
+    return " or ".join(map(str, values))
+
+
+def _fields(info: Any) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in getattr(info, "fields", ())}
+
+
+def _type_at(info: Any, steps: Steps) -> Any:
+    for step in steps:
+        info = (
+            _fields(info).get(step) if isinstance(step, str) else getattr(info, "item_type", None)
+        )
+        options = [
+            each
+            for each in getattr(info, "types", ())
+            if not isinstance(each, msgspec.inspect.NoneType)
+        ]
+        info = options[0] if len(options) == 1 else info
+    return info

@@ -1,1 +1,0 @@
-"""Values as the typed graphs of the protocol."""

@@ -1,0 +1,1 @@
+"""Which tensors a loader has to give, and what is wrong with those that it gave."""

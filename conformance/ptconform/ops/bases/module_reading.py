@@ -1,0 +1,107 @@
+"""What the ops that read a module by calls have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import msgspec
+
+from ptconform.adapter.messages import Answer, Call, for_each_call
+from ptconform.building.scripts.evaluator import evaluate
+from ptconform.catalog.features import feature_of_call
+from ptconform.judging.graphs import Finding
+from ptconform.judging.modules import compare_values
+from ptconform.ops.bases import module_needs
+from ptconform.ops.bases.checkpoint_case import CheckpointCase
+from ptconform.ops.bases.weighing import weigh
+from ptconform.ops.interface import Bench
+from ptconform.quoting import brief
+from ptconform.values.graphs import Node
+from ptconform.values.model import Written
+from ptconform.verdict import Outcome, Verdict, worst
+
+Check = Callable[[Any], list[Finding]]
+
+
+@dataclass(frozen=True)
+class Right:
+    """The answer to a call."""
+
+    value: Any = None
+    check: Check | None = None  # Without one, an answer has to be equal.
+    must_reject: bool = False
+    may_reject: bool = False
+    mention: str | None = None  # What a good refusal says.
+
+    @classmethod
+    def graph(cls, node: Node, *ignored: str) -> "Right":
+        return cls(node, lambda got: compare_values(node, got, *ignored))
+
+    def findings(self, got: Any) -> list[Finding]:
+        if self.must_reject:
+            return [Finding("", f"the file has no such thing, but got {brief(repr(got), 100)}")]
+        if self.check:
+            return self.check(got)
+        shown = f"expected {brief(repr(self.value), 100)}, got {brief(repr(got), 100)}"
+        return [] if got == self.value else [Finding("", shown)]
+
+
+class ReadingCase(CheckpointCase, frozen=True, kw_only=True):
+    prefix: ClassVar[str]  # Of its op's features.
+    free: ClassVar[tuple[str, ...]]
+    rule_of_detail: ClassVar[dict[str, str]]  # A shortfall in any other detail is not judged.
+    settings: ClassVar[tuple[str, ...]]  # The calls that only change how the file is read.
+
+    def sent(self) -> Sequence[Call]:
+        raise NotImplementedError
+
+    def right(self, call: Any, value: Any) -> Right:
+        raise NotImplementedError
+
+    def _own_features(self) -> set[str]:
+        of_calls = {feature_of_call(call.call) for call in self.sent()}
+        return of_calls | module_needs.coarser(super()._own_features(), self.prefix, self.free)
+
+    def _right(self, call: Call, value: Any) -> Right:
+        return self.right(call, self.held(value.value if isinstance(value, Written) else value))
+
+    def attempt(self, bench: Bench) -> Verdict:
+        sent = self.sent()
+        reply = bench.ask(self.op, self.placed(evaluate(self.value).value, bench), sent)
+        answers = for_each_call(reply, sent)
+        verdicts = [
+            self._judge_answer(call, answer, bench, alone=not isinstance(reply, Answer))
+            for call, answer in zip(sent, answers, strict=True)
+            if call.call not in self.settings or answer.kind != "value"
+        ]
+        return worst(verdicts)
+
+    def _judge_answer(self, call: Call, answer: Answer, bench: Bench, *, alone: bool) -> Verdict:
+        def judge(value: Any) -> Verdict:
+            found = [
+                replace(f, place=f"{call.call}: {f.place}".strip(": "))
+                for f in self._right(call, value).findings(answer.content)
+                if not f.is_shortfall or f.detail in self.rule_of_detail
+            ]
+            return weigh(found, self.rule_of_detail, Outcome.WRONG_VALUE, self, bench)
+
+        if answer.kind == "rejected" and call.call not in self.settings:
+            right = self._right(call, evaluate(self.value).value)
+            if right.mention and right.mention not in answer.content and "CPP-PATH" in self.rules:
+                detail = f"expected the path {right.mention!r} in: {answer.content}"
+                return Verdict(Outcome.WARNING, call.call, detail, "CPP-PATH", by_refusal=True)
+            if right.may_reject and alone:
+                return Verdict(Outcome.PASS)
+        return self.judged(answer, judge, bench)
+
+    def expectation(self, value: Any) -> dict[str, Any]:
+        listed = []
+        for call in self.sent():
+            entry = msgspec.to_builtins(call)
+            if call.call not in self.settings:
+                right = self._right(call, value)
+                entry |= {"must_reject": True} if right.must_reject else {"value": right.value}
+                entry |= {"may_reject": True} if right.may_reject else {}
+                entry |= {"mention": right.mention} if right.mention else {}
+            listed.append(entry)
+        return {"calls": listed}

@@ -1,0 +1,80 @@
+"""From the bytes that a writer saved to a verdict.
+
+ptref's reader parses them, and Python's own pickletools their opcodes. Neither shares logic with
+any writer, and what they find is held to the value that was asked for.
+"""
+
+import io
+from collections.abc import Iterator
+from typing import IO, Any
+
+import ptref
+from ptconform.catalog import weights_only
+from ptconform.judging.graphs import compare
+from ptconform.judging.writer_rules import checkpoint_rules
+from ptconform.judging.writer_rules.breach import Breach
+from ptconform.ops.bases.weighing import weigh, weigh_breaches
+from ptconform.ops.interface import Bench, Case
+from ptconform.quoting import quoted
+from ptconform.values.graphs import Grapher, as_read
+from ptconform.values.model import elements
+from ptconform.values.parts import all_parts, has_two_dtypes, storages
+from ptconform.verdict import Outcome, Verdict, worst
+from ptref.checkpoint import formats
+from ptref.values.meaning import UNTYPED
+
+LARGEST_OUTPUT = 1 << 27
+
+_LEGACY_PICKLES = 5
+_RULE_OF_DETAIL = {
+    "types": "SAVE-TYPES",
+    "order": "SAVE-VALUE",
+    "identity": "SAVE-SHARING",
+    "views": "SAVE-SHARING",
+    "traits": "SAVE-TRAITS",
+}
+
+
+def judge_save(stream: io.BytesIO, value: Any, legacy: bool, case: Case, bench: Bench) -> Verdict:
+    """The save that starts where the stream stands. The stream is left just past it."""
+    data = stream.getvalue()[stream.tell() :]
+    rule, is_format = (
+        ("SAVE-LEGACY", formats.is_legacy) if legacy else ("SAVE-LOADABLE", formats.is_archive)
+    )
+    if not is_format(data):
+        detail = (
+            f"expected {'a legacy stream' if legacy else 'an archive'}, got {quoted(data[:20])}"
+        )
+        return Verdict(Outcome.BAD_OUTPUT, "file", detail, rule)
+    try:
+        loaded = ptref.load(stream, lazy=False)
+        graph = Grapher(bounded).node(loaded)
+        breaches = list(_form_breaches(data, loaded, legacy))
+    except (ptref.FormatError, RecursionError, ValueError) as error:
+        return Verdict(Outcome.BAD_OUTPUT, "file", f"it does not load: {error}", rule)
+    findings = compare(Grapher(elements).node(value), graph, is_copy=True)
+    held = weigh(findings, _RULE_OF_DETAIL, Outcome.BAD_OUTPUT, case, bench)
+    return worst([held, *weigh_breaches(case, breaches, bench)])
+
+
+def bounded(tensor: Any) -> bytes:
+    """Zero strides make any number of elements from a few bytes."""
+    if tensor.numpy().nbytes > LARGEST_OUTPUT:
+        raise ValueError(f"a tensor has more than {LARGEST_OUTPUT} bytes")
+    return as_read(tensor)
+
+
+def _form_breaches(data: bytes, loaded: Any, legacy: bool) -> Iterator[Breach]:
+    pickles: IO[bytes] = io.BytesIO(data)
+    if not legacy:
+        with ptref.ArchiveReader(pickles) as archive:
+            yield from checkpoint_rules.check(archive)
+            pickles = io.BytesIO(archive.get("data.pkl"))
+    for _ in range(_LEGACY_PICKLES if legacy else 1):
+        opcodes, names = weights_only.survey(pickles)
+        if objections := weights_only.objections(opcodes, names):
+            yield Breach("SAVE-WEIGHTS-ONLY", "pickle", f"torch.load refuses {objections[0]}")
+        if legacy and str(UNTYPED) in names:
+            yield Breach("SAVE-LEGACY", "pickle", "PyTorch cannot load an untyped storage here")
+    if has_two_dtypes(each for each in storages(all_parts(loaded)) if each.nbytes):
+        yield Breach("SAVE-LOADABLE", "pickle", "one storage is named with two classes")

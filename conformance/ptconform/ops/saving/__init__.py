@@ -1,1 +1,0 @@
-"""The write_value and write_stream ops."""

@@ -1,1 +1,0 @@
-"""The write_module, write_flatbuffer and write_cpp ops."""

@@ -1,0 +1,123 @@
+"""A case of write_module: a module's file, to load, change and save again."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import msgspec
+
+from ptconform.building import builder
+from ptconform.building.modules.records import FIRST_COUNTING, LITE_VERSION
+from ptconform.building.recipe import AS_SCRIPT, MODULE_FORMATS, Form
+from ptconform.building.scripts.evaluator import evaluate
+from ptconform.files.sparse import SparseFile
+from ptconform.judging.graphs import Finding
+from ptconform.judging.modules import function_differences
+from ptconform.ops.bases.checkpoint_case import made_by
+from ptconform.ops.bases.module_saving import ModuleSavingCase, extra_file_differences, held
+from ptconform.ops.bases.save_requests import storages_of
+from ptconform.ops.bases.saved_checkpoints import bounded
+from ptconform.ops.interface import Bench, Golden
+from ptconform.quoting import first_difference, quoted
+from ptconform.values.graphs import Grapher
+from ptconform.values.model import elements
+from ptconform.values.module_graphs import function_fields
+from ptconform.verdict import Verdict
+from ptref import Function, Module, ScriptObject
+
+_LAST_ALIKE = 3  # Up to this version, the operators mean the same.
+# A function with its body, a line of a method, or a constant.
+_CODE = re.compile(r"(?m)^def .*\n(?: .*\n)*|^(?: +def |   | *\w+ *: *Final\[).*\n")
+
+
+def _changed(holder: ScriptObject, path: list[str], value: Any) -> ScriptObject:
+    inner = _changed(holder.attributes[path[0]], path[1:], value) if path[1:] else value
+    return replace(holder, attributes=holder.attributes | {path[0]: inner})
+
+
+def _code(source: str) -> bytes:
+    """A writer may declare the attributes in another way, but not touch the rest."""
+    return "".join(_CODE.findall(source)).encode("utf-8", "surrogateescape")
+
+
+def _without_counts(function: Function) -> Function:
+    operators = tuple(each._replace(arguments=None) for each in function.operators)
+    return replace(function, operators=operators)
+
+
+class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
+    op: ClassVar[str] = "write_module"
+
+    file: Form = AS_SCRIPT
+    changes: dict[str, str] = msgspec.field(default_factory=dict)  # A line for each dotted name.
+
+    def __post_init__(self) -> None:
+        if self.file.format not in MODULE_FORMATS:
+            raise ValueError(f"file: expected a format of {', '.join(MODULE_FORMATS)}")
+
+    def _own_features(self) -> set[str]:
+        of_file = {f"resave.{self.file.format}", *["resave.big-endian"] * self.file.big_endian}
+        return of_file | self.features_of_value("resave", "views", "values")
+
+    def describe(self) -> str:
+        changes = "".join(f"; set {name} = {line}" for name, line in self.changes.items())
+        return f"the writer, given {made_by(self.value, self.file)}{changes}"
+
+    def _original(self) -> SparseFile:
+        return builder.build(evaluate(self.value).value, self.file, "original")
+
+    def _fields(self) -> dict[str, Any]:
+        grapher = Grapher(elements, copies=True)
+        changes = [
+            {"name": name.split("."), "value": grapher.node(evaluate(line).value)}
+            for name, line in self.changes.items()
+        ]
+        return {
+            "format": self.file.format,
+            "changes": changes,
+            "storages": storages_of(grapher),
+            "extra_files": list(evaluate(self.value).value.extra_files),
+        }
+
+    def _findings(self, got: Module) -> Iterator[Finding]:
+        expected = evaluate(self.value).value
+        root = expected.root
+        for name, line in self.changes.items():
+            root = _changed(root, name.split("."), evaluate(line).value)
+        yield from held(root, got.root)
+        for each in held(expected.constants, got.constants, "storage"):
+            yield replace(each, place=f"the constants: {each.place}")
+        yield from extra_file_differences(expected, got)
+        for qualifier, text in expected.sources.items():
+            if (want := _code(text)) != (have := _code(got.sources.get(qualifier, ""))):
+                yield Finding(f"the code of {quoted(qualifier)}", first_difference(want, have))
+        if self.file.format != "script":
+            yield from self._function_findings(expected.functions, got.functions)
+        old, new = expected.version, got.version
+        lowest = old
+        if self.file.format == "flatbuffer":
+            old, new = self.file.module.operator_version, got.operator_version
+            lowest = old if old > _LAST_ALIKE else 0
+        if "MODULE-VERSION" in self.rules and not lowest <= new <= max(old, _LAST_ALIKE):
+            yield Finding("the version", f"expected {old}, got {new}")
+
+    def _function_findings(self, *both: Sequence[Function]) -> Iterator[Finding]:
+        # A writer that compiles old bytecode anew learns the counts that it lacked.
+        if (self.file.module.bytecode_version or LITE_VERSION) < FIRST_COUNTING:
+            both = tuple([*map(_without_counts, side)] for side in both)
+        return function_differences(
+            [function_fields(f, Grapher(elements, copies=True)) for f in both[0]],
+            [function_fields(f, Grapher(bounded, copies=True)) for f in both[1]],
+        )
+
+    def attempt(self, bench: Bench) -> Verdict:
+        original, path = bench.path_for("original.pt"), bench.path_for("model.pt")
+        self._original().write(original)
+        answer = bench.ask_once(
+            self.op, path, "written", self._fields() | {"original": str(original)}
+        )
+        return self.judged(answer, path, self.file.format, self._findings, bench)
+
+    def golden(self) -> Golden:
+        return Golden(self._fields(), self._original())

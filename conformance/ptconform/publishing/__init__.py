@@ -1,0 +1,1 @@
+"""The suite as plain files, for use without this package."""

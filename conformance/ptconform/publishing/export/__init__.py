@@ -1,0 +1,1 @@
+"""`ptconform export`: a choice of the golden files, in a folder of the user's."""

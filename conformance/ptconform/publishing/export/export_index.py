@@ -1,0 +1,53 @@
+"""The files of an export. spec/golden-files.md gives their format."""
+
+from dataclasses import asdict
+
+from ptconform import __version__
+from ptconform.catalog.features import all_features
+from ptconform.catalog.rules import all_rules
+from ptconform.files.sparse import SparseFile
+from ptconform.publishing.export.selection import Filter, Selection
+from ptconform.publishing.golden.render import FORMAT, as_json, head_of
+from ptconform.publishing.schemas import published
+
+INDEX = "ptconform-export.json"
+SCHEMA = "ptconform-export.schema.json"
+
+# Git would change the line ends of a file that looks like text, as some pickles do.
+COURTESIES = {".gitattributes": SparseFile.of(b"*.pt binary\nptconform-*.json -text\n")}
+
+
+def render(selection: Selection, wanted: Filter) -> dict[str, SparseFile]:
+    """The index comes last, so that it names no file that is not written yet."""
+    files, entries = {}, []
+    for case, golden in selection.cases:
+        entry = head_of(case, golden)
+        if golden.file and golden.file.has_holes and wanted.extents:
+            del entry["file"]
+        elif golden.file:
+            entry["file"] = f"{case.id}.pt"
+            files[entry["file"]] = golden.file
+        if case.id in selection.only_as_twins:
+            entry["only_as_twin"] = True
+        entries.append(entry | golden.expectation)
+    needed = {name for entry in entries for name in entry["features"]}
+    cited = {name for entry in entries for name in entry["rules"]}
+    index = {
+        "$schema": SCHEMA,
+        "format": FORMAT,
+        "suite": __version__,
+        "selection": asdict(wanted),
+        "features": [
+            {"id": name, "summary": feature.summary}
+            for name, feature in all_features().items()
+            if name in needed
+        ],
+        "rules": [
+            {key: getattr(rule, key) for key in ("id", "role", "level", "sentence", "chapter")}
+            for name, rule in all_rules().items()
+            if name in cited
+        ],
+        "left_out": [{"id": name, "reason": why} for name, why in selection.left_out.items()],
+        "cases": entries,
+    }
+    return files | {SCHEMA: SparseFile.of(published.text("export")), INDEX: as_json(index)}

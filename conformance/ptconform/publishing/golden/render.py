@@ -1,0 +1,67 @@
+"""The files that stand for each case. spec/golden-files.md gives their format."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ptconform import __version__
+from ptconform.files.sparse import SparseFile
+from ptconform.locations import GOLDEN_INDEX
+from ptconform.ops.interface import Case, Golden
+
+FORMAT = 1
+
+
+def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseFile]]:
+    """Each file's path and content. Those that take much room come only with `large`."""
+    listed = []
+    for case in cases:
+        files = dict(_case_files(case, large))
+        listed.append({"id": case.id, "op": case.op, "files": list(files)})
+        yield from files.items()
+    yield GOLDEN_INDEX, as_json({"format": FORMAT, "suite": __version__, "cases": listed})
+
+
+def _case_files(case: Case, large: bool) -> Iterator[tuple[str, SparseFile]]:
+    golden = case.golden()
+    omitted = case.is_bulky() and not large
+    if golden.file and (large or not (omitted or golden.file.has_holes)):
+        yield f"{case.id}.pt", golden.file
+    rest = {"omitted": True} if omitted else golden.expectation
+    yield f"{case.id}.json", as_json(head_of(case, golden) | rest)
+
+
+def head_of(case: Case, golden: Golden) -> dict[str, Any]:
+    """All keys of a case but those of its expectation."""
+    stem = case.id.rpartition("/")[2]
+    head: dict[str, Any] = {
+        "id": case.id,
+        "op": case.op,
+        "rules": case.rules,
+        "features": sorted(case.needs()),
+        "why": case.why,
+        "expect": case.expect,
+        **({"twin": case.twin} if case.twin else {}),
+        **({"large": True} if case.large else {}),
+        "origin": golden.origin,
+    }
+    if file := golden.file:
+        head |= {"file": f"{stem}.pt", "size": file.size}
+        if file.has_holes:
+            head["extents"] = [{"offset": at, "hex": data.hex()} for at, data in file.extents]
+        else:
+            head["sha256"] = hashlib.sha256(file.to_bytes()).hexdigest()
+    return head
+
+
+def as_json(document: dict[str, Any]) -> SparseFile:
+    """One line for each key, and for each object of a list, so that diffs are short."""
+    lines = []
+    for key, value in document.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            items = ",\n".join(f"  {json.dumps(item)}" for item in value)
+            lines.append(f' "{key}": [\n{items}\n ]')
+        else:
+            lines.append(f' "{key}": {json.dumps(value)}')
+    return SparseFile.of(("{\n" + ",\n".join(lines) + "\n}\n").encode())

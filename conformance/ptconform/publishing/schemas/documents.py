@@ -1,0 +1,54 @@
+"""Profiles, known failures and reports, from the types that read them."""
+
+from ptconform.adapter import profile as profiles
+from ptconform.publishing.schemas.terms import (
+    NULL,
+    TEXT,
+    Schema,
+    either,
+    list_of,
+    of_type,
+    one_of,
+    rewritten,
+)
+from ptconform.reports import stored
+from ptconform.run import known_failures as failures
+
+
+def profile() -> Schema:
+    return _as_yaml(_of_format(profiles.ProfileFile, profiles.FORMAT))
+
+
+def known_failures() -> Schema:
+    schema = _of_format(failures.KnownFailuresFile, failures.FORMAT)
+    names = "|".join(failures.RECORDABLE)
+    schema["properties"]["failures"]["items"]["properties"]["outcome"] = either(
+        TEXT | {"pattern": f"^({names})([, ]+({names}))*$"},
+        list_of(one_of(failures.RECORDABLE)) | {"minItems": 1},
+    )
+    return either(_as_yaml(schema), NULL)  # An empty file lists none.
+
+
+def report() -> Schema:
+    return _of_format(stored.StoredReport, stored.FORMAT)
+
+
+def _of_format(kind: type, newest: int) -> Schema:
+    schema = of_type(kind)
+    schema["properties"]["format"] |= {"minimum": 1, "maximum": newest}
+    return schema
+
+
+def _as_yaml(schema: Schema) -> Schema:
+    """The suite takes any scalar as text, and a key without a value as absent."""
+
+    def loosened(part: Schema) -> Schema:
+        if part == TEXT:
+            return {"type": ["string", "number", "boolean"]}
+        for key, each in part.get("properties", {}).items():
+            choices = each.get("anyOf", [each])
+            is_optional = key not in part.get("required", ()) and NULL not in choices
+            part["properties"][key] = either(*choices, *[NULL] * is_optional)
+        return part
+
+    return dict(rewritten(schema, loosened))

@@ -1,0 +1,125 @@
+"""The features that a loader needs for a value, whether a script made it or a file holds it."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ptconform.catalog.dtypes import all_dtypes
+from ptconform.catalog.weights_only import admits
+from ptconform.values import nn_modules
+from ptconform.values.model import packed_strides
+from ptconform.values.parts import all_parts, children
+from ptref import (
+    AnyTensor,
+    Device,
+    Global,
+    JaggedTensor,
+    Layout,
+    MetaTensor,
+    Module,
+    NestedTensor,
+    Object,
+    OpaqueObject,
+    QuantizedTensor,
+    ScriptDict,
+    ScriptEnum,
+    ScriptObject,
+    Size,
+    SparseTensor,
+    Storage,
+    Tensor,
+    WrapperTensor,
+)
+from ptref.values.views import contiguous_strides, extent
+
+_USUAL_RANK = 5
+_OF_PYTHON = {"roots", "nesting", "keys", "values", "python-values", "torch-values"}
+_FEATURE_OF_TYPE: dict[type, str] = {
+    **dict.fromkeys((type(None), bool, int, float, str), "values"),
+    **dict.fromkeys((bytes, bytearray, complex, set, Counter), "python-values"),
+    **dict.fromkeys((Size, Device, Layout), "torch-values"),
+    **dict.fromkeys((list, tuple, dict), "nesting"),
+    frozenset: "unrestricted",
+    OrderedDict: "state-dict",
+    Object: "objects",
+    Storage: "storages",
+    SparseTensor: "sparse",
+    QuantizedTensor: "quantized",
+    NestedTensor: "nested-tensors",
+    JaggedTensor: "jagged",
+    MetaTensor: "meta",
+    WrapperTensor: "wrappers",
+}
+
+
+def of(root: Any) -> set[str]:
+    found = set() if type(root) in (dict, OrderedDict, ScriptDict) else {"roots"}
+    keys: list[Any] = []
+    for part in all_parts(root, _values_in):
+        found |= set(_part_features(part)) - ({"nesting"} if part is root else set())
+        keys += (key for key in part if type(key) is not str) if isinstance(part, dict) else ()
+    if keys:
+        within = (part for part in all_parts(keys) if part is not keys)
+        found |= {"keys", *(name for part in within for name in _part_features(part))} - {"values"}
+    if isinstance(root, Module):
+        found = (found - _OF_PYTHON) | _of_module(root)
+    return {name if name.startswith("tensors") else f"tensors.{name}" for name in found}
+
+
+def _values_in(part: Any) -> Iterable[Any]:
+    """The keys of a dict, and a state dict's metadata, are not values to a loader."""
+    if isinstance(part, dict):
+        return part.values()
+    return () if isinstance(part, Size) else children(part)
+
+
+def _part_features(part: Any) -> Iterator[str]:
+    if type(part) in _FEATURE_OF_TYPE:
+        yield "modules" if nn_modules.is_module(part) else _FEATURE_OF_TYPE[type(part)]
+    if isinstance(part, np.ndarray | np.generic):
+        yield "numpy"
+    elif isinstance(part, Global):
+        yield "torch-values" if admits(str(part)) else "objects"
+    elif type(part) is int and not -(1 << 63) <= part < 1 << 63:
+        yield "python-values" if part.bit_length() < 255 * 8 else "unrestricted"
+    elif type(part) is bytes and not part:
+        yield "unrestricted"
+    if isinstance(part, AnyTensor):
+        yield from _tensor_features(part)
+    if isinstance(storage := getattr(part, "storage", part), Storage):
+        yield all_dtypes()[getattr(part, "dtype", None) or "uint8"].feature
+        yield from ["devices"] * (storage.device != "cpu") + ["storage-views"] * storage.is_view
+
+
+def _tensor_features(tensor: AnyTensor) -> Iterator[str]:
+    applies: dict[str, object] = {
+        "parameters": tensor.is_parameter,
+        "attributes": bool(tensor.attributes) and not isinstance(tensor, WrapperTensor),
+        "subclasses": tensor.subclass and not isinstance(tensor, WrapperTensor),
+    }
+    if isinstance(tensor, Tensor):
+        whole = extent(tensor.shape, tensor.stride) * all_dtypes()[tensor.dtype].size
+        is_packed = tensor.stride in (contiguous_strides(tensor.shape), packed_strides(tensor))
+        applies |= {
+            "views": tensor.offset or whole != tensor.storage.nbytes,
+            "permuted": is_packed and tensor.stride != contiguous_strides(tensor.shape),
+            "strides": not is_packed,
+            "flags": tensor.conj or tensor.neg,
+            "high-rank": len(tensor.shape) > _USUAL_RANK,
+        }
+    yield from (name for name, needed in applies.items() if needed)
+
+
+def _of_module(module: Module) -> set[str]:
+    """Beyond those of its tensors."""
+    found = set()
+    for holder in (part for part in all_parts(module) if isinstance(part, ScriptObject)):
+        for value in holder.attributes.values():
+            if not isinstance(value, AnyTensor | ScriptObject | bool | None):
+                found.add("script.values")
+    for part in all_parts(module):
+        if isinstance(part, OpaqueObject | ScriptEnum) or not getattr(part, "is_module", True):
+            found.add("script.objects")
+    return found
