@@ -1,6 +1,7 @@
 """The adapter of ptref, the reference implementation."""
 
 import bz2
+import gc
 import gzip
 import json
 import lzma
@@ -176,8 +177,10 @@ def reply_to(line: bytes) -> str:
 
 
 def serve() -> None:
+    gc.set_threshold(100_000)  # Archives of 65,536 entries make many objects, and no cycles.
     for line in filter(bytes.strip, sys.stdin.buffer):
-        print(reply_to(line), flush=True)
+        sys.stdout.write(reply_to(line) + "\n")
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -3,10 +3,13 @@
 import contextlib
 import json
 import queue
+import select
 import signal
 import subprocess
+import sys
 import threading
 import time
+from collections.abc import Callable
 from typing import IO, Protocol
 
 from ptconform.adapter.messages import AdapterError, Message, protocol_error
@@ -20,6 +23,8 @@ START_ALLOWANCE = 4  # Further time-outs' worth for the first reply after a star
 _POLL_SECONDS = 0.05
 _EXIT_SECONDS = 1.0
 
+Chore = Callable[[], bool]  # Does a little other work, and says whether there was any.
+
 
 class Adapter(Protocol):
     @property
@@ -29,8 +34,11 @@ class Adapter(Protocol):
     def session_id(self) -> int | None:
         """That of its processes, or None if it has none of its own."""
 
-    def ask(self, request: Message, patience: float) -> Message:
-        """The reply, within `patience` time-outs. Raises AdapterError."""
+    def ask(self, request: Message, patience: float, meanwhile: Chore | None = None) -> Message:
+        """The reply, within `patience` time-outs. Raises AdapterError.
+
+        Until it comes, `meanwhile` may be called again and again.
+        """
 
     def stop(self, *, politely: bool) -> None:
         """End it; the next request starts it again."""
@@ -52,7 +60,7 @@ class ProcessAdapter:
     def session_id(self) -> int | None:
         return self._child.process.pid if self._child else None
 
-    def ask(self, request: Message, patience: float) -> Message:
+    def ask(self, request: Message, patience: float, meanwhile: Chore | None = None) -> Message:
         if self._child is None:
             self._child = _Child(self._workspace.start(self._launch))
             self._last_output = self._child.output
@@ -61,8 +69,8 @@ class ProcessAdapter:
             self._child.output.start_request()
         self._last_id += 1
         # ASCII only, so that no line splitter or locale on the other side can misread it.
-        self._child.requests.put(json.dumps({"id": self._last_id, **request}).encode() + b"\n")
-        reply = self._wait(self._child, self._timeout * patience)
+        self._child.send(json.dumps({"id": self._last_id, **request}).encode() + b"\n")
+        reply = self._wait(self._child, self._timeout * patience, meanwhile)
         if isinstance(reply.get("id"), bool) or reply.get("id") != self._last_id:
             shown = brief(json.dumps(reply), 100)
             raise protocol_error(f'expected a reply with "id": {self._last_id}, got {shown}')
@@ -78,8 +86,11 @@ class ProcessAdapter:
         self._workspace.end(child.process)
         child.output.wait_until_drained(_POLL_SECONDS)
 
-    def _wait(self, child: "_Child", seconds: float) -> Message:
+    def _wait(self, child: "_Child", seconds: float, meanwhile: Chore | None) -> Message:
         deadline = time.monotonic() + seconds
+        while meanwhile and child.output.events.empty() and time.monotonic() < deadline:
+            if not meanwhile():
+                break
         exited = False
         while not self._workspace.cancelled.is_set():
             try:
@@ -110,8 +121,19 @@ class _Child:
         self.process = process
         self.output = Output(process.stdout, process.stderr)
         self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._queued = self._fed = 0
         # On a thread, because an adapter that does not read would block the write for ever.
         threading.Thread(target=self._feed, args=(process.stdin,), daemon=True).start()
+
+    def send(self, line: bytes) -> None:
+        """At once where that cannot block, since waking the thread costs more than the write."""
+        pipe = self.process.stdin
+        if pipe and self._queued == self._fed and _has_room(pipe, len(line)):
+            with contextlib.suppress(OSError):
+                pipe.write(line)
+        else:
+            self._queued += 1
+            self.requests.put(line)
 
     def wait(self, seconds: float) -> int | None:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -133,3 +155,12 @@ class _Child:
                 rest = memoryview(line)
                 while rest:
                     rest = rest[pipe.write(rest) :]
+                self._fed += 1
+
+
+def _has_room(pipe: IO[bytes], length: int) -> bool:
+    if sys.platform == "win32" or length > select.PIPE_BUF:
+        return False
+    poll = select.poll()
+    poll.register(pipe, select.POLLOUT)
+    return bool(poll.poll(0))

@@ -1,6 +1,7 @@
 """ptconform run"""
 
 import re
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,9 @@ from ptconform.reports.report import Report
 from ptconform.run import gate, known_failures, known_failures_update, shards
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
+
+# The thread that reads a reply waits so long for the one that prepares the next cases.
+_SWITCH_SECONDS = 0.0005
 
 
 def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
@@ -90,6 +94,7 @@ def run_command(
         )
     full = len(selected) == len(cases)
 
+    sys.setswitchinterval(_SWITCH_SECONDS)
     started = time.monotonic()
     click.echo(f"{plain(target.name)}: {len(selected)} of {len(cases)} cases")
     settings = Settings(jobs, large, keep)

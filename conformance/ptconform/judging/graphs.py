@@ -215,21 +215,21 @@ class _Comparison:
         """What only the values of a module have: a container's type, and the tensors' roles."""
         for key, detail in (("tag", "tags"), ("parameters", "roles"), ("buffers", "roles")):
             want, have = expected.get(key), got.get(key)
+            if want is None or want == have:
+                continue
             problem = f"expected the {key} {_shown(want)}, got {_shown(have)}"
             if want and have is None:
                 self._fall_short(place, problem, detail)
-            elif None not in (want, have) and _unordered(want) != _unordered(have):
+            elif have is not None and _unordered(want) != _unordered(have):
                 is_free = self._is_copy and detail == "roles"  # The C++ API loads either.
                 (self._fall_short if is_free else self._differ)(place, problem, detail)
 
     def _traits(self, expected: Node, got: Node, place: str) -> None:
         for key, default in _TRAITS.items():
             want, have = expected.get(key, default), got.get(key)
-            problem = f"expected {key} {_shown(want)}, got {_shown(have)}"
-            if have is None and want != default:
-                self._fall_short(place, problem, "traits")
-            elif have not in (None, want):
-                self._differ(place, problem, "traits")
+            if (default if have is None else have) != want:
+                report = self._fall_short if have is None else self._differ
+                report(place, f"expected {key} {_shown(want)}, got {_shown(have)}", "traits")
 
     def _view(self, expected: Node, got: Node, place: str) -> None:
         keys = [key for key in ("storage", "offset", "stride") if key in expected]

@@ -1,8 +1,10 @@
 """What every op provides: a kind of case that can try itself on an adapter."""
 
 import errno
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
@@ -27,6 +29,7 @@ FileName = Annotated[
 LARGE_PATIENCE = 60
 BULK_PATIENCE = 6
 
+_PORTABLE_NAME = re.compile(r"(input|model|stream|original)\.(pt|ptl|bin)")  # Not worth a trial.
 _NAME_ERRORS = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG)
 
 
@@ -54,15 +57,17 @@ class Bench:
     ask: Callable[[str, Path, Sequence[Call]], Reply]
     ask_once: Callable[[str, Path, str, Message], Answer]  # With the result's key, and more fields.
     session_id: Callable[[], int | None]  # Of the adapter's processes; None if it is in this one.
+    prepared: Any  # What the case's `prepare` gave.
     by_content: bool = False  # Whether the names of tensors are ignored.
 
     def path_for(self, file_name: str) -> Path:
         """Raises UnusableNameError where the system or the locale has no such names."""
         path = self.folder / file_name
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
-            path.unlink()
+            if not _PORTABLE_NAME.fullmatch(file_name):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch()
+                path.unlink()
         except (OSError, UnicodeEncodeError) as error:
             if isinstance(error, OSError) and error.errno not in _NAME_ERRORS:
                 raise
@@ -92,7 +97,12 @@ class Golden:
 
 
 class Case(
-    msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+    msgspec.Struct,
+    frozen=True,
+    kw_only=True,
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+    dict=True,
 ):
     op: ClassVar[str]
 
@@ -107,6 +117,10 @@ class Case(
 
     def needs(self) -> frozenset[str]:
         """Every feature that the case needs."""
+        return self._needs
+
+    @cached_property
+    def _needs(self) -> frozenset[str]:
         bound = {feature for rule in self.rules if (feature := feature_of_rule(rule, self.op))}
         return frozenset({self.op, *self.features, *bound, *self._own_features()})
 
@@ -132,6 +146,10 @@ class Case(
     def describe(self) -> str:
         """One line on what the adapter is given."""
         raise NotImplementedError
+
+    def prepare(self) -> Any:
+        """The part of one attempt that needs no adapter, so that it can be done ahead."""
+        return None
 
     def attempt(self, bench: Bench) -> Verdict:
         raise NotImplementedError

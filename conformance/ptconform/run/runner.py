@@ -6,7 +6,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
+from ptconform.run.ahead import Lookahead
 from ptconform.run.results import Result, Run
 from ptconform.verdict import Outcome, Verdict
 
@@ -77,23 +78,17 @@ class Session:
         """Those not called unsupported, or crashed on. An op with one result counts as a call."""
         return frozenset(self._answered_calls)
 
-    def attempt(self, case: Case) -> Result | None:
+    def attempt(self, case: Case, ahead: Lookahead | None = None) -> Result | None:
         """The case's result before its twin is considered, or None if the run has ended."""
         if self.ended_early:
             return None
-        if reason := self._reason_to_skip(case):
-            return Result(case, Verdict(Outcome.SKIPPED, detail=reason))
-        if self._lacking and (lacking := self._lacking & case.needs()):
-            detail = f"the profile's check finds no {min(lacking)}"
-            return Result(case, Verdict(Outcome.UNSUPPORTED, detail=detail), is_lacking=True)
-        absent = None if case.op in self._answered_ops else self._absent_ops.get(case.op)
-        if absent and case.is_bulky():  # Building its file would take up to a second, for nothing.
-            return Result(case, absent)
+        if unsent := self._result_unsent(case):
+            return unsent
         # One at a time until one has replied, so that three starts mean three, whatever the jobs.
         with self._first_contact:
             if not self._has_replied.is_set():
-                return self._attempt(case)
-        return self._attempt(case)
+                return self._attempt(case, ahead)
+        return self._attempt(case, ahead)
 
     def run(
         self, cases: Sequence[Case], twins: Mapping[str, Case], on_result: Callable[[Result], None]
@@ -102,19 +97,40 @@ class Session:
         results: dict[str, Result] = {}
         with ThreadPoolExecutor(self._settings.jobs) as pool:
             try:
-                for result in filter(None, pool.map(self.attempt, cases)):
+                for result in filter(None, self._attempts(cases, pool)):
                     results[result.case.id] = result
                     on_result(result)
                 asked = list(results.values())
                 needed = {r.case.twin for r in asked if r.verdict.by_refusal and r.case.twin}
                 owed = [twins[name] for name in sorted(needed - set(results))]
-                for result in filter(None, pool.map(self.attempt, owed)):
+                for result in filter(None, self._attempts(owed, pool)):
                     results[result.case.id] = result
             except BaseException:
                 self._workspace.cancelled.set()
                 raise
         final = [result.given_twin(results.get(result.case.twin or "")) for result in asked]
         return Run(final, self.claims, self.ended_early)
+
+    def _attempts(self, cases: Sequence[Case], pool: Executor) -> Iterator[Result | None]:
+        if self._settings.jobs > 1:  # Then one thread builds while another waits.
+            return pool.map(self.attempt, cases)
+        ahead = Lookahead(cases, self._will_be_sent)
+        return (self.attempt(case, ahead) for case in ahead)
+
+    def _will_be_sent(self, case: Case) -> bool:
+        return self._result_unsent(case) is None
+
+    def _result_unsent(self, case: Case) -> Result | None:
+        """The result of a case that is not worth a request."""
+        if reason := self._reason_to_skip(case):
+            return Result(case, Verdict(Outcome.SKIPPED, detail=reason))
+        if self._lacking and (lacking := self._lacking & case.needs()):
+            detail = f"the profile's check finds no {min(lacking)}"
+            return Result(case, Verdict(Outcome.UNSUPPORTED, detail=detail), is_lacking=True)
+        absent = None if case.op in self._answered_ops else self._absent_ops.get(case.op)
+        if absent and case.is_bulky():  # Building its file would take up to a second, for nothing.
+            return Result(case, absent)
+        return None
 
     def _reason_to_skip(self, case: Case) -> str | None:
         try:
@@ -126,15 +142,16 @@ class Session:
             raise SetupError(f"{case.id}: {error}") from None
         return None
 
-    def _attempt(self, case: Case) -> Result | None:
+    def _attempt(self, case: Case, ahead: Lookahead | None) -> Result | None:
         if self.ended_early or self._workspace.cancelled.is_set():
             return None
         adapter = self._idle.get()
         started = time.monotonic()
+        meanwhile = ahead.prepare_one if ahead else None
 
         def ask(op: str, path: Path, calls: Sequence[Call]) -> Reply:
             try:
-                raw = adapter.ask(messages.request(op, path, calls), case.patience())
+                raw = adapter.ask(messages.request(op, path, calls), case.patience(), meanwhile)
                 reply = messages.parse_reply(raw, calls)
             except AdapterError:
                 self._answered_calls.update(call.call for call in calls)
@@ -148,7 +165,9 @@ class Session:
 
         def ask_once(op: str, path: Path, key: str, fields: Message) -> Answer:
             try:
-                raw = adapter.ask({"op": op, "path": str(path), **fields}, case.patience())
+                raw = adapter.ask(
+                    {"op": op, "path": str(path), **fields}, case.patience(), meanwhile
+                )
                 answer = messages.parse_result(raw, key)
             except AdapterError:
                 self._answered_calls.add(op)
@@ -160,7 +179,10 @@ class Session:
             with self._workspace.folder() as folder:
                 try:
                     askers = (ask, ask_once, adapter.session_id)
-                    bench = Bench(folder, self._assumed_claims, *askers, self._target.by_content)
+                    prepared = ahead.take(case) if ahead else case.prepare()
+                    bench = Bench(
+                        folder, self._assumed_claims, *askers, prepared, self._target.by_content
+                    )
                     verdict = case.attempt(bench)
                 except AdapterError as fault:
                     adapter.stop(politely=False)

@@ -15,6 +15,7 @@ from ptref import (
     Tensor,
 )
 
+_ATOMS = frozenset({str, int, float, bool, bytes, type(None)})
 _TENSOR_PARTS = (
     "values",
     "buffer",
@@ -28,6 +29,8 @@ _TENSOR_PARTS = (
 
 
 def children(value: Any) -> Iterable[Any]:
+    if type(value) in _ATOMS:  # Most parts, and the last that a match would come to.
+        return ()
     match value:
         case Written():
             return [value.value]
@@ -44,6 +47,8 @@ def children(value: Any) -> Iterable[Any]:
             return value.attributes.values()
         case OpaqueObject():
             return [value.state]
+        case Tensor():
+            return [value.attributes] if value.attributes else ()
         case AnyTensor():
             parts = [getattr(value, name, None) for name in _TENSOR_PARTS]
             inner = [part for part in parts if isinstance(part, Tensor)]

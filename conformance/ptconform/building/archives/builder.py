@@ -10,7 +10,7 @@ from zlib_ng import zlib_ng
 
 from ptconform.building.archives import deflate, filler
 from ptconform.building.archives.contents import Held, Specimen
-from ptconform.building.archives.framing import Facts, Frame, frame, plain_frame
+from ptconform.building.archives.framing import Facts, Frame, frame, plain_frames
 from ptconform.building.archives.recipe import NO_STYLE, Archive, Data, Patch, Record, Style
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
@@ -18,6 +18,7 @@ from ptref.container import layout, serialization_id
 from ptref.container.layout import MAX_16, MAX_32
 
 _ENCODERS = {"fixed": deflate.fixed_huffman, "blocks": deflate.stored_blocks}
+_FRAME_ROOM = 100  # More than a plain record takes beside its name and its filler.
 _MARK = 16  # Bytes of noise at each end of a hole and at each 2 GiB, so that reads can be checked.
 
 
@@ -138,18 +139,26 @@ class _Builder:
         self._note(parts, style, held, [*serialization_id.false_crcs(body), crc])
 
     def _add_series(self, record: Record) -> None:
-        plain = record == Record(name=record.name, series=record.series)
-        for numbered, data in filler.series(record.name, record.series or 0):
-            name, start = numbered.encode(), self._position
-            if not plain or start >= MAX_32 or self._uncounted:
-                self._add_data(name, data, record)
-                continue
-            crc = zlib_ng.crc32(data) if self._archive.crc else 0
-            parts = plain_frame(self._folder + name, crc, len(data), start, self._archive.alignment)
-            self._write(parts.before + data + parts.after)
-            self._note(
-                parts, record, Held(name, data, len(data), start, start + len(parts.before)), [crc]
-            )
+        series = filler.series(record.name, record.series or 0)
+        is_plain = record == Record(name=record.name, series=record.series) and not self._uncounted
+        longest = len(self._folder + record.name.encode()) + self._archive.alignment + _FRAME_ROOM
+        if is_plain and self._position + len(series) * longest < MAX_32:
+            self._add_plain([name.encode() for name, _ in series], [data for _, data in series])
+            return
+        for name, data in series:
+            self._add_data(name.encode(), data, record)
+
+    def _add_plain(self, names: list[bytes], payloads: list[bytes]) -> None:
+        crcs = [*map(zlib_ng.crc32, payloads)] if self._archive.crc else [0] * len(names)
+        records = zip((self._folder + name for name in names), crcs, strict=True)
+        size, (base, extent) = filler.SERIES_SIZE, self._extents[-1]
+        frames = plain_frames(records, size, self._position, self._archive.alignment)
+        for name, data, (before, after, entry) in zip(names, payloads, frames, strict=True):
+            start = base + len(extent)
+            extent += before + data + after
+            self._listed.append((entry, Held(name, data, size, start, start + len(before))))
+        self._names += names
+        self._folded += crcs
 
     def _add_hole(self, name: bytes, record: Record) -> None:
         size = self._size_until(name, record, record.until) if record.until else record.hole or 0

@@ -2,6 +2,8 @@
 
 import io
 
+from msgspec.structs import replace
+
 from ptconform.building.archives.builder import build
 from ptconform.building.archives.captures import placed_records
 from ptconform.building.archives.contents import Specimen
@@ -21,9 +23,9 @@ def write(archive: Archive) -> Specimen:
             writer.put(record.name.decode(), record.data or b"", deflate=record.deflated)
     data = stream.getvalue()
     records = [
-        placed._replace(data=record.data)
+        replace(placed, data=record.data)
         for record, placed in zip(planned.records, placed_records(data), strict=True)
     ]
     # Only the writer knows its id: that of the recipe may differ by PyTorch's quirk.
-    records[-1] = records[-1]._replace(data=writer.serialization_id.encode())
+    records[-1] = replace(records[-1], data=writer.serialization_id.encode())
     return Specimen(SparseFile.of(data), planned.folder, records)

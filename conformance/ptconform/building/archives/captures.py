@@ -8,6 +8,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ptconform import locations
 from ptconform.building.archives.contents import Held, Specimen
 from ptconform.errors import SetupError
@@ -36,7 +38,7 @@ def load(name: str) -> Specimen:
     data = verified(name)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names, payloads = archive.namelist(), map(archive.read, archive.infolist())
-        records = [r._replace(data=p) for r, p in zip(placed_records(data), payloads, strict=True)]
+        records = [replace(r, data=p) for r, p in zip(placed_records(data), payloads, strict=True)]
     return Specimen(SparseFile.of(data), names[0].partition("/")[0], records)
 
 

@@ -1,12 +1,13 @@
 """What an archive holds, known from how it was made and not from reading it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ptconform.files.sparse import SparseFile
 
 
-class Held(NamedTuple):
+class Held(Struct, frozen=True, gc=False):
     name: bytes
     data: bytes | None  # None for a hole, which only the file can give.
     size: int

@@ -1,6 +1,7 @@
 """The bytes around one payload: local header, descriptor and directory entry, in any style."""
 
 import struct
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -47,22 +48,26 @@ def frame(facts: Facts, style: Style, alignment: int) -> Frame:
     )
 
 
-def plain_frame(name: bytes, crc: int, size: int, offset: int, alignment: int) -> Frame:
-    """As `frame` for a small stored record with no style, and quick enough for 65,536 of them."""
-    local, extra = _plain_local_header(offset % alignment, len(name), alignment)
-    central = layout.CentralHeader(
-        flags=_PLAIN_FLAGS,
-        crc=crc,
-        compressed_size=size,
-        size=size,
-        name_length=len(name),
-        header_offset=offset,
+def plain_frames(
+    records: Iterable[tuple[bytes, int]], size: int, offset: int, alignment: int
+) -> Iterator[tuple[bytes, bytes, bytes]]:
+    """As `frame`, for small stored records of one size that follow each other with no style.
+
+    Each is a full name and a CRC. This is quick enough for 65,536 of them.
+    """
+    descriptor = [*layout.Descriptor(compressed_size=size, size=size)]
+    central = [*layout.CentralHeader(flags=_PLAIN_FLAGS, compressed_size=size, size=size)]
+    its_crc = layout.Descriptor._fields.index("crc")
+    crc_at, length_at, offset_at = map(
+        layout.CentralHeader._fields.index, ("crc", "name_length", "header_offset")
     )
-    return Frame(
-        local + name + extra,
-        layout.DESCRIPTOR_32.pack(layout.Descriptor(crc=crc, compressed_size=size, size=size)),
-        layout.CENTRAL_HEADER.pack(central) + name,
-    )
+    for name, crc in records:
+        local, extra = _plain_local_header(offset % alignment, len(name), alignment)
+        descriptor[its_crc] = central[crc_at] = crc
+        central[length_at], central[offset_at] = len(name), offset
+        before, after = local + name + extra, layout.DESCRIPTOR_32.pack(tuple(descriptor))
+        yield before, after, layout.CENTRAL_HEADER.pack(tuple(central)) + name
+        offset += len(before) + size + len(after)
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 from ptconform.building.scripts import members
 from ptconform.building.scripts.words import BY_HAND, IMITATED, WORDS
@@ -51,9 +52,16 @@ class Script:
         return f"{self.setup}torch.save({self.expression}, {arguments})"
 
 
+_HELD: WeakValueDictionary[str, Script] = WeakValueDictionary()
+
+
 @lru_cache(maxsize=4)
 def evaluate(text: str) -> Script:
     """Statements, then an expression. The value is shared, so leave it be. Raises RecipeError."""
+    return _HELD.get(text) or _HELD.setdefault(text, _evaluated(text))
+
+
+def _evaluated(text: str) -> Script:
     try:
         *statements, last = ast.parse(text.strip()).body or [ast.Pass()]
         if not isinstance(last, ast.Expr):
@@ -64,14 +72,18 @@ def evaluate(text: str) -> Script:
         value = evaluator.value(last.value)
     except MISTAKES as error:
         raise RecipeError(f"the value cannot be made: {error}") from None
-    setup = "".join(f"{_source(text, each)}; " for each in statements)
+    lines = text.strip().encode().splitlines()  # Columns count bytes.
+    setup = "".join(f"{_source(lines, each)}; " for each in statements)
     used = evaluator.used
-    return Script(value, setup, _source(text, last), bool(used & BY_HAND), bool(used & IMITATED))
+    return Script(value, setup, _source(lines, last), bool(used & BY_HAND), bool(used & IMITATED))
 
 
-def _source(text: str, node: ast.stmt) -> str:
-    lines = ast.get_source_segment(text.strip(), node) or ""
-    return " ".join(line.strip() for line in lines.splitlines())
+def _source(lines: list[bytes], node: ast.stmt) -> str:
+    """On one line. ast.get_source_segment would take longer than the evaluation."""
+    own = lines[node.lineno - 1 : node.end_lineno]
+    own[-1] = own[-1][: node.end_col_offset]
+    text = b"\n".join(own)[node.col_offset :].decode()
+    return " ".join(line.strip() for line in text.splitlines())
 
 
 class _Evaluator:
@@ -137,10 +149,12 @@ class _Evaluator:
 
     def _look_up(self, node: ast.Name | ast.Attribute) -> Any:
         root: ast.expr = node
+        attributes = ""
         while isinstance(root, ast.Attribute):
+            attributes = f".{root.attr}{attributes}"
             root = root.value
         if isinstance(root, ast.Name) and root.id not in self._variables:
-            word = ast.unparse(node)
+            word = root.id + attributes
             if word not in WORDS:
                 raise ValueError(f"{word[:80]} is no known word{suggestion(word, WORDS)}")
             self.used.add(word)

@@ -6,7 +6,9 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
+
+from msgspec import Struct
 
 from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.quoting import quoted
@@ -23,6 +25,7 @@ from ptref.container.layout import (
 
 MAX_DIRECTORY_BYTES = 1 << 26
 _PIECE = 1 << 20
+_LARGEST_HELD = 1 << 24
 
 Fields = tuple[tuple[int, bytes], ...]
 
@@ -30,7 +33,7 @@ Fields = tuple[tuple[int, bytes], ...]
 _local_header = lru_cache(maxsize=256)(LOCAL_HEADER.unpack)
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, gc=False):
     """One record, as its directory entry and its own headers tell it."""
 
     full_name: bytes
@@ -95,6 +98,21 @@ class Bytes:
                     return
             yield self.read(offset, max(0, min(_PIECE, end - offset)))
             offset += _PIECE
+
+
+class HeldBytes(Bytes):
+    """Of a small file, which is read once and not three times for each record."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        super().__init__(file)
+        self._data = super().read(0, self.size)
+
+    def read(self, offset: int, length: int) -> bytes:
+        return self._data[offset : offset + length] if offset >= 0 else b""
+
+
+def bytes_of(file: BinaryIO) -> Bytes:
+    return (HeldBytes if file.seek(0, os.SEEK_END) <= _LARGEST_HELD else Bytes)(file)
 
 
 @dataclass(frozen=True)
@@ -181,18 +199,21 @@ def _parts(data: Bytes, directory: bytes, directory_offset: int) -> Iterator[Par
     while at < len(directory):
         name_start = at + CENTRAL_HEADER.size
         offset = directory_offset + at
-        place = f"directory entry at byte {offset}"
         if name_start > len(directory) or not directory.startswith(CENTRAL_HEADER.magic, at):
-            raise UnparsableError("ZIP-WELL-FORMED", place, "no entry starts here", offset)
+            raise _bad_entry(offset, "no entry starts here")
         central = CENTRAL_HEADER.unpack(directory, at)
         extra_start = name_start + central.name_length
         at = extra_start + central.extra_length + central.comment_length
         fields = _fields(directory[extra_start : extra_start + central.extra_length])
         if at > len(directory) or fields is None:
-            raise UnparsableError("ZIP-WELL-FORMED", place, "its lengths do not add up", offset)
+            raise _bad_entry(offset, "its lengths do not add up")
         part = _part(data, directory[name_start:extra_start], central, fields, expected_offset)
         expected_offset = part.end
         yield part
+
+
+def _bad_entry(offset: int, detail: str) -> UnparsableError:
+    return UnparsableError("ZIP-WELL-FORMED", f"directory entry at byte {offset}", detail, offset)
 
 
 @lru_cache(maxsize=256)

@@ -116,9 +116,15 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         name = PurePosixPath(self.file_name).name
         return builder.build(value, self.file, name.rpartition(".")[0] or name)
 
-    def placed(self, value: Any, bench: Bench) -> Path:
+    def prepare(self) -> tuple[Script, SparseFile]:
+        """With the script, which is not evaluated again while it is held."""
+        script = evaluate(self.value)
+        return script, self.built(script.value)
+
+    def placed(self, bench: Bench) -> Path:
         path = bench.path_for(self.file_name)
-        self.built(value).write(path)
+        _, file = bench.prepared
+        file.write(path)
         return path
 
     def judged(self, answer: Answer, judge: Callable[[Any], Verdict], bench: Bench) -> Verdict:

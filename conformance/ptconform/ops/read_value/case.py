@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar
 
-from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.graphs import compare
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.weighing import weigh
@@ -29,7 +28,7 @@ class ValueCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "read_value"
 
     def attempt(self, bench: Bench) -> Verdict:
-        path = self.placed(evaluate(self.value).value, bench)
+        path = self.placed(bench)
         answer = bench.ask_once(self.op, path, "value", {})
         return self.judged(answer, lambda v: judge_graph(v, answer.content, self, bench), bench)
 

@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar
 
-from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.elements import Elements
 from ptconform.judging.tensors import matching
 from ptconform.judging.tensors.leaves import Leaf, leaves
@@ -40,7 +39,7 @@ class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "tensors"
 
     def attempt(self, bench: Bench) -> Verdict:
-        path = self.placed(evaluate(self.value).value, bench)
+        path = self.placed(bench)
         answer = bench.ask_once(self.op, path, "tensors", {})
         big_endian = self.file.big_endian
         return self.judged(

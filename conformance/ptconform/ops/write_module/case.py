@@ -10,7 +10,7 @@ import msgspec
 from ptconform.building import builder
 from ptconform.building.modules.records import FIRST_COUNTING, LITE_VERSION
 from ptconform.building.recipe import AS_SCRIPT, MODULE_FORMATS, Form
-from ptconform.building.scripts.evaluator import evaluate
+from ptconform.building.scripts.evaluator import Script, evaluate
 from ptconform.files.sparse import SparseFile
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import function_differences
@@ -111,9 +111,13 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
             [function_fields(f, Grapher(bounded, copies=True)) for f in both[1]],
         )
 
+    def prepare(self) -> tuple[Script, SparseFile]:
+        return evaluate(self.value), self._original()
+
     def attempt(self, bench: Bench) -> Verdict:
         original, path = bench.path_for("original.pt"), bench.path_for("model.pt")
-        self._original().write(original)
+        _, file = bench.prepared
+        file.write(original)
         answer = bench.ask_once(
             self.op, path, "written", self._fields() | {"original": str(original)}
         )

@@ -51,7 +51,7 @@ def breaches(path: Path, model: WriterModel) -> list[Breach]:
     first: dict[str, Breach] = {}
     with path.open("rb") as file:
         try:
-            for breach in _check(written.parse(written.Bytes(file)), model):
+            for breach in _check(written.parse(written.bytes_of(file)), model):
                 first.setdefault(breach.rule, breach)
         except UnparsableError as error:
             first.setdefault(error.breach.rule, error.breach)
@@ -90,7 +90,7 @@ def digest(path: Path) -> str:
     """The SHA-256 of a sound file, less its payloads of 1 GiB and more, which are holes."""
     hashed = hashlib.sha256()
     with path.open("rb") as file:
-        archive = written.parse(written.Bytes(file))
+        archive = written.parse(written.bytes_of(file))
         skipped = [(p.offset, p.offset + p.size) for p in archive.parts if p.size >= _UNHASHED_SIZE]
         position = 0
         for start, end in [*skipped, (archive.data.size, 0)]:
@@ -101,6 +101,6 @@ def digest(path: Path) -> str:
 
 def stored_id(path: Path) -> bytes | None:
     with path.open("rb") as file:
-        archive = written.parse(written.Bytes(file))
+        archive = written.parse(written.bytes_of(file))
         parts = [part for part in archive.parts if part.full_name.endswith(b"/" + ID_NAME.encode())]
         return content_rules.payload(archive, parts[-1], 4096) if parts else None

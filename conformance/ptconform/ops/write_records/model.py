@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from ptconform.adapter.messages import Call
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.write_records import calls
@@ -19,7 +21,7 @@ class Demand(NamedTuple):
 ACCEPT = Demand("accept")
 
 
-class Wanted(NamedTuple):
+class Wanted(Struct, frozen=True, gc=False):
     """A record that the archive must hold."""
 
     name: str
@@ -45,14 +47,15 @@ class WriterModel:
                 "either" if isinstance(call, calls.MinVersion) else "reject", "WRITE-CLOSED"
             )
         match call:
+            case calls.Add():
+                if (demand := self._demand_on_record(_wanted(call))) is not ACCEPT:
+                    return demand
             case calls.SetAlignment(alignment=0):
                 return Demand("reject", "PAD-ZERO")
             case calls.SetAlignment() if call.alignment > SAFE_ALIGNMENT:
                 return Demand("either", "PAD-OVERFLOW")
             case calls.MinVersion() if call.version > 10:
                 return Demand("either", "VERSION-UNKNOWN")
-            case calls.Add() if (demand := self._demand_on_record(_wanted(call))) != ACCEPT:
-                return demand
         if self.alignment > SAFE_ALIGNMENT:
             return Demand("either", "PAD-OVERFLOW")
         return Demand("either", "VERSION-UNKNOWN") if self.version > 10 else ACCEPT
@@ -98,7 +101,7 @@ class WriterModel:
 
 
 def _wanted(call: calls.Add) -> Wanted:
-    if isinstance(call, calls.Put | calls.PutDeflated):
+    if isinstance(call, (calls.Put, calls.PutDeflated)):
         data = bytes.fromhex(call.hex)
         return Wanted(
             call.name, "stored" if isinstance(call, calls.Put) else "deflated", len(data), data

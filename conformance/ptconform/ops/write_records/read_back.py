@@ -46,7 +46,7 @@ def _specimen(path: Path, model: WriterModel) -> Specimen:
     """What the judge finds in the file, which it has already held to what was put."""
     records = []
     with path.open("rb") as file:
-        archive = written.parse(written.Bytes(file))
+        archive = written.parse(written.bytes_of(file))
         for part in archive.parts:
             name = part.full_name.partition(b"/")[2]
             wanted = model.records.get(name.decode("utf-8", "replace"))

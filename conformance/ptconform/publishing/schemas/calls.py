@@ -3,14 +3,14 @@
 from ptconform.adapter import messages
 from ptconform.adapter.messages import Call
 from ptconform.catalog.features import all_features
-from ptconform.ops.bases import save_requests as write_stream
 from ptconform.ops.read_cpp import calls as read_cpp
 from ptconform.ops.read_lazily import calls as read_lazily
 from ptconform.ops.read_module import calls as read_module
 from ptconform.ops.read_records import calls as read_records
 from ptconform.ops.read_stream import calls as read_stream
-from ptconform.ops.write_cpp import case as write_cpp
+from ptconform.ops.write_cpp import calls as write_cpp
 from ptconform.ops.write_records import calls as write_records
+from ptconform.ops.write_stream import calls as write_stream
 from ptconform.publishing.schemas.terms import (
     BOOLEAN,
     HEX,
