@@ -34,19 +34,19 @@ def traits(script: str) -> Traits:
     parts = list(all_parts(root))
     memories = {each.memory for each in storages(parts)}
     found |= {"tensors.zip64"} if sum(memory.size for memory in memories) >= ZIP64_BYTES else set()
-    held = sum(_held_bytes(each) for each in (*memories, *parts))
+    held = sum(map(_held_bytes, (*memories, *parts)))
     return Traits(
         frozenset(found),
         len(parts) > _BULKY_PARTS or held > BULKY_BYTES + 1024,
         any(isinstance(memory, Blank) for memory in memories),
-        sum(len(part) for part in parts if isinstance(part, dict | list | tuple)) > _LONG_PATHS,
+        sum(len(part) for part in parts if isinstance(part, (dict, list, tuple))) > _LONG_PATHS,
     )
 
 
 def _held_bytes(part: Any) -> int:
     if isinstance(part, Blank) and content(part).has_holes:
         return sum(map(len, part.islands.values())) * 10  # Each is a line of a golden file.
-    return len(part) if isinstance(part, str | bytes) else getattr(part, "size", 0)
+    return len(part) if isinstance(part, (str, bytes)) else getattr(part, "size", 0)
 
 
 def form_features(form: Form, file_name: str, *, sound: bool) -> set[str]:

@@ -23,14 +23,15 @@ from ptconform.ops.table import CASE_TYPES
 
 Item = TypeVar("Item")
 
+# Each stands on the one before, so the first failure of a run is the likeliest cause of the rest.
+_LAYERS = ("container", "checkpoint", "module")
 _FILE_KEYS = ("since", "parts")  # `parts` is a place for YAML anchors.
 
 
 @cache
 def bundled_cases() -> dict[str, Case]:
-    # The container first: its largest cases set the peak of memory, which later imports add to.
-    paths = locations.CASES.glob("*.yaml")
-    return load(sorted(paths, key=lambda path: (not path.name.startswith("container"), path)))
+    paths = (path for layer in _LAYERS for path in sorted(locations.CASES.glob(f"{layer}-*.yaml")))
+    return _from_documents(map(yaml_document.read_bundled, paths), {}, rehearse=False)
 
 
 def with_own_cases(paths: Iterable[Path]) -> dict[str, Case]:
@@ -65,7 +66,13 @@ def load(
 
     With `rehearse`, each new one is built once, so that a mistake in it is told with its place.
     """
-    found = [item for path in paths for item in _entries(yaml_document.read(path))]
+    return _from_documents(map(yaml_document.read, paths), earlier, rehearse=rehearse)
+
+
+def _from_documents(
+    documents: Iterable[Document], earlier: Mapping[str, Case], *, rehearse: bool
+) -> dict[str, Case]:
+    found = [item for document in documents for item in _entries(document)]
     by_id = {str(entry.get("id")): entry for _, _, entry in found}
     cases = dict(earlier)
     for twin in {str(entry.get("twin")) for _, _, entry in found if "edit" in entry} & set(earlier):

@@ -45,7 +45,9 @@ def _column(values: Any) -> list[Any] | range:
 
 
 def _fill(value: Any, row: Entry) -> Any:
-    if isinstance(value, str) and row and "$" in value:
+    if isinstance(value, str):
+        if not row or "$" not in value:
+            return value
         if value[1:] in row:  # A whole value keeps its type.
             return _fill(row[value[1:]], {})
         try:

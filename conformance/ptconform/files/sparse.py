@@ -29,8 +29,12 @@ class SparseFile:
         return cls(size, tuple(extents))
 
     @property
+    def held_bytes(self) -> int:
+        return sum(len(data) for _, data in self.extents)
+
+    @property
     def has_holes(self) -> bool:
-        return self.size - sum(len(data) for _, data in self.extents) > _PROBE_SIZE
+        return self.size - self.held_bytes > _PROBE_SIZE
 
     def read(self, start: int, length: int) -> bytes:
         result = bytearray(length)

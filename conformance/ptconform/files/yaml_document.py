@@ -90,6 +90,16 @@ def read(path: Path, *, scalars_as_text: bool = False) -> Document:
     return replace(parse(path, text, scalars_as_text=scalars_as_text), mark=mark)
 
 
+def read_bundled(path: Path) -> Document:
+    """One of the suite's own files, without the checks of `read`, which a test applies to them."""
+    text = path.read_text("utf-8")
+    try:
+        root = yaml.compose(text, _Loader)
+        return Document(path, text, root, root and _Loader("").construct_document(root))
+    except yaml.YAMLError:
+        return read(path)  # It tells the place.
+
+
 def parse(path: Path, text: str, *, scalars_as_text: bool = False) -> Document:
     try:
         _check_limits(path, text)

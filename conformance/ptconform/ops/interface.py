@@ -26,6 +26,7 @@ FileName = Annotated[
     ),
 ]
 
+NO_FILE = SparseFile(0, ())
 LARGE_PATIENCE = 60
 BULK_PATIENCE = 6
 
@@ -49,6 +50,14 @@ class UnusableNameError(Exception):
 
 
 @dataclass(frozen=True)
+class Prepared:
+    """The part of one attempt that needs no adapter."""
+
+    file: SparseFile = NO_FILE
+    kept: Any = None  # What else the case wants back, or kept alive.
+
+
+@dataclass(frozen=True)
 class Bench:
     """What a case has to work with."""
 
@@ -57,7 +66,7 @@ class Bench:
     ask: Callable[[str, Path, Sequence[Call]], Reply]
     ask_once: Callable[[str, Path, str, Message], Answer]  # With the result's key, and more fields.
     session_id: Callable[[], int | None]  # Of the adapter's processes; None if it is in this one.
-    prepared: Any  # What the case's `prepare` gave.
+    prepared: Prepared
     by_content: bool = False  # Whether the names of tensors are ignored.
 
     def path_for(self, file_name: str) -> Path:
@@ -72,6 +81,12 @@ class Bench:
             if isinstance(error, OSError) and error.errno not in _NAME_ERRORS:
                 raise
             raise UnusableNameError(f"no file can be named {file_name!r} here") from None
+        return path
+
+    def place(self, file_name: str) -> Path:
+        """Write the file that was prepared."""
+        path = self.path_for(file_name)
+        self.prepared.file.write(path)
         return path
 
     def refusal(
@@ -147,9 +162,9 @@ class Case(
         """One line on what the adapter is given."""
         raise NotImplementedError
 
-    def prepare(self) -> Any:
-        """The part of one attempt that needs no adapter, so that it can be done ahead."""
-        return None
+    def prepare(self) -> Prepared:
+        """It may be called long before the attempt, which then finds the result on its bench."""
+        return Prepared()
 
     def attempt(self, bench: Bench) -> Verdict:
         raise NotImplementedError

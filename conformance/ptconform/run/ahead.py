@@ -1,52 +1,53 @@
 """Preparing the coming cases while the adapter works on this one."""
 
 import contextlib
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
 
 from ptconform.errors import SetupError
-from ptconform.ops.interface import Case
+from ptconform.ops.interface import Case, Prepared
 
-_MOST_READY = 1000  # About as many as can be prepared while an adapter writes 65,536 records.
-_MOST_BULKY = 1  # The others take a few kilobytes each.
+# Several times as much goes to the values and expectations that are kept with the files.
+_MOST_BYTES = 8 << 20
+_BYTES_OF_A_CASE = 1 << 10
 
 
 class Lookahead:
     """Gives the cases in order. One thread uses it, so no request ever overtakes another."""
 
-    def __init__(self, cases: Iterable[Case], will_be_sent: Callable[[Case], bool]) -> None:
-        self._coming = deque(cases)
-        self._unprepared = deque(self._coming)
+    def __init__(self, cases: Sequence[Case], will_be_sent: Callable[[Case], bool]) -> None:
+        self._cases = cases
         self._will_be_sent = will_be_sent
-        self._ready: dict[str, Any] = {}
-        self._bulky: set[str] = set()
+        self._next = 0  # The first case that has neither had its turn nor been prepared.
+        self._ready: dict[str, Prepared] = {}
+        self._bytes = 0
 
     def __iter__(self) -> Iterator[Case]:
-        while self._coming:
-            case = self._coming.popleft()
-            if self._unprepared and self._unprepared[0] is case:
-                self._unprepared.popleft()
+        for number, case in enumerate(self._cases):
+            self._next = max(self._next, number + 1)
             yield case
-            self._ready.pop(case.id, None)  # If it was not sent after all.
-            self._bulky.discard(case.id)
+            self._release(case)  # If it was not sent after all.
 
-    def take(self, case: Case) -> Any:
-        self._bulky.discard(case.id)
-        return self._ready.pop(case.id) if case.id in self._ready else case.prepare()
+    def take(self, case: Case) -> Prepared:
+        return self._release(case) or case.prepare()
 
     def prepare_one(self) -> bool:
         """False if there is nothing to do for now."""
-        if not self._unprepared or len(self._ready) >= _MOST_READY:
+        if self._next == len(self._cases) or self._bytes >= _MOST_BYTES:
             return False
-        case = self._unprepared.popleft()
+        case = self._cases[self._next]
+        self._next += 1
         with contextlib.suppress(SetupError):  # It is raised again in the case's own turn.
-            if not self._will_be_sent(case):
-                return True
-            if case.is_bulky():
-                if len(self._bulky) >= _MOST_BULKY:
-                    return True
-                self._bulky.add(case.id)
-            case.needs()
-            self._ready[case.id] = case.prepare()
+            if self._will_be_sent(case):
+                case.needs()
+                self._ready[case.id] = prepared = case.prepare()
+                self._bytes += _size(prepared)
         return True
+
+    def _release(self, case: Case) -> Prepared | None:
+        if prepared := self._ready.pop(case.id, None):
+            self._bytes -= _size(prepared)
+        return prepared
+
+
+def _size(prepared: Prepared) -> int:
+    return prepared.file.held_bytes + _BYTES_OF_A_CASE

@@ -15,7 +15,7 @@ from ptref import (
     Tensor,
 )
 
-_ATOMS = frozenset({str, int, float, bool, bytes, type(None)})
+ATOMS = frozenset({str, int, float, bool, bytes, type(None)})
 _TENSOR_PARTS = (
     "values",
     "buffer",
@@ -29,7 +29,7 @@ _TENSOR_PARTS = (
 
 
 def children(value: Any) -> Iterable[Any]:
-    if type(value) in _ATOMS:  # Most parts, and the last that a match would come to.
+    if type(value) in ATOMS:  # Most parts, and the last that a match would come to.
         return ()
     match value:
         case Written():

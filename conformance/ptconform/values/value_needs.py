@@ -58,6 +58,9 @@ def of(root: Any) -> set[str]:
     found = set() if type(root) in (dict, OrderedDict, ScriptDict) else {"roots"}
     keys: list[Any] = []
     for part in all_parts(root, _values_in):
+        if type(part) is str:  # A list can have many, and nothing more depends on them.
+            found.add(_FEATURE_OF_TYPE[str])
+            continue
         found |= set(_part_features(part)) - ({"nesting"} if part is root else set())
         keys += (key for key in part if type(key) is not str) if isinstance(part, dict) else ()
     if keys:

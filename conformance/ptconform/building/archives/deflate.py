@@ -6,6 +6,7 @@ from pinned streams and from PyTorch's own files.
 
 import struct
 from bisect import bisect_right
+from functools import cache, lru_cache
 from itertools import accumulate
 
 _WINDOW = 32768
@@ -46,6 +47,7 @@ def fixed_huffman(data: bytes) -> bytes:
     return int(stream[::-1], 2).to_bytes((len(stream) + 7) // 8, "little")
 
 
+@cache
 def _symbol(value: int) -> str:
     if value < 144:
         return f"{0x30 + value:08b}"
@@ -54,6 +56,7 @@ def _symbol(value: int) -> str:
     return f"{value - 256:07b}" if value < 280 else f"{0xC0 + value - 280:08b}"
 
 
+@lru_cache(maxsize=4096)
 def _match(length: int, distance: int) -> str:
     length_code = bisect_right(_LENGTH_BASES, length) - 1
     distance_code = bisect_right(_DISTANCE_BASES, distance) - 1

@@ -18,6 +18,7 @@ _PYTORCH_RECORD_KEYS = {
     "until",
     "series",
 }
+_PLAIN: dict[type, msgspec.Struct] = {kind: kind() for kind in (Archive, Style, Record)}
 _PYTORCH_ARCHIVE_KEYS = {"records", "folder", "alignment", "crc", "omit", "each"}
 _FEATURE_OF_ARCHIVE_KEY = {
     "comment": "read.comment",
@@ -72,10 +73,10 @@ def content_features(archive: Archive) -> set[str]:
 def form_features(archive: Archive) -> set[str]:
     """The features for each way in which a sound archive is not as PyTorch would write it."""
     features = set()
-    for key in _keys_set(archive, Archive()) - _PYTORCH_ARCHIVE_KEYS:
+    for key in _keys_set(archive, _PLAIN[Archive]) - _PYTORCH_ARCHIVE_KEYS:
         features.add(_FEATURE_OF_ARCHIVE_KEY.get(key, "read.foreign"))
     for style in (archive.each, *archive.records):
-        for key in _keys_set(style, Record()) - _PYTORCH_RECORD_KEYS:
+        for key in _keys_set(style, _PLAIN[type(style)]) - _PYTORCH_RECORD_KEYS:
             features.add(_FEATURE_OF_RECORD_KEY.get(key, "read.foreign"))
     return features
 
@@ -85,6 +86,8 @@ def _is_rezipped_directory(name: str, archive: Archive) -> bool:
 
 
 def _keys_set(recipe: msgspec.Struct, defaults: msgspec.Struct) -> set[str]:
+    if recipe == defaults:
+        return set()
     return {
         key for key in recipe.__struct_fields__ if getattr(recipe, key) != getattr(defaults, key)
     }

@@ -52,6 +52,7 @@ class Script:
         return f"{self.setup}torch.save({self.expression}, {arguments})"
 
 
+# A script is not evaluated again while a prepared case keeps it.
 _HELD: WeakValueDictionary[str, Script] = WeakValueDictionary()
 
 
@@ -107,17 +108,21 @@ class _Evaluator:
         self._steps += 1
         if self._steps > MOST_STEPS:
             raise ValueError(f"it takes more steps than the limit of {MOST_STEPS}")
+        # The commonest first, and outside the match, each of whose patterns takes time.
+        if type(node) is ast.Constant:
+            return self._constant(node.value)
+        if type(node) is ast.Name or type(node) is ast.Attribute:
+            return self._look_up(node)
+        if type(node) is ast.JoinedStr:
+            return "".join(map(self.value, node.values))
         match node:
             case None:
                 return None
-            case ast.Constant(str(text)):
-                return sys.intern(text)
-            case ast.Constant(bytes(data)):
-                return self._constants.setdefault(data, data)
-            case ast.Constant(constant):
-                return constant
-            case ast.Name() | ast.Attribute():
-                return self._look_up(node)
+            case ast.FormattedValue(ast.Name() as part, -1, None):
+                return str(operator.index(self.value(part)))
+            case ast.Call(callee, arguments, keywords):
+                function, given = self.value(callee), self._spread(arguments)
+                return function(*given, **{str(k.arg): self.value(k.value) for k in keywords})
             case ast.Tuple(items):
                 return tuple(self._spread(items))
             case ast.List(items):
@@ -130,10 +135,6 @@ class _Evaluator:
                 return self._each(loop, lambda: self.value(item))
             case ast.DictComp(key, item, [loop]):
                 return dict(self._each(loop, lambda: (self.value(key), self.value(item))))
-            case ast.JoinedStr(parts):
-                return "".join(map(self.value, parts))
-            case ast.FormattedValue(part, -1, None) if isinstance(part, ast.Name):
-                return str(operator.index(self.value(part)))
             case ast.UnaryOp(ast.USub(), operand):
                 return _calculate(operator.neg, self.value(operand))
             case ast.BinOp(left, kind, right) if type(kind) in _OPERATORS:
@@ -142,10 +143,12 @@ class _Evaluator:
                 return slice(self.value(lower), self.value(upper), self.value(step))
             case ast.Subscript(owner, index):
                 return members.get_item(self.value(owner), self.value(index))
-            case ast.Call(callee, arguments, keywords):
-                function, given = self.value(callee), self._spread(arguments)
-                return function(*given, **{str(k.arg): self.value(k.value) for k in keywords})
         raise ValueError(f"{ast.unparse(node)[:80]} is not in the part of Python that cases use")
+
+    def _constant(self, constant: Any) -> Any:
+        if type(constant) is bytes:
+            return self._constants.setdefault(constant, constant)
+        return sys.intern(constant) if type(constant) is str else constant
 
     def _look_up(self, node: ast.Name | ast.Attribute) -> Any:
         root: ast.expr = node

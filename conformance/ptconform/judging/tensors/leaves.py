@@ -13,7 +13,7 @@ from ptconform.judging.elements import Elements
 from ptconform.values import nn_modules
 from ptconform.values.graphs import as_read
 from ptconform.values.model import Written, elements
-from ptconform.values.parts import all_parts, children, state_paths
+from ptconform.values.parts import ATOMS, all_parts, children, state_paths
 from ptref import (
     Device,
     FormatError,
@@ -64,6 +64,8 @@ def leaves(value: Any) -> Leaves:
         path, part = waiting.pop()
         if len(path) > _DEEPEST:
             break
+        if type(part) in ATOMS:
+            continue
         pickled = part.pickled if isinstance(part, Written) else None
         part = part.value if isinstance(part, Written) else part
         if isinstance(part, dict | list | tuple):
@@ -74,8 +76,8 @@ def leaves(value: Any) -> Leaves:
             # The file may hold a tensor of another kind in other parts than its value has.
             hidden = [*children(part), None if isinstance(part, Tensor) else pickled]
             _add(found, path, part)
-        inner = (each for each in all_parts(hidden) if _forms(each))
-        found.optional += [Leaf(None, _forms(each), _label(path), each) for each in inner]
+        inner = ((each, _forms(each)) for each in all_parts(hidden))
+        found.optional += [Leaf(None, forms, _label(path), each) for each, forms in inner if forms]
     limits = f"{_DEEPEST} levels and {_MOST_PATHS} paths"
     raise RecipeError(f"a tensors case can have no cycle, and at most {limits}")
 
@@ -106,6 +108,8 @@ def _label(path: tuple[Any, ...]) -> str:
 
 
 def _forms(part: Any) -> list[Elements]:
+    if type(part) in ATOMS:
+        return []
     match part:
         case Tensor():
             return [Elements(part.dtype, part.shape, elements(part))]

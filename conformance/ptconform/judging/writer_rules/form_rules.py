@@ -2,9 +2,10 @@
 
 import struct
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.written import Part, Written, field_body
+from ptconform.judging.writer_rules.written import Fields, Part, Written, field_body
 from ptconform.quoting import quoted
 from ptref.container import layout
 from ptref.container.layout import MAX_16, MAX_32, PADDING_FIELD_ID, ZIP64_FIELD_ID
@@ -21,9 +22,9 @@ _FORBIDDEN_FLAGS = (
 
 def check(written: Written, alignment: int) -> Iterator[Breach]:
     for part in written.parts:
-        for findings in (_headers(part), _zip64(part), _padding(part, alignment), _habits(part)):
-            for rule, detail in findings:
-                yield part.breach(rule, detail)
+        found = (*_headers(part), *_zip64(part), *_padding(part, alignment), *_habits(part))
+        for rule, detail in found:
+            yield part.breach(rule, detail)
     yield from _contiguity(written)
     for rule, detail in _end_records(written):
         yield Breach(rule, "end records", detail, written.directory_offset + written.directory_size)
@@ -71,14 +72,15 @@ def _headers(part: Part) -> Iterator[Finding]:
 
 def _local_values(part: Part) -> tuple[int, int, int]:
     crc, compressed_size, size = part.local.crc, part.local.compressed_size, part.local.size
-    body = field_body(part.local_fields, ZIP64_FIELD_ID) or b""
-    if MAX_32 in (size, compressed_size) and len(body) >= 16:
-        size, compressed_size = struct.unpack_from("<QQ", body)
+    if MAX_32 in (size, compressed_size):
+        body = field_body(part.local_fields, ZIP64_FIELD_ID) or b""
+        if len(body) >= 16:
+            size, compressed_size = struct.unpack_from("<QQ", body)
     return crc, compressed_size, size
 
 
 def _zip64(part: Part) -> Iterator[Finding]:
-    big, far = max(part.size, part.compressed_size) >= MAX_32, part.header_offset >= MAX_32
+    big, far = part.size >= MAX_32 or part.compressed_size >= MAX_32, part.header_offset >= MAX_32
     central = field_body(part.central_fields, ZIP64_FIELD_ID)
     local = field_body(part.local_fields, ZIP64_FIELD_ID)
     if not (big or far):
@@ -106,7 +108,16 @@ def _padding(part: Part, alignment: int) -> Iterator[Finding]:
     if part.offset % alignment:
         over = part.offset % alignment
         yield "PAD-ALIGN", f"its payload is at {part.offset}, {over} past a multiple of {alignment}"
-    ids = [field_id for field_id, _ in part.local_fields]
+    yield from _known_padding_field(part.local_fields, part.central_fields, alignment)
+
+
+@lru_cache(maxsize=256)  # Most records have the same fields as some other.
+def _known_padding_field(local: Fields, central: Fields, alignment: int) -> tuple[Finding, ...]:
+    return tuple(_padding_field(local, central, alignment))
+
+
+def _padding_field(local: Fields, central: Fields, alignment: int) -> Iterator[Finding]:
+    ids = [field_id for field_id, _ in local]
     if ids.count(PADDING_FIELD_ID) != 1 or ids[-1] != PADDING_FIELD_ID:
         found = ", ".join(f"{field_id:#06x}" for field_id in ids[:8]) or "none"
         yield (
@@ -114,7 +125,7 @@ def _padding(part: Part, alignment: int) -> Iterator[Finding]:
             f"its local extra fields should end with one of id 0x4246 (FB), and are: {found}",
         )
         return
-    filler = part.local_fields[-1][1]
+    filler = local[-1][1]
     if len(filler) >= alignment:
         yield (
             "PAD-LENGTH",
@@ -122,7 +133,7 @@ def _padding(part: Part, alignment: int) -> Iterator[Finding]:
         )
     if filler.strip(b"Z"):
         yield "PAD-FILLER", f"its filler holds the byte {filler.strip(b'Z')[0]:#04x}"
-    if field_body(part.central_fields, PADDING_FIELD_ID) is not None:
+    if field_body(central, PADDING_FIELD_ID) is not None:
         yield "PAD-LOCAL-ONLY", "its directory entry has a padding field too"
 
 

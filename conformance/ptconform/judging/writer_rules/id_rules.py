@@ -42,14 +42,18 @@ def _foldable(written: Written, id_part: Part) -> list[tuple[str, int]]:
     for part in sorted(written.parts, key=lambda part: part.header_offset):
         if part.header_offset >= id_part.header_offset:
             break
-        is_folded = part.size >= 8 and part.central.method == STORED
-        stored = written.data.read(part.offset, 8) if is_folded else b""
-        for origin, start in (("name", part.full_name[:8]), ("payload", stored)):
-            if len(start) == 8 and start.startswith(DESCRIPTOR_32.magic):
-                values.append((origin, int.from_bytes(start[4:], "little")))
+        if part.full_name.startswith(DESCRIPTOR_32.magic):
+            values += _false_crc("name", part.full_name[:8])
+        if part.size >= 8 and part.central.method == STORED:
+            values += _false_crc("payload", written.data.read(part.offset, 8))
         if part.size:
             values.append(("crc", part.central.crc))
     return values
+
+
+def _false_crc(origin: str, start: bytes) -> list[tuple[str, int]]:
+    is_like = len(start) == 8 and start.startswith(DESCRIPTOR_32.magic)
+    return [(origin, int.from_bytes(start[4:], "little"))] * is_like
 
 
 def _fold(values: list[tuple[str, int]], origins: set[str]) -> int:

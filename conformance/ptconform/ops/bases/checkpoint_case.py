@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 import msgspec
@@ -14,7 +14,7 @@ from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.building.scripts import torchscript
 from ptconform.building.scripts.evaluator import Script, evaluate
 from ptconform.files.sparse import SparseFile
-from ptconform.ops.interface import BULK_PATIENCE, Bench, Case, FileName, Golden
+from ptconform.ops.interface import BULK_PATIENCE, Bench, Case, FileName, Golden, Prepared
 from ptconform.quoting import brief
 from ptconform.verdict import Outcome, Verdict
 
@@ -116,16 +116,9 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         name = PurePosixPath(self.file_name).name
         return builder.build(value, self.file, name.rpartition(".")[0] or name)
 
-    def prepare(self) -> tuple[Script, SparseFile]:
-        """With the script, which is not evaluated again while it is held."""
+    def prepare(self) -> Prepared:
         script = evaluate(self.value)
-        return script, self.built(script.value)
-
-    def placed(self, bench: Bench) -> Path:
-        path = bench.path_for(self.file_name)
-        _, file = bench.prepared
-        file.write(path)
-        return path
+        return Prepared(self.built(script.value), script)
 
     def judged(self, answer: Answer, judge: Callable[[Any], Verdict], bench: Bench) -> Verdict:
         """`judge` holds the answer to one value."""

@@ -67,7 +67,7 @@ class ReadingCase(CheckpointCase, frozen=True, kw_only=True):
 
     def attempt(self, bench: Bench) -> Verdict:
         sent = self.sent()
-        reply = bench.ask(self.op, self.placed(bench), sent)
+        reply = bench.ask(self.op, bench.place(self.file_name), sent)
         answers = for_each_call(reply, sent)
         verdicts = [
             self._judge_answer(call, answer, bench, alone=not isinstance(reply, Answer))

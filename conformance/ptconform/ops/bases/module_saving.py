@@ -8,6 +8,7 @@ from typing import Any
 import ptref
 from ptconform.adapter.messages import Answer
 from ptconform.building import needs
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import compare_values
 from ptconform.judging.writer_rules import flatbuffer_rules, module_rules
@@ -15,7 +16,7 @@ from ptconform.ops.bases import module_needs
 from ptconform.ops.bases.saved_checkpoints import bounded
 from ptconform.ops.bases.saving_case import SavingCase, output
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
-from ptconform.ops.interface import Bench
+from ptconform.ops.interface import Bench, Prepared
 from ptconform.quoting import brief
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
@@ -58,6 +59,9 @@ class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
 
     def features_of_value(self, prefix: str, *free: str) -> set[str]:
         return module_needs.coarser(needs.traits(self.value).features, prefix, free)
+
+    def prepare(self) -> Prepared:
+        return Prepared(kept=evaluate(self.value))
 
     def is_bulky(self) -> bool:
         return needs.traits(self.value).is_bulky

@@ -53,7 +53,7 @@ class LazyCase(CheckpointCase, frozen=True, kw_only=True):
         first = bench.ask(self.op, other, [calls.Describe(), calls.Fetch("w")])
         if isinstance(first, Answer) and first.kind == "unsupported":
             return Verdict(Outcome.UNSUPPORTED, detail=first.content)
-        path = self.placed(bench)
+        path = bench.place(self.file_name)
         sent = [calls.LoadOther(str(other)) if c == calls.LoadOther() else c for c in self.calls]
         before = _measure(path, bench)
         reply = bench.ask(self.op, path, sent)

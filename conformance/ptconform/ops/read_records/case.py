@@ -10,8 +10,7 @@ from ptconform.building.archives.contents import Specimen
 from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS
 from ptconform.building.archives.recipe import Archive
 from ptconform.catalog.features import feature_of_call
-from ptconform.files.sparse import SparseFile
-from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
+from ptconform.ops.interface import Bench, Case, FileName, Golden, Prepared, without_some
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
 from ptconform.ops.read_records.judge import Exam, Question, judge, judge_survival
 from ptconform.ops.read_records.model import ReaderModel
@@ -103,14 +102,12 @@ class ReadCase(Case, frozen=True, kw_only=True):
         file_needs = frozenset({self.op, *self.features, *self._file_features()})
         return Exam(model, questions, self.expect, self.needs(), file_needs)
 
-    def prepare(self) -> tuple[SparseFile, Exam]:
+    def prepare(self) -> Prepared:
         specimen = self.specimen()
-        return specimen.file, self.exam(specimen)
+        return Prepared(specimen.file, self.exam(specimen))
 
     def attempt(self, bench: Bench) -> Verdict:
-        file, exam = bench.prepared
-        path = bench.path_for(self.file_name)
-        file.write(path)
+        path, exam = bench.place(self.file_name), bench.prepared.kept
         reply = bench.ask(self.op, path, [question.call for question in exam.questions])
         if self.any_answer:
             return judge_survival(reply)

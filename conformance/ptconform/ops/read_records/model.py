@@ -86,7 +86,7 @@ class ReaderModel:
 
     def _listing(self) -> Permitted:
         names = [record.name.decode("utf-8", "replace") for record in self._specimen.records]
-        names = [name for name in names if not self._hidden(name)]
+        names = [name for name in names if not self._hidden(name)] if self.filtering else names
         listings = [names]
         for shorten in (_without_folder_entry, _without_directories, _without_repeats):
             listings += [shorter for full in listings if (shorter := shorten(full)) not in listings]
@@ -175,7 +175,7 @@ def _without_folder_entry(names: list[str]) -> list[str]:
 
 
 def _without_directories(names: list[str]) -> list[str]:
-    return [name for name in names if not _is_directory(name)]
+    return [name for name in names if name and name[-1] != "/"]
 
 
 def _without_repeats(names: list[str]) -> list[str]:

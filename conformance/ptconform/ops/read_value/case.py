@@ -28,7 +28,7 @@ class ValueCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "read_value"
 
     def attempt(self, bench: Bench) -> Verdict:
-        path = self.placed(bench)
+        path = bench.place(self.file_name)
         answer = bench.ask_once(self.op, path, "value", {})
         return self.judged(answer, lambda v: judge_graph(v, answer.content, self, bench), bench)
 

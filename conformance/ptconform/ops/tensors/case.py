@@ -39,7 +39,7 @@ class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "tensors"
 
     def attempt(self, bench: Bench) -> Verdict:
-        path = self.placed(bench)
+        path = bench.place(self.file_name)
         answer = bench.ask_once(self.op, path, "tensors", {})
         big_endian = self.file.big_endian
         return self.judged(

@@ -10,7 +10,7 @@ import msgspec
 from ptconform.building import builder
 from ptconform.building.modules.records import FIRST_COUNTING, LITE_VERSION
 from ptconform.building.recipe import AS_SCRIPT, MODULE_FORMATS, Form
-from ptconform.building.scripts.evaluator import Script, evaluate
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.files.sparse import SparseFile
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import function_differences
@@ -18,7 +18,7 @@ from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.module_saving import ModuleSavingCase, extra_file_differences, held
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.bases.saved_checkpoints import bounded
-from ptconform.ops.interface import Bench, Golden
+from ptconform.ops.interface import Bench, Golden, Prepared
 from ptconform.quoting import first_difference, quoted
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
@@ -111,13 +111,11 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
             [function_fields(f, Grapher(bounded, copies=True)) for f in both[1]],
         )
 
-    def prepare(self) -> tuple[Script, SparseFile]:
-        return evaluate(self.value), self._original()
+    def prepare(self) -> Prepared:
+        return Prepared(self._original(), evaluate(self.value))
 
     def attempt(self, bench: Bench) -> Verdict:
-        original, path = bench.path_for("original.pt"), bench.path_for("model.pt")
-        _, file = bench.prepared
-        file.write(original)
+        original, path = bench.place("original.pt"), bench.path_for("model.pt")
         answer = bench.ask_once(
             self.op, path, "written", self._fields() | {"original": str(original)}
         )

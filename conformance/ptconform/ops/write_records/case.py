@@ -80,12 +80,9 @@ class WriteCase(Case, frozen=True, kw_only=True):
         shown = sent if len(sent) <= 12 else [*sent[:6], f"{len(sent) - 9} more", *sent[-3:]]
         return brief(f"{self.file_name}: " + "; ".join(map(str, shown)), 600)
 
-    def prepare(self) -> list[Call]:
-        return expand(self.calls)
-
     def attempt(self, bench: Bench) -> Verdict:
         path = bench.path_for(self.file_name)
-        sent = bench.prepared
+        sent = expand(self.calls)
         model = WriterModel(self.file_name)
         verdict, closed = self._write(path, sent, model, bench)
         if not closed or verdict.outcome is not Outcome.PASS:

@@ -48,7 +48,7 @@ class WriterModel:
             )
         match call:
             case calls.Add():
-                if (demand := self._demand_on_record(_wanted(call))) is not ACCEPT:
+                if (demand := self._demand_on_record(call)) is not ACCEPT:
                     return demand
             case calls.SetAlignment(alignment=0):
                 return Demand("reject", "PAD-ZERO")
@@ -60,17 +60,19 @@ class WriterModel:
             return Demand("either", "PAD-OVERFLOW")
         return Demand("either", "VERSION-UNKNOWN") if self.version > 10 else ACCEPT
 
-    def _demand_on_record(self, record: Wanted) -> Demand:
+    def _demand_on_record(self, record: calls.Add) -> Demand:
         full_name = f"{self.folder}/{record.name}"
         if record.name in self.records:
             return Demand("reject", "NAME-UNIQUE")
         if len(full_name.encode()) > MAX_16:
             return Demand("reject", "NAME-LIMIT")
-        if record.size and full_name.endswith("/"):
+        if full_name.endswith("/") and _wanted(record).size:
             return Demand("reject", "NAME-SLASH")
         if "\0" in full_name:
             return Demand("either", "NAME-NUL")
-        if record.name in VERSION_NAMES and not re.fullmatch(rb"([1-9]|10)\n?", record.data):
+        if record.name in VERSION_NAMES and not re.fullmatch(
+            rb"([1-9]|10)\n?", _wanted(record).data
+        ):
             return Demand("either", "VERSION-UNKNOWN")
         return ACCEPT
 
@@ -79,10 +81,10 @@ class WriterModel:
         match call:
             case _ if self.closed:
                 pass
-            case calls.Add() if call.name == ID_NAME:
-                self.dropped_ids.append(_wanted(call).data)
-            case calls.Add():
+            case calls.Add() if call.name != ID_NAME:
                 self.records[call.name] = _wanted(call)
+            case calls.Add():
+                self.dropped_ids.append(_wanted(call).data)
             case calls.SetAlignment():
                 self.alignment = call.alignment
             case calls.SkipCrc():

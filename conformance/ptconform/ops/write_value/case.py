@@ -13,7 +13,7 @@ from ptconform.ops.bases import save_requests
 from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.saved_checkpoints import judge_save
 from ptconform.ops.bases.saving_case import SavingCase, output
-from ptconform.ops.interface import Bench, FileName, Golden
+from ptconform.ops.interface import Bench, FileName, Golden, Prepared
 from ptconform.quoting import first_difference
 from ptconform.verdict import Outcome, Verdict
 from ptref.container.names import STREAM_FOLDER, folder_for
@@ -30,6 +30,9 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
 
     def _own_features(self) -> set[str]:
         return save_requests.saving_features(needs.traits(self.value).features)
+
+    def prepare(self) -> Prepared:
+        return Prepared(kept=evaluate(self.value))
 
     def is_bulky(self) -> bool:
         return needs.traits(self.value).is_bulky
