@@ -21,7 +21,7 @@ from ptref.values.memory import Memory, Payload
 FORMATS = {
     "zip": "ZIP checkpoint",
     "legacy": "legacy stream",
-    "tar": "tar checkpoint",
+    "tar": "tar file",
     "cpp-pickle": "checkpoint of torch::pickle_save",
     "script": "TorchScript archive",
     "lite": "lite archive",
