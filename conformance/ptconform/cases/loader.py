@@ -139,8 +139,7 @@ def _resolved(entry: Entry, by_id: dict[str, Entry]) -> Entry:
 
 def _rehearsal(case: Case) -> str | None:
     try:
-        case.needs()
-        case.golden()
+        case.rehearse()
     except RecipeError as error:
         return str(error)
     except MISTAKES as error:

@@ -31,6 +31,7 @@ LARGE_PATIENCE = 60
 BULK_PATIENCE = 6
 
 _PORTABLE_NAME = re.compile(r"(input|model|stream|original)\.(pt|ptl|bin)")  # Not worth a trial.
+_LARGEST_KEPT = 1 << 14
 _NAME_ERRORS = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG)
 
 
@@ -51,7 +52,7 @@ class UnusableNameError(Exception):
 
 @dataclass(frozen=True)
 class Prepared:
-    """The part of one attempt that needs no adapter."""
+    """The part of an attempt that needs no adapter. Attempts can share one, so leave it be."""
 
     file: SparseFile = NO_FILE
     kept: Any = None  # What else the case wants back, or kept alive.
@@ -161,6 +162,17 @@ class Case(
     def describe(self) -> str:
         """One line on what the adapter is given."""
         raise NotImplementedError
+
+    def rehearse(self) -> None:
+        """Raises what a mistake in the case would raise later. A small file is kept for its turn."""
+        self.needs()
+        made = vars(self)["_rehearsed"] = self.prepare()
+        self.golden()
+        if made.file.held_bytes > _LARGEST_KEPT or self.is_bulky():
+            del vars(self)["_rehearsed"]
+
+    def prepared(self) -> Prepared:
+        return vars(self).get("_rehearsed") or self.prepare()
 
     def prepare(self) -> Prepared:
         """It may be called long before the attempt, which then finds the result on its bench."""

@@ -28,7 +28,7 @@ class Lookahead:
             self._release(case)  # If it was not sent after all.
 
     def take(self, case: Case) -> Prepared:
-        return self._release(case) or case.prepare()
+        return self._release(case) or case.prepared()
 
     def prepare_one(self) -> bool:
         """False if there is nothing to do for now."""
@@ -39,7 +39,7 @@ class Lookahead:
         with contextlib.suppress(SetupError):  # It is raised again in the case's own turn.
             if self._will_be_sent(case):
                 case.needs()
-                self._ready[case.id] = prepared = case.prepare()
+                self._ready[case.id] = prepared = case.prepared()
                 self._bytes += _size(prepared)
         return True
 

@@ -179,7 +179,7 @@ class Session:
             with self._workspace.folder() as folder:
                 try:
                     askers = (ask, ask_once, adapter.session_id)
-                    prepared = ahead.take(case) if ahead else case.prepare()
+                    prepared = ahead.take(case) if ahead else case.prepared()
                     bench = Bench(
                         folder, self._assumed_claims, *askers, prepared, self._target.by_content
                     )

@@ -157,14 +157,14 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def golden(self) -> Golden:
-        script = evaluate(self.value)
+        script, file = evaluate(self.value), self.prepared().file
         listed: dict[str, Any] = {"made_by": self.describe(), "file_name": self.file_name}
         listed |= {"any_answer": True} if self.any_answer else self.expectation(script.value)
         for key, others in (("allowed", self.allow), ("tolerated", self.tolerate)):
             if others:
                 listed[key] = [self.expectation(evaluate(each).value) for each in others]
         if self.file.capture:
-            return Golden(listed, self.built(script.value), "captured")
+            return Golden(listed, file, "captured")
         imitated = self.imitates or script.imitated or self.file.big_endian
         imitated = imitated or self.file.format == "tar" or "python2" in self.file.habits
-        return Golden(listed, self.built(script.value), "imitated" if imitated else "built")
+        return Golden(listed, file, "imitated" if imitated else "built")

@@ -104,10 +104,10 @@ class ReadCase(Case, frozen=True, kw_only=True):
 
     def prepare(self) -> Prepared:
         specimen = self.specimen()
-        return Prepared(specimen.file, self.exam(specimen))
+        return Prepared(specimen.file, specimen)
 
     def attempt(self, bench: Bench) -> Verdict:
-        path, exam = bench.place(self.file_name), bench.prepared.kept
+        path, exam = bench.place(self.file_name), self.exam(bench.prepared.kept)
         reply = bench.ask(self.op, path, [question.call for question in exam.questions])
         if self.any_answer:
             return judge_survival(reply)
@@ -129,7 +129,7 @@ class ReadCase(Case, frozen=True, kw_only=True):
                 yield msgspec.structs.replace(self, archive=archive)
 
     def golden(self) -> Golden:
-        specimen = self.specimen()
+        specimen = self.prepared().kept
         exam = self.exam(specimen)
         if self.any_answer:
             asked = [msgspec.to_builtins(question.call) for question in exam.questions]

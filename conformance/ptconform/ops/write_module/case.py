@@ -122,4 +122,4 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
         return self.judged(answer, path, self.file.format, self._findings, bench)
 
     def golden(self) -> Golden:
-        return Golden(self._fields(), self._original())
+        return Golden(self._fields(), self.prepared().file)
