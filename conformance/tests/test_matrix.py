@@ -86,8 +86,8 @@ BLAME = {
         {"tar": "9 refused", "flags": "3 wrong"},
     ),
     "a validation that is not made is no refusal": (
-        cases(1, "unsupported", "check.crc", expect="reject", detail="load: expected a refusal")
-        + cases(1, "unsupported", "inert", expect="either", detail="x: it is not in the file")
+        cases(1, "unsupported", "check.crc", expect="reject", unchecked=True)
+        + cases(1, "unsupported", "inert", expect="either", unchecked=True)
         + cases(1, "inconclusive", "check.tar", expect="reject"),
         {"check.crc": "1 unchecked", "inert": "1 unchecked", "check.tar": "1 undecided"},
     ),

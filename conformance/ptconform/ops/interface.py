@@ -164,7 +164,7 @@ class Case(
         raise NotImplementedError
 
     def rehearse(self) -> None:
-        """Raises what a mistake in the case would raise later. A small file is kept for its turn."""
+        """Raises for any mistake in the case. A small file is kept for its turn."""
         self.needs()
         made = vars(self)["_rehearsed"] = self.prepare()
         self.golden()
