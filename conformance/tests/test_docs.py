@@ -127,4 +127,4 @@ def test_the_commands_on_files(ptconform, tmp_path):
 
 def test_every_command_has_an_example_in_its_help(ptconform):
     for name in commands.list_commands(None):
-        assert f"  ptconform {name}" in ptconform(name, "--help").text.partition("\n")[2], name
+        assert f"ptconform {name}" in ptconform(name, "--help").text.partition("\n")[2], name

@@ -167,6 +167,8 @@ def test_convert_leaves_no_partial_output(tmp_path, trouble):
     elif trouble == "interrupt":
         with_hole(tmp_path / "a.pt", (1 << 31) - 1)
     pipes = {"stderr": subprocess.PIPE, "text": True, "cwd": tmp_path}
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*PTCONFORM, "convert", "a.pt", "b.pt"], **pipes) as process:
         if trouble == "full disk":
             resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (50_000, 50_000))

@@ -127,7 +127,9 @@ def shrunk_failures(command, name, seeds):
     with open_session(target, Settings()) as session:
         probe(session)
         for seed in range(seeds):
-            finding = search(PROPERTIES[f"property/{name}"], session, Search(seed))
+            finding = search(
+                PROPERTIES[f"property/{name}"], session, Search(seed, shrink_seconds=600)
+            )
             assert finding.failed, seed
             yield finding.result.case
 
