@@ -11,6 +11,7 @@ from ptconform.building import builder
 from ptconform.cases import loader
 from ptconform.errors import RecipeError
 from ptconform.files import yaml_document
+from ptconform.ops.interface import Prepared
 from ptconform.ops.tensors.case import TensorsCase
 from ptconform.run import ahead
 from ptconform.run.runner import Settings, open_session
@@ -67,6 +68,18 @@ def test_looking_ahead_keeps_the_order_and_holds_only_so_much(monkeypatch):
         seen.append(each)
         assert [lookahead.prepare_one(), lookahead.prepare_one()] == [each != cases[-1], False]
     assert seen == cases
+
+
+def test_a_bulky_case_is_prepared_only_when_it_is_next(monkeypatch):
+    cases = [case(0), case(1), case(2, "[torch.zeros(100000)]"), case(3)]
+    prepared = []
+    monkeypatch.setattr(TensorsCase, "prepare", lambda c: prepared.append(c.id) or Prepared())
+    lookahead = ahead.Lookahead(cases, lambda _: True)
+    for each in lookahead:
+        lookahead.take(each)
+        while lookahead.prepare_one():
+            pass
+    assert prepared == ["own/0", "own/1", "own/3", "own/2"]
 
 
 def test_a_mistake_that_is_met_ahead_waits_for_its_turn():

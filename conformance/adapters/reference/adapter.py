@@ -177,7 +177,7 @@ def reply_to(line: bytes) -> str:
 
 
 def serve() -> None:
-    gc.set_threshold(100_000)  # Archives of 65,536 entries make many objects, and no cycles.
+    gc.set_threshold(500_000)  # Archives of 65,536 entries make many objects, and no cycles.
     for line in filter(bytes.strip, sys.stdin.buffer):
         sys.stdout.write(reply_to(line) + "\n")
         sys.stdout.flush()

@@ -77,8 +77,8 @@ class Workspace:
         if folder.is_symlink():  # What it leads to is not the run's.
             return
         try:
-            for path in folder.iterdir():
-                path.unlink()
+            for name in os.listdir(folder):
+                os.unlink(os.path.join(folder, name))
             self._emptied.append(folder)
         except OSError:
             shutil.rmtree(folder, ignore_errors=True)

@@ -79,6 +79,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(100_000)  # Archives of 65,536 entries make many objects, and no cycles.
+    gc.set_threshold(500_000)  # Archives of 65,536 entries make many objects, and no cycles.
     signal.signal(signal.SIGTERM, _interrupt)
     ptconform(prog_name="ptconform")

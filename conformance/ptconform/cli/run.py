@@ -1,5 +1,6 @@
 """ptconform run"""
 
+import gc
 import re
 import sys
 import time
@@ -95,6 +96,7 @@ def run_command(
     full = len(selected) == len(cases)
 
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # The cases stay to the end, so no collection needs to look at them.
     started = time.monotonic()
     click.echo(f"{plain(target.name)}: {len(selected)} of {len(cases)} cases")
     settings = Settings(jobs, large, keep)

@@ -17,13 +17,15 @@ class Lookahead:
     def __init__(self, cases: Sequence[Case], will_be_sent: Callable[[Case], bool]) -> None:
         self._cases = cases
         self._will_be_sent = will_be_sent
+        self._turn = 0
+        self._put_off: set[int] = set()  # Bulky ones, which would leave no room for the others.
         self._next = 0  # The first case that has neither had its turn nor been prepared.
         self._ready: dict[str, Prepared] = {}
         self._bytes = 0
 
     def __iter__(self) -> Iterator[Case]:
         for number, case in enumerate(self._cases):
-            self._next = max(self._next, number + 1)
+            self._turn, self._next = number, max(self._next, number + 1)
             yield case
             self._release(case)  # If it was not sent after all.
 
@@ -32,16 +34,26 @@ class Lookahead:
 
     def prepare_one(self) -> bool:
         """False if there is nothing to do for now."""
-        if self._next == len(self._cases) or self._bytes >= _MOST_BYTES:
+        if (number := self._turn + 1) in self._put_off:
+            self._put_off.remove(number)
+        elif self._next < len(self._cases) and self._bytes < _MOST_BYTES:
+            number, self._next = self._next, self._next + 1
+        else:
             return False
-        case = self._cases[self._next]
-        self._next += 1
         with contextlib.suppress(SetupError):  # It is raised again in the case's own turn.
-            if self._will_be_sent(case):
-                case.needs()
-                self._ready[case.id] = prepared = case.prepared()
-                self._bytes += _size(prepared)
+            self._prepare(number)
         return True
+
+    def _prepare(self, number: int) -> None:
+        case = self._cases[number]
+        if not self._will_be_sent(case):
+            return
+        case.needs()
+        if number > self._turn + 1 and case.is_bulky():
+            self._put_off.add(number)
+        else:
+            self._ready[case.id] = prepared = case.prepared()
+            self._bytes += _size(prepared)
 
     def _release(self, case: Case) -> Prepared | None:
         if prepared := self._ready.pop(case.id, None):

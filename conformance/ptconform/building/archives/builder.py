@@ -4,13 +4,14 @@ The builder notes each record as it places it, so no expectation passes through 
 """
 
 import struct
+from operator import attrgetter
 
 import msgspec
 from zlib_ng import zlib_ng
 
 from ptconform.building.archives import deflate, filler
 from ptconform.building.archives.contents import Held, Specimen
-from ptconform.building.archives.framing import Facts, Frame, frame, plain_frames
+from ptconform.building.archives.framing import Facts, Frame, frame, plain_frame
 from ptconform.building.archives.recipe import NO_STYLE, Archive, Data, Patch, Record, Style
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
@@ -18,7 +19,7 @@ from ptref.container import layout, serialization_id
 from ptref.container.layout import MAX_16, MAX_32
 
 _ENCODERS = {"fixed": deflate.fixed_huffman, "blocks": deflate.stored_blocks}
-_FRAME_ROOM = 100  # More than a plain record takes beside its name and its filler.
+_style_of = attrgetter(*Style.__struct_fields__[len(Data.__struct_fields__) :])
 _MARK = 16  # Bytes of noise at each end of a hole and at each 2 GiB, so that reads can be checked.
 
 
@@ -70,6 +71,10 @@ def _styled(record: Record, each: Style) -> Record:
     return msgspec.structs.replace(record, **changes)
 
 
+def _has_no_style(record: Record) -> bool:
+    return bool(_style_of(record) == _style_of(NO_STYLE))
+
+
 class _Builder:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
@@ -94,12 +99,14 @@ class _Builder:
         record = _styled(record, self._archive.each)
         name = record.name.encode() + bytes.fromhex(record.name_hex)
         self._write(filler.noise(b"gap", record.gap))
+        add_data = self._add_plain if _has_no_style(record) else self._add_data
         if record.series is not None:
-            self._add_series(record)
+            for numbered, data in filler.series(record.name, record.series):
+                add_data(numbered.encode(), data, record)
         elif record.hole is not None or record.until is not None:
             self._add_hole(name, record)
         else:
-            self._add_data(name, bytes_of(record, name), record)
+            add_data(name, bytes_of(record, name), record)
 
     def add_closing_records(self) -> None:
         omitted, present = self._archive.omit, set(self._names)
@@ -138,27 +145,22 @@ class _Builder:
         )
         self._note(parts, style, held, [*serialization_id.false_crcs(body), crc])
 
-    def _add_series(self, record: Record) -> None:
-        series = filler.series(record.name, record.series or 0)
-        is_plain = record == Record(name=record.name, series=record.series) and not self._uncounted
-        longest = len(self._folder + record.name.encode()) + self._archive.alignment + _FRAME_ROOM
-        if is_plain and self._position + len(series) * longest < MAX_32:
-            self._add_plain([name.encode() for name, _ in series], [data for _, data in series])
+    def _add_plain(self, name: bytes, data: bytes, style: Style) -> None:
+        """What `_add_data` does for a record with no style, in a third of the time."""
+        base, extent = self._extents[-1]
+        start, size = base + len(extent), len(data)
+        if start >= MAX_32 or self._uncounted or not size or name[-1:] in b"/":
+            self._add_data(name, data, style)
             return
-        for name, data in series:
-            self._add_data(name.encode(), data, record)
-
-    def _add_plain(self, names: list[bytes], payloads: list[bytes]) -> None:
-        crcs = [*map(zlib_ng.crc32, payloads)] if self._archive.crc else [0] * len(names)
-        records = zip((self._folder + name for name in names), crcs, strict=True)
-        size, (base, extent) = filler.SERIES_SIZE, self._extents[-1]
-        frames = plain_frames(records, size, self._position, self._archive.alignment)
-        for name, data, (before, after, entry) in zip(names, payloads, frames, strict=True):
-            start = base + len(extent)
-            extent += before + data + after
-            self._listed.append((entry, Held(name, data, size, start, start + len(before))))
-        self._names += names
-        self._folded += crcs
+        crc = zlib_ng.crc32(data) if self._archive.crc else 0
+        before, after, entry = plain_frame(
+            self._folder + name, crc, size, start, self._archive.alignment
+        )
+        extent += before + data + after
+        self._listed.append((entry, Held(name, data, size, start, start + len(before))))
+        self._names.append(name)
+        self._folded += serialization_id.false_crcs(data)
+        self._folded.append(crc)
 
     def _add_hole(self, name: bytes, record: Record) -> None:
         size = self._size_until(name, record, record.until) if record.until else record.hole or 0

@@ -2,8 +2,6 @@
 
 import hashlib
 
-SERIES_SIZE = 3
-
 _WORDS = b"tensor storage weight bias layer stride offset self return forward 0 1".split()
 _WORD_OF_BYTE = [_WORDS[byte % len(_WORDS)].decode() for byte in range(256)]
 
@@ -19,4 +17,4 @@ def prose(seed: bytes, length: int) -> bytes:
 
 def series(name: str, count: int) -> list[tuple[str, bytes]]:
     """Numbered names, each with a payload that no other has."""
-    return [(f"{name}{number}", number.to_bytes(SERIES_SIZE, "little")) for number in range(count)]
+    return [(f"{name}{number}", number.to_bytes(3, "little")) for number in range(count)]

@@ -1,7 +1,6 @@
 """The bytes around one payload: local header, descriptor and directory entry, in any style."""
 
 import struct
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +9,8 @@ from ptref.container import layout
 from ptref.container.layout import MAX_32
 
 _PLAIN_FLAGS = layout.FLAG_UTF8 | layout.FLAG_DESCRIPTOR
+_DESCRIPTOR_CRC = layout.Descriptor._fields.index("crc")
+_CENTRAL_CRC, _CENTRAL_OFFSET = map(layout.CentralHeader._fields.index, ("crc", "header_offset"))
 
 
 class Facts(NamedTuple):
@@ -48,29 +49,32 @@ def frame(facts: Facts, style: Style, alignment: int) -> Frame:
     )
 
 
-def plain_frames(
-    records: Iterable[tuple[bytes, int]], size: int, offset: int, alignment: int
-) -> Iterator[tuple[bytes, bytes, bytes]]:
-    """As `frame`, for small stored records of one size that follow each other with no style.
-
-    Each is a full name and a CRC. This is quick enough for 65,536 of them.
-    """
-    descriptor = [*layout.Descriptor(compressed_size=size, size=size)]
-    central = [*layout.CentralHeader(flags=_PLAIN_FLAGS, compressed_size=size, size=size)]
-    its_crc = layout.Descriptor._fields.index("crc")
-    crc_at, length_at, offset_at = map(
-        layout.CentralHeader._fields.index, ("crc", "name_length", "header_offset")
+def plain_frame(
+    name: bytes, crc: int, size: int, offset: int, alignment: int
+) -> tuple[bytes, bytes, bytes]:
+    """As `frame` for a small stored record with no style, and quick enough for 65,536 of them."""
+    local, extra = _plain_local_header(offset % alignment, len(name), alignment)
+    descriptor, central = _plain_headers(size, len(name))
+    descriptor, central = descriptor.copy(), central.copy()
+    descriptor[_DESCRIPTOR_CRC] = central[_CENTRAL_CRC] = crc
+    central[_CENTRAL_OFFSET] = offset
+    return (
+        local + name + extra,
+        layout.DESCRIPTOR_32.pack(tuple(descriptor)),
+        layout.CENTRAL_HEADER.pack(tuple(central)) + name,
     )
-    for name, crc in records:
-        local, extra = _plain_local_header(offset % alignment, len(name), alignment)
-        descriptor[its_crc] = central[crc_at] = crc
-        central[length_at], central[offset_at] = len(name), offset
-        before, after = local + name + extra, layout.DESCRIPTOR_32.pack(tuple(descriptor))
-        yield before, after, layout.CENTRAL_HEADER.pack(tuple(central)) + name
-        offset += len(before) + size + len(after)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
+def _plain_headers(size: int, name_length: int) -> tuple[list[int], list[int]]:
+    """The fields of the descriptor and of the entry, but for the CRC and the offset."""
+    central = layout.CentralHeader(
+        flags=_PLAIN_FLAGS, compressed_size=size, size=size, name_length=name_length
+    )
+    return [*layout.Descriptor(compressed_size=size, size=size)], [*central]
+
+
+@lru_cache(maxsize=1024)
 def _plain_local_header(offset: int, name_length: int, alignment: int) -> tuple[bytes, bytes]:
     """The bytes before the name and those after it, which nearly all of a series share."""
     extra = _padding(offset, name_length, alignment)

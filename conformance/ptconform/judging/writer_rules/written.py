@@ -3,7 +3,7 @@
 import errno
 import os
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import BinaryIO
@@ -226,10 +226,8 @@ def _fields(extra: bytes) -> Fields | None:
     return tuple(fields) if at == len(extra) else None
 
 
-def _true_values(name: bytes, central: layout.CentralHeader, fields: Fields) -> list[int]:
-    values = [central.size, central.compressed_size, central.header_offset]
-    if MAX_32 not in values:
-        return values
+def _widened(name: bytes, stated: Sequence[int], fields: Fields) -> list[int]:
+    values = list(stated)
     marked = [index for index, value in enumerate(values) if value == MAX_32]
     body = field_body(fields, layout.ZIP64_FIELD_ID)
     if body is None or len(body) < 8 * len(marked):
@@ -244,7 +242,10 @@ def _true_values(name: bytes, central: layout.CentralHeader, fields: Fields) -> 
 def _part(
     data: Bytes, name: bytes, central: layout.CentralHeader, fields: Fields, follows: int
 ) -> Part:
-    size, compressed_size, header_offset = _true_values(name, central, fields)
+    values: Sequence[int] = (central.size, central.compressed_size, central.header_offset)
+    size, compressed_size, header_offset = (
+        _widened(name, values, fields) if MAX_32 in values else values
+    )
     if header_offset != follows and header_offset == follows & MAX_32:
         detail = f"its header is at {follows}; this offset was cut to 32 bits"
         raise _unparsable("ZIP64-DUE", name, header_offset, detail)
@@ -272,7 +273,8 @@ def _part(
             )
             raise _unparsable("ZIP-DESCRIPTOR", name, header_offset, detail)
         end, descriptor = end + shape.size, shape.unpack(raw)
-    local_name = name if rest[: local.name_length] == name else rest[: local.name_length]
+    local_name = rest[: local.name_length]
+    local_name = name if local_name == name else local_name  # One copy, where they are equal.
     return Part(
         name, central, fields, size, compressed_size, header_offset,
         local, local_name, local_fields, offset, descriptor, end,
