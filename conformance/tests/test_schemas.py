@@ -17,7 +17,7 @@ from ptconform.catalog.features import all_features
 from ptconform.ops.table import CASE_TYPES
 from ptconform.publishing.export import export_index
 from ptconform.publishing.export.selection import Filter, select
-from ptconform.publishing.schemas import calls, published
+from ptconform.publishing.schemas import published
 from ptconform.run.runner import Settings, open_session
 
 NAMES = [name.removesuffix(".schema.json") for name in published.files()]
@@ -80,8 +80,8 @@ def test_each_is_a_schema_with_patterns_for_any_language(name):
 
 def test_every_call_of_a_feature_has_its_schema():
     for feature in all_features().values():
-        if feature.op in calls.MODULES:
-            assert set(feature.calls) <= set(calls.of_op(feature.op))
+        if calls := CASE_TYPES[feature.op].schemas().calls:
+            assert set(feature.calls) <= set(calls)
 
 
 def test_real_requests_and_replies(varied):
@@ -104,7 +104,9 @@ def test_real_requests_and_replies(varied):
         for call, answer in zip(request.get("calls", ()), reply.get("results", ()), strict=False):
             validator("reply", f"{op}.{call['call']}").validate(answer)
             answered |= {f"{op}.{call['call']}"} if "value" in answer else set()
-    every_call = {f"{op}.{name}" for op in calls.MODULES for name in calls.of_op(op)}
+    every_call = {
+        f"{op}.{name}" for op, kind in CASE_TYPES.items() for name in kind.schemas().calls
+    }
     assert answered == {*CASE_TYPES, *every_call}
 
 

@@ -9,6 +9,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import msgspec
 
 from ptconform.quoting import brief, quoted
+from ptconform.schemas import terms, values
+from ptconform.schemas.terms import Keys, Schema
 from ptconform.verdict import Outcome
 
 Message = dict[str, Any]
@@ -31,20 +33,33 @@ def protocol_error(detail: str) -> AdapterError:
 class ValueType:
     description: str
     accepts: Callable[[Any], bool]
+    schema: Schema
+
+
+def judged(schema: Schema) -> ValueType:
+    return ValueType("any value, which its judge checks", lambda value: True, schema)
 
 
 def _is_hex(value: object) -> bool:
     return isinstance(value, str) and len(value) % 2 == 0 and not re.search("[^0-9a-fA-F]", value)
 
 
-NULL = ValueType("null", lambda value: value is None)
-ANY = ValueType("any value, which its judge checks", lambda value: True)
-BOOLEAN = ValueType("true or false", lambda value: isinstance(value, bool))
-NUMBER = ValueType("a number", lambda value: type(value) in (int, float))
-TEXT = ValueType("a string", lambda value: isinstance(value, str))
-HEX = ValueType("a string of hex digit pairs", _is_hex)
-TEXTS = ValueType("a list of strings", lambda v: isinstance(v, list) and all(map(TEXT.accepts, v)))
-HEXES = ValueType("a list of hex strings", lambda v: isinstance(v, list) and all(map(_is_hex, v)))
+def list_of(description: str, accepts: Callable[[Any], bool], schema: Schema) -> ValueType:
+    def accepts_all(value: object) -> bool:
+        return isinstance(value, list) and all(map(accepts, value))
+
+    return ValueType(f"a list of {description}", accepts_all, terms.list_of(schema))
+
+
+NULL = ValueType("null", lambda value: value is None, terms.NULL)
+BOOLEAN = ValueType("true or false", lambda value: isinstance(value, bool), terms.BOOLEAN)
+NUMBER = ValueType("a number", lambda value: type(value) in (int, float), terms.WHOLE)
+TEXT = ValueType("a string", lambda value: isinstance(value, str), terms.TEXT)
+HEX = ValueType("a string of hex digit pairs", _is_hex, terms.HEX)
+TEXTS = list_of("strings", TEXT.accepts, terms.TEXT)
+HEXES = list_of("hex strings", _is_hex, terms.HEX)
+GRAPH = judged(values.NODE)
+TENSORS = judged(values.TENSORS)
 
 
 class Call(
@@ -57,6 +72,15 @@ class Call(
     """One call as it is sent. Its name is the class's, in snake case."""
 
     value_type: ClassVar[ValueType] = NULL
+    narrowed: ClassVar[Keys] = {}  # Where the type of a key says less than the protocol does.
+
+    @classmethod
+    def key_schemas(cls) -> Keys:
+        """All are sent, also those that have a default in a case."""
+        return {
+            key: cls.narrowed.get(key) or {k: v for k, v in schema.items() if k != "default"}
+            for key, schema in terms.of_type(cls)["properties"].items()
+        }
 
     @property
     def call(self) -> str:

@@ -14,6 +14,7 @@ from ptconform import __version__
 from ptconform.adapter.messages import Answer, Call, Message, Reply
 from ptconform.catalog.features import feature_of_rule
 from ptconform.files.sparse import SparseFile
+from ptconform.ops.schemas import Schemas
 from ptconform.verdict import Outcome, Verdict
 
 CaseId = Annotated[
@@ -191,4 +192,8 @@ class Case(
         raise NotImplementedError
 
     def golden(self) -> Golden:
+        raise NotImplementedError
+
+    @classmethod
+    def schemas(cls) -> Schemas:
         raise NotImplementedError

@@ -1,34 +1,15 @@
-"""Every op, by name."""
+"""Every op that spec/features.yaml names, with the kind of case in the folder of that name."""
 
+from importlib import import_module
+
+from ptconform.catalog.features import all_features
 from ptconform.ops.interface import Case
-from ptconform.ops.read_cpp.case import CppCase
-from ptconform.ops.read_lazily.case import LazyCase
-from ptconform.ops.read_module.case import ModuleCase
-from ptconform.ops.read_records.case import ReadCase
-from ptconform.ops.read_stream.case import StreamCase
-from ptconform.ops.read_value.case import ValueCase
-from ptconform.ops.tensors.case import TensorsCase
-from ptconform.ops.write_cpp.case import SaveCppCase
-from ptconform.ops.write_flatbuffer.case import SaveFlatbufferCase
-from ptconform.ops.write_module.case import SaveModuleCase
-from ptconform.ops.write_records.case import WriteCase
-from ptconform.ops.write_stream.case import SaveStreamCase
-from ptconform.ops.write_value.case import SaveCase
 
-_KINDS = (
-    TensorsCase,
-    ValueCase,
-    StreamCase,
-    LazyCase,
-    SaveCase,
-    SaveStreamCase,
-    ModuleCase,
-    SaveModuleCase,
-    SaveFlatbufferCase,
-    CppCase,
-    SaveCppCase,
-    ReadCase,
-    WriteCase,
-)
 
-CASE_TYPES: dict[str, type[Case]] = {kind.op: kind for kind in _KINDS}
+def _case_type(op: str) -> type[Case]:
+    defined = vars(import_module(f"ptconform.ops.{op}.case")).values()
+    kinds = [each for each in defined if isinstance(each, type) and issubclass(each, Case)]
+    return next(kind for kind in kinds if vars(kind).get("op") == op)
+
+
+CASE_TYPES = {name: _case_type(name) for name, each in all_features().items() if name == each.op}

@@ -1,7 +1,8 @@
 """From a file's bytes to its format, and to that format's reader."""
 
 import io
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from ptref import collector
 from ptref.checkpoint import archive, legacy, tar
@@ -16,10 +17,11 @@ from ptref.source import Source, Window
 from ptref.values.memory import Memory
 
 Loaded = tuple[Any, list[Memory]]
+_Reader = Callable[[Source, Limits], tuple[Loaded, int]]
 
 
 class Identified(NamedTuple):
-    format: Literal["archive", "legacy", "flatbuffer", "tar"]
+    format: str  # A key of the table below.
     source: Source  # Decompressed.
     codecs: tuple[str, ...]  # From the outside in.
 
@@ -27,16 +29,9 @@ class Identified(NamedTuple):
 def identify(source: Source, limits: Limits, codecs: tuple[str, ...] = ()) -> Identified:
     if not source.size:
         raise EndOfStreamError("STREAM-END", "the file is empty, or the stream is at its end")
-    head = source.read(0, min(source.size, formats.LEGACY_HEAD))
-    if formats.is_archive(head):
-        return Identified("archive", source, codecs)
-    if formats.is_legacy(head):
-        return Identified("legacy", source, codecs)
-    if formats.is_flatbuffer(head):
-        return Identified("flatbuffer", source, codecs)
-    head = source.read(0, min(source.size, formats.HEAD))
-    if formats.is_tar(head):
-        return Identified("tar", source, codecs)
+    for length in (formats.LEGACY_HEAD, formats.HEAD):  # A lazy load reads no more than it must.
+        if name := _format_of(head := source.read(0, min(source.size, length))):
+            return Identified(name, source, codecs)
     if codec := formats.codec_of(head):
         if len(codecs) >= limits.layers:
             raise limits.refusal("layers", "the file is compressed again and again")
@@ -50,17 +45,13 @@ def identify(source: Source, limits: Limits, codecs: tuple[str, ...] = ()) -> Id
 def read(found: Identified, limits: Limits) -> tuple[Loaded, int]:
     """What it holds, and how many of its bytes that took."""
     with collector.paused():
-        if found.format == "legacy":
-            cursor = SourceCursor(found.source)
-            return legacy.read(cursor, limits), cursor.tell()
-        return _WHOLE_FILE_READERS[found.format](found.source, limits), found.source.size
+        return _FORMATS[found.format].read(found.source, limits)
 
 
 def rest(cursor: ForwardCursor) -> Source:
     """Something else is refused before gigabytes of it are copied."""
     head = cursor.look_ahead(formats.HEAD)
-    tests = (formats.is_archive, formats.is_legacy, formats.is_flatbuffer, formats.is_tar)
-    if head and not any(test(head) for test in (*tests, formats.codec_of)):
+    if head and not (_format_of(head) or formats.codec_of(head)):
         raise formats.refusal(head)
     return cursor.rest()
 
@@ -77,8 +68,27 @@ def _open_and_read_archive(source: Source, limits: Limits) -> Loaded:
     return read_archive(ArchiveReader(source, limits=limits), source, limits)
 
 
-_WHOLE_FILE_READERS = {
-    "archive": _open_and_read_archive,
-    "flatbuffer": flatbuffer.read,
-    "tar": tar.read,
+def _read_legacy(source: Source, limits: Limits) -> tuple[Loaded, int]:
+    cursor = SourceCursor(source)
+    return legacy.read(cursor, limits), cursor.tell()
+
+
+def _to_the_end(read: Callable[[Source, Limits], Loaded]) -> _Reader:
+    return lambda source, limits: (read(source, limits), source.size)
+
+
+def _format_of(head: bytes) -> str | None:
+    return next((name for name, each in _FORMATS.items() if each.begins(head)), None)
+
+
+class _Format(NamedTuple):
+    begins: Callable[[bytes], bool]
+    read: _Reader
+
+
+_FORMATS = {
+    "archive": _Format(formats.is_archive, _to_the_end(_open_and_read_archive)),
+    "legacy": _Format(formats.is_legacy, _read_legacy),
+    "flatbuffer": _Format(formats.is_flatbuffer, _to_the_end(flatbuffer.read)),
+    "tar": _Format(formats.is_tar, _to_the_end(tar.read)),
 }

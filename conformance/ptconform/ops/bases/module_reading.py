@@ -16,6 +16,7 @@ from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.weighing import weigh
 from ptconform.ops.interface import Bench
 from ptconform.quoting import brief
+from ptconform.schemas.terms import TEXT, TRUE, Keys
 from ptconform.values.graphs import Node
 from ptconform.values.model import Written
 from ptconform.verdict import Outcome, Verdict, worst
@@ -105,3 +106,9 @@ class ReadingCase(CheckpointCase, frozen=True, kw_only=True):
                 entry |= {"mention": right.mention} if right.mention else {}
             listed.append(entry)
         return {"calls": listed}
+
+
+def expected_keys(kind: type[Call]) -> Keys:
+    """Those that an exported case adds to a call."""
+    value = kind.value_type.schema
+    return {"value": value, "must_reject": TRUE, "may_reject": TRUE, "mention": TEXT}

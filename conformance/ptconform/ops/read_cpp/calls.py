@@ -2,7 +2,9 @@
 
 from typing import Any, ClassVar, Literal
 
-from ptconform.adapter.messages import ANY, TEXTS, Call, ValueType
+from ptconform.adapter.messages import GRAPH, TENSORS, TEXTS, Call, ValueType, judged
+from ptconform.schemas import terms, values
+from ptconform.schemas.terms import Keys
 
 
 class ReadVia(Call, frozen=True):
@@ -15,17 +17,17 @@ class ListKeys(Call, frozen=True):
 
 
 class ReadKey(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = GRAPH
     key: str
     within: tuple[str, ...] = ()
 
 
 class TryReadKey(ReadKey, frozen=True):
-    pass
+    value_type: ClassVar[ValueType] = judged(terms.either(values.NODE, terms.NULL))
 
 
 class LoadTensor(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = GRAPH
 
 
 class LoadVector(LoadTensor, frozen=True):
@@ -37,12 +39,14 @@ class PickleLoad(LoadTensor, frozen=True):
 
 
 class LoadModule(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = TENSORS
+    narrowed: ClassVar[Keys] = {"module": terms.ref("outline")}
     module: dict[str, Any] | None = None  # A case leaves these to be filled in.
 
 
 class LoadOptimizer(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = judged(terms.ref("optimizer"))
+    narrowed: ClassVar[Keys] = {"kind": values.OPTIMIZER_KIND}
     kind: str = ""
     groups: tuple[int, ...] = ()
 

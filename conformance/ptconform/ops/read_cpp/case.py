@@ -15,8 +15,9 @@ from ptconform.judging import optimizers
 from ptconform.judging.graphs import Finding
 from ptconform.judging.tensors import matching
 from ptconform.judging.tensors.leaves import leaves
-from ptconform.ops.bases.module_reading import ReadingCase, Right
+from ptconform.ops.bases.module_reading import ReadingCase, Right, expected_keys
 from ptconform.ops.read_cpp import calls
+from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.tensors.case import listed_tensors
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
@@ -128,6 +129,10 @@ class CppCase(ReadingCase, frozen=True, kw_only=True):
             "options": optimizer_rows(value.options, apart),
         }
         return Right(both, lambda got: list(optimizers.differences(both, got)))
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(calls=calls_in(calls, cls.op), expected=expected_keys)
 
 
 def _is_tensor(value: Any) -> bool:

@@ -2,15 +2,18 @@
 
 from typing import ClassVar
 
-from ptconform.adapter.messages import ANY, NUMBER, Call, ValueType
+from ptconform.adapter.messages import NUMBER, Call, ValueType, judged
+from ptconform.schemas import terms, values
+
+_DESCRIPTION = {"name": terms.TEXT, "dtype": values.DTYPE, "shape": values.SHAPE}
 
 
 class Describe(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = judged(terms.list_of(terms.record(_DESCRIPTION)))
 
 
 class Fetch(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = judged(terms.ref("elements"))
     name: str
 
 

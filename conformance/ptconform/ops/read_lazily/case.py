@@ -16,8 +16,10 @@ from ptconform.errors import RecipeError
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.interface import Bench
 from ptconform.ops.read_lazily import calls, meters
+from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.tensors.case import judge_tensors, listed_tensors
 from ptconform.quoting import brief
+from ptconform.schemas import terms, values
 from ptconform.values.model import positions
 from ptconform.verdict import Outcome, Verdict, worst
 from ptref import Tensor
@@ -113,6 +115,15 @@ class LazyCase(CheckpointCase, frozen=True, kw_only=True):
                 entry["tensors"] = _described(tensors)
             listed.append(entry)
         return {"calls": listed, "most_read": MOST_READ}
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        described = {"tensors": calls.Describe.value_type.schema}
+        return Schemas(
+            calls=calls_in(calls, cls.op),
+            required={"most_read": terms.WHOLE},
+            expected=lambda kind: described if kind is calls.Describe else values.LISTED_TENSORS,
+        )
 
 
 def _measure(path: Path, bench: Bench) -> tuple[int | None, int | None]:

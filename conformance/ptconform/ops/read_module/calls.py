@@ -2,11 +2,20 @@
 
 from typing import ClassVar
 
-from ptconform.adapter.messages import ANY, HEX, NUMBER, TEXT, TEXTS, Call, ValueType
-
-_OBJECTS = ValueType(
-    "a list of objects", lambda v: isinstance(v, list) and all(isinstance(f, dict) for f in v)
+from ptconform.adapter.messages import (
+    GRAPH,
+    HEX,
+    NUMBER,
+    TEXT,
+    TEXTS,
+    Call,
+    ValueType,
+    judged,
+    list_of,
 )
+from ptconform.schemas import terms
+
+_FUNCTIONS = list_of("objects", lambda each: isinstance(each, dict), terms.ref("function"))
 
 
 class WithoutDebug(Call, frozen=True):
@@ -14,11 +23,11 @@ class WithoutDebug(Call, frozen=True):
 
 
 class Attributes(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = GRAPH
 
 
 class Constants(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = GRAPH
 
 
 class ExtraFile(Call, frozen=True):
@@ -44,11 +53,11 @@ class Operators(Call, frozen=True):
 
 
 class Functions(Call, frozen=True):
-    value_type: ClassVar[ValueType] = _OBJECTS
+    value_type: ClassVar[ValueType] = _FUNCTIONS
 
 
 class DebugHandles(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = judged(terms.list_of(terms.INTEGER))
     name: str
 
 

@@ -9,9 +9,10 @@ from ptconform.adapter.messages import Call
 from ptconform.building.modules.records import FIRST_COUNTING, LITE_VERSION, edited_sources
 from ptconform.building.recipe import AS_SCRIPT, MODULE_FORMATS, Form
 from ptconform.judging.modules import function_differences
-from ptconform.ops.bases.module_reading import ReadingCase, Right
+from ptconform.ops.bases.module_reading import ReadingCase, Right, expected_keys
 from ptconform.ops.read_module import calls
 from ptconform.ops.read_module.calls import Attributes, ModuleCall
+from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
 from ptconform.values.module_graphs import function_fields
@@ -77,3 +78,7 @@ class ModuleCase(ReadingCase, frozen=True, kw_only=True):
             for each in listed:
                 each["operators"] = [[*row[:2], None] for row in each["operators"]]
         return Right(listed, lambda got: list(function_differences(listed, got)))
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(calls=calls_in(calls, cls.op), expected=expected_keys)

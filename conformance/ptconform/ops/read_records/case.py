@@ -11,10 +11,13 @@ from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS
 from ptconform.building.archives.recipe import Archive
 from ptconform.catalog.features import feature_of_call
 from ptconform.ops.interface import Bench, Case, FileName, Golden, Prepared, without_some
+from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
 from ptconform.ops.read_records.judge import Exam, Question, judge, judge_survival
 from ptconform.ops.read_records.model import ReaderModel
+from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.quoting import brief
+from ptconform.schemas import terms
 from ptconform.verdict import Verdict
 
 
@@ -149,3 +152,11 @@ class ReadCase(Case, frozen=True, kw_only=True):
         if self.capture:
             return Golden({"calls": listed}, specimen.file, "captured")
         return Golden({"calls": listed}, specimen.file, "imitated" if self.imitates else "built")
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        others = {"tolerated": terms.list_of({}), "may_reject": terms.TRUE, "deciding": terms.TRUE}
+        return Schemas(
+            calls=calls_in(calls, cls.op),
+            expected=lambda kind: {"values": terms.list_of(kind.value_type.schema)} | others,
+        )

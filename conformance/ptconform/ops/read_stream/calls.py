@@ -2,10 +2,13 @@
 
 from typing import ClassVar
 
-from ptconform.adapter.messages import ANY, HEX, Call, ValueType
+from ptconform.adapter.messages import GRAPH, HEX, TENSORS, Call, ValueType
+from ptconform.schemas import values
+from ptconform.schemas.terms import Keys
 
 
 class Decompress(Call, frozen=True):
+    narrowed: ClassVar[Keys] = {"codec": values.CODEC}
     codec: str
 
 
@@ -15,8 +18,8 @@ class Read(Call, frozen=True):
 
 
 class Load(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = TENSORS
 
 
 class LoadValue(Call, frozen=True):
-    value_type: ClassVar[ValueType] = ANY
+    value_type: ClassVar[ValueType] = GRAPH

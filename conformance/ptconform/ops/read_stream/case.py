@@ -20,8 +20,10 @@ from ptconform.ops.bases.stream_parts import Part
 from ptconform.ops.interface import Bench, Case, Golden
 from ptconform.ops.read_stream import calls
 from ptconform.ops.read_value.case import judge_graph
+from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.tensors.case import judge_tensors, listed_tensors
 from ptconform.quoting import first_difference
+from ptconform.schemas import terms, values
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
 from ptconform.verdict import Outcome, Verdict, worst
@@ -126,3 +128,9 @@ class StreamCase(Case, frozen=True, kw_only=True):
             listed.append(entry)
         expectation = {"made_by": self.describe(), "calls": listed}
         return Golden(expectation, self.built(), "imitated" if self.imitates else "built")
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        listed = values.LISTED_TENSORS | {"value": values.NODE, "hex": terms.HEX}
+        expected = listed | {"must_reject": terms.TRUE}
+        return Schemas(calls=calls_in(calls, cls.op), expected=lambda _: expected)

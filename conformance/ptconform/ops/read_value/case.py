@@ -6,6 +6,8 @@ from ptconform.judging.graphs import compare
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.weighing import weigh
 from ptconform.ops.interface import Bench, Case
+from ptconform.ops.schemas import Schemas
+from ptconform.schemas import values
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
 from ptconform.verdict import Outcome, Verdict
@@ -34,3 +36,7 @@ class ValueCase(CheckpointCase, frozen=True, kw_only=True):
 
     def expectation(self, value: Any) -> dict[str, Any]:
         return {"value": Grapher(elements).node(value)}
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(result=("value", values.NODE), required={"value": values.NODE})

@@ -7,6 +7,8 @@ from ptconform.judging.tensors import matching
 from ptconform.judging.tensors.leaves import Leaf, leaves
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.interface import Bench
+from ptconform.ops.schemas import Schemas
+from ptconform.schemas import values
 from ptconform.verdict import Outcome, Verdict
 
 
@@ -52,3 +54,11 @@ class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
 
     def expectation(self, value: Any) -> dict[str, Any]:
         return listed_tensors(self.held(value))
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(
+            result=("tensors", values.TENSORS),
+            required={"tensors": values.LISTED_TENSORS["tensors"]},
+            optional=values.LISTED_TENSORS,
+        )

@@ -18,6 +18,8 @@ from ptconform.ops.bases.module_saving import ModuleSavingCase, held
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.bases.saved_checkpoints import bounded
 from ptconform.ops.interface import Bench, Golden
+from ptconform.ops.schemas import Schemas, calls_in
+from ptconform.ops.write_cpp import calls
 from ptconform.ops.write_cpp.calls import (
     PickleSave,
     SaveArchive,
@@ -148,3 +150,7 @@ class SaveCppCase(ModuleSavingCase, frozen=True, kw_only=True):
 
     def golden(self) -> Golden:
         return Golden({"calls": msgspec.to_builtins(self._calls())})
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(calls=calls_in(calls, cls.op), has_file=False)

@@ -8,7 +8,9 @@ from ptconform.judging.graphs import Finding
 from ptconform.ops.bases.module_saving import ModuleSavingCase, extra_file_differences, held
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.interface import Bench, Golden
+from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import brief
+from ptconform.schemas import terms, values
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
 from ptconform.values.module_graphs import without
@@ -51,3 +53,8 @@ class SaveFlatbufferCase(ModuleSavingCase, frozen=True, kw_only=True):
 
     def golden(self) -> Golden:
         return Golden(self._fields())
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        keys = values.GRAPH | {"extra_files": terms.list_of(terms.row(terms.TEXT, terms.HEX))}
+        return Schemas(request=keys, result=WRITTEN, has_file=False, required=keys)

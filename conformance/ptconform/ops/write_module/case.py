@@ -19,7 +19,9 @@ from ptconform.ops.bases.module_saving import ModuleSavingCase, extra_file_diffe
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.bases.saved_checkpoints import bounded
 from ptconform.ops.interface import Bench, Golden, Prepared
+from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import first_difference, quoted
+from ptconform.schemas import terms, values
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
 from ptconform.values.module_graphs import function_fields
@@ -123,3 +125,13 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
 
     def golden(self) -> Golden:
         return Golden(self._fields(), self.prepared().file)
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        keys = {
+            "format": terms.one_of(MODULE_FORMATS),
+            "changes": terms.list_of(terms.closed({"name": terms.TEXTS, "value": values.NODE})),
+            "storages": values.STORAGES,
+            "extra_files": terms.TEXTS,
+        }
+        return Schemas(request=keys | {"original": terms.TEXT}, result=WRITTEN, required=keys)

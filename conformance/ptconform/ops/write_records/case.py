@@ -15,10 +15,12 @@ from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.ops.bases.weighing import weigh_breaches
 from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
+from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_records import calls, judge, read_back
 from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
 from ptconform.ops.write_records.steps import PutStep, Step, expand
 from ptconform.quoting import brief
+from ptconform.schemas import terms, values
 from ptconform.verdict import Outcome, Verdict, worst
 
 _TO_READ = {
@@ -170,4 +172,13 @@ class WriteCase(Case, frozen=True, kw_only=True):
         records = {"records": [*model.records, *model.closing_names()]} if model.closed else {}
         return Golden(
             expectation | records | ({"written_sha256": self.sha256} if self.sha256 else {})
+        )
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(
+            calls=calls_in(calls, cls.op),
+            has_file=False,
+            optional={"archive_name": terms.TEXT, "records": terms.TEXTS},
+            expected=lambda _: {"expect": values.EXPECT},
         )

@@ -14,6 +14,7 @@ from ptconform.ops.bases.saved_checkpoints import judge_save
 from ptconform.ops.bases.saving_case import SavingCase, output
 from ptconform.ops.bases.stream_parts import Part
 from ptconform.ops.interface import Bench, Golden
+from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_stream import calls
 from ptconform.quoting import first_difference
 from ptconform.verdict import Outcome, Verdict, worst
@@ -71,6 +72,10 @@ class SaveStreamCase(SavingCase, frozen=True, kw_only=True):
 
     def golden(self) -> Golden:
         return Golden({"calls": msgspec.to_builtins(self._calls())})
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(calls=calls_in(calls, cls.op), has_file=False)
 
 
 def _misplaced(detail: str) -> Verdict:

@@ -14,7 +14,9 @@ from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.saved_checkpoints import judge_save
 from ptconform.ops.bases.saving_case import SavingCase, output
 from ptconform.ops.interface import Bench, FileName, Golden, Prepared
+from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import first_difference
+from ptconform.schemas import values
 from ptconform.verdict import Outcome, Verdict
 from ptref.container.names import STREAM_FOLDER, folder_for
 
@@ -67,3 +69,7 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
             written = self._pytorchs_bytes(self.file_name)
             listed["written_sha256"] = hashlib.sha256(written).hexdigest()
         return Golden(listed)
+
+    @classmethod
+    def schemas(cls) -> Schemas:
+        return Schemas(request=values.GRAPH, result=WRITTEN, has_file=False, required=values.GRAPH)

@@ -1,7 +1,9 @@
 """Profiles, known failures and reports, from the types that read them."""
 
 from ptconform.adapter import profile as profiles
-from ptconform.publishing.schemas.terms import (
+from ptconform.reports import stored
+from ptconform.run import known_failures as failures
+from ptconform.schemas.terms import (
     NULL,
     TEXT,
     Schema,
@@ -11,8 +13,6 @@ from ptconform.publishing.schemas.terms import (
     one_of,
     rewritten,
 )
-from ptconform.reports import stored
-from ptconform.run import known_failures as failures
 
 
 def profile() -> Schema:

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ptconform import locations
-from ptconform.publishing.schemas import documents, export, protocol, values
-from ptconform.publishing.schemas.terms import Schema
+from ptconform.publishing.schemas import documents, export, protocol
+from ptconform.schemas import values
+from ptconform.schemas.terms import Schema
 
 FOLDER = locations.SPEC / "schemas"
 

@@ -1,7 +1,7 @@
 """What messages and expectations share: tensors, graphs, functions, outlines and optimizers."""
 
 from ptconform.catalog.dtypes import all_dtypes
-from ptconform.publishing.schemas.terms import (
+from ptconform.schemas.terms import (
     BOOLEAN,
     HEX,
     INTEGER,
@@ -24,6 +24,11 @@ NODE = ref("node")
 DTYPE = ref("dtype")
 SHAPE = list_of(WHOLE)
 STORAGES = list_of(HEX)
+TENSORS = list_of(record({"name": TEXT}) | ref("elements"))
+LISTED_TENSORS = {"tensors": ref("entries"), "optional": ref("entries")}  # In an expectation.
+GRAPH = {"value": NODE, "storages": STORAGES}  # What a writer is to save.
+EXPECT = one_of(["accept", "reject", "either"])
+CODEC = one_of(["gzip", "bz2", "xz"])
 OPTIMIZER_KIND = one_of(["SGD", "Adagrad", "Adam", "AdamW", "RMSprop", "LBFGS"])
 
 _NODES = list_of(NODE)

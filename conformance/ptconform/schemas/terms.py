@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 Schema = dict[str, Any]
+Keys = Mapping[str, Schema]
 
 NULL: Schema = {"type": "null"}
 BOOLEAN: Schema = {"type": "boolean"}
@@ -15,6 +16,7 @@ INTEGER: Schema = {"type": "integer"}
 WHOLE: Schema = {"type": "integer", "minimum": 0}
 # Not pairs of digits: repeating a group over megabytes overflows the stack of some engines.
 HEX: Schema = {"type": "string", "pattern": "^[0-9a-fA-F]*$"}
+TEXTS: Schema = {"type": "array", "items": TEXT}
 SHA256: Schema = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
 
 
@@ -42,17 +44,17 @@ def map_of(value: Schema) -> Schema:
     return {"type": "object", "additionalProperties": value}
 
 
-def record(required: Mapping[str, Schema], optional: Mapping[str, Schema] = {}) -> Schema:
+def record(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
     """An object that may have further keys."""
     schema = {"type": "object", "properties": {**required, **optional}}
     return schema | ({"required": list(required)} if required else {})
 
 
-def closed(required: Mapping[str, Schema], optional: Mapping[str, Schema] = {}) -> Schema:
+def closed(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
     return record(required, optional) | {"additionalProperties": False}
 
 
-def sent(required: Mapping[str, Schema], optional: Mapping[str, Schema] = {}) -> Schema:
+def sent(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
     """An object from an adapter. Typed languages send null for a key that they leave out."""
     return record(required, {key: either(schema, NULL) for key, schema in optional.items()})
 
