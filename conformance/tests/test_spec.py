@@ -166,7 +166,7 @@ def test_the_flatbuffer_schema_of_the_chapter_is_ptrefs():
 
 
 def test_the_declaration_of_the_chapter():
-    source = CHAPTERS["script.md"].split("```\nclass ")[1].split("```")[0]
+    source = CHAPTERS["classes.md"].split("```\nclass ")[1].split("```")[0]
     (declared,) = declarations.parse(f"class {source}").values()
     assert list(declared.types) == ["weight", "bias", "training", "0", "fc"]
     assert (declared.parameters, declared.buffers) == (("weight", "bias"), ("0",))
@@ -223,7 +223,7 @@ def test_the_chapter_tells_the_format_of_every_good_checkpoint():
 
 
 def test_the_table_of_globals_has_every_call_of_the_chapters_and_each_dtype():
-    text = CHAPTERS["rebuild.md"] + CHAPTERS["values.md"]
+    text = CHAPTERS["rebuild.md"] + CHAPTERS["values.md"] + CHAPTERS["numpy.md"]
     calls = set(re.findall(r"`((?:[\w.]+\.)?_rebuild\w+)`", text)) - {"_rebuild_from_type"}
     named = {name if "." in name else f"torch._utils.{name}" for name in calls}
     named |= set(re.findall(r"`((?:builtins|collections|_codecs|numpy|torch)\.[\w.]+)\(", text))
@@ -258,6 +258,14 @@ def test_every_rule_id_in_the_spec_and_the_code_exists():
     cited = set(re.findall(rf"\b(?:{prefixes})(?:-[A-Z0-9]+)+\b", "\n".join([TEXT, *sources])))
     cited |= {rule for feature in all_features().values() for rule in feature.rules}
     assert cited == set(all_rules())
+
+
+def test_each_chapter_of_rules_has_a_module_of_its_own():
+    rows = re.findall(r"(?m)^\| \[.*?\]\((.*?)\).* `(\S+\.py)` \|$", CHAPTERS["README.md"])
+    chapters, modules = zip(*rows, strict=True)
+    assert sorted(chapters) == sorted({rule.chapter for rule in all_rules().values()})
+    assert len(set(modules)) == len(modules)
+    assert all((locations.ROOT / "reference_impl/ptref" / each).is_file() for each in modules)
 
 
 def test_every_note_names_only_listed_releases():

@@ -1,4 +1,4 @@
-// The fixed structures and constants of the format (spec/zip.md, spec/zip64.md).
+// The fixed structures and constants of the format (spec/zip.md, spec/payloads.md, spec/zip64.md).
 
 export const STORED = 0;
 export const DEFLATED = 8;

@@ -1,4 +1,4 @@
-// Writes the records of an archive (spec/records.md). To refuse is to throw.
+// Writes the records of an archive (spec/writing-records.md). To refuse is to throw.
 
 import { closeSync, openSync, writeSync } from "node:fs";
 import { endianness } from "node:os";

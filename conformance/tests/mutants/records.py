@@ -1,4 +1,4 @@
-"""Mistakes against spec/records.md."""
+"""Mistakes against spec/records.md and spec/writing-records.md."""
 
 import os
 import zlib

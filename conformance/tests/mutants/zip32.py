@@ -1,4 +1,4 @@
-"""Mistakes against spec/zip.md."""
+"""Mistakes against spec/zip.md and spec/payloads.md."""
 
 import itertools
 import zlib

@@ -9,6 +9,7 @@ import numpy as np
 
 from ptref.checkpoint import stencil as stencils
 from ptref.checkpoint.stencil import Stencil
+from ptref.checkpoint.weights_only import Admission
 from ptref.errors import FormatError
 from ptref.pickles.inert import Global, Object, PersistentId
 from ptref.pickles.writer import Distinct, Pickler
@@ -21,18 +22,8 @@ from ptref.values.tensor import AnyTensor, Tensor
 
 Progress = Callable[[int, int], object]
 
-_SCHEMES = ("per_tensor_affine", "per_channel_affine")
-_OWN_MODULES = ("torch._utils", "torch._tensor", "torch.serialization")
-_ADMITTED = {
-    *(f"torch.{name}" for name in (*dtypes.BY_NAME, *dtypes.BY_STORAGE, *_SCHEMES)),
-    *("torch.per_tensor_symmetric", "torch.per_channel_symmetric"),
-    *("torch.per_channel_affine_float_qparams", "torch.nn.parameter.Parameter"),
-    *("torch.Tensor", "torch.Size", "torch.device", str(UNTYPED), "_codecs.encode"),
-    *("collections.OrderedDict", "collections.Counter"),
-    *("builtins.set", "builtins.bytearray", "builtins.complex"),
-}
 _GETATTR = Global("builtins", "getattr")
-_LONGEST_ADMITTED_INTEGER = 255 * 8 - 1  # In bits.
+_LONGEST_LONG1 = 255 * 8 - 1  # In bits.
 
 
 class CheckpointPickler(Pickler):
@@ -48,13 +39,12 @@ class CheckpointPickler(Pickler):
         super().__init__()
         self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
         self._legacy = legacy
-        self._weights_only = weights_only
+        self._admission = Admission(enforced=weights_only)
         self._keep_devices = keep_devices
         self._keep_numpy = keep_numpy
         self._progress = progress
         self._bytes_done = self._bytes_in_all = 0
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
-        self._own_calls: set[Any] = set()
         self._layouts: dict[Layout, Layout] = {}
         self._stencils: dict[Hashable, Stencil] = {}
         if not (legacy or keep_devices or keep_numpy):
@@ -122,21 +112,21 @@ class CheckpointPickler(Pickler):
             return self._identifier(value)
         if self._keep_numpy and (kept := arrays.reduce(value)):
             return kept
-        if isinstance(value, np.ndarray) and (value.dtype.kind not in "SU" or self._weights_only):
+        if isinstance(value, np.ndarray) and (
+            value.dtype.kind not in "SU" or self._admission.enforced
+        ):
             value = Tensor.from_numpy(value)
         elif isinstance(value, Tensor):  # It may have been put together by hand.
             available = value.storage.nbytes // dtypes.BY_NAME[value.dtype].size
             views.check_bounds(value.offset, value.shape, value.stride, available)
         elif isinstance(value, NestedTensor) and self._legacy:  # It needs their sizes too early.
-            self._admit("a nested tensor in a legacy stream")
+            self._admission.exclude("a nested tensor in a legacy stream")
         call = reduce.reduce(value) if isinstance(value, AnyTensor) else plain.reduce(value)
         if call:
-            self._own_calls |= (
-                {call.callable, *call.args[:1]} if _is_typed(call) else {call.callable}
-            )
+            self._admission.note_own(call)
             return call
         if isinstance(value, Object):
-            self._admit(f"the inert object {value.name[:80]!r}")
+            self._admission.exclude(f"the inert object {value.name[:80]!r}")
         if id(value) not in self._stand_ins:  # One for each, so that what is shared stays so.
             self._stand_ins[id(value)] = (_plainer(value), value)
         plainer = self._stand_ins[id(value)][0]
@@ -154,26 +144,18 @@ class CheckpointPickler(Pickler):
         if outer:  # Protocol 2 has no name for a class within a class.
             self.write_call(Object(_GETATTR, (Global(value.module, outer), inner)), value)
             return
-        if str(value) not in _ADMITTED and not (
-            value in self._own_calls and value.module in _OWN_MODULES
-        ):
-            self._admit(f"the global {str(value)[:80]!r}")
+        self._admission.check_global(value)
         super().write_global(value)
 
     def write_int(self, value: int) -> None:
         super().write_int(value)
-        if max(value, ~value).bit_length() > _LONGEST_ADMITTED_INTEGER:
-            self._admit("an integer of more than 255 bytes")
+        if max(value, ~value).bit_length() > _LONGEST_LONG1:
+            self._admission.exclude("an integer of more than 255 bytes")
             self.remember(value)
 
     def write_again(self, value: Any, drop: bytes) -> None:
-        self._admit(f"a {type(value).__name__} that holds itself")
+        self._admission.exclude(f"a {type(value).__name__} that holds itself")
         super().write_again(value, drop)
-
-    def _admit(self, what: str) -> None:
-        if self._weights_only:
-            message = f"torch.load would refuse {what}; to save it all the same, pass"
-            raise FormatError("SAVE-WEIGHTS-ONLY", f"{message} weights_only=False")
 
     def _identifier(self, storage: Storage) -> PersistentId:
         """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
@@ -193,10 +175,6 @@ class CheckpointPickler(Pickler):
 
 def _place(storage: Storage) -> Hashable:
     return storage.memory, storage.start, storage.nbytes, storage.nbytes and storage.element
-
-
-def _is_typed(call: Object) -> bool:
-    return call.name == "torch._tensor._rebuild_from_type_v2"
 
 
 def _plainer(value: Any) -> Any:

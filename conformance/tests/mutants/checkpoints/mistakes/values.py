@@ -1,4 +1,4 @@
-"""Mistakes against spec/values.md."""
+"""Mistakes against spec/values.md and spec/numpy.md."""
 
 from collections import Counter, OrderedDict
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A dict for each table, to the bytes of a FlatBuffer (spec/flatbuffer.md)."""
+"""A dict for each table, to the bytes of a FlatBuffer (spec/flatbuffer-encoding.md)."""
 
 import struct
 

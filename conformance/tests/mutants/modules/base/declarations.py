@@ -1,4 +1,4 @@
-"""The declarations of classes in a source (spec/script.md)."""
+"""The declarations of classes in a source (spec/classes.md)."""
 
 import re
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Reading the pickles of a TorchScript archive (spec/script.md)."""
+"""Reading the pickles of a TorchScript archive (spec/dialect.md)."""
 
 import io
 

@@ -1,4 +1,4 @@
-"""Loading an optimizer, in either layout (spec/cpp.md)."""
+"""Loading an optimizer, in either layout (spec/optimizers.md)."""
 
 from mutants.checkpoints.base.model import Tensor
 from mutants.errors import require

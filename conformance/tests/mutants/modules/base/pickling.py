@@ -1,4 +1,4 @@
-"""Values as a pickle in the dialect of spec/script.md."""
+"""Values as a pickle in the dialect of spec/dialect.md."""
 
 import struct
 

@@ -1,4 +1,4 @@
-"""The encoding of a FlatBuffer, to a dict for each table (spec/flatbuffer.md)."""
+"""The encoding of a FlatBuffer, to a dict for each table (spec/flatbuffer-encoding.md)."""
 
 import struct
 
