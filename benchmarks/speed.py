@@ -147,7 +147,7 @@ def main() -> None:
                 own, other = in_turns(work, peer, rounds)
                 ratio = own.seconds / other.seconds
                 said = (
-                    f"{1 / ratio:.1f} times as fast" if ratio < 1 else f"{ratio:.1f} times as long"
+                    f"{1 / ratio:.2f} times as fast" if ratio < 1 else f"{ratio:.2f} times as long"
                 )
                 times = [f"{each.seconds:.2f} s" for each in (own, other)]
                 sizes = [f"{each.megabytes:.0f} MB" * bool(each.megabytes) for each in (own, other)]

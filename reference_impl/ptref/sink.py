@@ -26,12 +26,12 @@ class Sink:
         self.position = 0
 
     def write(self, data: bytes | memoryview) -> None:
-        self.position += len(data)
+        self.position += (left := len(data))
         # A raw stream may take only a part; a home-made one may not say how much it took.
-        while data and (taken := self._stream.write(data)) not in (len(data), None):
+        while left and (taken := self._stream.write(data)) != left and taken is not None:
             if not taken:
                 raise OSError("the stream takes no more bytes")
-            data = memoryview(data)[taken:]
+            left = len(data := memoryview(data)[taken:])
 
     def skip(self, length: int) -> None:
         """Leave a hole where the stream can, and zeros where it cannot."""

@@ -49,7 +49,8 @@ class Source:
         if offset + length > self.size:
             message = f"{length} bytes are needed here, but the file has {self.size} in all"
             raise FormatError("ZIP-BOUNDS", message, offset)
-        if len(first := self._read_some(offset, min(length, _LARGEST_READ))) == length:
+        first = self._read_some(offset, length) if length <= _LARGEST_READ else b""
+        if len(first) == length:
             return first
         pieces, offset, length = [first], offset + len(first), length - len(first)
         while length:

@@ -14,6 +14,7 @@ from ptref.container.writer import ArchiveWriter
 from ptref.errors import FormatError, MissingRecordError
 from ptref.limits import Limits
 from ptref.pickles import reader as pickles
+from ptref.pickles.budget import BYTES_PER_ITEM
 from ptref.source import PathOrStream, Source
 from ptref.values import dtypes
 from ptref.values.meaning import Values, storage_dtype
@@ -96,7 +97,9 @@ class ArchiveValues(Values):
             case "storage", cls, key, device, count if _is_id(key, device, count):
                 dtype = storage_dtype(cls)
                 element = dtypes.element_of(dtype)
-                memory = self._records.memory(f"{self._folder}{key}", element)
+                name = f"{self._folder}{key}"
+                self.budget.spend(len(identifier) + (len(name) + len(device)) // BYTES_PER_ITEM)
+                memory = self._records.memory(name, element)
                 if not self.fits(memory.size, count, element):
                     message = (
                         f"the storage {str(key)[:80]!r} should have {count * element.size} bytes, "

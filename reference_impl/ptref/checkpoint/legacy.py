@@ -88,6 +88,7 @@ class _LegacyValues(Values):
         self._views: dict[tuple[Storage, str | int], Storage] = {}
 
     def persistent(self, identifier: Any) -> Any:
+        self.budget.spend_on(identifier, 1)
         match identifier:
             case "module", Global() as cls, _, _:  # The rest is its source (LEGACY-MODULE).
                 return cls

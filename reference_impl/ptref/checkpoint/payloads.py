@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import msgspec
 from zlib_ng import zlib_ng
 
 from ptref.container import copying, layout, payload
@@ -27,8 +28,7 @@ class Stretch:
             self.source.check_unchanged()
 
 
-@dataclass(slots=True)
-class Record:
+class Record(msgspec.Struct):
     source: Source
     entry: Entry
     _offset: int | None = None

@@ -47,6 +47,7 @@ class CheckpointPickler(Pickler):
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
         self._layouts: dict[Layout, Layout] = {}
         self._stencils: dict[Hashable, Stencil] = {}
+        self.writers[Layout] = self._write_layout
         if not (legacy or keep_devices or keep_numpy):
             self.writers |= {Tensor: self._write_dense, np.ndarray: self._write_dense}
 
@@ -71,9 +72,10 @@ class CheckpointPickler(Pickler):
             self._bytes_done += len(piece)
             progress(self._bytes_done, self._bytes_in_all)
 
-    def write(self, value: Any) -> None:
-        # PyTorch has one object for each layout, so the memo has it after the first time.
-        super().write(self._layouts.setdefault(value, value) if type(value) is Layout else value)
+    def _write_layout(self, layout: Layout) -> None:
+        """PyTorch has one object for each layout, so the memo has it after the first time."""
+        if not self.recall(first := self._layouts.setdefault(layout, layout)):
+            self.write_reduced(first)
 
     def _write_dense(self, value: Any) -> None:
         """By a stencil if it can, and otherwise as any other value."""
@@ -85,7 +87,8 @@ class CheckpointPickler(Pickler):
         stencil = self._stencil_for(tensor) if index >= stencils.FIRST_INDEX else None
         if stencil is None or (place := _place(storage)) in self.storages:
             return self.write_reduced(value)
-        key, _ = self.storages[place] = (Distinct(len(self.storages)), storage)
+        key = Distinct(len(self.storages))
+        self.storages[place] = (key, storage)
         self.memo[id(key)] = (index, key)
         self.unnamed += stencil.puts - 1
         self.emit(stencil.filled(key, index))

@@ -114,11 +114,12 @@ class _TarValues(Values):
                         raise self._limits.refusal("dimensions", problem, "TAR-DAMAGED", at)
                     *both, offset = _numbers(cursor, 2 * rank + 1)
                     view = (offset, both[:rank], both[rank:])
-                    self._by_key[key] = self.rebuilder.view(storage, storage.element, *view)
+                    self._by_key[key] = self.rebuilder.view(storage, storage.element, view)
                 case _:
                     raise _damaged(cursor, "a tensor is not (key, storage, class)")
 
     def persistent(self, identifier: Any) -> Any:
+        self.budget.spend_on(identifier, 1)
         match identifier:
             case Global() as cls, _, _:  # A module's class, with its source.
                 return cls

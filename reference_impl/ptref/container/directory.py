@@ -4,7 +4,8 @@ The directory is the only authority on what an archive holds (ZIP-CENTRAL).
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import msgspec
 
 from ptref.container import layout, zip64
 from ptref.container.layout import CENTRAL_HEADER, END, LOCATOR, MAX_16, MAX_32, ZIP64_END
@@ -20,7 +21,7 @@ _WINDOW = 1 << 20
 _USUAL_ENTRY = 128  # Longer ones count as several.
 
 
-class Entry(NamedTuple):
+class Entry(msgspec.Struct, frozen=True, gc=False):
     full_name: bytes
     flags: int
     method: int
@@ -44,10 +45,11 @@ def read(source: Source, limits: Limits | None = None) -> list[Entry]:
     entries = []
     position, stop = end.directory_offset, end.directory_offset + end.directory_size
     # In windows, so that a false directory size costs no memory.
-    window, window_start = b"", position
+    window, window_start, window_end = b"", position, position
     for number in range(end.total_count):
-        if window_start + len(window) < min(position + _LONGEST_ENTRY, stop):
-            window, window_start = source.read(position, min(_WINDOW, stop - position)), position
+        if window_end < stop and window_end < position + _LONGEST_ENTRY:
+            window_start, window_end = position, min(position + _WINDOW, stop)
+            window = source.read(window_start, window_end - window_start)
         parsed = _parse_entry(window, position - window_start, position, end.disk)
         if parsed is None:
             message = f"the directory ends within entry {number + 1} of {end.total_count}"
@@ -162,7 +164,7 @@ def pack_entry(entry: Entry) -> bytes:
     extra = zip64.field(entry.size, entry.compressed_size, entry.header_offset, local=False)
     # The field holds both sizes or neither, so both are marked. PyTorch marks only the one that
     # overflows, and a reader then takes the other for the header offset.
-    wide = max(entry.size, entry.compressed_size) >= MAX_32
+    wide = entry.size >= MAX_32 or entry.compressed_size >= MAX_32
     header = layout.CentralHeader(
         version_needed=layout.VERSION_NEEDED[entry.method],
         flags=entry.flags,
@@ -173,7 +175,7 @@ def pack_entry(entry: Entry) -> bytes:
         name_length=len(entry.full_name),
         extra_length=len(extra),
         external_attributes=layout.DIRECTORY_ATTRIBUTE if entry.full_name.endswith(b"/") else 0,
-        header_offset=min(entry.header_offset, MAX_32),
+        header_offset=entry.header_offset if entry.header_offset < MAX_32 else MAX_32,
     )
     return CENTRAL_HEADER.pack(header) + entry.full_name + extra
 

@@ -1,7 +1,10 @@
 """The fixed-size structures of a ZIP file. Defaults are the values that PyTorch writes."""
 
 import struct
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
+
+import msgspec
+from msgspec.structs import astuple
 
 MAX_16 = 0xFFFF
 MAX_32 = 0xFFFF_FFFF
@@ -23,7 +26,11 @@ ZIP64_FIELD_ID = 0x0001
 PADDING_FIELD_ID = 0x4246  # "FB"
 
 
-class LocalHeader(NamedTuple):
+class Header(msgspec.Struct, frozen=True, gc=False):
+    """Each record has three, and a Struct is made several times as fast as a NamedTuple."""
+
+
+class LocalHeader(Header, frozen=True):
     signature: int = 0x04034B50
     version_needed: int = 0
     flags: int = 0
@@ -37,14 +44,14 @@ class LocalHeader(NamedTuple):
     extra_length: int = 0
 
 
-class Descriptor(NamedTuple):
+class Descriptor(Header, frozen=True):
     signature: int = 0x08074B50
     crc: int = 0
     compressed_size: int = 0
     size: int = 0
 
 
-class CentralHeader(NamedTuple):
+class CentralHeader(Header, frozen=True):
     signature: int = 0x02014B50
     made_by: int = 0
     version_needed: int = 0
@@ -64,7 +71,7 @@ class CentralHeader(NamedTuple):
     header_offset: int = 0
 
 
-class Zip64End(NamedTuple):
+class Zip64End(Header, frozen=True):
     signature: int = 0x06064B50
     remaining_length: int = 44
     made_by: int = 0x031E
@@ -77,14 +84,14 @@ class Zip64End(NamedTuple):
     directory_offset: int = 0
 
 
-class Locator(NamedTuple):
+class Locator(Header, frozen=True):
     signature: int = 0x07064B50
     end_disk: int = 0
     end_offset: int = 0
     disk_count: int = 1
 
 
-class End(NamedTuple):
+class End(Header, frozen=True):
     signature: int = 0x06054B50
     disk: int = 0
     directory_disk: int = 0
@@ -95,7 +102,7 @@ class End(NamedTuple):
     comment_length: int = 0
 
 
-Fields = TypeVar("Fields", bound=tuple[int, ...])
+Fields = TypeVar("Fields", bound=Header)
 
 
 class Layout(Generic[Fields]):
@@ -105,14 +112,14 @@ class Layout(Generic[Fields]):
         self._struct = struct.Struct("<" + codes)
         self._kind = type(defaults)
         self.size = self._struct.size
-        self.signature = defaults[0]
+        self.signature: int = astuple(defaults)[0]
         self.magic = self.signature.to_bytes(4, "little")
 
-    def pack(self, fields: Fields | tuple[int, ...]) -> bytes:
-        return self._struct.pack(*fields)
+    def pack(self, fields: Fields) -> bytes:
+        return self._struct.pack(*astuple(fields))
 
     def unpack(self, data: bytes, start: int = 0) -> Fields:
-        return tuple.__new__(self._kind, self._struct.unpack_from(data, start))
+        return self._kind(*self._struct.unpack_from(data, start))
 
 
 LOCAL_HEADER = Layout(LocalHeader(), "IHHHHHIIIHH")

@@ -6,6 +6,7 @@ way Python shows file names.
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -50,15 +51,19 @@ def check_folder(folder: str) -> None:
         raise FormatError("NAME-NO-STEM", message)
 
 
-def full_name(folder: str, name: str, size: int) -> bytes:
+def full_name(prefix: bytes, name: bytes, size: int) -> bytes:
     """The name to write for a record of this size, if it can be written."""
-    full = encode(f"{folder}/{name}")
+    full = prefix + name
     if len(full) > MAX_16:
         raise FormatError("NAME-LIMIT", f"a full name of {len(full)} bytes is over {MAX_16}")
-    if b"\0" in full:
-        raise FormatError("NAME-NUL", f"PyTorch could never look up {name!r}: it holds a NUL")
+    if 0 in full:
+        raise FormatError(
+            "NAME-NUL", f"PyTorch could never look up {decode(name)!r}: it holds a NUL"
+        )
     if size and full.endswith(b"/"):
-        raise FormatError("NAME-SLASH", f"{name!r} names a directory, so it cannot hold data")
+        raise FormatError(
+            "NAME-SLASH", f"{decode(name)!r} names a directory, so it cannot hold data"
+        )
     return full
 
 
@@ -103,7 +108,7 @@ class Index:
 
 def _by_key(entries: Sequence[Entry], keys: Sequence[bytes]) -> dict[bytes, Entry | None]:
     """A key that several entries share maps to None."""
-    table: dict[bytes, Entry | None] = {}
-    for key, entry in zip(keys, entries, strict=True):
-        table[key] = None if key in table else entry
+    table: dict[bytes, Entry | None] = dict(zip(keys, entries, strict=True))
+    if len(table) < len(keys):
+        table |= {key: None for key, count in Counter(keys).items() if count > 1}
     return table

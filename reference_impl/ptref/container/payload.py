@@ -1,6 +1,7 @@
-"""From a directory entry to the record's bytes: finding, inflating and checking them."""
+"""A record's bytes: finding, inflating and checking them; then the headers that frame them."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from zlib_ng import zlib_ng
 
@@ -13,18 +14,25 @@ from ptref.source import Source
 
 _RAW_DEFLATE = -15
 _GREATEST_DEFLATE_RATIO = 1032
+_SHORT = 1 << 12
+_USUAL_EXTRA = 68
 _UNREADABLE = layout.FLAG_ENCRYPTED | layout.FLAG_PATCH | layout.FLAG_STRONG_ENCRYPTION
 
 
 def locate(source: Source, entry: Entry) -> int:
-    """The payload's offset. Only the local header's own two lengths give it (ZIP-PAYLOAD)."""
-    header = LOCAL_HEADER.unpack(source.read(entry.header_offset, LOCAL_HEADER.size))
+    """The payload's offset."""
+    return _after_header(source.read(entry.header_offset, LOCAL_HEADER.size), entry, source.size)
+
+
+def _after_header(record: bytes, entry: Entry, file_size: int) -> int:
+    """Only the local header's own two lengths say where it ends (ZIP-PAYLOAD)."""
+    header = LOCAL_HEADER.unpack(record)
     if header.signature != LOCAL_HEADER.signature:
         raise FormatError(
             "ZIP-SIGNATURE", f"{label(entry)} has no local header", entry.header_offset
         )
     offset = entry.header_offset + LOCAL_HEADER.size + header.name_length + header.extra_length
-    if offset + entry.compressed_size > source.size:
+    if offset + entry.compressed_size > file_size:
         raise FormatError(
             "ZIP-BOUNDS", f"{label(entry)} runs past the file's end", entry.header_offset
         )
@@ -67,8 +75,17 @@ def read_into(source: Source, entry: Entry, buffer: memoryview) -> None:
     if entry.method != layout.STORED or entry.flags & _UNREADABLE:
         fill(buffer, pieces(source, entry))
         return
-    offset = locate(source, entry)
-    check_crc(entry, copying.read_into(source, offset, buffer), offset)
+    # A short payload nearly always comes in one read with its header.
+    start, size = entry.header_offset, entry.size
+    length = LOCAL_HEADER.size + len(entry.full_name) + _USUAL_EXTRA + size
+    is_short = length <= _SHORT and start + length <= source.size
+    record = source.read(start, length if is_short else LOCAL_HEADER.size)
+    offset = _after_header(record, entry, source.size)
+    if len(data := record[offset - start : offset - start + size]) == size:
+        buffer[:] = data
+        check_crc(entry, zlib_ng.crc32(data), offset)
+    else:
+        check_crc(entry, copying.read_into(source, offset, buffer), offset)
 
 
 def raw_pieces(source: Source, offset: int, length: int) -> Iterator[bytes]:
@@ -81,10 +98,6 @@ def fill(view: memoryview, pieces: Iterable[bytes]) -> None:
     for piece in pieces:
         view[position : position + len(piece)] = piece
         position += len(piece)
-
-
-def deflate(data: memoryview) -> bytes:
-    return zlib_ng.compress(data, 9, _RAW_DEFLATE)
 
 
 def _inflate(raw: Iterator[bytes], entry: Entry, offset: int) -> Iterator[bytes]:
@@ -107,3 +120,27 @@ def _inflate(raw: Iterator[bytes], entry: Entry, offset: int) -> Iterator[bytes]
         yield piece
     if produced < entry.size:
         raise refusal(f"holds {produced} bytes, not the {entry.size} declared")
+
+
+def deflate(data: memoryview) -> bytes:
+    return zlib_ng.compress(data, 9, _RAW_DEFLATE)
+
+
+@lru_cache(maxsize=1024)
+def pack_header(flags: int, method: int, name_length: int, extra_length: int) -> bytes:
+    """The CRC and the sizes are left 0, since the descriptor has them (ZIP-LOCAL)."""
+    header = layout.LocalHeader(
+        version_needed=layout.VERSION_NEEDED[method],
+        flags=flags,
+        method=method,
+        name_length=name_length,
+        extra_length=extra_length,
+    )
+    return LOCAL_HEADER.pack(header)
+
+
+def pack_descriptor(entry: Entry, *, wide: bool) -> bytes:
+    fields = layout.Descriptor(
+        crc=entry.crc, compressed_size=entry.compressed_size, size=entry.size
+    )
+    return (layout.DESCRIPTOR_64 if wide else layout.DESCRIPTOR_32).pack(fields)

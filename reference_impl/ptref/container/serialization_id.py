@@ -33,9 +33,9 @@ def fold(values: Iterable[int]) -> int:
     return state
 
 
-def false_crcs(data: bytes | memoryview) -> list[int]:
+def false_crcs(data: bytes) -> list[int]:
     """What PyTorch folds by mistake when a name or payload begins like a descriptor (ID-QUIRK)."""
-    if len(data) >= 8 and data[:4] == DESCRIPTOR_32.magic:
+    if data.startswith(DESCRIPTOR_32.magic) and len(data) >= 8:
         return [int.from_bytes(data[4:8], "little")]
     return []
 

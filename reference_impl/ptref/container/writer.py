@@ -8,7 +8,6 @@ import operator
 import os
 import threading
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 from zlib_ng import zlib_ng
@@ -61,6 +60,7 @@ class ArchiveWriter:
         names.check_folder(archive_name)
         padding.check_alignment(alignment)
         self.archive_name = archive_name
+        self._prefix = names.encode(f"{archive_name}/")
         self.serialization_id = ""  # Known once the archive is closed.
         self.closed = False
         self._alignment = operator.index(alignment)  # numpy's integers wrap.
@@ -119,10 +119,10 @@ class ArchiveWriter:
             try:
                 self._add_closing_records()
                 offset = self._sink.position
-                for entry in self._entries.values():
-                    self._sink.write(directory.pack_entry(entry))
-                size = self._sink.position - offset
-                self._sink.write(directory.pack_end(len(self._entries), offset, size))
+                self._sink.write(
+                    listed := b"".join(map(directory.pack_entry, self._entries.values()))
+                )
+                self._sink.write(directory.pack_end(len(self._entries), offset, len(listed)))
                 self._sink.commit()
             except BaseException:
                 self.discard()
@@ -173,7 +173,7 @@ class ArchiveWriter:
         if not 0 <= size <= _LARGEST_FILE - sink.position:
             rule = "WRITE-RESERVE" if pieces is None else "WRITE-CONTENT"
             raise FormatError(rule, f"a record cannot have {size} bytes")
-        full_name = names.full_name(self.archive_name, name, size)
+        full_name = names.full_name(self._prefix, key, size)
         flags = layout.FLAG_UTF8 if names.is_utf8(full_name) else 0
         flags |= layout.FLAG_DESCRIPTOR if size else 0
         method = layout.STORED if crc_of_deflated is None else layout.DEFLATED
@@ -181,17 +181,18 @@ class ArchiveWriter:
         zip64_field = zip64.field(size, stored_size, start, local=True)
         extra = zip64_field + padding.field(start, full_name, zip64_field, self._alignment)
         try:
-            sink.write(_local_header(flags, method, len(full_name), len(extra)) + full_name + extra)
+            header = payload.pack_header(flags, method, len(full_name), len(extra))
+            sink.write(header + full_name + extra)
             crc, head = self._write_payload(name, stored_size, pieces)
             if crc_of_deflated is not None:
                 crc, head = crc_of_deflated, b""
+            entry = Entry(full_name, flags, method, crc, size, stored_size, start)
             if size:
-                shape = layout.DESCRIPTOR_64 if zip64_field else layout.DESCRIPTOR_32
-                sink.write(shape.pack((shape.signature, crc, stored_size, size)))
+                sink.write(payload.pack_descriptor(entry, wide=bool(zip64_field)))
         except BaseException:
             self.discard()  # Half a record cannot be taken back.
             raise
-        self._entries[key] = Entry(full_name, flags, method, crc, size, stored_size, start)
+        self._entries[key] = entry
         self._folded += serialization_id.false_crcs(full_name) + serialization_id.false_crcs(head)
         if size:
             self._folded.append(crc)
@@ -210,15 +211,3 @@ class ArchiveWriter:
         if self._sink.position != end:
             raise FormatError("WRITE-CONTENT", f"the pieces of {name!r} are not {size} bytes")
         return crc, head
-
-
-@lru_cache(maxsize=1024)
-def _local_header(flags: int, method: int, name_length: int, extra_length: int) -> bytes:
-    header = layout.LocalHeader(
-        version_needed=layout.VERSION_NEEDED[method],
-        flags=flags,
-        method=method,
-        name_length=name_length,
-        extra_length=extra_length,
-    )
-    return layout.LOCAL_HEADER.pack(header)

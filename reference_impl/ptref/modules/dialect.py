@@ -35,8 +35,8 @@ class ScriptValues(ArchiveValues):
 
     def persistent(self, identifier: Any) -> Any:
         match identifier:
-            case *five, None if len(five) == 5:  # As the legacy stream has it (SCRIPT-OLD).
-                identifier = tuple(five)
+            case _, _, _, _, _, None:  # As the legacy stream has it (SCRIPT-OLD).
+                identifier = identifier[:5]
             case "storage", cls, _, "meta", _:  # Its record is empty, whatever its count.
                 return Object(_META_STORAGE, (storage_dtype(cls) or "uint8",))
         return super().persistent(identifier)

@@ -4,7 +4,7 @@ It makes only plain data. What a call, a state or a persistent id stands for is 
 """
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol
 
 from ptref.errors import FormatError
@@ -22,7 +22,7 @@ _OPCODES = "its opcodes"
 _CALLABLE = (Global, Object)
 _SHORT = 255
 _PIECE = 1 << 24
-_STEPS_BETWEEN_CHECKS = 1 << 10
+_STEPS_BETWEEN_CHECKS = 1 << 8
 
 
 class Stream(Protocol):
@@ -58,6 +58,7 @@ class Meaning:
         return target
 
     def persistent(self, identifier: Any) -> Any:
+        """Whatever goes through the identifier has to count that against the budget."""
         raise FormatError("STORAGE-ID", "a persistent id stands where none can")
 
 
@@ -84,7 +85,7 @@ class _Machine:
         self.read = stream.read
         self._readline = stream.readline
         self._meaning = meaning
-        self.text = meaning.text
+        self.text, self.persistent = meaning.text, meaning.persistent
         self.stack: list[Any] = []  # What lies above the last mark.
         self.below_marks: list[list[Any]] = []
         self.memo: dict[int, Any] = {}
@@ -93,21 +94,16 @@ class _Machine:
 
     def run(self) -> Any:
         read, steps = self.read, self._survey.watching(_STEPS) if self._survey else _STEPS
-        step_for, frames = steps.get, Frames(read, self._length)
+        frames = Frames(read, self._length)
         try:
             while True:
-                for count in range(_STEPS_BETWEEN_CHECKS):
-                    if step := step_for(opcode := read(1)):
-                        step(self)
-                    elif opcode == op.FRAME:
-                        frames.begin(self.frame_length())
-                        read = frames.read_opcode
-                    elif opcode == op.STOP:
-                        self._count(count)
-                        return self.stack.pop()
-                    else:
-                        raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
-                self._count(_STEPS_BETWEEN_CHECKS)
+                opcode = self._take_steps(read, steps)
+                if opcode == op.STOP:
+                    return self.stack.pop()
+                if opcode != op.FRAME:
+                    raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
+                frames.begin(self.frame_length())
+                read = frames.read_opcode
         except (MemoryError, RecursionError) as error:
             del self.stack, self.below_marks, self.memo  # The refusal itself needs a little.
             lacking = "memory" if isinstance(error, MemoryError) else "recursion"
@@ -123,6 +119,18 @@ class _Machine:
         finally:  # Also after a refusal, since the caller may go on to the file's next save.
             self._limits.spent[BYTES] += self._length()
 
+    def _take_steps(self, read: Callable[[int], bytes], steps: Mapping[bytes, "Step"]) -> bytes:
+        """Up to an opcode that has none, which it gives."""
+        while True:
+            for count in range(_STEPS_BETWEEN_CHECKS):
+                try:
+                    step = steps[opcode := read(1)]
+                except KeyError:
+                    self._count(count + (opcode == op.FRAME))
+                    return opcode
+                step(self)
+            self._count(_STEPS_BETWEEN_CHECKS)
+
     def _count(self, opcodes: int) -> None:
         self._limits.spend("opcodes", opcodes, _OPCODES)
         self._limits.check("pickle", self._length(), BYTES)
@@ -135,7 +143,7 @@ class _Machine:
         (length,) = layout.unpack(self.read(layout.size))
         if length < 0:
             raise malformed("a length is negative")
-        if length <= _SHORT:  # The loop in `run` sees to their sum.
+        if length <= _SHORT:  # The loop of steps sees to their sum.
             if len(data := self.read(length)) < length:
                 raise _cut_off()
             return data
@@ -261,10 +269,6 @@ class _Machine:
             self._replaced[target] = built
         return built
 
-    def persistent(self, identifier: Any) -> Any:
-        self.budget.spend_on(identifier, 1)
-        return self._meaning.persistent(identifier)
-
 
 def _cut_off() -> FormatError:
     return FormatError("PICKLE-MALFORMED", "the pickle ends before its STOP: it is cut off")
@@ -309,17 +313,18 @@ def _pushing_number(layout: struct.Struct) -> Step:
     return lambda m: m.stack.append(unpack(m.read(size))[0])
 
 
-def _getting(layout: struct.Struct) -> Step:
-    unpack, size = layout.unpack, layout.size
+def _byte(machine: _Machine) -> None:
+    try:
+        machine.stack.append(machine.read(1)[0])
+    except IndexError:
+        raise _cut_off() from None
 
-    def step(machine: _Machine) -> None:
-        value = machine.memo.get(index := unpack(machine.read(size))[0])
-        if value is None or type(value) is Object:
-            machine.get(index)
-        else:
-            machine.stack.append(value)
 
-    return step
+def _get_early(machine: _Machine) -> None:
+    try:
+        machine.get(machine.read(1)[0])
+    except IndexError:
+        raise _cut_off() from None
 
 
 def _putting(layout: struct.Struct) -> Step:
@@ -384,7 +389,7 @@ _STEPS: dict[bytes, Step] = {
     op.NONE: lambda m: m.stack.append(None),
     op.NEWTRUE: lambda m: m.stack.append(True),
     op.NEWFALSE: lambda m: m.stack.append(False),
-    op.BININT1: _pushing_number(op.U8),
+    op.BININT1: _byte,
     op.BININT2: _pushing_number(op.U16),
     op.BININT: _pushing_number(op.I32),
     op.BINFLOAT: _pushing_number(op.DOUBLE),
@@ -409,6 +414,6 @@ _STEPS: dict[bytes, Step] = {
     op.LONG_BINPUT: _putting(op.U32),
     op.MEMOIZE: lambda m: m.put(len(m.memo)),
     op.GET: lambda m: m.get(int(m.line())),
-    op.BINGET: _getting(op.U8),
-    op.LONG_BINGET: _getting(op.U32),
+    op.BINGET: _get_early,
+    op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
 }

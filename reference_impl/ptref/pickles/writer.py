@@ -81,12 +81,8 @@ class Pickler:
         self.out += data
 
     def write(self, value: Any) -> None:
-        if self.recall(value):
-            return
-        if writer := self.writers.get(type(value)):
-            writer(value)
-        else:
-            self.write_reduced(value)
+        if not self.recall(value):
+            (self.writers.get(type(value)) or self.write_reduced)(value)
 
     def write_reduced(self, value: Any) -> None:
         reduced = self.reduce(value)
@@ -116,7 +112,7 @@ class Pickler:
         self.write_index(op.BINPUT, op.LONG_BINPUT, index)
 
     def write_index(self, short: bytes, long: bytes, index: int) -> None:
-        self.emit(indexed(short, long, index))
+        self.out += indexed(short, long, index)
 
     def write_bool(self, value: bool) -> None:
         self.emit(op.NEWTRUE if value else op.NEWFALSE)

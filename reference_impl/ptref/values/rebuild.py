@@ -1,6 +1,6 @@
 """The calls that make tensors, as spec/rebuild.md lists them. None of them reads any data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -59,7 +59,7 @@ class Rebuilder:
         holds_one = isinstance(target, Tensor) or cls in (TENSOR, PARAMETER, *_VARIABLES)
         match state:
             case Storage() as storage, *view if len(view) == 3 and _is_tensor_class(cls):
-                return self.view(storage, storage.element, *view)
+                return self.view(storage, storage.element, view)
             case Tensor() as data, _, _, bool(requires_grad), _ if holds_one:
                 is_parameter = cls == PARAMETER or getattr(target, "is_parameter", False)
                 return _traits(replace(data), requires_grad, is_parameter=is_parameter)
@@ -67,7 +67,7 @@ class Rebuilder:
                 return _traits(target, requires_grad, is_parameter=target.is_parameter)
         return None
 
-    def view(self, storage: Storage, element: dtypes.DType, *view: Any) -> Tensor:
+    def view(self, storage: Storage, element: dtypes.DType, view: Sequence[Any]) -> Tensor:
         if element.kind == "quantized":
             raise FormatError("REBUILD-ARGUMENTS", f"a {element.name} tensor has no scale")
         offset, shape, stride = views.checked(*view)
@@ -77,17 +77,17 @@ class Rebuilder:
 
     def dense_v1(self, args: Arguments) -> Tensor | None:
         match args:
-            case Storage() as storage, offset, shape, stride:
-                return self.view(storage, storage.element, offset, shape, stride)
+            case Storage() as storage, *view if len(view) == 3:
+                return self.view(storage, storage.element, view)
         return None
 
     def dense_v2(self, args: Arguments, element: dtypes.DType | None = None) -> Tensor | None:
         if len(args) not in (6, 7) or type(args[0]) is not Storage or type(args[4]) is not bool:
             return None
-        storage, offset, shape, stride, grad, _, *flags = args
-        tensor = self.view(storage, element or storage.element, offset, shape, stride)
-        tensor = _traits(tensor, grad) if grad else tensor
-        return _flagged(tensor, flags[0]) if flags else tensor
+        storage, requires_grad = args[0], args[4]
+        tensor = self.view(storage, element or storage.element, args[1:4])
+        tensor = _traits(tensor, requires_grad) if requires_grad else tensor
+        return _flagged(tensor, args[6]) if len(args) == 7 else tensor
 
     def dense_v3(self, args: Arguments) -> Tensor | None:
         return self.dense_v2(args[:6] + args[7:], dtype_named(args[6])) if len(args) > 6 else None

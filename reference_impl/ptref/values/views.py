@@ -14,9 +14,12 @@ from ptref.limits import current
 from ptref.values.memory import BLOCK, Memory
 
 _FEW_DIMENSIONS = 8
+_FEW_SHAPES = 256  # A model has thousands of tensors, and no more shapes than this.
 _INDEX_SIZE = 8
 _ELEMENTS_PER_PART = 16
 _INT64_LIMIT = 1 << 63
+
+Numbers = tuple[int, ...]
 
 
 class View(Protocol):
@@ -24,7 +27,7 @@ class View(Protocol):
     stride: tuple[int, ...]
 
 
-def contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
+def contiguous_strides(shape: Sequence[int]) -> Numbers:
     strides, step = [], 1
     for length in shape[::-1]:
         strides.append(step)
@@ -45,10 +48,15 @@ def naturals(numbers: Any, what: str) -> tuple[int, ...]:
     raise FormatError("VIEW-MALFORMED", f"a tensor's {what} must be of integers from 0 to 2^63 - 1")
 
 
-def checked(offset: Any, shape: Any, stride: Any) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+def checked(offset: Any, shape: Any, stride: Any) -> tuple[int, Numbers, Numbers]:
     if type(offset) is not int or not 0 <= offset < _INT64_LIMIT:
         naturals((offset,), "offset")
-    shape, stride = naturals(shape, "size"), naturals(stride, "stride")
+    shape, stride = _paired(naturals(shape, "size"), naturals(stride, "stride"))
+    return offset, shape, stride
+
+
+@lru_cache(maxsize=_FEW_SHAPES)
+def _paired(shape: Numbers, stride: Numbers) -> tuple[Numbers, Numbers]:
     if len(shape) != len(stride):
         message = f"a tensor has {len(shape)} sizes, but {len(stride)} strides"
         raise FormatError("VIEW-MALFORMED", message)
@@ -56,14 +64,17 @@ def checked(offset: Any, shape: Any, stride: Any) -> tuple[int, tuple[int, ...],
     for length in shape:
         if (count := count * length) >= _INT64_LIMIT:
             raise FormatError("VIEW-MALFORMED", "a tensor has 2^63 elements or more")
-    return offset, shape, stride
+    return shape, stride
 
 
 def extent(shape: Sequence[int], stride: Sequence[int]) -> int:
     """How many elements lie from a view's first to its last."""
-    if 0 in shape:
-        return 0
-    return 1 + sum(map(operator.mul, shape, stride)) - sum(stride)
+    return _extent(tuple(shape), tuple(stride))
+
+
+@lru_cache(maxsize=_FEW_SHAPES)
+def _extent(shape: Numbers, stride: Numbers) -> int:
+    return 0 if 0 in shape else 1 + sum(map(operator.mul, shape, stride)) - sum(stride)
 
 
 def check_bounds(offset: int, shape: Sequence[int], stride: Sequence[int], available: int) -> None:
@@ -93,8 +104,8 @@ def fetch(
 ) -> NDArray[Any]:
     """The view as an array that shares the memory (VIEW-OFFSET, VIEW-STRIDES)."""
     size = dtype.itemsize
-    start, length = offset * size, extent(shape, stride) * size
-    steps, data = _byte_steps(tuple(shape), tuple(stride), size), None
+    length, steps = _in_bytes(tuple(shape), tuple(stride), size)
+    start, data = offset * size, None
     if length:
         runs = _runs(start, length, shape, steps, size) if length > BLOCK else None
         data = memory.fetch(start, start + length, runs)
@@ -104,10 +115,11 @@ def fetch(
         raise FormatError("VIEW-ODD", f"numpy cannot hold this tensor: {error}") from None
 
 
-@lru_cache(maxsize=256)
-def _byte_steps(shape: tuple[int, ...], stride: tuple[int, ...], size: int) -> tuple[int, ...]:
-    """A stride that is never stepped along may be any number."""
-    return tuple(step * size if n > 1 else size for n, step in zip(shape, stride, strict=True))
+@lru_cache(maxsize=_FEW_SHAPES)
+def _in_bytes(shape: Numbers, stride: Numbers, size: int) -> tuple[int, Numbers]:
+    """The extent and the strides. A stride that is never stepped along may be any number."""
+    steps = (step * size if n > 1 else size for n, step in zip(shape, stride, strict=True))
+    return _extent(shape, stride) * size, tuple(steps)
 
 
 def _runs(

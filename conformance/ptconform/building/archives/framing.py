@@ -9,8 +9,6 @@ from ptref.container import layout
 from ptref.container.layout import MAX_32
 
 _PLAIN_FLAGS = layout.FLAG_UTF8 | layout.FLAG_DESCRIPTOR
-_DESCRIPTOR_CRC = layout.Descriptor._fields.index("crc")
-_CENTRAL_CRC, _CENTRAL_OFFSET = map(layout.CentralHeader._fields.index, ("crc", "header_offset"))
 
 
 class Facts(NamedTuple):
@@ -54,24 +52,17 @@ def plain_frame(
 ) -> tuple[bytes, bytes, bytes]:
     """As `frame` for a small stored record with no style, and quick enough for 65,536 of them."""
     local, extra = _plain_local_header(offset % alignment, len(name), alignment)
-    descriptor, central = _plain_headers(size, len(name))
-    descriptor, central = descriptor.copy(), central.copy()
-    descriptor[_DESCRIPTOR_CRC] = central[_CENTRAL_CRC] = crc
-    central[_CENTRAL_OFFSET] = offset
-    return (
-        local + name + extra,
-        layout.DESCRIPTOR_32.pack(tuple(descriptor)),
-        layout.CENTRAL_HEADER.pack(tuple(central)) + name,
-    )
-
-
-@lru_cache(maxsize=256)
-def _plain_headers(size: int, name_length: int) -> tuple[list[int], list[int]]:
-    """The fields of the descriptor and of the entry, but for the CRC and the offset."""
+    descriptor = layout.Descriptor(crc=crc, compressed_size=size, size=size)
     central = layout.CentralHeader(
-        flags=_PLAIN_FLAGS, compressed_size=size, size=size, name_length=name_length
+        flags=_PLAIN_FLAGS,
+        crc=crc,
+        compressed_size=size,
+        size=size,
+        name_length=len(name),
+        header_offset=offset,
     )
-    return [*layout.Descriptor(compressed_size=size, size=size)], [*central]
+    entry = layout.CENTRAL_HEADER.pack(central) + name
+    return local + name + extra, layout.DESCRIPTOR_32.pack(descriptor), entry
 
 
 @lru_cache(maxsize=1024)

@@ -20,8 +20,10 @@ Overrides = dict[str, int]  # By the field names of ptref.container.layout.
 def _check(recipe: Struct, **headers: Any) -> None:
     for key, header in headers.items():
         for name in getattr(recipe, key):
-            if name not in header._fields:
-                raise ValueError(f"{key}: expected one of {', '.join(header._fields)}, got {name}")
+            if name not in header.__struct_fields__:
+                raise ValueError(
+                    f"{key}: expected one of {', '.join(header.__struct_fields__)}, got {name}"
+                )
 
 
 class Data(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):

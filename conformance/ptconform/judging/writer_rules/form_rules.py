@@ -4,6 +4,8 @@ import struct
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec.structs import astuple
+
 from ptconform.judging.writer_rules.breach import Breach
 from ptconform.judging.writer_rules.written import Fields, Part, Written, field_body
 from ptconform.quoting import quoted
@@ -53,14 +55,14 @@ def _headers(part: Part) -> Iterator[Finding]:
             "ZIP-LOCAL",
             f"CRC and sizes are {stated_locally} in its local header, {true} in its entry",
         )
-    if part.descriptor and part.descriptor[1:] != true:
+    if part.descriptor and (described := astuple(part.descriptor)[1:]) != true:
         wide = part.end - part.offset - part.compressed_size == layout.DESCRIPTOR_64.size
         rule = (
             "ZIP64-DESCRIPTOR" if wide and part.descriptor.crc == central.crc else "ZIP-DESCRIPTOR"
         )
         yield (
             rule,
-            f"CRC and sizes are {part.descriptor[1:]} in its descriptor, {true} in its entry",
+            f"CRC and sizes are {described} in its descriptor, {true} in its entry",
         )
     if central.flags & _FORBIDDEN_FLAGS or central.disk:
         yield "ZIP-FLAGS", f"it has flags {central.flags:#06x} and is on disk {central.disk}"
