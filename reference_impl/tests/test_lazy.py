@@ -90,3 +90,19 @@ def test_a_file_that_is_written_into_gives_no_wrong_data(length, legacy, path):
     assert np.array_equal(eager, GRID)
     with pytest.raises(FormatError, match="changed after it was opened"):
         lazy[3].numpy()
+
+
+@pytest.mark.parametrize("has_crcs", [True, False])
+def test_only_a_crc_can_vouch_for_a_record_of_a_changed_file(has_crcs, path):
+    ptref.save([np.full(4, 7, "u1"), np.full(4, 8, "u1")], path)
+    with ptref.ArchiveReader(path) as reader:
+        records = {name: reader.get(name) for name in reader.names()}
+    with ptref.ArchiveWriter(path, compute_crc=has_crcs) as writer:
+        for name, data in records.items():
+            writer.put(name, data)
+    kept, changed = ptref.load(path)
+    path.write_bytes(path.read_bytes().replace(b"\x08" * 4, b"\x09" * 4) + b"\0")
+    for refused in [changed] if has_crcs else [changed, kept]:
+        with pytest.raises(FormatError, match="changed after it was opened"):
+            refused.numpy()
+    assert not has_crcs or kept.numpy().tolist() == [7] * 4

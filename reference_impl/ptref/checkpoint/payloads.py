@@ -28,7 +28,7 @@ class Stretch:
             self.source.check_unchanged()
 
 
-class Record(msgspec.Struct):
+class Record(msgspec.Struct, gc=False):
     source: Source
     entry: Entry
     _offset: int | None = None
@@ -44,13 +44,16 @@ class Record(msgspec.Struct):
         return _unchanged(self.source, payload.pieces(self.source, self.entry))
 
     def read_into(self, start: int, buffer: memoryview) -> None:
+        is_verified = False  # By its CRC, and so as it was when the file was opened.
         try:
             if len(buffer) == self.entry.size:
                 payload.read_into(self.source, self.entry, buffer)
+                is_verified = self.entry.crc != 0
             else:
                 self._read_part(start, buffer)
         finally:
-            self.source.check_unchanged()
+            if not is_verified:
+                self.source.check_unchanged()
 
     def _read_part(self, start: int, buffer: memoryview) -> None:
         if self._offset is None or self._parts is None:

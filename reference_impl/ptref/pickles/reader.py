@@ -88,7 +88,8 @@ class _Machine:
         self.text, self.persistent = meaning.text, meaning.persistent
         self.stack: list[Any] = []  # What lies above the last mark.
         self.below_marks: list[list[Any]] = []
-        self.memo: dict[int, Any] = {}
+        # A list while its places are filled in order, as nearly every pickler fills them.
+        self.memo: list[Any] | dict[int, Any] = []
         self._replaced: dict[Object, Any] = {}
         self._survey = survey.current.get()
 
@@ -192,14 +193,17 @@ class _Machine:
         return items
 
     def put(self, index: int) -> None:
-        if not 0 <= index < 1 << 32:
-            raise malformed("a memo index is negative, or has more than 32 bits")
+        if isinstance(self.memo, list):
+            if index == len(self.memo):
+                self.memo.append(None)
+            elif index > len(self.memo):
+                self.memo = dict(enumerate(self.memo))
         self.memo[index] = self.stack[-1]
 
     def get(self, index: int) -> None:
         try:
             value = self.memo[index]
-        except KeyError:
+        except LookupError:
             raise malformed(f"nothing was put at {index} in the memo") from None
         self.stack.append(self._replaced.get(value, value) if type(value) is Object else value)
 
@@ -286,6 +290,12 @@ def _decimal_or_bool(line: bytes) -> int:
     return line == b"01" if line in (b"00", b"01") else _decimal(line)
 
 
+def _index(line: bytes) -> int:
+    if not 0 <= (index := int(line)) < 1 << 32:
+        raise malformed("a memo index is negative, or has more than 32 bits")
+    return index
+
+
 def _python2_string(data: bytes) -> str | bytes:
     """Python 2 had one type for text and bytes, so what is not UTF-8 stays bytes."""
     try:
@@ -331,7 +341,11 @@ def _putting(layout: struct.Struct) -> Step:
     unpack, size = layout.unpack, layout.size
 
     def step(machine: _Machine) -> None:
-        machine.memo[unpack(machine.read(size))[0]] = machine.stack[-1]
+        (index,), memo = unpack(machine.read(size)), machine.memo
+        if type(memo) is list and index == len(memo):
+            memo.append(machine.stack[-1])
+        else:
+            machine.put(index)
 
     return step
 
@@ -409,11 +423,11 @@ _STEPS: dict[bytes, Step] = {
     op.SETITEM: lambda m: m.set_items(m.top(2)),
     op.SETITEMS: lambda m: m.set_items(m.marked()),
     op.ADDITEMS: lambda m: m.add_items(m.marked()),
-    op.PUT: lambda m: m.put(int(m.line())),
+    op.PUT: lambda m: m.put(_index(m.line())),
     op.BINPUT: _putting(op.U8),
     op.LONG_BINPUT: _putting(op.U32),
     op.MEMOIZE: lambda m: m.put(len(m.memo)),
-    op.GET: lambda m: m.get(int(m.line())),
+    op.GET: lambda m: m.get(_index(m.line())),
     op.BINGET: _get_early,
     op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
 }
