@@ -24,7 +24,7 @@ def encode(name: str) -> bytes:
     if not isinstance(name, str):
         raise TypeError(f"expected a record name as str, got {type(name).__name__}")
     try:
-        return name.encode("utf-8", "surrogateescape")
+        return name.encode() if name.isascii() else name.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:
         raise FormatError("NAME-KEEP", f"the name {name[:80]!r} is not valid Unicode") from None
 

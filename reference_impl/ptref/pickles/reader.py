@@ -331,10 +331,16 @@ def _byte(machine: _Machine) -> None:
 
 
 def _get_early(machine: _Machine) -> None:
+    if not (index := machine.read(1)):
+        raise _cut_off()
     try:
-        machine.get(machine.read(1)[0])
-    except IndexError:
-        raise _cut_off() from None
+        value = machine.memo[index[0]]
+    except LookupError:
+        value = None
+    if value is None or type(value) is Object:
+        machine.get(index[0])
+    else:
+        machine.stack.append(value)
 
 
 def _putting(layout: struct.Struct) -> Step:
@@ -361,8 +367,14 @@ def _marked_tuple(machine: _Machine) -> None:
 
 
 def _reduce(machine: _Machine) -> None:
-    args = machine.stack.pop()
-    machine.stack[-1] = machine.call(machine.stack[-1], args)
+    stack = machine.stack
+    args = stack.pop()
+    stack.append(machine.call(stack.pop(), args))
+
+
+def _text(machine: _Machine) -> None:
+    data = machine.counted(op.U32)
+    machine.stack.append(data.decode() if data.isascii() else machine.text(data))
 
 
 _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
@@ -407,7 +419,7 @@ _STEPS: dict[bytes, Step] = {
     op.BININT2: _pushing_number(op.U16),
     op.BININT: _pushing_number(op.I32),
     op.BINFLOAT: _pushing_number(op.DOUBLE),
-    op.BINUNICODE: lambda m: m.stack.append(m.text(m.counted(op.U32))),
+    op.BINUNICODE: _text,
     op.EMPTY_TUPLE: lambda m: m.stack.append(()),
     op.TUPLE1: lambda m: m.stack.append((m.stack.pop(),)),
     op.TUPLE2: _pair,

@@ -21,7 +21,9 @@ BLOCK = 1 << 12
 # A storage up to this size is read whole, and so has its CRC checked.
 SMALL = 1 << 16
 
+_HUGE = 1 << 22
 _MAP_NORESERVE = 0x4000
+_BYTE = np.dtype(np.uint8)
 
 Bytes = NDArray[np.uint8]
 
@@ -95,7 +97,7 @@ class Memory:
             if self.payload:
                 self._fill(self.payload, *(runs or (np.array([start]), end - start)))
             assert self._buffer is not None
-            return self._buffer[start:end]
+            return self._buffer if end - start == self.size else self._buffer[start:end]
 
     def _reserve(self) -> bool:
         options = {"flags": mmap.MAP_PRIVATE | _MAP_NORESERVE} if sys.platform == "linux" else {}
@@ -127,7 +129,7 @@ class Memory:
 
     def _read_whole(self, payload: Payload) -> Bytes:
         try:
-            buffer = np.empty(self.size, np.uint8)
+            buffer = _allocated(self.size)
         except MemoryError:
             if payload.divisible:  # The bytes are really there.
                 raise
@@ -140,6 +142,14 @@ class Memory:
         if self._swap > 1:
             into[: len(into) - len(into) % self._swap].view(f"u{self._swap}").byteswap(inplace=True)
         return into
+
+
+def _allocated(size: int) -> Bytes:
+    """numpy would ask for huge pages. A virtual machine can take twice as long to find those."""
+    if size >= _HUGE and sys.platform == "linux":
+        with contextlib.suppress(OSError, OverflowError):
+            return np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE), _BYTE)
+    return np.empty(size, _BYTE)
 
 
 def _swapped(pieces: Iterable[bytes], unit: int) -> Iterator[bytes]:
