@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import os
-import secrets
 import shutil
 import stat
 import sys
@@ -73,7 +72,7 @@ class _FileSink(Sink):
         # A rename needs only the folder's permission, and would replace a read-only file.
         if self._path.exists() and not os.access(self._path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-        self._draft = self._path.with_name(f".{secrets.token_hex(8)}.partial")
+        self._draft = self._path.with_name(f".{os.urandom(8).hex()}.partial")
         # Before the draft exists, since an interrupt can come at any moment.
         opened: list[IO[bytes]] = []
         self._remove_draft = weakref.finalize(self, _remove, opened, self._draft, os.getpid())

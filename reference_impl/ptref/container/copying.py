@@ -8,7 +8,9 @@ from zlib_ng import zlib_ng
 
 from ptref.source import Source
 
-PIECE = 1 << 18  # Small enough to be checksummed while it is still in the processor's cache.
+# Small enough to be checksummed while it is still in the processor's cache, and large enough that
+# threads seldom wait for each other.
+PIECE = 1 << 20
 THREADS = min(4, os.cpu_count() or 1)
 
 _SHORTEST_SHARE = 1 << 21
