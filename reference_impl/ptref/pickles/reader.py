@@ -82,10 +82,8 @@ class _Machine:
         self._length: Callable[[], int] = lambda: stream.tell() - start
         self._limits = limits
         self.budget = meaning.budget = Budget(self._length, limits, limits.spent[BYTES])
-        self.read = stream.read
-        self._readline = stream.readline
-        self._meaning = meaning
-        self.text, self.persistent = meaning.text, meaning.persistent
+        self.stream = stream
+        self.meaning = meaning
         self.stack: list[Any] = []  # What lies above the last mark.
         self.below_marks: list[list[Any]] = []
         # A list while its places are filled in order, as nearly every pickler fills them.
@@ -94,7 +92,7 @@ class _Machine:
         self._survey = survey.current.get()
 
     def run(self) -> Any:
-        read, steps = self.read, self._survey.watching(_STEPS) if self._survey else _STEPS
+        read, steps = self.stream.read, self._survey.watching(_STEPS) if self._survey else _STEPS
         frames = Frames(read, self._length)
         try:
             while True:
@@ -137,20 +135,20 @@ class _Machine:
         self._limits.check("pickle", self._length(), BYTES)
 
     def number(self, layout: struct.Struct) -> Any:
-        return layout.unpack(self.read(layout.size))[0]
+        return layout.unpack(self.stream.read(layout.size))[0]
 
     def counted(self, layout: struct.Struct) -> bytes:
         """A length, and that many bytes. A false length costs only the bytes that are there."""
-        (length,) = layout.unpack(self.read(layout.size))
+        (length,) = layout.unpack(self.stream.read(layout.size))
         if length < 0:
             raise malformed("a length is negative")
         if length <= _SHORT:  # The loop of steps sees to their sum.
-            if len(data := self.read(length)) < length:
+            if len(data := self.stream.read(length)) < length:
                 raise _cut_off()
             return data
         self._limits.check("pickle", self._length() + length, BYTES)
         pieces = []
-        while length and (piece := self.read(min(length, _PIECE))):
+        while length and (piece := self.stream.read(min(length, _PIECE))):
             pieces.append(piece)
             length -= len(piece)
         if length:
@@ -158,7 +156,7 @@ class _Machine:
         return b"".join(pieces)
 
     def line(self) -> bytes:
-        line = self._readline(self._limits.line)
+        line = self.stream.readline(self._limits.line)
         if line.endswith(b"\n"):
             return line[:-1]
         if len(line) == self._limits.line:
@@ -251,8 +249,8 @@ class _Machine:
         if not isinstance(callee, _CALLABLE):
             raise malformed(f"a {type(callee).__name__} cannot be called")
         if not isinstance(args, tuple):
-            return self._meaning.call_on(callee, args)
-        return self._meaning.call(callee, args, new=new)
+            return self.meaning.call_on(callee, args)
+        return self.meaning.call(callee, args, new=new)
 
     def call_first(self, items: list[Any]) -> Any:
         return self.call(items[0], tuple(items[1:]))
@@ -268,7 +266,7 @@ class _Machine:
 
     def build(self) -> Any:
         target, state = self.top(2)
-        built = self._meaning.build(target, state)
+        built = self.meaning.build(target, state)
         if built is not target:
             self._replaced[target] = built
         return built
@@ -320,18 +318,18 @@ def _pushing(make: Callable[[_Machine], Any]) -> Step:
 
 def _pushing_number(layout: struct.Struct) -> Step:
     unpack, size = layout.unpack, layout.size
-    return lambda m: m.stack.append(unpack(m.read(size))[0])
+    return lambda m: m.stack.append(unpack(m.stream.read(size))[0])
 
 
 def _byte(machine: _Machine) -> None:
     try:
-        machine.stack.append(machine.read(1)[0])
+        machine.stack.append(machine.stream.read(1)[0])
     except IndexError:
         raise _cut_off() from None
 
 
 def _get_early(machine: _Machine) -> None:
-    if not (index := machine.read(1)):
+    if not (index := machine.stream.read(1)):
         raise _cut_off()
     try:
         value = machine.memo[index[0]]
@@ -347,7 +345,7 @@ def _putting(layout: struct.Struct) -> Step:
     unpack, size = layout.unpack, layout.size
 
     def step(machine: _Machine) -> None:
-        (index,), memo = unpack(machine.read(size)), machine.memo
+        (index,), memo = unpack(machine.stream.read(size)), machine.memo
         if type(memo) is list and index == len(memo):
             memo.append(machine.stack[-1])
         else:
@@ -374,7 +372,7 @@ def _reduce(machine: _Machine) -> None:
 
 def _text(machine: _Machine) -> None:
     data = machine.counted(op.U32)
-    machine.stack.append(data.decode() if data.isascii() else machine.text(data))
+    machine.stack.append(data.decode() if data.isascii() else machine.meaning.text(data))
 
 
 _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
@@ -384,8 +382,8 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.LONG4: lambda m: int.from_bytes(m.counted(op.I32), "little", signed=True),
     op.FLOAT: lambda m: float(m.line()),
     op.UNICODE: lambda m: m.line().decode("raw-unicode-escape"),
-    op.SHORT_BINUNICODE: lambda m: m.text(m.counted(op.U8)),
-    op.BINUNICODE8: lambda m: m.text(m.counted(op.U64)),
+    op.SHORT_BINUNICODE: lambda m: m.meaning.text(m.counted(op.U8)),
+    op.BINUNICODE8: lambda m: m.meaning.text(m.counted(op.U64)),
     op.SHORT_BINSTRING: lambda m: _python2_string(m.counted(op.U8)),
     op.BINSTRING: lambda m: _python2_string(m.counted(op.I32)),
     op.SHORT_BINBYTES: lambda m: m.counted(op.U8),
@@ -407,7 +405,7 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.INST: lambda m: m.call_first([m.named(), *m.marked()]),
     op.OBJ: lambda m: m.call_first(m.marked()),
     op.BUILD: _Machine.build,
-    op.PERSID: lambda m: m.persistent(m.line().decode("ascii")),
+    op.PERSID: lambda m: m.meaning.persistent(m.line().decode("ascii")),
 }
 
 _STEPS: dict[bytes, Step] = {
@@ -425,7 +423,7 @@ _STEPS: dict[bytes, Step] = {
     op.TUPLE2: _pair,
     op.TUPLE: _marked_tuple,
     op.REDUCE: _reduce,
-    op.BINPERSID: lambda m: m.stack.append(m.persistent(m.stack.pop())),
+    op.BINPERSID: lambda m: m.stack.append(m.meaning.persistent(m.stack.pop())),
     op.PROTO: _Machine.protocol,
     op.MARK: _Machine.mark,
     op.POP: lambda m: m.stack.pop() if m.stack else m.marked(),
