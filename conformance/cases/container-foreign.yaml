@@ -225,6 +225,8 @@ read_records:
       - {label: bytes-after-stream, edit: {record: a, noise: 0, text: hello, deflate: fixed, stream: cb48cdc9c90700ffff}}
       - {label: deflated-with-no-stream, edit: {record: a, noise: 0, deflate: fixed, stream: ""}}
       - {label: extra-field-overruns, edit: {record: a, central_extra: 3412ff00aa}}
+      - label: bytes-after-last-entry
+        edit: [{record: a, comment: unused, central: {comment_length: 0}}, {directory_order: reversed}]
       - {label: locator-disk, edit: {in_locator: {end_disk: 5}}}
       - {label: disk-one, edit: {each: {central: {disk: 1}}}}
       - {label: locator-signature, edit: {in_locator: {signature: 0}}}

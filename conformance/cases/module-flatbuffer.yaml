@@ -18,6 +18,12 @@ parts:
       rule: FLAT-VALUES
       why: Files from before this field have 0, and all their values count.
       module: {tables: [{table: Module, set: {mobile_ivalue_size: 0}}]}
+  - &unverifiable
+    - {label: unaligned-tables, why: A reader that rounds a position reads other bytes., module: {habits: [unaligned-tables]}}
+    - {label: odd-vtables, why: Half a slot is no field., module: {habits: [odd-vtables]}}
+    - label: offset-of-0
+      why: The offset is then the count of its own vector, which is empty.
+      module: {tables: [{table: Module, set: {extra_files: []}, offsets: {extra_files: 0}}]}
   - &damage
     - {label: root-past-the-end, rule: FLAT-BOUNDS, file: {format: flatbuffer, patches: [{at: 0, hex: "00000100"}]}}
     - {label: cut-in-tables, rule: FLAT-BOUNDS, file: {format: flatbuffer, cut: 300}}
@@ -176,6 +182,23 @@ tensors:
     file: {format: flatbuffer}
     value: 'module(instance("M", {"k": (*range(65536),), "w": torch.arange(1., 3.)}, ["w"]))'
 
+  - id: tensor/flatbuffer/$label
+    for: *unverifiable
+    rules: [FLAT-ODD]
+    why: $why
+    expect: either
+    twin: tensor/flatbuffer/plain
+    file: {format: flatbuffer, module: $module}
+    value: *net
+
+  - id: tensor/flatbuffer/unended-strings
+    rules: [FLAT-ODD]
+    why: A string ends where its count says, and without sources nothing shows that a longer name is wrong.
+    expect: either
+    twin: tensor/flatbuffer/no-sources
+    file: {format: flatbuffer, module: {habits: [no-sources, unended-strings]}}
+    value: *bare
+
   - id: tensor/flatbuffer/too-few-storages-counted
     rules: [FLAT-ODD]
     why: The vector has a count of its own, and nothing writes two that differ.
@@ -311,6 +334,23 @@ read_module:
     file: {format: flatbuffer, module: {code: $code}}
     allow: $allow
     value: *three
+
+  - id: module/flatbuffer/$label
+    for: *unverifiable
+    rules: [FLAT-ODD]
+    why: $why
+    expect: either
+    twin: module/flatbuffer/plain
+    file: {format: flatbuffer, module: $module}
+    value: *net
+
+  - id: module/flatbuffer/unended-strings
+    rules: [FLAT-ODD]
+    why: A string ends where its count says, and without sources nothing shows that a longer name is wrong.
+    expect: either
+    twin: module/flatbuffer/no-sources
+    file: {format: flatbuffer, module: {habits: [no-sources, unended-strings]}}
+    value: *bare
 
   - id: module/flatbuffer/bad-$label-without-sources
     for: *bare_damage

@@ -30,6 +30,9 @@ ModuleHabit = Literal[
     "vtables-last",
     "newer-fields",
     "root-at-128",
+    "unaligned-tables",
+    "odd-vtables",
+    "unended-strings",
 ]
 MODULE_FORMATS = ("script", "lite", "flatbuffer")
 Codec = Literal["gzip", "bz2", "xz"]

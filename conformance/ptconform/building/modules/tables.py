@@ -63,6 +63,7 @@ class _Layout:
     def __init__(self, form: ModuleForm) -> None:
         self._form = form
         self._out = bytearray(_WORD.size) + IDENTIFIER
+        self._string_end = b"?" if "unended-strings" in form.habits else b"\0"
         self._vtables: dict[bytes, int] = {}
         # Where an offset stands, what it is to point at, and a false length for that.
         self._owed: deque[tuple[int, Kind, Any, int | None]] = deque()
@@ -92,7 +93,7 @@ class _Layout:
         start = self._align(alignment, _WORD.size)
         self._out += _WORD.pack(len(value) if length is None else length)
         if not isinstance(kind, list):
-            self._out += value + b"\0" * (kind == "string")
+            self._out += value + self._string_end * (kind == "string")
         for item in value if isinstance(kind, list) else ():
             if _is_offset(kind[0]):
                 self._owed.append((len(self._out), kind[0], item, None))
@@ -119,13 +120,16 @@ class _Layout:
         slots = [places.get(name, 0) for name in kinds]
         while slots and not slots[-1]:
             slots.pop()
-        vtable = struct.pack(f"<{len(slots) + 2}H", 2 * len(slots) + 4, len(body) + 4, *slots)
+        # The odd byte is half of an empty slot, so it says nothing to a reader that rounds up.
+        odd = "odd-vtables" in habits
+        entries = [2 * len(slots) + 4 + odd, len(body) + 4, *slots, *[0] * odd]
+        vtable = struct.pack(f"<{len(entries)}H", *entries)
         if "vtables-last" not in habits:
             self._vtable(vtable)
         if "root-at-128" in habits and table.name == "Module":
             start = self._align(_LIKE_A_PICKLE)  # None of its fields has more than 4 bytes.
         else:
-            start = self._align(8, _WORD.size)
+            start = self._align(8, _WORD.size + ("unaligned-tables" in habits))
         self._out += bytes(_WORD.size) + body
         distance = start - self._vtable(vtable)
         edit = table.edit

@@ -106,6 +106,13 @@ class PresentBoolIsTrue(ModuleLoader):
         return True if kind == "?" else super().read_field(kind, at)
 
 
+@mutant("FLAT-ODD", *BOTH)
+class StringRunsOnToAZero(ModuleLoader):
+    def read_string(self, at):
+        counted = super().read_string(at)
+        return counted + self.buffer[at + 4 + len(counted) :].partition(b"\0")[0]
+
+
 class NeedsField(ModuleLoader):
     def absent(self, name, kind):
         require(name != self.field, "a field is missing")
