@@ -18,17 +18,21 @@ from pathlib import Path
 from random import Random
 from types import FrameType
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 
 import ptref
-from ptconform.cli import main
+from ptconform.cases.loader import bundled_cases
+from ptconform.cli import golden, main
+from ptconform.locations import GOLDEN_INDEX
 from ptref.sink import open_sink
 
 Files = dict[str, bytes]
 
 _VALUE = [np.arange(count) for count in (100_000, 3, 50_000)]
 _SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT)
+_CASE = "tensor/basic/ones-in-shape-leading"
 _KNOWN = b"format: 1\nfailures: []\n"
 _REFUSING = ("sed", "-u", 's/,.*/, "rejected": "no"}/')  # An adapter that starts at once.
 
@@ -43,14 +47,21 @@ def _command(*arguments: str) -> None:
     main()
 
 
+def _golden() -> None:
+    """With one case, since thousands would make every trial take seconds."""
+    with mock.patch.object(golden, "bundled_cases", lambda: {_CASE: bundled_cases()[_CASE]}):
+        _command("golden", "--out", ".")
+
+
 def _jobs(source: Path) -> dict[str, Job]:
     old = {"out.pt": b"old"}
-    run = ["run", "--only", "tensor/basic/ones-in-shape-leading", "--known-failures", "known.yaml"]
+    run = ["run", "--only", _CASE, "--known-failures", "known.yaml"]
     return {
         "save": Job(old, lambda: ptref.save(_VALUE, "out.pt")),
         "save legacy": Job(old, lambda: ptref.save(_VALUE, "out.pt", legacy=True)),
         "convert": Job(old, lambda: _command("convert", str(source), "out.pt")),
-        "golden": Job(
+        "golden": Job(dict.fromkeys([f"{_CASE}.pt", GOLDEN_INDEX], b"old"), _golden),
+        "schemas": Job(
             {"reply.schema.json": b"old", "profile.schema.json": b"old"},
             lambda: _command("golden", "--schemas", "--out", "."),
         ),
@@ -68,6 +79,7 @@ def _run(job: Job, folder: Path, at_moment: Callable[[int], object]) -> Files:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for name, content in job.old.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     moment = 0
 
@@ -90,7 +102,8 @@ def _run(job: Job, folder: Path, at_moment: Callable[[int], object]) -> Files:
         finally:
             os._exit(0)
     os.waitpid(child, 0)
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def _signal_at(chosen: int, number: int) -> Callable[[int], object]:

@@ -37,9 +37,13 @@ def _past(limit: str, problem: str) -> FormatError:
     return limits.current().refusal(limit, problem, "MODULE-VALUE")
 
 
-@lru_cache(maxsize=1024)
 def parse(text: str) -> TypeName:
     check_length(text)
+    return _parse(text, limits.current().type_depth)
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str, deepest: int) -> TypeName:
     tokens = _TOKEN.findall(text.replace("Tuple[]", "Tuple[()]"))[::-1]
 
     def take(levels: int) -> TypeName:
@@ -58,7 +62,7 @@ def parse(text: str) -> TypeName:
         return TypeName(_SYNONYMS.get(name, name), tuple(p for p in parts if p.name != "()"))
 
     try:
-        if (found := take(limits.current().type_depth)) and not any(tokens):
+        if (found := take(deepest)) and not any(tokens):
             return found
     except (ValueError, IndexError, RecursionError):
         pass
