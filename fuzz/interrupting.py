@@ -49,7 +49,7 @@ def _command(*arguments: str) -> None:
 
 def _golden() -> None:
     """With one case, since thousands would make every trial take seconds."""
-    with mock.patch.object(golden, "bundled_cases", lambda: {_CASE: bundled_cases()[_CASE]}):
+    with mock.patch.object(golden, "bundled_cases", return_value={_CASE: bundled_cases()[_CASE]}):
         _command("golden", "--out", ".")
 
 

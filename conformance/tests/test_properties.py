@@ -238,3 +238,17 @@ def test_an_adapter_that_varies_still_gives_a_finding():
     ) as session:
         probe(session)
         assert search(PROPERTIES["property/padding/read"], session, Search()).failed
+
+
+def test_refusing_every_flatbuffer_earns_nothing_for_those_that_are_cut_off():
+    def without_flatbuffers(request):
+        if Path(request["path"]).read_bytes()[4:8] == b"PTMF":
+            return {"id": request["id"], "rejected": "not a checkpoint"}
+        return reference(request)
+
+    prop = PROPERTIES["property/tensor/cut-off-flatbuffer"]
+    for answer, outcome in ((reference, "pass"), (without_flatbuffers, "inconclusive")):
+        target = profile.from_function(answer).adjusted(["tensors"], [], None)
+        with open_session(target, Settings()) as session:
+            probe(session)
+            assert search(prop, session, Search(examples=5)).result.outcome == outcome

@@ -15,6 +15,7 @@ from hypothesis.database import InMemoryExampleDatabase
 from hypothesis.strategies import SearchStrategy
 
 from ptconform.cases import kinds
+from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import feature_of_call
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
@@ -113,6 +114,7 @@ class _Searcher:
         self._deadline = float("inf")
         # Each input is tried once, so even an adapter that varies looks steady to Hypothesis.
         self._failures: dict[int, Result | None] = {}
+        self._twins: dict[str, Result | None] = {}
 
     def explore(self, strategy: SearchStrategy[Case], examples: int) -> None:
         """Raises _FalsifiedError, having shrunk the failure."""
@@ -165,12 +167,14 @@ class _Searcher:
         self.failure = self._failures[key] or self.failure
         return self._failures[key] is not None
 
-    def _failure_of(self, case: Case) -> Result | None:
+    def _attempt(self, case: Case) -> Result | None:
         try:
-            result = self._session.attempt(case)
+            return self._session.attempt(case)
         except SetupError as error:
             raise _Stop(error) from None
-        if result is None:
+
+    def _failure_of(self, case: Case) -> Result | None:
+        if (result := self._attempt(case)) is None:
             raise _Stop
         if self.failure is None:
             self.examples += 1
@@ -178,9 +182,17 @@ class _Searcher:
         if gate.is_failure(result, self._session.claims, strict=self._settings.strict):
             self._deadline = min(self._deadline, time.monotonic() + self._settings.shrink_seconds)
             return result
+        result = self._given_twin(result)
         if self.best is None or _rank(result) > _rank(self.best):
             self.best = result
         return None
+
+    def _given_twin(self, result: Result) -> Result:
+        if not (result.verdict.by_refusal and (name := result.case.twin)):
+            return result
+        if name not in self._twins:
+            self._twins[name] = self._attempt(bundled_cases()[name])
+        return result.given_twin(self._twins[name])
 
 
 def _rank(result: Result) -> tuple[bool, bool, bool]:
