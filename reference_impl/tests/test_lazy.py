@@ -81,6 +81,16 @@ def test_damage_shows_once_a_storage_has_been_read_to_its_last_part(saved):
             tensor[32:].numpy()
 
 
+@pytest.mark.parametrize("read_whole", [Tensor.numpy, lambda each: ptref.save(each, io.BytesIO())])
+def test_a_record_that_failed_its_crc_gives_no_part(read_whole, saved):
+    data = bytearray(saved(GRID))
+    data[len(data) // 4] ^= 1
+    tensor = ptref.load(io.BytesIO(data))
+    for read in (read_whole, lambda each: each[0].numpy()):
+        with pytest.raises(FormatError, match="ZIP-CRC-CHECK"):
+            read(tensor)
+
+
 @each_format
 @pytest.mark.parametrize("length", [10, 3 << 20])
 def test_a_file_that_is_written_into_gives_no_wrong_data(length, legacy, path):
@@ -93,7 +103,7 @@ def test_a_file_that_is_written_into_gives_no_wrong_data(length, legacy, path):
 
 
 @pytest.mark.parametrize("has_crcs", [True, False])
-def test_only_a_crc_can_vouch_for_a_record_of_a_changed_file(has_crcs, path):
+def test_only_a_crc_can_vouch_for_a_record_of_a_changed_file(has_crcs, path, saved):
     ptref.save([np.full(4, 7, "u1"), np.full(4, 8, "u1")], path)
     with ptref.ArchiveReader(path) as reader:
         records = {name: reader.get(name) for name in reader.names()}
@@ -103,6 +113,9 @@ def test_only_a_crc_can_vouch_for_a_record_of_a_changed_file(has_crcs, path):
     kept, changed = ptref.load(path)
     path.write_bytes(path.read_bytes().replace(b"\x08" * 4, b"\x09" * 4) + b"\0")
     for refused in [changed] if has_crcs else [changed, kept]:
-        with pytest.raises(FormatError, match="changed after it was opened"):
-            refused.numpy()
-    assert not has_crcs or kept.numpy().tolist() == [7] * 4
+        for read in (Tensor.numpy, saved):
+            with pytest.raises(FormatError, match="changed after it was opened"):
+                read(refused)
+    if has_crcs:
+        assert saved(kept) == saved(np.full(4, 7, "u1"))
+        assert kept.numpy().tolist() == [7] * 4

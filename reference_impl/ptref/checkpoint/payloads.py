@@ -1,6 +1,6 @@
 """Where a storage's bytes lie: in a plain stretch of a file, or in a record of an archive."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import msgspec
@@ -19,43 +19,64 @@ class Stretch:
     divisible = True
 
     def pieces(self, size: int) -> Iterator[bytes]:
-        return _unchanged(self.source, payload.raw_pieces(self.source, self.offset, size))
+        try:
+            yield from payload.raw_pieces(self.source, self.offset, size)
+        except FormatError:
+            self.source.check_unchanged()  # A changed file is the real cause of any other refusal.
+            raise
+        self.source.check_unchanged()
 
     def read_into(self, start: int, buffer: memoryview) -> None:
         try:
             copying.read_into(self.source, self.offset + start, buffer)
-        finally:  # A changed file is the real cause of any other refusal too.
+        finally:
             self.source.check_unchanged()
 
 
 class Record(msgspec.Struct, gc=False):
+    """A CRC that matches shows it to be as it was, whatever else has happened to the file."""
+
     source: Source
     entry: Entry
     _offset: int | None = None
     # The parts read so far, each under its start, so that the last can complete the record's CRC.
     _parts: dict[int, tuple[int, int]] | None = None
     _read: int = 0
+    _crc_problem: str = ""
 
     @property
     def divisible(self) -> bool:
         return self.entry.method == layout.STORED
 
     def pieces(self, size: int) -> Iterator[bytes]:
-        return _unchanged(self.source, payload.pieces(self.source, self.entry))
+        try:
+            yield from payload.pieces(self.source, self.entry)
+        except FormatError as error:
+            self._note(error)
+            raise
+        if not self.entry.crc:
+            self.source.check_unchanged()
 
     def read_into(self, start: int, buffer: memoryview) -> None:
-        is_verified = False  # By its CRC, and so as it was when the file was opened.
         try:
-            if len(buffer) == self.entry.size:
+            if is_whole := len(buffer) == self.entry.size:
                 payload.read_into(self.source, self.entry, buffer)
-                is_verified = self.entry.crc != 0
             else:
                 self._read_part(start, buffer)
-        finally:
-            if not is_verified:
-                self.source.check_unchanged()
+        except FormatError as error:
+            self._note(error)
+            raise
+        if not (is_whole and self.entry.crc):
+            self.source.check_unchanged()
+
+    def _note(self, error: FormatError) -> None:
+        self.source.check_unchanged()
+        if error.rule == "ZIP-CRC-CHECK":  # No part could show that by itself.
+            self._crc_problem = error.message
 
     def _read_part(self, start: int, buffer: memoryview) -> None:
+        if self._crc_problem:
+            raise FormatError("ZIP-CRC-CHECK", self._crc_problem, self.entry.header_offset)
         if self._offset is None or self._parts is None:
             self._offset, self._parts = payload.locate(self.source, self.entry), {}
         part = (copying.read_into(self.source, self._offset + start, buffer), len(buffer))
@@ -72,12 +93,3 @@ class Record(msgspec.Struct, gc=False):
             crc = zlib_ng.crc32_combine(crc, part_crc, length)
             position += length
         payload.check_crc(self.entry, crc, offset)
-
-
-def _unchanged(source: Source, pieces: Iterable[bytes]) -> Iterator[bytes]:
-    try:
-        yield from pieces
-    except FormatError:
-        source.check_unchanged()  # A changed file is the real cause of any other refusal.
-        raise
-    source.check_unchanged()
