@@ -81,5 +81,5 @@ def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
     if len(losses) > NAMED:
         click.echo(f"and {len(losses) - NAMED:,} more", err=True)
     if losses and not drop:
-        fail(source, "torch.load would refuse these by default, so nothing was written")
+        fail(source, "these cannot be carried over, so nothing was written")
     return carrier.value
