@@ -65,12 +65,18 @@ class Limits:
     def check(self, limit: str, amount: int, what: str) -> None:
         """Whether so much more fits. Each `what` has the whole limit to itself."""
         if (total := self.spent[what] + amount) > getattr(self, limit):
-            causes = "the file is cut off, damaged, or as repetitive as a decompression bomb"
-            raise self.refusal(limit, f"{causes}: {what} would come to {total} or more")
+            problem = f"{what} would come to {total} or more"
+            if limit not in _chosen.get():  # A caller's own limit can be below a sound file's need.
+                causes = "the file is cut off, damaged, or as repetitive as a decompression bomb"
+                problem = f"{causes}: {problem}"
+            raise self.refusal(limit, problem)
 
     def spend(self, limit: str, amount: int, what: str) -> None:
         self.check(limit, amount, what)
         self.spent[what] += amount
+
+    def spend_data(self, amount: int) -> None:
+        self.spend("data", amount, "the bytes of its data")
 
     def allow(self, limit: str, amount: int, what: str) -> int:
         """Spend as much of the amount as is left, and say how much that was."""

@@ -85,6 +85,14 @@ def test_raising_the_limit_on_pickles_is_enough_for_a_large_array():
         assert load(packed).shape == (3_000_000,)
 
 
+@pytest.mark.parametrize("name", ["zip", "legacy", "tar"])
+def test_a_lowered_limit_on_data_holds_in_each_format_and_blames_no_damage(name, small_files):
+    with ptref.limited_to(data=23), pytest.raises(FormatError, match=r"^the bytes of its data"):
+        load(small_files[name])
+    with ptref.limited_to(data=24):
+        assert load(small_files[name])["w"].shape == (2, 3)
+
+
 def test_a_walk_that_runs_out_of_memory_is_refused():
     class Hungry(dict):
         def items(self):

@@ -82,7 +82,7 @@ class Records:
 
     def all_memories(self) -> list[Memory]:
         # Records can overlap, and so add up to far more than the file.
-        self._limits.spend("data", self._work, "the bytes of its data")
+        self._limits.spend_data(self._work)
         return list(self.names)
 
 

@@ -78,6 +78,7 @@ def read(cursor: Cursor, limits: Limits) -> tuple[Any, list[Memory]]:
         root.memory.payload = cursor.set_aside(root.nbytes) if len(count) == U64.size else None
         if root.memory.payload is None:
             raise FormatError("LEGACY-DAMAGED", "the file is cut off within its data", start)
+    limits.spend_data(sum(root.nbytes for root in values.roots.values()))
     return value, [root.memory for root in values.roots.values()]
 
 

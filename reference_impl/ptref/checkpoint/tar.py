@@ -36,6 +36,7 @@ def read(source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
     values = _TarValues(limits)
     try:
         values.read_storages(storages)
+        limits.spend_data(sum(memory.size for memory in values.memories))
         values.read_tensors(tensors)
         return pickles.read(pickle, values, limits), values.memories
     finally:

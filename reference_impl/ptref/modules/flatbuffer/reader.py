@@ -43,7 +43,7 @@ def read(source: Source, limits: Limits) -> tuple[Module, list[Memory]]:
         reader = _Reader(buffer, root, limits)
         module = reader.module()
     memories = list(reader.memories.values())
-    limits.spend("data", sum(each.size for each in memories), "the bytes of its data")
+    limits.spend_data(sum(each.size for each in memories))
     return module, memories
 
 
