@@ -84,7 +84,7 @@ def load(folder: Path) -> Iterator[Row]:
         torch.save({name: torch.from_numpy(each) for name, each in model.items()}, path)
         work = first_call(f"import ptref; path = {str(path)!r}", INTO_NUMPY)
         peer = first_call(f"import torch; path = {str(path)!r}", "torch.load(path)")
-        yield f"load {what} | torch.load", work, peer, 7
+        yield f"load {what} | torch.load", work, peer, 15
 
 
 def save(folder: Path) -> Iterator[Row]:
@@ -97,7 +97,12 @@ def save(folder: Path) -> Iterator[Row]:
 
     for what, model in models():
         tensors = {name: torch.from_numpy(each) for name, each in model.items()}
-        yield f"save {what} | torch.save", saving(ptref.save, model), saving(torch.save, tensors), 7
+        yield (
+            f"save {what} | torch.save",
+            saving(ptref.save, model),
+            saving(torch.save, tensors),
+            15,
+        )
 
 
 def sparse(folder: Path) -> Iterator[Row]:
