@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from zlib_ng import zlib_ng
 
+from ptref import pages
 from ptref.source import Source
 
 # Small enough to be checksummed while it is still in the processor's cache, and large enough that
@@ -50,6 +51,7 @@ def _submitted(
 def _read_share(source: Source, offset: int, buffer: memoryview) -> int:
     crc = 0
     for start in range(0, len(buffer), PIECE):
-        source.read_into(offset + start, piece := buffer[start : start + PIECE])
+        pages.populate(piece := buffer[start : start + PIECE])
+        source.read_into(offset + start, piece)
         crc = zlib_ng.crc32(piece, crc)
     return crc

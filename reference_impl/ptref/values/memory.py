@@ -4,9 +4,6 @@ Every view of a storage is a view of one buffer. The buffer of a large storage i
 that costs memory only where it has been filled, block by block (LAZY-VIEW).
 """
 
-import contextlib
-import mmap
-import sys
 import threading
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
@@ -14,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ptref import pages
 from ptref.container.copying import in_pieces
 from ptref.limits import past_limit
 
@@ -22,7 +20,6 @@ BLOCK = 1 << 12
 SMALL = 1 << 16
 
 _HUGE = 1 << 22
-_MAP_NORESERVE = 0x4000
 _BYTE = np.dtype(np.uint8)
 
 Bytes = NDArray[np.uint8]
@@ -100,14 +97,8 @@ class Memory:
             return self._buffer if end - start == self.size else self._buffer[start:end]
 
     def _reserve(self) -> bool:
-        options = {"flags": mmap.MAP_PRIVATE | _MAP_NORESERVE} if sys.platform == "linux" else {}
-        try:
-            space = mmap.mmap(-1, self.size, **options)
-        except (OSError, OverflowError):
+        if not (space := pages.mapped(self.size, sparse=True)):
             return False
-        if sys.platform == "linux":  # Or each block would cost a huge page of 2 MiB.
-            with contextlib.suppress(OSError):
-                space.madvise(mmap.MADV_NOHUGEPAGE)
         self._buffer = np.frombuffer(space, np.uint8)
         self._filled = np.zeros(-(-self.size // BLOCK), np.bool_)
         return True
@@ -146,9 +137,8 @@ class Memory:
 
 def _allocated(size: int) -> Bytes:
     """numpy would ask for huge pages. A virtual machine can take twice as long to find those."""
-    if size >= _HUGE and sys.platform == "linux":
-        with contextlib.suppress(OSError, OverflowError):
-            return np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE), _BYTE)
+    if size >= _HUGE and (space := pages.mapped(size)):
+        return np.frombuffer(space, _BYTE)
     return np.empty(size, _BYTE)
 
 
