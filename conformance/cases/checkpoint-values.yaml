@@ -140,6 +140,29 @@ tensors:
     expect: either
     value: *beside
 
+  - id: tensor/inner-class/$label
+    for:
+      - label: of-an-object
+        format: zip
+        feature: objects
+        item: 'call(call("builtins.getattr", named("argparse.HelpFormatter"), "_Section"), new=True, state={"heading": "a"})'
+      - label: of-a-tensor
+        format: zip
+        feature: subclasses
+        item: >-
+          written(t.as_subclass(nn.parameter.Buffer), call("torch._tensor._rebuild_from_type_v2", named("torch._utils._rebuild_tensor_v2"),
+          call("builtins.getattr", named("torch.nn.parameter"), "Buffer"), (t.storage(), 0, (3,), (1,), False, OrderedDict()), None))
+      - label: of-a-module
+        format: legacy
+        feature: modules
+        item: 'written(nn.ReLU, persistent("module", call("builtins.getattr", named("torch.nn.modules"), "ReLU"), "activation.py", ""))'
+    rules: [VALUE-INNER-CLASS]
+    why: A call stands where a global usually does.
+    imitates: a class that is defined within another
+    features: [tensors.objects, tensors.$feature]
+    file: {format: $format}
+    value: 't = torch.arange(1., 4.); {"w": torch.arange(21., 23.), "x": $item, "b": torch.arange(7., 9.)}'
+
   - id: tensor/inert/$label
     for:
       - {label: function, item: 'call("operator.neg", t)', protocol: 2}

@@ -229,7 +229,7 @@ def test_the_table_of_globals_has_every_call_of_the_chapters_and_each_dtype():
     named |= set(re.findall(r"`((?:builtins|collections|_codecs|numpy|torch)\.[\w.]+)\(", text))
     for dtype in all_dtypes().values():
         named |= {f"torch.{dtype.name}", f"torch.{dtype.storage or dtype.name}"}
-    others = {"torch.save", "torch._utils._rebuild_from_type_v2"}
+    others = {"torch.save", "torch._utils._rebuild_from_type_v2", "builtins.getattr"}
     assert named - set(all_globals()) == others
 
 

@@ -5,6 +5,7 @@ import io
 import pickle
 import sys
 from collections import OrderedDict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -50,6 +51,21 @@ def test_no_way_of_naming_has_an_effect(opcodes, name, with_pickle, tmp_path, mo
     assert isinstance(ptref.load(with_pickle(opcodes + b".")), Global | Object)
     assert not CALLS
     assert "never_imported" not in sys.modules
+
+
+@pytest.mark.parametrize("legacy", [False, True])
+def test_a_class_within_a_class_comes_back_by_its_name(legacy, saved):
+    inner = Global("never_imported", "make.<locals>.Inner")
+    tensor = replace(Tensor.from_numpy(np.ones(2)), subclass=inner)
+    file = saved([inner, Object(inner, new=True), tensor], weights_only=False, legacy=legacy)
+    cls, instance, tensor = ptref.load(io.BytesIO(file))
+    assert cls == instance.callable == tensor.subclass == inner
+
+
+def test_getattr_cannot_grow_a_name_past_its_limit(with_pickle):
+    step = b"q\1h\0h\1Vname\n\x86R"
+    with pytest.raises(ptref.FormatError, match="the limit global_name="):
+        ptref.load(with_pickle(b"c__builtin__\ngetattr\nq\0" + step * 1000 + b"."))
 
 
 def test_a_rebuild_call_does_not_make_an_inner_call_of_another_kind(saved):

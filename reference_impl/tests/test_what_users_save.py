@@ -189,6 +189,14 @@ def classes(torch):
     ]
 
 
+def inner_classes(torch):
+    for name, base in (("Weight", torch.Tensor), ("Layer", torch.nn.Linear)):
+        if not hasattr(Config, name):  # Made late, since only these tests have torch.
+            names = {"__qualname__": f"Config.{name}", "__module__": __name__}
+            setattr(Config, name, type(name, (base,), names))
+    return [torch.randn(2).as_subclass(Config.Weight), Config.Layer(2, 3)]
+
+
 def standard_library(torch):
     return [
         *(pathlib.Path("a/b"), pathlib.PureWindowsPath("c:/a"), datetime.datetime(2020, 1, 2)),
@@ -214,7 +222,7 @@ def arrays(torch):
 
 KINDS = [
     *(optimizers, schedulers, models, quantized, sparse, nested, views, random_states),
-    *(classes, standard_library, arrays),
+    *(classes, inner_classes, standard_library, arrays),
 ]
 
 

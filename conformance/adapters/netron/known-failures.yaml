@@ -585,3 +585,7 @@ failures:
   - case: tensor/script/escaped-names
     outcome: wrong-value
     reason: "SCRIPT-CLASSES: a name with an escape does not match the pickle's, and its tensor is lost."
+
+  - case: tensor/inner-class/of-an-object
+    outcome: false-reject
+    reason: "VALUE-INNER-CLASS: it takes an object of a class that it does not know, but not of a class within one."

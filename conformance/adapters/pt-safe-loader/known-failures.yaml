@@ -179,6 +179,9 @@ failures:
     outcome: wrong-value
     reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type_v2, and goes on without the tensor."
     excludes: [tensors.attributes]
+  - case: tensor/inner-class/of-a-tensor
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type_v2, and goes on without the tensor."
   - case: tensor/rebuild/subclass
     outcome: wrong-value
     reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type_v2, and goes on without the tensor."

@@ -63,6 +63,13 @@ class Budget:
         elif isinstance(value, _OF_NUMPY):
             self.spend(value.nbytes // BYTES_PER_ITEM)
 
+    def global_of(self, module: str, name: str) -> Global:
+        """Its length is limited, so that it can count for nothing from then on."""
+        if len(module) + len(name) > self._limits.global_name:
+            raise self._limits.refusal("global_name", "a global has a long name")
+        self.spend((len(module) + len(name)) // BYTES_PER_ITEM)
+        return Global(module, name)
+
     def keys(self, keys: Iterable[Any]) -> Iterator[Any]:
         """The keys, each of which can be hashed, and quickly."""
         for key in keys:

@@ -11,7 +11,7 @@ from ptref.errors import FormatError
 from ptref.limits import Limits, past_limit
 from ptref.pickles import opcodes as op
 from ptref.pickles import survey
-from ptref.pickles.budget import BYTES_PER_ITEM, Budget
+from ptref.pickles.budget import Budget
 from ptref.pickles.frames import Frames
 from ptref.pickles.inert import PLAIN, Global, Object
 
@@ -237,10 +237,7 @@ class _Machine:
     def global_of(self, module: Any, name: Any) -> Global:
         if not (isinstance(module, str) and isinstance(name, str)):
             raise malformed("a global's module and name are not text")
-        if len(module) + len(name) > self._limits.global_name:
-            raise self._limits.refusal("global_name", "a global has a long name")
-        self.budget.spend((len(module) + len(name)) // BYTES_PER_ITEM)
-        made = Global(module, name).from_python2()
+        made = self.budget.global_of(module, name).from_python2()
         if self._survey:
             self._survey.globals.add(made)
         return made

@@ -76,6 +76,8 @@ def call(name: str, args: tuple[Any, ...], budget: Budget) -> Any:
             return Device(kind, index) if len(kind) < _LONGEST_WORD // 2 else None
         case "torch.serialization._get_layout", str(text) if text.startswith("torch."):
             return Layout(text.removeprefix("torch.")) if len(text) < _LONGEST_WORD else None
+        case "builtins.getattr", Global() as outer, str(inner) if "." not in inner:
+            return budget.global_of(outer.module, f"{outer.name}.{inner}")  # VALUE-INNER-CLASS
         # How protocols 0 and 1 spell NEWOBJ.
         case "copyreg._reconstructor", Global() as cls, Global("builtins", "object"), None:
             return Object(cls, new=True)

@@ -63,9 +63,14 @@ class Calls:
     def call(self, function, arguments):
         require(is_global(function), "cannot be called")
         typed(arguments, tuple)
+        if function.name == "builtins.getattr" and is_global(arguments[0]):
+            return self.inner_class(*arguments)
         if maker := self.maker_of(function.name):
             return self.make(maker, arguments)
         return self.make_object(function.name, arguments)
+
+    def inner_class(self, outer, name):
+        return Named("global", f"{outer.name}.{name}")
 
     def maker_of(self, name):
         return self.rebuilder_of(name) or VALUE_CALLS.get(name)

@@ -440,6 +440,41 @@ class InstancesOfAClassAreOne(Loader):
         return vars(self).setdefault(name, super().make_object(name, arguments))
 
 
+@mutant("VALUE-INNER-CLASS")
+class InnerClassIsAnObject(Loader):
+    def inner_class(self, outer, name):
+        return self.make_object("builtins.getattr", (outer, name))
+
+
+class InnerClassIsNoClass(Loader):
+    """But only in one place."""
+
+    inner = None
+
+    def inner_class(self, outer, name):
+        self.inner = super().inner_class(outer, name)
+        return self.inner
+
+    def check(self, place, is_inner):
+        require(not (is_inner and place == self.place_of_class), "no class")
+
+    def call(self, function, arguments):
+        self.check("object", function is self.inner)
+        return super().call(function, arguments)
+
+    def make_from_type(self, function, kind, arguments, state):
+        self.check("tensor", kind is self.inner)
+        return super().make_from_type(function, kind, arguments, state)
+
+    def module_class(self, kind, file, source):
+        self.check("module", kind is self.inner)
+        return super().module_class(kind, file, source)
+
+
+for place in ("object", "tensor", "module"):
+    row_mutant("VALUE-INNER-CLASS", InnerClassIsNoClass, place, place_of_class=place)
+
+
 @mutant("VALUE-UNKNOWN")
 class ModuleOfRebuildCallIsIgnored(Loader):
     def rebuilder_of(self, name):
