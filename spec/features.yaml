@@ -1,13 +1,15 @@
 # What an implementation can claim. The first feature of each op has the op's name.
-#   core:  claimed along with the op, unless a profile disclaims it
-#   calls: the protocol's calls that the feature covers
-#   rules: rules that bind only an implementation that claims the feature
+#   core:   claimed along with the op, unless a profile disclaims it
+#   calls:  the protocol's calls that the feature covers
+#   format: the format whose every file needs the feature
+#   rules:  rules that bind only an implementation that claims the feature
 
 - id: tensors
   op: tensors
   core: true
   summary: Contiguous float32 and int64 tensors in a flat dict with string keys, as today's torch.save writes it.
   calls: [tensors]
+  format: zip
 
 - id: tensors.state-dict
   op: tensors
@@ -174,12 +176,14 @@
 - id: tensors.legacy
   op: tensors
   summary: The legacy stream.
+  format: legacy
 - id: tensors.storage-views
   op: tensors
   summary: Storage views, in a legacy stream or a tar file.
 - id: tensors.tar
   op: tensors
   summary: The tar format.
+  format: tar
 - id: tensors.compressed
   op: tensors
   summary: A whole file compressed with gzip, bzip2 or xz, given by its path.
@@ -190,6 +194,7 @@
 - id: tensors.script
   op: tensors
   summary: The state dict of a TorchScript archive, or of an archive of the C++ API.
+  format: script
 - id: tensors.script.values
   op: tensors
   summary: Modules with numbers, strings, devices, tuples, lists and dicts among their attributes.
@@ -202,15 +207,18 @@
 - id: tensors.lite
   op: tensors
   summary: The state dict of a ZIP file for the lite interpreter.
+  format: lite
 - id: tensors.flatbuffer
   op: tensors
   summary: The state dict of a flatbuffer module.
+  format: flatbuffer
 - id: tensors.flatbuffer.bare
   op: tensors
   summary: Flatbuffer modules without sources.
 - id: tensors.cpp-pickle
   op: tensors
   summary: Checkpoints as torch::pickle_save writes them.
+  format: cpp-pickle
 
 - id: tensors.deflate
   op: tensors

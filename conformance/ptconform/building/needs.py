@@ -7,7 +7,7 @@ from ptconform.building.archives import needs as archive_needs
 from ptconform.building.archives.needs import BULKY_BYTES
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
-from ptconform.catalog.features import USUAL_EXTENSIONS, ZIP64_BYTES
+from ptconform.catalog.features import USUAL_EXTENSIONS, ZIP64_BYTES, feature_by_format
 from ptconform.values import value_needs
 from ptconform.values.model import Blank, Written, content
 from ptconform.values.parts import all_parts, storages
@@ -58,7 +58,6 @@ def form_features(form: Form, file_name: str, *, sound: bool) -> set[str]:
     of_archive -= {"read.no-crc"} if archive.crc else set()
     names = {record.name for record in archive.records}
     applies = {
-        form.format: form.format != "zip",
         f"protocol-{min(form.protocol, 4)}": form.protocol != 2,
         "python2": "python2" in form.habits,
         "foreign-pickle": set(form.habits) - {"python2"},
@@ -73,7 +72,8 @@ def form_features(form: Form, file_name: str, *, sound: bool) -> set[str]:
     }
     found = {name for name, needed in applies.items() if needed}
     found |= {name.removeprefix("read.") for name in of_archive}
-    return {f"tensors.{'foreign' if name == 'odd-names' else name}" for name in found}
+    named = {f"tensors.{'foreign' if name == 'odd-names' else name}" for name in found}
+    return (named | {feature_by_format()[form.format]}) - {"tensors"}
 
 
 def is_huge(form: Form) -> bool:

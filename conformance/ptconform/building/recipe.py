@@ -3,11 +3,12 @@
 docs/cases.md explains each key.
 """
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
 from ptconform.building.archives.recipe import Archive, Data, Patch
+from ptconform.catalog.features import feature_by_format
 
 Habit = Literal[
     "python2",
@@ -34,7 +35,10 @@ ModuleHabit = Literal[
     "odd-vtables",
     "unended-strings",
 ]
-MODULE_FORMATS = ("script", "lite", "flatbuffer")
+if TYPE_CHECKING:
+    FormatName = str
+else:  # So that a misspelt format is refused at its place in the file.
+    FormatName = Literal[tuple(feature_by_format())]
 Codec = Literal["gzip", "bz2", "xz"]
 AS_PYTORCH = Archive()
 ALL_OTHERS = "*"  # Among an archive's records, it stands for those of the checkpoint.
@@ -65,7 +69,7 @@ USUAL_MODULE = ModuleForm()
 
 
 class Form(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    format: Literal["zip", "legacy", "tar", "script", "lite", "flatbuffer", "cpp-pickle"] = "zip"
+    format: FormatName = "zip"
     protocol: Annotated[int, Meta(ge=1, le=5)] = 2
     habits: tuple[Habit, ...] = ()
     keys: tuple[str | int, ...] = ()

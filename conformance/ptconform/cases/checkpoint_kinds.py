@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ptconform.building.recipe import AS_SAVED, MODULE_FORMATS, Codec, Form
+from ptconform.building.formats.table import MODULE_FORMATS
+from ptconform.building.recipe import AS_SAVED, Codec, Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.ops.bases.checkpoint_case import CheckpointCase

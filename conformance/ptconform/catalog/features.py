@@ -20,6 +20,7 @@ class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     summary: str
     core: bool = False
     calls: tuple[str, ...] = ()
+    format: str | None = None  # Every file of this format needs the feature.
     rules: tuple[str, ...] = ()  # These bind only an implementation that claims the feature.
 
 
@@ -27,6 +28,11 @@ class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def all_features() -> dict[str, Feature]:
     listed = yaml_document.read_bundled(locations.SPEC / "features.yaml").decode(list[Feature])
     return {feature.id: feature for feature in listed}
+
+
+@cache
+def feature_by_format() -> dict[str, str]:
+    return {feature.format: feature.id for feature in all_features().values() if feature.format}
 
 
 @cache

@@ -1,1 +1,1 @@
-"""The three formats of torch.save, and the pickles in them."""
+"""The pickles that the formats of torch.save have in common."""

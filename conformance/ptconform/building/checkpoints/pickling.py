@@ -1,5 +1,6 @@
 """A script's value as the pickle of a checkpoint, and the storages that it comes to name."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -44,34 +45,39 @@ class Stored:
         return Record(name=name, hole=data.size, islands=islands)
 
 
-class CheckpointDialect(Dialect):
+class CheckpointDialect(Dialect, ABC):
+    # What comes before the source of a module's class in a persistent id. None if there is none.
+    source_tag: tuple[str, ...] | None = None
+
     def __init__(self, form: Form) -> None:
         super().__init__(form)
         self.stored: dict[Memory, Stored] = {}
         self.views: dict[Storage, int] = {}
-        self.tensors: dict[Tensor, int] = {}  # Those that a tar file keeps outside its pickle.
         self._form = form
         self._layouts: dict[Layout, Layout] = {}
         self._has_source = False
 
+    @abstractmethod
+    def usual_key(self, number: int) -> Any:
+        """Of the storage that is the `number`th to be used."""
+
+    @abstractmethod
+    def identifier(self, storage: Storage) -> Any:
+        """What the storage's persistent id holds."""
+
     def write(self, value: Any) -> None:
-        if value is nn_modules.MODULE and self._form.format != "zip" and not self._has_source:
+        if value is nn_modules.MODULE and self.source_tag is not None and not self._has_source:
             self._has_source = True
-            tag = ("module",) if self._form.format == "legacy" else ()
-            value = PersistentId((*tag, value, *_SOURCE))
+            value = PersistentId((*self.source_tag, value, *_SOURCE))
         super().write(self._layouts.setdefault(value, value) if type(value) is Layout else value)
 
     def reduce(self, value: Any) -> Any:
         if isinstance(value, KeyOf):
             return self.store(value.storage).key
         if isinstance(value, Storage):
-            return self._identifier(value)
+            return PersistentId(self.identifier(value))
         if isinstance(value, Tensor):
             self.store(value.storage).unit = all_dtypes()[value.dtype].unit
-            if self._form.format == "tar":
-                self._identifier(value.storage)
-                number = self.tensors.setdefault(value, address(len(self.tensors) + 1000))
-                return PersistentId(str(number))
         if isinstance(value, AnyTensor):
             return reduce.reduce(value)
         return plain.reduce(value) or self._numpy(value) or super().reduce(value)
@@ -79,12 +85,7 @@ class CheckpointDialect(Dialect):
     def store(self, storage: Storage) -> Stored:
         if storage.memory not in self.stored:
             number = len(self.stored)
-            usual = {
-                "zip": Distinct(number),
-                "legacy": str(address(number)),
-                "tar": address(number),
-            }
-            key = self._form.keys[number] if self._form.keys else usual[self._form.format]
+            key = self._form.keys[number] if self._form.keys else self.usual_key(number)
             whole = replace(storage, start=0, nbytes=storage.memory.size)
             unit = all_dtypes()[storage.element.name].unit
             self.stored[storage.memory] = Stored(key, whole, unit)
@@ -96,20 +97,10 @@ class CheckpointDialect(Dialect):
             return self.views.setdefault(storage, address(len(self.views) + 500))
         return self.store(storage).key
 
-    def _identifier(self, storage: Storage) -> PersistentId:
-        key, size = self.store(storage).key, storage.element.size
-        if self._form.format == "tar":
-            return PersistentId(str(self.key_of(storage)))
-        if self._form.format == "legacy" and isinstance(key, str):
-            key = Distinct(key)  # PyTorch turns the address into text each time.
+    def described(self, storage: Storage, key: Any) -> tuple[Any, ...]:
         device = "cpu" if storage.device == "cpu" else Distinct(storage.device)
-        parts = ("storage", storage_class(storage), key, device, storage.memory.size // size)
-        if self._form.format == "zip":
-            if storage.is_view:
-                raise ValueError("only the legacy stream and the tar format have storage views")
-            return PersistentId(parts)
-        view = (str(self.key_of(storage)), storage.start // size, storage.nbytes // size)
-        return PersistentId((*parts, view if storage.is_view else None))
+        count = storage.memory.size // storage.element.size
+        return "storage", storage_class(storage), key, device, count
 
     def _numpy(self, value: Any) -> Object | None:
         core = "numpy.core" if "python2" in self.habits else "numpy._core"

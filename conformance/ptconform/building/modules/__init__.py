@@ -1,1 +1,1 @@
-"""From a module and a recipe to its file. None of this shares logic with ptref's writers."""
+"""The parts of a module's file. None of this shares logic with ptref's writers."""

@@ -1,21 +1,20 @@
-"""The records of a TorchScript archive, of a lite one, and of what torch::pickle_save writes."""
+"""The records that archives in the dialect of the C++ pickler have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ptconform.building.archives.recipe import Record
+from ptconform.building.archiving import archived, byte_order
 from ptconform.building.checkpoints.pickling import Stored
 from ptconform.building.modules.pickling import ScriptDialect
 from ptconform.building.recipe import Form, ModuleForm
-from ptconform.building.scripts.evaluator import evaluate
+from ptconform.files.sparse import SparseFile
 from ptconform.values.model import Written
 from ptref import Function, Module, ScriptList
 from ptref.values.memory import Memory
 
-LITE_VERSION = 8
-FIRST_COUNTING = 6
+_CodeParts = Callable[[Module, Form], Iterator[Record]]
 
-_FIRST_SHARING = 5
 _FIRST_HIDDEN = 6  # VERSION-PLACE
 _LONGEST_STORED = 200
 # One range, from nowhere: what PyTorch writes for code that has no method.
@@ -42,15 +41,13 @@ def edited_sources(module: Module, form: ModuleForm) -> dict[str, str]:
     return sources
 
 
-def of(value: Any, form: Form) -> list[Record]:
-    if form.format == "cpp-pickle":
-        own = [*_pickled("data", value, form, {})]
-    else:
-        own = [*_module(as_written(value), form)]
-    return [*own, Record(name="byteorder", text="big" if form.big_endian else "little")]
+def module_archive(value: Any, form: Form, folder: str, code_parts: _CodeParts) -> SparseFile:
+    """`code_parts` gives the records that follow the sources."""
+    records = [*_module(as_written(value), form, code_parts), byte_order(form)]
+    return archived(records, form, folder)
 
 
-def _pickled(
+def pickled(
     name: str, value: Any, form: Form, stored: dict[Memory, Stored], folder: str = ""
 ) -> Iterator[Record]:
     """The storages that are new to `stored`, and then the pickle."""
@@ -66,10 +63,10 @@ def _text(name: str, data: bytes) -> Record:
     )
 
 
-def _module(module: Module, form: Form) -> Iterator[Record]:
-    habits, version = form.module.habits, form.module.bytecode_version or LITE_VERSION
+def _module(module: Module, form: Form, code_parts: _CodeParts) -> Iterator[Record]:
+    habits = form.module.habits
     yield from (Record(name=f"extra/{k}", hex=v.hex()) for k, v in module.extra_files.items())
-    yield from _pickled("data", module.root, form, {})
+    yield from pickled("data", module.root, form, {})
     for qualifier, text in edited_sources(module, form.module).items():
         name = f"code/{qualifier.replace('.', '/')}.py"
         old = "op_version_set = 1\n" + text.replace("  __buffers__ = []\n", "")
@@ -77,34 +74,11 @@ def _module(module: Module, form: Form) -> Iterator[Record]:
         if "no-debug" not in habits:
             ranges = () if "old" in habits else _NO_RANGES
             yield _text(f"{name}.debug_pkl", ScriptDialect(form, {}).dump(ranges))
-    constants: dict[Memory, Stored] = {}
-    folder = "constants" * (form.format == "lite" and version >= _FIRST_SHARING)
-    yield from _pickled("constants", module.constants, form, constants, folder)
-    if form.format == "lite":
-        tables = (version, *(_entry(each, version) for each in module.functions))
-        tables = evaluate(form.module.bytecode).value if form.module.bytecode else tables
-        yield from _pickled("bytecode", tables, form, constants if folder else {}, folder)
+    yield from code_parts(module, form)
     if "debug-handles" in habits:
-        yield from _pickled("mobile_debug_handles", (8, *map(_handles, module.functions)), form, {})
+        yield from pickled("mobile_debug_handles", (8, *map(_handles, module.functions)), form, {})
     number = 1 if "old" in habits else module.version
     yield Record(name=".data/version" if number >= _FIRST_HIDDEN else "version", text=f"{number}\n")
-
-
-def _entry(function: Function, version: int) -> tuple[Any, ...]:
-    code = (
-        ("instructions", tuple(map(tuple, function.instructions))),
-        (
-            "operators",
-            tuple(each[: 2 + (version >= FIRST_COUNTING)] for each in function.operators),
-        ),
-        ("constants", function.constants),
-        ("types", (*function.types,)),
-        ("register_size", function.register_size),
-    )
-    both = (("arguments", function.arguments or ()), ("returns", function.returns))
-    names = ("name", "type", "default_value")
-    schema = ((k, tuple(tuple(zip(names, row, strict=True)) for row in rows)) for k, rows in both)
-    return function.name, code, tuple(schema)
 
 
 def _handles(function: Function) -> tuple[Any, ...]:

@@ -10,6 +10,8 @@ import msgspec
 from ptconform.adapter.messages import Answer
 from ptconform.building import builder, needs
 from ptconform.building.archives.needs import BULKY_RECORDS
+from ptconform.building.formats.interface import torch_save
+from ptconform.building.formats.table import FORMATS
 from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.building.scripts import torchscript
 from ptconform.building.scripts.evaluator import Script, evaluate
@@ -22,21 +24,11 @@ from ptconform.verdict import Outcome, Verdict
 _HUGE = "tensors.zip64"
 NOT_REFUSED = Verdict(Outcome.FALSE_ACCEPT, "load", "expected a refusal, got a value")
 _USUAL_NAME = "input.pt"
-_MODULE_SAVERS = {
-    "script": "torch.jit.save({}, {})",
-    "lite": "{}._save_for_lite_interpreter({})",
-    "flatbuffer": "torch.jit.save_jit_module_to_flatbuffer({}, {})",
-    "cpp-pickle": "{1}.write(torch._C._pickle_save({0}))",
-}
 
 
 def saving_line(script: Script, form: Form, target: str = "f") -> str:
-    if form.format in _MODULE_SAVERS:
-        return script.setup + _MODULE_SAVERS[form.format].format(script.expression, target)
-    options = [f"pickle_protocol={form.protocol}"] * (form.protocol != 2)
-    if form.format == "legacy" or form.capture:  # Before release 1.6, the default was the other.
-        options.append(f"_use_new_zipfile_serialization={form.format != 'legacy'}")
-    return script.saving(", ".join([target, *options]))
+    saver = FORMATS[form.format].saver or torch_save
+    return script.setup + saver(form).format(value=script.expression, target=target)
 
 
 def lines_to_capture(cases: Iterable[Case]) -> dict[str, str]:
@@ -50,18 +42,19 @@ def lines_to_capture(cases: Iterable[Case]) -> dict[str, str]:
 
 def made_by(value: str, form: Form, imitates: str | None = None, target: str = "f") -> str:
     """The line of PyTorch that makes the file, and what was then done to it."""
-    script = evaluate(value)
+    script, kind = evaluate(value), FORMATS[form.format]
     line = saving_line(script, form, target)
     if script.by_hand:
-        what = f"a {form.format} file" if form.format in _MODULE_SAVERS else "a pickle"
-        line = f"{what} put together by hand: {script.setup}{script.expression}"
+        line = f"{kind.by_hand} put together by hand: {script.setup}{script.expression}"
     if form.capture and script.by_hand:
         line = "the module of conformance/cases/captured/capture.py"
     if form.capture:
         return brief(
             f"PyTorch {form.capture.partition('/')[0].removeprefix('torch-')}: {line}", 600
         )
-    saved_as = form.format if form.format == "tar" else "zip"
+    saved_as = (
+        AS_SAVED.format if kind.saver else form.format
+    )  # An edit, if the line does not say it.
     edits = msgspec.json.encode(msgspec.structs.replace(form, protocol=2, format=saved_as)).decode()
     line = brief(line, 600) + (f", but with {brief(edits, 300)}" if edits != "{}" else "")
     return f"{line}, to imitate {imitates}" if imitates else line
@@ -175,5 +168,5 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         if self.file.capture:
             return Golden(listed, file, "captured")
         imitated = self.imitates or script.imitated or self.file.big_endian
-        imitated = imitated or self.file.format == "tar" or "python2" in self.file.habits
+        imitated = imitated or not FORMATS[self.file.format].saver or "python2" in self.file.habits
         return Golden(listed, file, "imitated" if imitated else "built")

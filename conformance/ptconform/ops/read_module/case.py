@@ -6,8 +6,10 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from ptconform.adapter.messages import Call
-from ptconform.building.modules.records import FIRST_COUNTING, LITE_VERSION, edited_sources
-from ptconform.building.recipe import AS_SCRIPT, MODULE_FORMATS, Form
+from ptconform.building.formats.lite import FIRST_COUNTING, LITE_VERSION
+from ptconform.building.formats.table import MODULE_FORMATS
+from ptconform.building.modules.records import edited_sources
+from ptconform.building.recipe import AS_SCRIPT, Form
 from ptconform.judging.modules import function_differences
 from ptconform.ops.bases.module_reading import ReadingCase, Right, expected_keys
 from ptconform.ops.read_module import calls

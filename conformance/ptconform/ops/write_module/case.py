@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 import msgspec
 
 from ptconform.building import builder
-from ptconform.building.modules.records import FIRST_COUNTING, LITE_VERSION
-from ptconform.building.recipe import AS_SCRIPT, MODULE_FORMATS, Form
+from ptconform.building.formats.lite import FIRST_COUNTING, LITE_VERSION
+from ptconform.building.formats.table import MODULE_FORMATS
+from ptconform.building.recipe import AS_SCRIPT, Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.files.sparse import SparseFile
 from ptconform.judging.graphs import Finding

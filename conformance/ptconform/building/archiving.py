@@ -1,25 +1,15 @@
-"""A value as the records of a ZIP checkpoint, and any records as a form's archive."""
-
-from typing import Any
+"""A format's records as an archive, with the edits that a form asks for."""
 
 import msgspec
 
 from ptconform.building.archives import builder as archives
 from ptconform.building.archives.recipe import Data, Record
-from ptconform.building.checkpoints.pickling import CheckpointDialect
 from ptconform.building.recipe import ALL_OTHERS, Form
 from ptconform.files.sparse import SparseFile
 
 
-def records(value: Any, form: Form) -> list[Record]:
-    dialect = CheckpointDialect(form)
-    return [
-        Record(name="data.pkl", hex=dialect.dump(value).hex()),
-        Record(name=".format_version", text="1"),
-        Record(name=".storage_alignment", text=str(form.archive.alignment)),
-        Record(name="byteorder", text="big" if form.big_endian else "little"),
-        *(stored.record("data/", form) for stored in dialect.stored.values()),
-    ]
+def byte_order(form: Form) -> Record:
+    return Record(name="byteorder", text="big" if form.big_endian else "little")
 
 
 def archived(own: list[Record], form: Form, folder: str) -> SparseFile:

@@ -2,19 +2,42 @@
 
 import io
 import tarfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from ptconform.building.checkpoints.dialects import Dialect
-from ptconform.building.checkpoints.legacy import COUNT, counted_data, system_info
-from ptconform.building.checkpoints.pickling import CheckpointDialect, storage_class
+from ptconform.building.checkpoints.pickling import CheckpointDialect, address, storage_class
+from ptconform.building.formats.interface import Format
+from ptconform.building.formats.legacy import COUNT, counted_data, system_info
 from ptconform.building.recipe import Form
 from ptconform.files.sparse import SparseFile
-from ptref import Global
+from ptref import Global, Storage, Tensor
+from ptref.pickles.inert import PersistentId
 
 
-def pieces(value: Any, form: Form) -> Iterator[bytes]:
-    dialect = CheckpointDialect(form)
+class _TarDialect(CheckpointDialect):
+    source_tag = ()
+
+    def __init__(self, form: Form) -> None:
+        super().__init__(form)
+        self.tensors: dict[Tensor, int] = {}  # They are kept outside the pickle.
+
+    def usual_key(self, number: int) -> Any:
+        return address(number)
+
+    def identifier(self, storage: Storage) -> Any:
+        self.store(storage)
+        return str(self.key_of(storage))
+
+    def reduce(self, value: Any) -> Any:
+        if not isinstance(value, Tensor):
+            return super().reduce(value)
+        self.identifier(value.storage)
+        return PersistentId(str(self.tensors.setdefault(value, address(len(self.tensors) + 1000))))
+
+
+def _build(value: Any, form: Form, _folder: str) -> SparseFile:
+    dialect = _TarDialect(form)
     members = {
         "sys_info": [Dialect(form).dump(system_info(1000))],
         "pickle": [dialect.dump(value)],
@@ -28,10 +51,10 @@ def pieces(value: Any, form: Form) -> Iterator[bytes]:
             member.size = len(data)
             if name not in form.without:
                 archive.addfile(member, io.BytesIO(data))
-    yield stream.getvalue()
+    return SparseFile.of(stream.getvalue())
 
 
-def _tensors(dialect: CheckpointDialect, form: Form) -> Iterable[bytes | SparseFile]:
+def _tensors(dialect: _TarDialect, form: Form) -> Iterable[bytes | SparseFile]:
     yield Dialect(form).dump(len(dialect.tensors))
     for tensor, key in dialect.tensors.items():
         cls = Global("torch", storage_class(tensor.storage).name.replace("Storage", "Tensor"))
@@ -40,7 +63,7 @@ def _tensors(dialect: CheckpointDialect, form: Form) -> Iterable[bytes | SparseF
         yield b"".join(map(COUNT.pack, numbers))
 
 
-def _storages(dialect: CheckpointDialect, form: Form) -> Iterable[bytes | SparseFile]:
+def _storages(dialect: _TarDialect, form: Form) -> Iterable[bytes | SparseFile]:
     yield Dialect(form).dump(len(dialect.stored))
     for number, stored in enumerate(dialect.stored.values()):
         yield Dialect(form).dump((stored.key, stored.storage.device, storage_class(stored.storage)))
@@ -50,3 +73,6 @@ def _storages(dialect: CheckpointDialect, form: Form) -> Iterable[bytes | Sparse
         for v, key in dialect.views.items()
     ]
     yield Dialect(form).dump(views)
+
+
+FORMAT = Format(_build)

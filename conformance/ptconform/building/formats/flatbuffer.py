@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ptconform.building.formats.interface import Format
 from ptconform.building.modules.records import as_written, edited_sources
 from ptconform.building.modules.tables import Bare, Table, serialized
-from ptconform.building.recipe import ModuleForm
+from ptconform.building.recipe import Form, ModuleForm
+from ptconform.files.sparse import SparseFile
 from ptconform.values.model import Written, content
 from ptconform.values.parts import all_parts
 from ptref import (
@@ -27,8 +29,8 @@ _STRUCTS = {bool: "Bool", int: "Int", float: "Double", complex: "ComplexDouble"}
 _LISTS = {kind: name for name, kind in schema.PLAIN_LISTS.items()}
 
 
-def build(value: Any, form: ModuleForm) -> bytes:
-    return serialized(_Tables(as_written(value), form).root(), form)
+def _build(value: Any, form: Form, _folder: str) -> SparseFile:
+    return SparseFile.of(serialized(_Tables(as_written(value), form.module).root(), form.module))
 
 
 def _table(table_name: str, /, **fields: Any) -> Table:
@@ -188,3 +190,11 @@ class _Tables:
             debug_info=_table("DebugInfo", debug_handle=list(function.debug_handles)),
             class_type=self._class(function.name.rpartition(".")[0]),
         )
+
+
+FORMAT = Format(
+    _build,
+    lambda _: "torch.jit.save_jit_module_to_flatbuffer({value}, {target})",
+    "a flatbuffer file",
+    holds_module=True,
+)

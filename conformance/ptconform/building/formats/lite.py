@@ -1,0 +1,57 @@
+"""A module as an archive for the lite interpreter."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ptconform.building.archives.recipe import Record
+from ptconform.building.checkpoints.pickling import Stored
+from ptconform.building.formats.interface import Format
+from ptconform.building.modules.records import module_archive, pickled
+from ptconform.building.recipe import Form
+from ptconform.building.scripts.evaluator import evaluate
+from ptconform.files.sparse import SparseFile
+from ptref import Function, Module
+from ptref.values.memory import Memory
+
+LITE_VERSION = 8
+FIRST_COUNTING = 6
+_FIRST_SHARING = 5
+
+
+def _build(value: Any, form: Form, folder: str) -> SparseFile:
+    return module_archive(value, form, folder, _constants_and_bytecode)
+
+
+def _constants_and_bytecode(module: Module, form: Form) -> Iterator[Record]:
+    version = form.module.bytecode_version or LITE_VERSION
+    constants: dict[Memory, Stored] = {}
+    folder = "constants" * (version >= _FIRST_SHARING)
+    yield from pickled("constants", module.constants, form, constants, folder)
+    tables = (version, *(_entry(each, version) for each in module.functions))
+    tables = evaluate(form.module.bytecode).value if form.module.bytecode else tables
+    yield from pickled("bytecode", tables, form, constants if folder else {}, folder)
+
+
+def _entry(function: Function, version: int) -> tuple[Any, ...]:
+    code = (
+        ("instructions", tuple(map(tuple, function.instructions))),
+        (
+            "operators",
+            tuple(each[: 2 + (version >= FIRST_COUNTING)] for each in function.operators),
+        ),
+        ("constants", function.constants),
+        ("types", (*function.types,)),
+        ("register_size", function.register_size),
+    )
+    both = (("arguments", function.arguments or ()), ("returns", function.returns))
+    names = ("name", "type", "default_value")
+    schema = ((k, tuple(tuple(zip(names, row, strict=True)) for row in rows)) for k, rows in both)
+    return function.name, code, tuple(schema)
+
+
+FORMAT = Format(
+    _build,
+    lambda _: "{value}._save_for_lite_interpreter({target})",
+    "a lite file",
+    holds_module=True,
+)
