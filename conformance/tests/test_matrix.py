@@ -120,7 +120,7 @@ def test_a_broken_core_takes_all_blame(tmp_path):
 
 
 def test_every_feature_has_a_group_and_every_group_a_feature():
-    assert {*map(groups.group_of, all_features())} == set(groups.TITLES) - {groups.OTHER}
+    assert {*map(groups.group_of, all_features())} == set(groups.titles()) - {groups.OTHER}
 
 
 def test_parts_of_runs_and_other_suites_are_marked(tmp_path):

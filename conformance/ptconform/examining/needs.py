@@ -2,7 +2,12 @@
 
 from collections.abc import Iterator
 
-from ptconform.catalog.features import USUAL_EXTENSIONS, ZIP64_BYTES, all_features
+from ptconform.catalog.features import (
+    USUAL_EXTENSIONS,
+    ZIP64_BYTES,
+    all_features,
+    feature_by_format,
+)
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.examining.form import alignment_of
 from ptconform.examining.opening import Opened, Save, module_of
@@ -50,7 +55,6 @@ def of(opened: Opened, save: Save, form: Written | Breach | None, broken: set[st
     """Those of the op `tensors`, for a save with a value, which breaks the rules `broken`."""
     module = module_of(save)
     applies = {
-        save.format: save.format != "zip",
         "flatbuffer.bare": save.format == "flatbuffer" and module and not module.sources,
         "script.old": save.archive and module and save.archive.version == 1,
         "compressed": opened.codecs,
@@ -64,7 +68,8 @@ def of(opened: Opened, save: Save, form: Written | Breach | None, broken: set[st
         found |= set(_of_archive(save, save.archive, form))
         found |= {_FEATURE_OF_RULE.get(rule, "foreign") for rule in broken}
     named = {f"tensors.{name}" for name in found if name} | value_needs.of(save.value)
-    return (named | {"tensors"}) & all_features().keys()
+    named |= {"tensors", feature_by_format().get(save.format, "tensors")}
+    return named & all_features().keys()
 
 
 def is_big_endian(save: Save) -> bool:

@@ -19,7 +19,7 @@ from ptref.recognition import dispatch, formats, relatives
 from ptref.source import Source, open_source
 from ptref.values.memory import Memory, Payload
 
-FORMATS = {
+_TITLES = {
     "zip": "ZIP checkpoint",
     "legacy": "legacy stream",
     "tar": "tar file",
@@ -102,13 +102,17 @@ class Opened:
 
     @property
     def description(self) -> str:
-        words = [FORMATS.get(self.format or "", "unknown format")]
+        words = [title_of(self.format) if self.format else "unknown format"]
         words += [f"the first of {len(self.saves)} end to end"] * (len(self.saves) > 1)
         return ", ".join([*words, *(f"in {codec}" for codec in reversed(self.codecs))])
 
     def first_error(self) -> FormatError | None:
         failed = (save.placed(save.error) for save in self.saves if save.error)
         return self.error or next(failed, None)
+
+
+def title_of(format_name: str) -> str:
+    return _TITLES.get(format_name, f"{format_name} file")
 
 
 def for_users(error: FormatError, offset: int | None) -> FormatError:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ptconform.examining.checking import Checked, Finding, Prospect
 from ptconform.examining.inspecting import Document
-from ptconform.examining.opening import FORMATS
+from ptconform.examining.opening import title_of
 from ptconform.examining.outline import Node
 from ptconform.examining.prediction import Prediction
 
@@ -59,7 +59,7 @@ def _prospect(prospect: Prospect) -> str:
 def inspection(document: Document) -> Iterator[str]:
     for save in document["saves"]:
         facts = {
-            "format": ", in ".join([FORMATS[save["format"]], *document["compression"][::-1]]),
+            "format": ", in ".join([title_of(save["format"]), *document["compression"][::-1]]),
             "at byte": save["offset"] if len(document["saves"]) > 1 else None,
             "version": save["version"],
             "id": save["id"],

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from ptconform.catalog import weights_only
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.examining.needs import is_big_endian
-from ptconform.examining.opening import FORMATS, Save
+from ptconform.examining.opening import Save, title_of
 from ptconform.values.parts import has_two_dtypes, storages
 from ptref import NestedTensor, Tensor
 from ptref.container import names
 
+_CHECKPOINTS, _MODULES = ("zip", "cpp-pickle", "legacy", "tar"), ("script", "lite", "flatbuffer")
 _FOR_JIT = "a module, which is for torch.jit.load"
 _TWO_DTYPES = "a storage has two dtypes, and would be misread without an error"
 _REFUSED = {
@@ -28,7 +29,7 @@ def objections(save: Save, features: set[str]) -> tuple[list[str], list[str]]:
 
 
 def _against_default(save: Save, always: list[str]) -> list[str]:
-    if save.format in ("script", "lite", "flatbuffer"):
+    if save.format in _MODULES:
         return [f"it is {_FOR_JIT}"]
     reasons = ["it is a tar file"] * (save.format == "tar")
     opcodes, named = sorted(save.survey.opcodes), sorted(map(str, save.survey.globals))
@@ -40,7 +41,7 @@ def _against_mmap(save: Save) -> list[str]:
     """With weights_only=False, given every class that the file names."""
     reasons = []
     if save.format in ("legacy", "tar"):
-        reasons.append(f"a {FORMATS[save.format]} cannot be mapped")
+        reasons.append(f"a {title_of(save.format)} cannot be mapped")
     elif save.archive and save.format in ("zip", "cpp-pickle"):
         folder = names.encode(f"{save.archive.archive_name}/data/")
         records = (each for each in save.archive.entries if each.full_name.startswith(folder))
@@ -61,6 +62,8 @@ def caveats(features: set[str]) -> list[str]:
 
 def _in_any_mode(save: Save, features: set[str]) -> Iterator[str]:
     yield from (reason for feature, reason in _REFUSED.items() if feature in features)
+    if save.format not in (*_CHECKPOINTS, *_MODULES):
+        yield f"it is not known to read a {title_of(save.format)}"
     parts = save.parts
     tensors = [part for part in parts if isinstance(part, Tensor)]
     held = storages(parts)

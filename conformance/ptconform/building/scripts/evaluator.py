@@ -48,9 +48,6 @@ class Script:
     by_hand: bool  # Whether it spells out a part of the pickle, as PyTorch has no word for.
     imitated: bool  # Whether it needs a device or a release that cannot be run here.
 
-    def saving(self, arguments: str = "f") -> str:
-        return f"{self.setup}torch.save({self.expression}, {arguments})"
-
 
 # A script is not evaluated again while a prepared case keeps it.
 _HELD: WeakValueDictionary[str, Script] = WeakValueDictionary()

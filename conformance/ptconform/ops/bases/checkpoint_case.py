@@ -52,9 +52,7 @@ def made_by(value: str, form: Form, imitates: str | None = None, target: str = "
         return brief(
             f"PyTorch {form.capture.partition('/')[0].removeprefix('torch-')}: {line}", 600
         )
-    saved_as = (
-        AS_SAVED.format if kind.saver else form.format
-    )  # An edit, if the line does not say it.
+    saved_as = AS_SAVED.format if kind.saver else form.format  # Unless the line says it already.
     edits = msgspec.json.encode(msgspec.structs.replace(form, protocol=2, format=saved_as)).decode()
     line = brief(line, 600) + (f", but with {brief(edits, 300)}" if edits != "{}" else "")
     return f"{line}, to imitate {imitates}" if imitates else line

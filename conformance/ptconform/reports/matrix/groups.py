@@ -34,7 +34,6 @@ _GROUPS = {
     "Reading records": "read_records",
     "Writing records": "write_records",
 }
-TITLES = (*_GROUPS, OTHER)
 
 
 def group_of(name: str) -> str:
@@ -44,4 +43,13 @@ def group_of(name: str) -> str:
     for title, globs in _GROUPS.items():
         if any(fnmatchcase(key, glob) for glob in globs.split()):
             return title
-    return OTHER
+    if feature.op != "tensors":
+        return feature.op
+    formats = (each.id for each in all_features().values() if each.format and each.id != "tensors")
+    return next((each for each in formats if f"{name}.".startswith(f"{each}.")), OTHER)
+
+
+def titles() -> list[str]:
+    """An op or a format that is in no group above is a group of its own, under its id."""
+    own = [title for title in map(group_of, all_features()) if title != OTHER]
+    return [*dict.fromkeys([*_GROUPS, *own, OTHER])]

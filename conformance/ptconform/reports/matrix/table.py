@@ -105,7 +105,7 @@ def build(columns: Sequence[Column], ops: Collection[str] = ()) -> Matrix:
             row(title, "", members[title]),
             [row(name, known[name].summary if name in known else "", [name]) for name in names],
         )
-        for title in groups.TITLES
+        for title in groups.titles()
         if (names := members[title])
     ]
     return Matrix(columns, marks, made, row("All cases", "", list(cases)))
