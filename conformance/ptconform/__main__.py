@@ -1,3 +1,18 @@
-from ptconform.cli import main
+"""Where the command starts."""
 
-main()
+import sys
+
+_INTERRUPTED = 130  # As a shell reports SIGINT.
+
+
+def main() -> None:
+    try:
+        from ptconform import cli  # Here, since Ctrl-C may come while it loads.
+
+        cli.main()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()

@@ -24,6 +24,14 @@ from ptconform.cli import main
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 main()
 """
+INTERRUPTED_AT_ITS_START = """
+import runpy, sys
+def interrupt(event, args):
+    if event == "import" and args[0] == "click":
+        raise KeyboardInterrupt
+sys.addaudithook(interrupt)
+runpy.run_module("ptconform", run_name="__main__")
+"""
 
 
 def case(number, value="{'w': torch.arange(3.)}"):
@@ -38,6 +46,12 @@ def test_a_command_on_files_imports_no_test_library_and_no_case(words):
     )
     assert "ptconform.cli" in modules
     assert not modules & {"hypothesis", "pytest", "ptconform.cases", "ptconform.ops", "torch"}
+
+
+def test_an_interrupt_during_the_imports_shows_no_traceback():
+    command = [sys.executable, "-c", INTERRUPTED_AT_ITS_START]
+    done = subprocess.run(command, capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 def test_the_bundled_files_pass_the_checks_that_loading_them_skips():
