@@ -260,6 +260,16 @@ def test_every_rule_id_in_the_spec_and_the_code_exists():
     assert cited == set(all_rules())
 
 
+def test_every_format_that_the_code_names_has_one_feature():
+    """The formats come from the table, so a type checker cannot see a misspelt one."""
+    formats = [feature.format for feature in all_features().values() if feature.format]
+    assert len(set(formats)) == len(formats)
+    sources = (locations.ROOT / "conformance" / "ptconform").rglob("*.py")
+    pattern = r'(?:\b(?:form|file)\.format [=!]= |Form\(format=)"([^"]*)"'
+    named = {name for path in sources for name in re.findall(pattern, path.read_text("utf-8"))}
+    assert {"zip", "flatbuffer"} <= named <= set(formats)
+
+
 def test_each_chapter_of_rules_has_a_module_of_its_own():
     rows = re.findall(r"(?m)^\| \[.*?\]\((.*?)\).* `(\S+\.py)` \|$", CHAPTERS["README.md"])
     chapters, modules = zip(*rows, strict=True)
