@@ -29,6 +29,10 @@ def quoted(name: str | bytes) -> str:
     return repr(text) if len(text) <= 80 else f"{text[:60]!r}... ({len(text)} characters)"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def first_difference(expected: bytes, got: bytes) -> str:
     at = next((i for i, (a, b) in enumerate(zip(expected, got, strict=False)) if a != b), None)
     sizes = f"expected {len(expected)} bytes, got {len(got)}"

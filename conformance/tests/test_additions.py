@@ -107,7 +107,7 @@ class Copy:
             command, cwd=self.root, env=env, capture_output=True, text=True, check=False
         )
         assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout
+        return done.stderr if status == 2 else done.stdout
 
     def json(self, name):
         return json.loads((self.root / name).read_bytes())
@@ -129,6 +129,25 @@ def test_a_new_op_is_one_file_and_one_feature(copy):
     copy.ptconform("golden", "--schemas")
     for name in ("request", "reply", "export"):
         assert "count_bytes" in copy.json(f"spec/schemas/{name}.schema.json")["$defs"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("def schemas", "def schema", "ops/count_bytes/case.py: CountCase lacks schemas"),
+        ('= "count_bytes"', '= "count"', "expected a subclass of Case whose op is count_bytes"),
+        ("core: true, ", "", "core: expected true"),
+        ("checkpoint-", "", "counts.yaml: expected a name that starts with one of container"),
+    ],
+)
+def test_a_slip_in_a_new_op_is_named(copy, right, wrong, message):
+    for name, text in (
+        ("conformance/ptconform/ops/count_bytes/case.py", CASE_TYPE),
+        ("spec/features.yaml", OP_FEATURE),
+        ("conformance/cases/checkpoint-counts.yaml", OP_CASES),
+    ):
+        copy.add(name.replace(right, wrong), text.replace(right, wrong))
+    assert message in copy.ptconform("list", "cases", status=2)
 
 
 def test_a_new_format_is_one_file_and_one_row_to_build_and_the_same_to_read(copy):
@@ -157,9 +176,9 @@ def test_a_new_report_is_one_file_and_one_row_and_a_new_adapter_one_file(copy):
     module = "ptconform.reports.count"
     renderer = "def render(report): return b'%d' % len(report.gate.graded)"
     copy.add("conformance/ptconform/reports/count.py", renderer)
-    row = f'"count": ("Write how many cases ran.", {module}.render)'
+    row = f'"case-count": ("Write how many cases ran.", {module}.render)'
     copy.add_row("conformance/ptconform/cli/reporting.py", module, row)
     copy.add("conformance/adapters/second/profile.yaml", PROFILE % "..")
     copy.add("conformance/cases/checkpoint-one.yaml", FORMAT_CASES.replace("tagged", "zip"))
-    copy.ptconform("run", "second", "--count", "count.json")
+    copy.ptconform("run", "second", "--case-count", "count.json")
     assert copy.json("count.json") == 1

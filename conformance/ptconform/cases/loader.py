@@ -30,8 +30,15 @@ _FILE_KEYS = ("since", "parts")  # `parts` is a place for YAML anchors.
 
 @cache
 def bundled_cases() -> dict[str, Case]:
-    paths = (path for layer in _LAYERS for path in sorted(locations.CASES.glob(f"{layer}-*.yaml")))
+    paths = sorted(locations.CASES.glob("[!.]*.yaml"), key=lambda path: (_layer_of(path), path))
     return _from_documents(map(yaml_document.read_bundled, paths), {}, rehearse=False)
+
+
+def _layer_of(path: Path) -> int:
+    layer = path.stem.partition("-")[0]
+    if layer not in _LAYERS:
+        raise SetupError(f"{path}: expected a name that starts with one of {', '.join(_LAYERS)}")
+    return _LAYERS.index(layer)
 
 
 def with_own_cases(paths: Iterable[Path]) -> dict[str, Case]:

@@ -23,6 +23,10 @@ class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     format: str | None = None  # Every file of this format needs the feature.
     rules: tuple[str, ...] = ()  # These bind only an implementation that claims the feature.
 
+    def __post_init__(self) -> None:
+        if self.id == self.op and not self.core:  # Or refusing all its cases would pass the gate.
+            raise ValueError("core: expected true for the feature that has its op's name")
+
 
 @cache
 def all_features() -> dict[str, Feature]:

@@ -17,7 +17,7 @@ from ptconform.examining import finding_files, printing
 from ptconform.examining.checking import Checked, check
 from ptconform.examining.opening import open_file
 from ptconform.examining.prediction import Prediction, predict
-from ptconform.quoting import plain
+from ptconform.quoting import counted, plain
 from ptconform.reports import stored
 from ptconform.reports.stored import StoredReport
 
@@ -89,7 +89,7 @@ def check_command(
         click.echo(json.dumps({"format": FORMAT, "strict": strict, **verdict, "files": listed}))
     elif len(listed) > 1 or skipped:
         rest = f"; skipped {len(skipped):,} of other kinds" if skipped else ""
-        click.echo(f"{printing.counted(len(listed), 'file')}: {failed:,} failed{rest}")
+        click.echo(f"{counted(len(listed), 'file')}: {failed:,} failed{rest}")
     click.get_current_context().exit(2 if problems else 1 if failed else 0)
 
 
@@ -120,7 +120,7 @@ def _files(paths: tuple[Path, ...], skipped: list[Path]) -> Iterator[Path | OSEr
 
 def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:
     counts = {severity: checked.count(severity) for severity in ("error", "warning")}
-    words = [styled(printing.counted(n, kind), _COLOURS[kind]) for kind, n in counts.items() if n]
+    words = [styled(counted(n, kind), _COLOURS[kind]) for kind, n in counts.items() if n]
     verdict = ", ".join(words) or styled("ok", _COLOURS["ok"])
     click.echo(f"{plain(str(path))}: {verdict} ({description})")
     for each in checked.findings:

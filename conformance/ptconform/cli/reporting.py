@@ -31,7 +31,7 @@ class ReportFiles:
     def __init__(self, options: dict[str, Any]) -> None:
         """Takes its own options out of `options`."""
         self._paths: dict[str, Path] = {
-            name: path for name in _FORMATS if (path := options.pop(name))
+            name: path for name in _FORMATS if (path := options.pop(name.replace("-", "_")))
         }
 
     def check(self, inputs: Iterable[Path]) -> None:

@@ -7,6 +7,7 @@ from ptconform.examining.inspecting import Document
 from ptconform.examining.opening import title_of
 from ptconform.examining.outline import Node
 from ptconform.examining.prediction import Prediction
+from ptconform.quoting import counted
 
 _SHOWN_PLAIN_ITEMS = 20
 _SHOWN_GLOBALS = 200
@@ -18,10 +19,6 @@ _ANSWERS = {
     "crashes": "no, it crashes or hangs",
     "misreads": "no, it gives wrong data without an error",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def finding(found: Finding) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -155,16 +156,20 @@ class Case(
             return LARGE_PATIENCE
         return BULK_PATIENCE if self.is_bulky() or self.needs_holes() else 1
 
+    @abstractmethod
     def _own_features(self) -> set[str]:
         raise NotImplementedError
 
+    @abstractmethod
     def is_bulky(self) -> bool:
         """Whether its golden files take too much room to be kept in a repository."""
         raise NotImplementedError
 
+    @abstractmethod
     def needs_holes(self) -> bool:
         raise NotImplementedError
 
+    @abstractmethod
     def describe(self) -> str:
         """One line on what the adapter is given."""
         raise NotImplementedError
@@ -184,16 +189,20 @@ class Case(
         """It may be called long before the attempt, which then finds the result on its bench."""
         return Prepared()
 
+    @abstractmethod
     def attempt(self, bench: Bench) -> Verdict:
         raise NotImplementedError
 
+    @abstractmethod
     def smaller(self) -> Iterator["Case"]:
         """The case with fewer calls, in every way worth trying, the biggest cuts first."""
         raise NotImplementedError
 
+    @abstractmethod
     def golden(self) -> Golden:
         raise NotImplementedError
 
     @classmethod
+    @abstractmethod
     def schemas(cls) -> Schemas:
         raise NotImplementedError

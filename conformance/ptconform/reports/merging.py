@@ -147,7 +147,7 @@ class _Reported(Case, frozen=True, kw_only=True):
 
 
 def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
-    case = _Reported(
+    case = _Reported(  # type: ignore[abstract]  # It is never attempted.
         id=stored.id,
         rules=stored.rules,
         why=stored.why,

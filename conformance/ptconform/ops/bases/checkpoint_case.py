@@ -1,5 +1,6 @@
 """What the cases of all ops on one checkpoint have in common."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -152,6 +153,7 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         detail = "this bad file was not refused, nor read as the valid one would be"
         return Verdict(verdict.outcome, verdict.subject, f"{detail}: {verdict.detail}")
 
+    @abstractmethod
     def expectation(self, value: Any) -> dict[str, Any]:
         """For a golden file."""
         raise NotImplementedError

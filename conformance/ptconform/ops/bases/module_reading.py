@@ -1,5 +1,6 @@
 """What the ops that read a module by calls have in common."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
@@ -53,9 +54,11 @@ class ReadingCase(CheckpointCase, frozen=True, kw_only=True):
     rule_of_detail: ClassVar[dict[str, str]]  # A shortfall in any other detail is not judged.
     settings: ClassVar[tuple[str, ...]]  # The calls that only change how the file is read.
 
+    @abstractmethod
     def sent(self) -> Sequence[Call]:
         raise NotImplementedError
 
+    @abstractmethod
     def right(self, call: Any, value: Any) -> Right:
         raise NotImplementedError
 

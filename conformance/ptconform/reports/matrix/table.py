@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ptconform import __version__
 from ptconform.catalog.features import all_features
 from ptconform.errors import SetupError, suggestion
+from ptconform.quoting import counted
 from ptconform.reports.matrix import blame, groups
 from ptconform.reports.matrix.blame import Mark
 from ptconform.reports.matrix.columns import Column
@@ -69,7 +70,7 @@ class Matrix:
         if report.shard:
             found.append(f"shard {report.shard[0]} of {report.shard[1]}")
         elif not report.full:
-            found.append(f"a part of a run, with {len(report.cases):,} cases")
+            found.append(f"a part of a run, with {counted(len(report.cases), 'case')}")
         found += [problem for problem in report.gate.problems if "ended early" in problem]
         if report.suite != __version__:
             found.append(f"run by ptconform {report.suite}")
