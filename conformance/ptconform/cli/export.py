@@ -11,7 +11,7 @@ from ptconform.errors import SetupError
 from ptconform.ops.table import CASE_TYPES
 from ptconform.publishing.export import export_index, ledger
 from ptconform.publishing.export.selection import Filter, select
-from ptconform.quoting import plain
+from ptconform.quoting import counted, plain
 
 _REASONS = {
     "large": "left out for their size, without --large",
@@ -76,8 +76,8 @@ def export_command(folder: Path, **options: Any) -> None:
         notes.insert(0, f"{len(selection.only_as_twins)} only as the twins of others")
     notes += [f"kept, since it was changed: {name}" for name in changes.kept]
     click.echo(
-        f"{plain(str(folder / export_index.INDEX))}: {len(selection.cases)} cases; "
-        f"{changes.written} files written, {changes.removed} removed"
+        f"{plain(str(folder / export_index.INDEX))}: {counted(len(selection.cases), 'case')}; "
+        f"{counted(changes.written, 'file')} written, {changes.removed} removed"
     )
     for note in notes:
         click.echo(f"  {note}")
