@@ -7,7 +7,7 @@ import click
 
 from ptconform.cli.reporting import ReportFiles, report_options
 from ptconform.errors import SetupError
-from ptconform.quoting import plain
+from ptconform.quoting import counted, plain
 from ptconform.reports import merging, stored, terminal
 
 
@@ -30,7 +30,7 @@ def merge_command(*, paths: tuple[Path, ...], **options: Any) -> None:
     inputs = [each for path in paths for each in _reports_at(path)]
     files.check(inputs)
     report = merging.merged([(path, stored.load(path)) for path in inputs])
-    click.echo(f"{plain(report.implementation)}: {len(inputs)} report{'s' * (len(inputs) > 1)}")
+    click.echo(f"{plain(report.implementation)}: {counted(len(inputs), 'report')}")
     try:
         files.write(report)
     finally:
