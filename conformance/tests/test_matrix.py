@@ -123,6 +123,16 @@ def test_every_feature_has_a_group_and_every_group_a_feature():
     assert {*map(groups.group_of, all_features())} == set(groups.titles()) - {groups.OTHER}
 
 
+def test_no_op_or_format_loses_its_named_group():
+    """It would get a row under its id, as a new one does, and so pass the test above."""
+    formats = ("legacy", "tar", "script", "lite", "flatbuffer", "cpp-pickle")
+    both_ways = ("value", "stream", "module", "cpp", "records")
+    named = {"read_lazily", "write_flatbuffer", *(f"tensors.{name}" for name in formats)}
+    named |= {f"{verb}_{what}" for verb in ("read", "write") for what in both_ways}
+    assert named <= all_features().keys()
+    assert not named & set(groups.titles())
+
+
 def test_parts_of_runs_and_other_suites_are_marked(tmp_path):
     newer = cases(1, "wrong-value", "teleport", rules=["NEW-RULE"], broken_rule="NEWER-RULE")
     ended = {"passed": False, "problems": ["the run ended early: no reply"]}
