@@ -8,7 +8,7 @@ import click
 
 from ptconform.cli.files import INPUT, fail, input_path, limits_options, path_error, within_memory
 from ptconform.errors import SetupError
-from ptconform.examining import inspecting, printing
+from ptconform.examining import inspecting, inspection_text
 from ptconform.examining.opening import open_file
 from ptconform.quoting import plain
 from ptref import FormatError
@@ -41,5 +41,5 @@ def _inspected(path: Path, *, as_json: bool) -> tuple[str, FormatError | None]:
     if as_json:
         text = json.dumps({"format": inspecting.FORMAT, "path": str(path), **document})
     else:
-        text = "\n".join(map(plain, printing.inspection(document))) if document["saves"] else ""
+        text = "\n".join(map(plain, inspection_text.lines(document))) if document["saves"] else ""
     return text, opened.first_error()

@@ -1,0 +1,73 @@
+"""What `inspect` has found, as lines for people. They are not yet safe to print."""
+
+from collections.abc import Iterator
+
+from ptconform.examining.inspecting import Document
+from ptconform.examining.opening import title_of
+from ptconform.examining.outline import Node
+from ptconform.quoting import counted
+
+_SHOWN_PLAIN_ITEMS = 20
+
+
+def lines(document: Document) -> Iterator[str]:
+    for save in document["saves"]:
+        facts = {
+            "format": ", in ".join([title_of(save["format"]), *document["compression"][::-1]]),
+            "at byte": save["offset"] if len(document["saves"]) > 1 else None,
+            "version": save["version"],
+            "id": save["id"],
+            "folder": save.get("folder"),
+            "byte order": save.get("byte_order"),
+            "bytecode": save.get("bytecode_version"),
+            "functions": ", ".join(save.get("functions", ())) or None,
+            "extra files": ", ".join(save.get("extra_files", ())) or None,
+            "tensors": None if save.get("tensors") is None else f"{len(save['tensors']):,}",
+        }
+        yield from (f"{label:<12} {each}" for label, each in facts.items() if each is not None)
+        if "value" in save:
+            yield ""
+            yield from _tree(save["value"], "")
+        if save["records"]:
+            yield ""
+            yield from _records(save["records"])
+        yield from [""] * (save is not document["saves"][-1])
+
+
+def _tree(node: Node, indent: str) -> Iterator[str]:
+    yield indent + (f"{node['key']}: " if "key" in node else "") + _summary(node)
+    plain_items = 0
+    for item in node.get("items", ()):
+        plain_items += "value" in item
+        if plain_items <= _SHOWN_PLAIN_ITEMS or "value" not in item:
+            yield from _tree(item, f"{indent}  ")
+    if plain_items > _SHOWN_PLAIN_ITEMS:
+        yield f"{indent}  (and {counted(plain_items - _SHOWN_PLAIN_ITEMS, 'more plain value')})"
+
+
+def _summary(node: Node) -> str:
+    if "same_as" in node:
+        return f"the {node['type']} #{node['same_as']} again"
+    if "value" in node:
+        is_bare = node["type"] in ("none", "bool", "int", "float", "bytes")
+        text = repr(node["value"]) if node["type"] == "str" else str(node["value"])
+        return text if is_bare or node["type"] == "str" else f"{node['type']} {text}"
+    words = [node["type"]] if node["type"] != "tensor" else []
+    words += [node.get("layout") or node["kind"]] if node.get("kind", "dense") != "dense" else []
+    words += [node[key] for key in ("dtype", "class") if node.get(key)]
+    words += [str(list(node["shape"]))] if node.get("shape") is not None else []
+    words += [flag for flag in ("parameter", "requires_grad", "conj", "neg") if flag in node]
+    words += [f"on {node['device']}"] if node.get("device", "cpu") != "cpu" else []
+    words += [f"in {node['storage']}"] if node.get("storage") else []
+    words += [f"offset {node['offset']} stride {list(node['stride'])}"] if "stride" in node else []
+    words += [f"#{node['id']}"] if "id" in node else []
+    words += [f"({counted(node['left_out'], 'item')} not shown)"] if "left_out" in node else []
+    return " ".join(words)
+
+
+def _records(records: list[Document]) -> Iterator[str]:
+    columns: list[str] = [key for key in ("offset", "size", "method", "crc") if key in records[0]]
+    rows = [columns] + [[str(record[key]) for key in columns] for record in records]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row, name in zip(rows, ["name", *(record["name"] for record in records)], strict=True):
+        yield "  ".join([*(cell.rjust(n) for cell, n in zip(row, widths, strict=True)), name])
