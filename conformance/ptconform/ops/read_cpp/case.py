@@ -17,6 +17,7 @@ from ptconform.judging.tensors import matching
 from ptconform.judging.tensors.leaves import leaves
 from ptconform.ops.bases.module_reading import ReadingCase, Right, expected_keys
 from ptconform.ops.read_cpp import calls
+from ptconform.ops.read_cpp.calls import CppCall
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.tensors.case import listed_tensors
 from ptconform.values.graphs import Grapher
@@ -74,7 +75,7 @@ class CppCase(ReadingCase, frozen=True, kw_only=True):
     rule_of_detail: ClassVar[dict[str, str]] = {}
 
     file: Form = AS_SCRIPT
-    calls: Annotated[tuple[calls.CppCall, ...], msgspec.Meta(min_length=1)]
+    calls: Annotated[tuple[CppCall, ...], msgspec.Meta(min_length=1)]
     into: str | None = None  # A line for the module that is loaded, if it is not the saved one.
 
     def sent(self) -> Sequence[Call]:

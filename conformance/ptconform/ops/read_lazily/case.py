@@ -16,6 +16,7 @@ from ptconform.errors import RecipeError
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.interface import Bench
 from ptconform.ops.read_lazily import calls, meters
+from ptconform.ops.read_lazily.calls import LazyCall
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.tensors.case import judge_tensors, listed_tensors
 from ptconform.quoting import brief
@@ -34,7 +35,7 @@ _OTHER = "{'w': torch.arange(50000.)}"
 class LazyCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "read_lazily"
 
-    calls: Annotated[tuple[calls.LazyCall, ...], msgspec.Meta(min_length=1)]
+    calls: Annotated[tuple[LazyCall, ...], msgspec.Meta(min_length=1)]
 
     def _own_features(self) -> set[str]:
         return super()._own_features() | {feature_of_call(call.call) for call in self.calls}
