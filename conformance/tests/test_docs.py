@@ -119,7 +119,7 @@ def test_the_commands_on_files(ptconform, tmp_path):
     (tmp_path / "model.pt").write_bytes(
         (locations.GOLDEN / "tensor/basic/one-tensor.pt").read_bytes()
     )
-    lines = "".join(examples("files.md", "sh")).splitlines()
+    lines = "".join(examples("files.md", "sh") + examples("convert.md", "sh")).splitlines()
     for words in (shlex.split(line, comments=True)[1:] for line in lines):
         assert ptconform(*words).status == 0, words
     assert (len(lines), (tmp_path / "current.pt").exists()) == (5, True)

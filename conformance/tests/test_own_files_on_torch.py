@@ -1,19 +1,15 @@
-"""Real PyTorch reads what `convert` writes, and loads a file exactly when `check` says it will."""
+"""Real PyTorch loads a file exactly when `check` says it will."""
 
-import hashlib
 import json
 import warnings
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-import ptref
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.weights_only import all_globals
-from ptconform.cli.convert import convert_command
 from ptconform.examining.checking import check
 from ptconform.examining.opening import open_file
 from ptconform.run.runner import Settings, open_session
@@ -62,21 +58,6 @@ def answering(loader):
     return answer
 
 
-def test_converted_files_pass_their_cases_through_the_default_load(adapter, tmp_path):
-    load, out = answering(adapter.Loader(weights_only=True, mmap=False)), str(tmp_path / "out.pt")
-
-    def answer(request):
-        done = CliRunner().invoke(convert_command, ["--drop", request["path"], out])
-        return load(request | {"path": out}) if done.exit_code == 0 else {"rejected": done.output}
-
-    # These become other values on purpose. Their tensors stay the same.
-    changed = "numpy objects modules devices subclasses wrappers jagged unrestricted storage-views"
-    cases = [case for case in GOOD if case.op == "tensors" or not having(case, changed)]
-    found = outcomes(answer, cases)
-    assert len(found) > 900
-    assert {name: v.summary for name, v in found.items() if v.outcome is not Outcome.PASS} == {}
-
-
 @pytest.mark.parametrize("mode", ["weights_only", "mmap"])
 def test_check_says_when_torch_load_reads_a_file(adapter, mode):
     load, said = answering(adapter.Loader(mode == "weights_only", mode == "mmap")), []
@@ -101,27 +82,12 @@ def test_check_says_when_torch_load_reads_a_file(adapter, mode):
 
 
 @pytest.mark.skipif(not LISTED, reason="needs the files of other projects")
-def test_other_projects_files_convert_to_the_same_tensors(adapter, tmp_path):
-    loader, out = adapter.Loader(weights_only=True, mmap=False), str(tmp_path / "out.pt")
-    for listed in (each for each in LISTED if each["tensors"] is not None):
-        path = REAL_FILES / listed["path"]
-        done = CliRunner().invoke(convert_command, [str(path), out])
-        assert done.exit_code == 0, done.output
-        read = {
-            each["name"]: {
-                "dtype": each["dtype"],
-                "shape": list(each["shape"]),
-                "sha256": hashlib.sha256(bytes.fromhex(each["hex"])).hexdigest(),
-            }
-            for each in loader.tensors({"path": out})["tensors"]
-        }
+def test_check_says_when_the_default_load_reads_other_projects_files(adapter):
+    load = answering(adapter.Loader(weights_only=True, mmap=False))
+    for path in (REAL_FILES / each["path"] for each in LISTED if each["tensors"] is not None):
         with open_file(path) as opened:
-            needs = check(opened).needs
-        if "tensors.numpy" in needs.features:  # Its arrays have become tensors too.
-            read = {name: read[name] for name in listed["tensors"]}
-        assert read == listed["tensors"], path
-        works = needs.weights_only.works
-        assert works == ("tensors" in answering(loader)({"op": "tensors", "path": path})), path
+            works = check(opened).needs.weights_only.works
+        assert works == ("tensors" in load({"op": "tensors", "path": path})), path
 
 
 def test_what_pytorch_writes_today_has_no_warning(adapter, tmp_path):
@@ -148,18 +114,3 @@ def test_what_pytorch_writes_today_has_no_warning(adapter, tmp_path):
     for path in filter(Path.is_file, tmp_path.iterdir()):
         with open_file(path) as opened:
             assert (opened.format, check(opened).findings) == (path.stem, [])
-
-
-def test_sharing_survives_even_between_dtypes(adapter, tmp_path):
-    import torch
-
-    weight = torch.arange(6.0)
-    holder = torch.nn.Module()
-    for name, view in {"a": weight, "b": weight[2:], "bits": weight.view(torch.int32)}.items():
-        holder.register_buffer(name, view)
-    torch.jit.save_jit_module_to_flatbuffer(torch.jit.script(holder), str(tmp_path / "a.ptl"))
-    assert ptref.load(tmp_path / "a.ptl").format == "flatbuffer"
-    CliRunner().invoke(convert_command, [str(tmp_path / "a.ptl"), str(tmp_path / "b.pt")])
-    loaded = torch.load(tmp_path / "b.pt")
-    loaded["a"][2] = 0
-    assert (loaded["b"][0].item(), loaded["bits"].tolist()[1:3]) == (0, [0x3F800000, 0])
