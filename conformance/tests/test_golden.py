@@ -1,16 +1,22 @@
 """The golden command, and the golden files as plain data."""
 
 import hashlib
+import io
 import json
+import pickletools
 import re
 import shutil
+import sys
 import zipfile
 
 import pytest
 
 import ptref
 from ptconform import locations
+from ptconform.building import builder
 from ptconform.building.archives import captures
+from ptconform.building.recipe import Form
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases import loader
 from ptconform.errors import SetupError
 from ptconform.locations import GOLDEN_INDEX
@@ -40,6 +46,21 @@ def test_the_command_finds_each_difference_from_the_committed_files(ptconform, t
         "missing: container/captured/torch-1.4.0/script.pt",
         "stray: mine.txt",
     ]
+
+
+@pytest.mark.parametrize("letter", ["b", "\xe9"])
+def test_the_bytes_do_not_depend_on_which_texts_the_interpreter_shares(letter):
+    """Python 3.11 has two objects for "b", and one for "\xe9". Later ones have one for each."""
+
+    def times_written(value, **form):
+        built = builder.build(value, Form(**form)).to_bytes()
+        pickle = zipfile.ZipFile(io.BytesIO(built)).read("archive/data.pkl")
+        return [text for _, text, _ in pickletools.genops(pickle)].count(letter)
+
+    literal, computed = sys.intern(letter), chr(ord(letter))
+    assert times_written([literal, computed]) == 1
+    assert times_written([literal, letter.encode("latin1")]) == 2
+    assert times_written([literal, evaluate("torch.zeros(1)").value], keys=(computed,)) == 2
 
 
 @pytest.mark.parametrize("kind", ["changed", "missing", "stray"])

@@ -1,5 +1,6 @@
 """Pickles in every protocol, and with the habits of picklers other than CPython's."""
 
+import sys
 from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Any
@@ -8,11 +9,13 @@ from ptconform.building.recipe import Form
 from ptconform.values.model import Opcodes, Written
 from ptref import Global, Object
 from ptref.pickles import opcodes as op
-from ptref.pickles.writer import BATCH, Pickler
+from ptref.pickles.writer import BATCH, Distinct, Pickler
 
 _FRAME_SIZE = 1 << 16
 _SMALL_FRAME_SIZE = 7
 _SHORTEST_FRAME = 4
+# As under Python 3.11, the text that stands for b"a" is not the "a" of a script.
+_TEXT_OF_BYTE = [Distinct(chr(byte)) for byte in range(256)]
 
 
 def _counted(data: bytes, *choices: tuple[bytes, Any]) -> bytes:
@@ -45,13 +48,16 @@ class Dialect(Pickler):
         return bytes(self._framed)
 
     def write(self, value: Any) -> None:
-        super().write(value)
+        # The memo goes by identity. Python 3.11 has two objects for some letters, later ones one.
+        super().write(sys.intern(value) if type(value) is str and len(value) == 1 else value)
         if len(self.out) >= self._frame_size:
             self._end_frame()
 
     def reduce(self, value: Any) -> Any:
         if isinstance(value, bytes) and not value:
             return Object(Global("builtins", "bytes"))
+        if isinstance(value, bytes) and len(value) == 1:
+            return Object(Global("_codecs", "encode"), (_TEXT_OF_BYTE[value[0]], "latin1"))
         return super().reduce(value)
 
     def remember(self, value: Any) -> None:

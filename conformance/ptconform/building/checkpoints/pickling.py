@@ -86,6 +86,8 @@ class CheckpointDialect(Dialect, ABC):
         if storage.memory not in self.stored:
             number = len(self.stored)
             key = self._form.keys[number] if self._form.keys else self.usual_key(number)
+            if type(key) is str:  # Or a key "b" would be the script's "b".
+                key = Distinct(key)
             whole = replace(storage, start=0, nbytes=storage.memory.size)
             unit = all_dtypes()[storage.element.name].unit
             self.stored[storage.memory] = Stored(key, whole, unit)
