@@ -1,6 +1,7 @@
 """What to run and what it claims: from a profile, or from a bare command."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -19,6 +20,7 @@ from ptconform.catalog import features
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document, check_format, listed
+from ptconform.files.yaml_mistakes import Steps
 
 FORMAT = 1
 MOST_JOBS = 256
@@ -31,6 +33,13 @@ class _Optional(msgspec.Struct, forbid_unknown_fields=True):
     features: str | list[str]
 
 
+class _Release(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    check: str | list[str] | None = None
+    claims: str | list[str] = []
+    disclaims: str | list[str] = []
+
+
 class ProfileFile(msgspec.Struct, forbid_unknown_fields=True):
     command: str | list[str]
     format: int = FORMAT
@@ -40,12 +49,23 @@ class ProfileFile(msgspec.Struct, forbid_unknown_fields=True):
     claims: str | list[str] | None = None
     disclaims: str | list[str] = []
     optional: _Optional | None = None
+    releases: list[_Release] = []
     known_failures: str | None = None
     cases: str | list[str] = []
     match_by: Literal["name", "content"] = "name"
     timeout: Annotated[float, msgspec.Meta(gt=0, le=1e6)] = DEFAULT_TIMEOUT
     reply_mib: Annotated[int, msgspec.Meta(ge=1, le=1 << 20)] = REPLY_MIB
     jobs: Annotated[int, msgspec.Meta(ge=1, le=MOST_JOBS)] = 1
+
+
+@dataclass(frozen=True)
+class Release:
+    """Its claims and disclaims override those that the profile makes for all releases."""
+
+    name: str
+    check: Launch | None  # Without one, it stands for every release that is left.
+    claims: frozenset[str]
+    disclaims: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -57,6 +77,8 @@ class Target:
     disclaims: frozenset[str] = frozenset()
     check: Launch | None = None  # If it fails, the implementation lacks the `optional` features.
     optional: frozenset[str] = frozenset()
+    releases: tuple[Release, ...] = ()
+    release: str | None = None  # The one that is installed, once the checks have told.
     claims_what_it_answers: bool = True  # The core of each op, that is.
     known_failures: Path | None = None
     cases: tuple[Path, ...] = ()  # The user's own files and folders of cases.
@@ -70,6 +92,19 @@ class Target:
     def files(self) -> list[Path]:
         """Those that a run reads."""
         return [path for path in (self.profile, self.known_failures, *self.cases) if path]
+
+    @property
+    def title(self) -> str:
+        return self.name if self.release is None else f"{self.name}, release {self.release}"
+
+    def prepared_as(self, release: Release) -> "Target":
+        return replace(
+            self,
+            prepare=None,
+            release=release.name,
+            claims=self.claims | release.claims,
+            disclaims=(self.disclaims - release.claims) | release.disclaims,
+        )
 
     def claims_given(self, answered_ops: set[str]) -> frozenset[str]:
         implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
@@ -97,6 +132,10 @@ class Target:
             self,
             claims=self.claims | more,
             disclaims=(self.disclaims - more) | less,
+            releases=tuple(
+                replace(each, claims=each.claims - less, disclaims=each.disclaims - more)
+                for each in self.releases
+            ),
             known_failures=known_failures or self.known_failures,
             by_content=by_content or self.by_content,
             timeout=timeout or self.timeout,
@@ -142,21 +181,31 @@ def from_profile(path: Path, python: str | None = None) -> Target:
     profile = document.decode(ProfileFile)
     folder = path.absolute().parent
 
-    def launch(key: str, command: str | list[str]) -> Launch:
-        return Launch(_with_python(_words(document, key, command), python), folder, profile.env)
+    def launch(command: str | list[str], *at: str | int) -> Launch:
+        return Launch(_with_python(_words(document, command, at), python), folder, profile.env)
 
+    def release(stated: _Release, *at: str | int) -> Release:
+        return Release(
+            stated.name,
+            None if stated.check is None else launch(stated.check, *at, "check"),
+            _features(document, stated.claims, features.matching, *at, "claims"),
+            _features(document, stated.disclaims, features.disclaimable, *at, "disclaims"),
+        )
+
+    _check_releases(document, profile.releases)
     known, optional = profile.known_failures, profile.optional
     own_cases = [profile.cases] if isinstance(profile.cases, str) else profile.cases
     return Target(
         name=profile.name or path.stem,
-        launch=launch("command", profile.command),
-        prepare=None if profile.prepare is None else launch("prepare", profile.prepare),
-        claims=_features(document, "claims", profile.claims or [], features.matching),
-        disclaims=_features(document, "disclaims", profile.disclaims, features.disclaimable),
-        check=None if optional is None else launch("optional", optional.check),
+        launch=launch(profile.command, "command"),
+        prepare=None if profile.prepare is None else launch(profile.prepare, "prepare"),
+        claims=_features(document, profile.claims or [], features.matching, "claims"),
+        disclaims=_features(document, profile.disclaims, features.disclaimable, "disclaims"),
+        check=None if optional is None else launch(optional.check, "optional"),
         optional=_features(
-            document, "optional", optional.features if optional else [], features.matching
+            document, optional.features if optional else [], features.matching, "optional"
         ),
+        releases=tuple(release(each, "releases", n) for n, each in enumerate(profile.releases)),
         claims_what_it_answers=profile.claims is None,
         known_failures=None if known is None else path.parent / os.path.expanduser(known),
         cases=tuple(path.parent / os.path.expanduser(each) for each in own_cases),
@@ -168,7 +217,21 @@ def from_profile(path: Path, python: str | None = None) -> Target:
     )
 
 
-def _words(document: Document, key: str, command: str | list[str]) -> list[str]:
+def _check_releases(document: Document, releases: list[_Release]) -> None:
+    seen: set[str] = set()
+    for index, release in enumerate(releases):
+        if not re.fullmatch(r"[\w.+-]+", release.name):
+            message = f"expected one word, such as 2.16 or nightly, got {release.name}"
+            raise document.error(message, "releases", index, "name")
+        if release.name in seen:
+            raise document.error(f"{release.name} is listed twice", "releases", index, "name")
+        if release.check is None and index + 1 < len(releases):
+            message = "expected the key check, which only the last release may leave out"
+            raise document.error(message, "releases", index)
+        seen.add(release.name)
+
+
+def _words(document: Document, command: str | list[str], at: Steps) -> list[str]:
     try:
         escaped = (
             command.replace("\\", "\\\\")
@@ -177,11 +240,11 @@ def _words(document: Document, key: str, command: str | list[str]) -> list[str]:
         )
         words = shlex.split(escaped) if isinstance(escaped, str) else escaped
     except ValueError as error:
-        raise document.error(f"expected a command line: {str(error).lower()}", key) from None
+        raise document.error(f"expected a command line: {str(error).lower()}", *at) from None
     if not words or not words[0]:
-        raise document.error("expected a program and its arguments", key)
+        raise document.error("expected a program and its arguments", *at)
     if isinstance(command, str) and {"&&", "||", "|", ">", "<", ";", "2>&1"} & set(words):
-        raise document.error("expected one program, as no shell runs it; try [sh, -c, '...']", key)
+        raise document.error("expected one program, as no shell runs it; try [sh, -c, '...']", *at)
     return [os.path.expanduser(words[0]), *words[1:]]
 
 
@@ -194,12 +257,12 @@ def _with_python(words: list[str], python: str | None) -> tuple[str, ...]:
 
 
 def _features(
-    document: Document, key: str, patterns: str | list[str], resolve: Callable[[str], set[str]]
+    document: Document, patterns: str | list[str], resolve: Callable[[str], set[str]], *at: str | int
 ) -> frozenset[str]:
     found: set[str] = set()
     for index, pattern in enumerate(listed(patterns)):
         try:
             found |= resolve(pattern)
         except ValueError as error:
-            raise document.error(str(error), key, index) from None
+            raise document.error(str(error), *at, index) from None
     return frozenset(found)

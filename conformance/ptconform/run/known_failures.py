@@ -1,7 +1,8 @@
 """Reading a known-failures file."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -25,6 +26,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     outcome: str | list[str]
     reason: str
     excludes: str | list[str] = []
+    releases: str | list[str] | None = None
 
 
 class KnownFailuresFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,10 +44,37 @@ class KnownFailure:
 
 
 @dataclass(frozen=True)
+class Row:
+    """An entry as the file lists it. A case can have one for each release."""
+
+    case: str
+    failure: KnownFailure
+    releases: tuple[str, ...] = ()  # Empty, it stands for all.
+
+    def holds_on(self, release: str | None) -> bool:
+        return not self.releases or release in self.releases
+
+
+@dataclass(frozen=True)
 class KnownFailures:
-    entries: dict[str, KnownFailure]  # By case id, in the file's order.
+    entries: dict[str, KnownFailure]  # Those that hold on `release`, by case id.
     suite: str | None = None
     document: Document | None = None
+    rows: tuple[Row, ...] = ()  # Of every release, in the file's order.
+    release: str | None = None
+    releases: tuple[str, ...] = ()  # All that the profile lists.
+
+    def on_release(self, release: str | None, releases: tuple[str, ...]) -> "KnownFailures":
+        entries = {row.case: row.failure for row in self.rows if row.holds_on(release)}
+        return replace(self, entries=entries, release=release, releases=releases)
+
+    def check_releases(self, names: Sequence[str]) -> None:
+        """An entry with a mistyped name would never be checked."""
+        for index, row in enumerate(self.rows):
+            if self.document and (unknown := [each for each in row.releases if each not in names]):
+                choices = ", ".join(names) or "it lists none"
+                message = f"expected a release of the profile ({choices}), got {unknown[0]}"
+                raise self.document.error(message, "failures", index, "releases")
 
     @property
     def excludes(self) -> frozenset[str]:
@@ -74,10 +103,17 @@ def from_document(document: Document) -> KnownFailures:
     stored = document.decode(KnownFailuresFile)
     if stored.suite is not None and not re.fullmatch(r"v?\d{1,9}(\.\d{1,9})*", stored.suite):
         raise document.error(f"expected a version such as 0.1.0, got {stored.suite}", "suite")
-    entries: dict[str, KnownFailure] = {}
+    rows: list[Row] = []
+    taken: dict[str, set[str]] = {}  # The releases of each case so far.
     for index, entry in enumerate(stored.failures):
-        if entry.case in entries:
+        releases = tuple(listed(entry.releases or []))
+        if entry.releases is not None and not releases:
+            message = "expected the name of a release; without the key, the entry holds on all"
+            raise document.error(message, "failures", index, "releases")
+        earlier = taken.get(entry.case)
+        if earlier is not None and not (earlier and releases and earlier.isdisjoint(releases)):
             raise document.error(f"{entry.case} is listed twice", "failures", index, "case")
+        taken.setdefault(entry.case, set()).update(releases)
         try:
             outcomes = _outcomes(listed(entry.outcome))
         except ValueError as error:
@@ -91,8 +127,9 @@ def from_document(document: Document) -> KnownFailures:
         node = document.node("failures", index)
         place = (str(document.path), node.start_mark.line + 1) if node else None
         excludes = tuple(listed(entry.excludes))
-        entries[entry.case] = KnownFailure(outcomes, entry.reason, excludes, place)
-    return KnownFailures(entries, stored.suite, document)
+        failure = KnownFailure(outcomes, entry.reason, excludes, place)
+        rows.append(Row(entry.case, failure, releases))
+    return KnownFailures({}, stored.suite, document, tuple(rows)).on_release(None, ())
 
 
 def _outcomes(names: list[str]) -> tuple[Outcome, ...]:
