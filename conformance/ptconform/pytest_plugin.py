@@ -26,7 +26,7 @@ from ptconform.properties.search import DEFAULT_EXAMPLES, Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain, plain_lines
 from ptconform.reports.report import Rows, explanation
-from ptconform.run import gate
+from ptconform.run import gate, releases
 from ptconform.run import known_failures as known_failures_file
 from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
@@ -77,6 +77,7 @@ def conformance_tests(
             timeout=timeout,
         )
         known = known_failures_file.load_optional(chosen.known_failures)
+        chosen, known = releases.installed(chosen, known)  # The marks depend on it.
         searching = Search(seed, examples, strict, known.excludes)
         suite = _Suite(chosen, known, Settings(large=large), searching, Path(save).absolute())
     except SetupError as error:

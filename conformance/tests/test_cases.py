@@ -162,11 +162,9 @@ def test_every_known_failure_of_pytorch_is_a_fault_that_the_spec_explains():
         "libtorch-api",
         "libtorch-lite",
     ):
-        for name, entry in known_failures.load(
-            locations.ADAPTERS / adapter / "known-failures.yaml"
-        ).entries.items():
-            assert entry.reason.startswith(f"{CASES[name].rules[0]}: ")
-            explained.add(CASES[name].rules[0])
+        for row in known_failures.load(locations.ADAPTERS / adapter / "known-failures.yaml").rows:
+            assert row.failure.reason.startswith(f"{CASES[row.case].rules[0]}: ")
+            explained.add(CASES[row.case].rules[0])
     assert explained == {rule.id for rule in all_rules().values() if "Fault:" in rule.pytorch}
 
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from ptconform import __version__
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
@@ -162,7 +163,7 @@ def test_updating_changes_only_what_it_must(tmp_path, line_end):
     )
     added = f'  - case: {C}\n    outcome: crash\n    reason: "Not explained yet. get: \\"x\\": \\\\x1b #\\\\ud800"\n'
     expected = (
-        KNOWN.replace("0.0.1", "0.1.0")
+        KNOWN.replace("0.0.1", __version__)
         .replace("outcome: crash", "outcome: timeout")
         .replace("crash]\n", f"crash, bad-output]\n{added}")
     )
@@ -201,7 +202,7 @@ def test_updating_a_file_of_any_layout(tmp_path, text):
 
 
 def test_a_list_of_outcomes_grows_around_its_comments(tmp_path):
-    text = f"suite: 0.1.0\nfailures:\n- case: {A}\n  outcome:\n  - crash # arm\n  - pass # x86\n  reason: r\n"
+    text = f"suite: {__version__}\nfailures:\n- case: {A}\n  outcome:\n  - crash # arm\n  - pass # x86\n  reason: r\n"
     assert update(tmp_path, text, {A: "timeout"})[0] == text.replace("x86\n", "x86\n  - timeout\n")
 
 

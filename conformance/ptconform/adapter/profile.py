@@ -257,7 +257,10 @@ def _with_python(words: list[str], python: str | None) -> tuple[str, ...]:
 
 
 def _features(
-    document: Document, patterns: str | list[str], resolve: Callable[[str], set[str]], *at: str | int
+    document: Document,
+    patterns: str | list[str],
+    resolve: Callable[[str], set[str]],
+    *at: str | int,
 ) -> frozenset[str]:
     found: set[str] = set()
     for index, pattern in enumerate(listed(patterns)):

@@ -53,7 +53,7 @@ def make(
     """Raises NotAdoptedError."""
     strict = choices.search.strict
     # Until a first adoption, there is nothing to regress from.
-    is_guarded = bool(known.suite or known.entries) and not choices.accept_regressions
+    is_guarded = bool(known.suite or known.rows) and not choices.accept_regressions
 
     def run_cases(session: Session, chosen: Sequence[Case], purpose: str) -> Run:
         if not chosen:

@@ -37,10 +37,14 @@ def new_claims(target: Target, plan: Plan) -> list[str]:
     return [name for name in all_features() if name in claims - with_core(target.claims) - implied]
 
 
-def check(files: Files) -> None:
+def check(files: Files, target: Target) -> None:
     """Before the run, so that a profile that cannot be edited does not cost its time."""
     profile_update.extended(
-        files.profile, claims=["tensors"], cases=[_FOUND], known_failures=_KNOWN_FAILURES
+        files.profile,
+        claims=["tensors"],
+        cases=[_FOUND],
+        known_failures=_KNOWN_FAILURES,
+        release=target.release,
     )
 
 
@@ -53,6 +57,7 @@ def record(files: Files, target: Target, known: KnownFailures, plan: Plan) -> Kn
         claims=new_claims(target, plan),
         cases=[_FOUND] if excluded and not is_listed else [],
         known_failures=_KNOWN_FAILURES,
+        release=target.release,
     )
     entries = dict(plan.baseline.entries)
     # As a case and its known failure, so that fixing the fault takes the exclusion away too.

@@ -21,7 +21,7 @@ from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain
 from ptconform.reports import terminal
 from ptconform.reports.report import Report, Rows
-from ptconform.run import known_failures, known_failures_update
+from ptconform.run import known_failures, known_failures_update, releases
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.runner import Settings
 
@@ -72,9 +72,10 @@ def adopt_command(
         raise SetupError(f"{path}: expected a profile of your own; `ptconform init` writes one")
     target = profile.from_profile(path, python)
     files = recording.Files.of(path, target)
-    recording.check(files)
     known = known_failures.load_optional(files.known_failures, may_be_absent=True)
     known_failures_update.check_not_newer(known)
+    target, known = releases.installed(target, known)
+    recording.check(files, target)
     search = Search(examples=examples, strict=strict, shrink_seconds=_SHRINK_SECONDS)
     settings = Settings(jobs or target.jobs, large)
     choices = Choices(settings, search, _forced(target, claims), accept_regressions)

@@ -15,7 +15,7 @@ from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain
 from ptconform.reports import terminal
 from ptconform.reports.report import Report, Rows
-from ptconform.run import gate, known_failures
+from ptconform.run import gate, known_failures, releases
 from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
@@ -63,15 +63,15 @@ def properties_command(
     files = ReportFiles(options)
     choice = TargetChoice(**options)
     target = choice.target()
-    settings = Search(
-        seed, examples, choice.strict, known_failures.load_optional(target.known_failures).excludes
-    )
+    known = known_failures.load_optional(target.known_failures)
     files.check(target.files)
     selected = loader.select(PROPERTIES, only, "properties")
+    target, known = releases.installed(target, known)
+    settings = Search(seed, examples, choice.strict, known.excludes)
 
     started = time.monotonic()
     click.echo(
-        f"{plain(target.name)}: {len(selected)} of {len(PROPERTIES)} properties, seed {seed}"
+        f"{plain(target.title)}: {len(selected)} of {len(PROPERTIES)} properties, seed {seed}"
     )
     findings = []
     with open_session(target, Settings()) as session, hypothesis_home():

@@ -22,7 +22,7 @@ from ptconform.errors import SetupError
 from ptconform.quoting import plain
 from ptconform.reports import merging, terminal
 from ptconform.reports.report import Report
-from ptconform.run import gate, known_failures, known_failures_update, shards
+from ptconform.run import gate, known_failures, known_failures_update, releases, shards
 from ptconform.run.runner import Settings, open_session, tune_interpreter
 from ptconform.verdict import Outcome
 
@@ -91,8 +91,9 @@ def run_command(
     full = len(selected) == len(cases)
 
     tune_interpreter()
+    target, known = releases.installed(target, known)
     started = time.monotonic()
-    click.echo(f"{plain(target.name)}: {len(selected)} of {len(cases)} cases")
+    click.echo(f"{plain(target.title)}: {len(selected)} of {len(cases)} cases")
     settings = Settings(jobs or target.jobs, large, keep)
     with open_session(target, settings) as session, terminal.progress(len(selected)) as advance:
         run = session.run(selected, cases, advance)

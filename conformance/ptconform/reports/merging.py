@@ -33,6 +33,7 @@ def setup(
     """What decides a shard's verdicts, beyond what every report says."""
     failures = [f"{name} {' '.join(entry.outcomes)}" for name, entry in known.entries.items()]
     return {
+        **({"release": target.release} if target.release else {}),
         "claims": _digest(claims),
         "known failures": _digest(failures),
         "matching of tensors": "content" if target.by_content else "name",

@@ -57,7 +57,9 @@ def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str
     added = [name for name in after.entries if name not in before.entries]
     changed = [n for n, entry in before.entries.items() if after.entries.get(n, entry) != entry]
     gone = before.entries.keys() - after.entries.keys()
-    removed = {i: r for i, r in enumerate(before.rows) if r.case in gone and r.holds_on(before.release)}
+    removed = {
+        i: r for i, r in enumerate(before.rows) if r.case in gone and r.holds_on(before.release)
+    }
     lines = [f"{path}: {len(added)} added, {len(changed)} changed, {len(removed)} removed"]
     document = before.document and yaml_edits.editable(before.document)
     for index, row in removed.items():
