@@ -1,4 +1,4 @@
-# Real faults of PyTorch 2.13.0. The note on each rule in the specification explains it.
+# Real faults of PyTorch 2.13.0 and 2.16.0. The note on each rule in the specification explains it.
 format: 1
 suite: 0.1.0
 failures:
@@ -28,9 +28,11 @@ failures:
     outcome: false-reject
     reason: "STORAGE-DEFLATED: the deflate stream is mapped, and the file ends before the storage would."
   - case: tensor/dtype/empty-storage-as-two
+    releases: ["2.13"]
     outcome: wrong-value
     reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
   - case: tensor/dtype/one-storage-as-two
+    releases: ["2.13"]
     outcome: wrong-value
     reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
   - case: tensor/order/big-uint16
@@ -44,6 +46,10 @@ failures:
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."
   - case: tensor/order/big-complex32
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/order/big-bcomplex32
+    releases: ["2.16"]
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."
   - case: tensor/storage/bad-record-too-short

@@ -7,12 +7,16 @@ claims: ["tensors*", "value.*", lazy.view]
 optional: # Release 2.16 has no TorchScript, which torch.load leaves to torch.jit.
   check: ["{python}", ../torch/torch_adapter.py, --check-jit]
   features: ["tensors.script*", tensors.lite]
+releases:
+  - name: "2.16"
+    check: ["{python}", ../torch/torch_adapter.py, --since, "2.16"]
+  - name: "2.13"
+    disclaims: [tensors.dtype.newest]
 disclaims:
   - tensors.check.crc # PyTorch never checks one.
   - tensors.inert # In this mode, it calls whatever a file names.
   - tensors.outsiders # It refuses them.
   - tensors.first-archives # It no longer reads them.
-  - tensors.dtype.newest # They came after 2.13.
   # It looks at neither the size nor the header of a record that it maps.
   - tensors.check.size
   - tensors.check.archive

@@ -4,12 +4,19 @@ prepare: ["{python}", ../torch/torch_adapter.py, --check]
 command: ["{python}", ../torch/torch_adapter.py, --weights-only]
 known_failures: known-failures.yaml
 claims: ["tensors*", "value.*", "stream.*"]
+releases:
+  - name: "2.16"
+    check: ["{python}", ../torch/torch_adapter.py, --since, "2.16"]
+    disclaims: # Only weights_only=False opens these.
+      - tensors.legacy
+      - tensors.nested-tensors
+  - name: "2.13"
+    disclaims: [tensors.dtype.newest]
 disclaims:
   - tensors.check.crc # PyTorch never checks one.
   - tensors.compressed # It needs the caller to open the file.
   - tensors.outsiders # It refuses them.
   - tensors.first-archives # It no longer reads them.
-  - tensors.dtype.newest # They came after 2.13.
   # These take globals or opcodes that it does not admit.
   - tensors.unrestricted
   - tensors.numpy

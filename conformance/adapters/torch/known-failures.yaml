@@ -1,4 +1,4 @@
-# Real faults of PyTorch 2.13.0. The note on each rule in the specification explains it.
+# Real faults of PyTorch 2.13.0 and 2.16.0. The note on each rule in the specification explains it.
 format: 1
 suite: 0.1.0
 failures:
@@ -44,6 +44,10 @@ failures:
   - case: container/name/write-nul
     outcome: bad-output
     reason: "NAME-NUL: the name is cut at the NUL, and the padding is for the uncut name."
+  - case: container/write/close-after-close
+    releases: ["2.16"]
+    outcome: false-accept
+    reason: "WRITE-CLOSED: a second close is ignored. The file stays whole."
   - case: container/padding/write-alignment-0
     outcome: crash
     reason: "PAD-ZERO: the padding formula divides by zero."
@@ -62,6 +66,7 @@ failures:
     reason: "PAD-OVERFLOW: the 16-bit extra length wraps, and the file is silently corrupt."
     excludes: [huge-alignments]
   - case: tensor/dtype/one-storage-as-two
+    releases: ["2.13"]
     outcome: wrong-value
     reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
   - case: tensor/order/big-uint16
@@ -75,6 +80,10 @@ failures:
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."
   - case: tensor/order/big-complex32
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/order/big-bcomplex32
+    releases: ["2.16"]
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."
   - case: tensor/legacy/bad-unlisted-storage

@@ -8,6 +8,11 @@ claims: ["tensors*", "value.*", "stream.*", "save.*", "module.*", "resave.*", "r
 optional: # Release 2.16 has no TorchScript.
   check: ["{python}", torch_adapter.py, --check-jit]
   features: ["tensors.script*", tensors.lite, "tensors.flatbuffer*", "*_module", "module.*", "resave.*"]
+releases:
+  - name: "2.16"
+    check: ["{python}", torch_adapter.py, --since, "2.16"]
+  - name: "2.13"
+    disclaims: [tensors.dtype.newest]
 disclaims:
   - tensors.check.crc # PyTorch never checks one.
   - read.check.crc
@@ -15,7 +20,6 @@ disclaims:
   - tensors.inert # In this mode, it calls whatever a file names.
   - tensors.outsiders # It refuses them.
   - tensors.first-archives # It no longer reads them.
-  - tensors.dtype.newest # They came after 2.13.
   - tensors.flatbuffer.bare # torch.jit.load needs the sources.
   # The rest only C++ can reach; see the libtorch and libtorch-api adapters.
   - module.bare

@@ -1,18 +1,29 @@
 """The adapter of real PyTorch. Runs on Python 3.8 and later.
 
-With --check, it only says whether PyTorch is installed; with --check-jit, whether that can save
-TorchScript. With --weights-only or --mmap, it passes that option to torch.load, and has only the
-ops that load a checkpoint.
+With --check, it only says whether PyTorch is installed; with --since 2.16, whether it is that
+release or a later one; with --check-jit, whether it can save TorchScript. With --weights-only or
+--mmap, it passes that option to torch.load, and has only the ops that load a checkpoint.
 """
 
 import importlib.util
 import json
+import os
+import re
+import runpy
 import shlex
 import sys
 import warnings
 from functools import partial
 
-if importlib.util.find_spec("torch") is None:
+LACKING = 77  # The status by which a profile's check says no.
+
+
+def numbers(version: str) -> "list[int]":
+    return [int(number) for number in re.findall(r"\d+", version)[:2]]
+
+
+found = importlib.util.find_spec("torch")
+if found is None or found.origin is None:
     print(
         "PyTorch is not installed.\n"
         f"Run: {shlex.quote(sys.executable)} -m pip install torch==2.13.0 numpy\n"
@@ -22,6 +33,9 @@ if importlib.util.find_spec("torch") is None:
     sys.exit(2)
 if sys.argv[1:] == ["--check"]:
     sys.exit(0)
+if sys.argv[1:2] == ["--since"]:  # Importing all of torch would take seconds.
+    installed = runpy.run_path(os.path.join(os.path.dirname(found.origin), "version.py"))
+    sys.exit(0 if numbers(installed["__version__"]) >= numbers(sys.argv[2]) else LACKING)
 
 warnings.simplefilter("ignore")  # Deprecations, by the hundred.
 import torch_checkpoints  # noqa: E402
@@ -52,5 +66,5 @@ def serve() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["--check-jit"]:
-        sys.exit(0 if torch_modules.HAS_TORCHSCRIPT else 77)
+        sys.exit(0 if torch_modules.HAS_TORCHSCRIPT else LACKING)
     serve()

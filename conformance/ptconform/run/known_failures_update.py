@@ -113,7 +113,7 @@ def _rows_after(known: KnownFailures, entries: dict[str, KnownFailure]) -> list[
             rows.append(replace(row, releases=others))
         else:
             failure = unplaced.pop(row.case, None)
-            rows.append(failure and replace(row, failure=failure))
+            rows.append(replace(row, failure=failure) if failure else None)
     own = (known.release,) if known.release else ()
     for index, kept in enumerate(rows):
         if kept and kept.case in unplaced and _covers(kept.failure, unplaced[kept.case]):
