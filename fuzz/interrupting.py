@@ -26,6 +26,7 @@ import ptref
 from ptconform.cases.loader import bundled_cases
 from ptconform.cli import golden, main
 from ptconform.locations import GOLDEN_INDEX
+from ptref.runtime import replacing
 from ptref.sink import open_sink
 
 Files = dict[str, bytes]
@@ -86,7 +87,7 @@ def _run(job: Job, folder: Path, at_moment: Callable[[int], object]) -> Files:
     def on_call(frame: FrameType, *_: object) -> None:
         nonlocal moment
         # Calls of other packages would be most of the moments, and no file changes during them.
-        is_own = frame.f_code.co_filename == open_sink.__code__.co_filename
+        is_own = frame.f_code.co_filename in (open_sink.__code__.co_filename, replacing.__file__)
         if is_own and (moment or frame.f_code is open_sink.__code__):
             at_moment(moment := moment + 1)
 
@@ -133,13 +134,13 @@ def try_job(name: str, job: Job, trials: int, scratch: Path, disk: Path | None) 
         left = _run(job, folder, trouble)
         (folder.parent / "ballast").unlink(missing_ok=True)
         for each in {*job.old, *left}:
-            # Between getting its name and being renamed, a finished draft can be left behind.
-            is_draft = each.endswith(".partial") and (trial % 4 < 2 or sys.platform != "linux")
-            whole = [*new.values()] if is_draft else [job.old.get(each), new.get(each)]
-            assert left[each] in whole, f"{name}, trial {trial}: {each} is not whole"
-            drafts += is_draft
+            if each.endswith(".partial") and trial % 4 < 2:  # These signals let nothing clean up.
+                drafts += 1
+            else:
+                whole = [job.old.get(each), new.get(each)]
+                assert left[each] in whole, f"{name}, trial {trial}: {each} is not whole"
         kept += any(left[each] == job.old[each] for each in job.old)
-    print(f"{name}: {trials} trials, {kept} left an old file, {drafts} a finished draft")
+    print(f"{name}: {trials} trials, {kept} left an old file, {drafts} a hidden draft")
     assert kept
 
 

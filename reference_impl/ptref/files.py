@@ -158,7 +158,7 @@ def _hold(stream: IO[bytes]) -> Source:
         file.flush()
         status, path = os.fstat(raw.fileno()), raw.name if isinstance(raw.name, str) else None
         identity = (status.st_dev, status.st_ino or raw, path)
-        if (held := _held_files.get(identity)) is None:
+        if (held := _held_files.get(identity)) is None or held.has_let_go:
             held = _held_files[identity] = FileSource(io.FileIO(os.dup(raw.fileno())), path)
         return held.onward_from(file.tell())
     if type(stream) is io.BytesIO:

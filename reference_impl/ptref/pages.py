@@ -15,12 +15,14 @@ _madvise = getattr(ctypes.CDLL(None), "madvise", None) if sys.platform == "linux
 def mapped(size: int, *, sparse: bool = False) -> mmap.mmap | None:
     """None if there is no room. A sparse one may be larger than memory."""
     try:
-        if sys.platform != "linux":
+        if sys.platform == "win32":
             return mmap.mmap(-1, size)
-        space = mmap.mmap(-1, size, mmap.MAP_PRIVATE | _MAP_NORESERVE * sparse)
+        # The default is shared, so that a forked worker's writes would show in its parent.
+        is_linux = sys.platform == "linux"
+        space = mmap.mmap(-1, size, mmap.MAP_PRIVATE | _MAP_NORESERVE * (sparse and is_linux))
     except (OSError, OverflowError):
         return None
-    if sparse:  # Or each block would cost a huge page of 2 MiB.
+    if sparse and is_linux:  # Or each block would cost a huge page of 2 MiB.
         with contextlib.suppress(OSError):
             space.madvise(mmap.MADV_NOHUGEPAGE)
     return space

@@ -2,34 +2,49 @@
 
 import contextlib
 import errno
+import io
 import os
-import shutil
-import stat
-import sys
-import weakref
+import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
+from ptref.runtime.replacing import Draft
 from ptref.source import PathOrStream
 
-_BUFFER = 1 << 18
-_DESCRIPTORS = "/proc/self/fd"
 _ZEROS = bytes(1 << 20)
+_STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
+_DESCRIPTOR = re.compile(r"(?:/dev|/proc/self)/fd/([0-9]{1,9})")
 
 
 class Sink:
-    """A stream. `position` counts from the first byte written here."""
+    """A stream. `position` counts from the first byte written here.
+
+    A `with` block commits it, or on an exception discards it.
+    """
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self.position = 0
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        try:
+            if error_type is None:
+                self.commit()
+        finally:
+            self.discard()
+
     def write(self, data: bytes | memoryview) -> None:
         self.position += (left := len(data))
         # A raw stream may take only a part; a home-made one may not say how much it took.
-        while left and (taken := self._stream.write(data)) != left and taken is not None:
+        while left and (taken := self._stream.write(data)) != left:
+            if taken is None and not isinstance(self._stream, io.RawIOBase):
+                return
             if not taken:
-                raise OSError("the stream takes no more bytes")
+                raise BlockingIOError(errno.EAGAIN, "the stream takes no more bytes")
             left = len(data := memoryview(data)[taken:])
 
     def skip(self, length: int) -> None:
@@ -47,91 +62,64 @@ class Sink:
             self._stream.flush()
 
     def discard(self) -> None:
-        """Nothing to do: what a stream has taken cannot be called back."""
+        """What a stream has taken cannot be called back. After a commit, it changes nothing."""
 
 
-class _DeviceSink(Sink):
-    """A path such as /dev/null or a named pipe, which a rename would destroy."""
+class _PathSink(Sink):
+    """Its errors name the path, which those of a full disk would not."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._draft = None
+        with _naming(path):
+            if (descriptor := descriptor_named(path)) is not None:
+                stream: IO[bytes] = open(os.dup(descriptor), "ab")  # noqa: SIM115
+            elif path.exists() and not path.is_file():  # A rename would destroy a device or a pipe.
+                stream = path.open("wb")
+            else:
+                self._draft = Draft(path)
+                stream = self._draft.stream
+        super().__init__(stream)
+
+    def write(self, data: bytes | memoryview) -> None:
+        try:
+            self.position += self._stream.write(data)
+        except OSError as error:
+            error.filename = str(self._path)
+            raise
+
+    def skip(self, length: int) -> None:
+        with _naming(self._path):
+            super().skip(length)
 
     def commit(self) -> None:
-        self._stream.close()
+        with _naming(self._path):
+            if self._draft:
+                self._draft.commit()
+            self._stream.close()
 
     def discard(self) -> None:
+        if self._draft:
+            self._draft.discard()
         with contextlib.suppress(OSError):
             self._stream.close()
 
 
-class _FileSink(Sink):
-    """Writes beside the path, and renames at the end.
-
-    On Linux the draft has no name until it is finished, so not even SIGKILL leaves it behind.
-    """
-
-    def __init__(self, path: Path) -> None:
-        self._path = Path(os.path.realpath(path))  # A symbolic link stays one.
-        # A rename needs only the folder's permission, and would replace a read-only file.
-        if self._path.exists() and not os.access(self._path, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-        self._draft = self._path.with_name(f".{os.urandom(8).hex()}.partial")
-        # Before the draft exists, since an interrupt can come at any moment.
-        opened: list[IO[bytes]] = []
-        self._remove_draft = weakref.finalize(self, _remove, opened, self._draft, os.getpid())
-        nameless = _open_nameless(self._path.parent)
-        self._is_nameless = nameless is not None
-        try:
-            opened.append(nameless or self._draft.open("xb", _BUFFER))
-        except OSError as error:
-            self._remove_draft.detach()
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        super().__init__(opened[0])
-        self._copy_mode(self._stream.fileno() if nameless else self._draft)
-
-    def commit(self) -> None:
-        if self._is_nameless:
-            self._name_draft()
-        self._stream.close()
-        self._draft.replace(self._path)
-        self._remove_draft.detach()
-
-    def discard(self) -> None:
-        self._remove_draft()
-
-    def _copy_mode(self, draft: Path | int) -> None:
-        with contextlib.suppress(OSError):
-            os.chmod(draft, stat.S_IMODE(self._path.stat().st_mode))
-
-    def _name_draft(self) -> None:
-        self._stream.flush()
-        descriptor = self._stream.fileno()
-        try:  # Python follows the link only if it is given a folder's descriptor, which is unused.
-            os.link(f"{_DESCRIPTORS}/{descriptor}", self._draft, src_dir_fd=descriptor)
-        except OSError:  # A sandbox may forbid links.
-            with self._draft.open("xb") as copy:
-                self._copy_mode(self._draft)
-                self._stream.seek(0)
-                shutil.copyfileobj(self._stream, copy)
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
 
 
-def _open_nameless(folder: Path) -> IO[bytes] | None:
-    if sys.platform == "linux" and os.path.isdir(_DESCRIPTORS):
-        with contextlib.suppress(OSError):  # Not every file system has them.
-            return open(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "r+b", _BUFFER)
-    return None
-
-
-def _remove(opened: list[IO[bytes]], draft: Path, owner: int) -> None:
-    if os.getpid() != owner:  # A forked child is exiting; its parent still writes.
-        return
-    for stream in opened:
-        with contextlib.suppress(OSError):  # Closing flushes, which fails again on a full disk.
-            stream.close()
-    draft.unlink(missing_ok=True)
+def descriptor_named(path: Path) -> int | None:
+    """Such a path can lead to a log that the shell has opened, which must not be replaced."""
+    name = os.path.abspath(path)
+    numbered = _DESCRIPTOR.fullmatch(name)
+    return int(numbered[1]) if numbered else _STANDARD_STREAMS.get(name)
 
 
 def open_sink(target: PathOrStream) -> Sink:
-    if not isinstance(target, str | os.PathLike):
-        return Sink(target)
-    path = Path(target)
-    if path.exists() and not path.is_file():
-        return _DeviceSink(path.open("wb"))
-    return _FileSink(path)
+    return _PathSink(Path(target)) if isinstance(target, str | os.PathLike) else Sink(target)

@@ -3,12 +3,16 @@
 Files are read and never mapped, so one that shrinks gives an error instead of a bus error.
 """
 
+import contextlib
 import copy
 import io
 import os
+import shutil
 import stat
+import tempfile
 import threading
 import weakref
+from collections.abc import Iterator
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Self, TypeAlias
 
@@ -23,6 +27,7 @@ PathOrStream: TypeAlias = str | os.PathLike[str] | IO[bytes]
 # A stream's read() makes a copy of what it returns; this bounds that copy.
 _LARGEST_READ = 1 << 24
 _HAS_PREAD, _HAS_PREADV = hasattr(os, "pread"), hasattr(os, "preadv")
+_open_files: "weakref.WeakSet[FileSource]" = weakref.WeakSet()
 
 
 class Source:
@@ -32,6 +37,7 @@ class Source:
     """
 
     reads_in_parallel = False
+    path: str | None = None  # For messages.
 
     def __init__(self, stream: IO[bytes], lock: "threading.Lock | None" = None) -> None:
         self._stream = stream
@@ -99,8 +105,14 @@ class FileSource(Source):
         super().__init__(file)
         self.size, self._start = self._start + self.size, 0
         self._owner: Self | None = None
-        self._path = path and os.path.abspath(path)
+        self.path = path and os.path.abspath(path)
+        self._last_stamp: tuple[int, int] | None = None  # Once a copy has taken the file's place.
         self._stamp = self._current_stamp()
+        _open_files.add(self)
+
+    @property
+    def has_let_go(self) -> bool:
+        return self._last_stamp is not None
 
     def onward_from(self, start: int) -> Self:
         """The file as it is now, from `start` on, through the same descriptor."""
@@ -128,13 +140,27 @@ class FileSource(Source):
         super().close()
         self._close_file()
 
+    def let_go_of(self, file: os.stat_result) -> None:
+        """If it has that file open, it reads from a temporary copy from now on."""
+        with self._lock:
+            if self._stream.closed or not os.path.samestat(file, os.fstat(self._stream.fileno())):
+                return
+            position = self._stream.tell()  # A caller's stream may share it.
+            with writing_temporary_file(), tempfile.TemporaryFile() as copied:
+                self._stream.seek(0)
+                shutil.copyfileobj(self._stream, copied)
+                self._stream.seek(position)
+                copied.flush()
+                self._last_stamp = self._current_stamp()
+                os.dup2(copied.fileno(), self._stream.fileno(), inheritable=False)
+
     @cached_property
     def _real_path(self) -> str:
-        return os.path.realpath(self._path) if self._path else ""
+        return os.path.realpath(self.path) if self.path else ""
 
     def _current_stamp(self) -> tuple[int, int]:
         status = os.fstat(self._stream.fileno())
-        return status.st_size, status.st_mtime_ns
+        return (self._owner or self)._last_stamp or (status.st_size, status.st_mtime_ns)
 
     def _read_some(self, offset: int, length: int) -> bytes:
         if _HAS_PREAD:  # No shared position, so threads need not take turns.
@@ -171,6 +197,22 @@ class Window(io.RawIOBase):
             view[:length] = self._source.read(self._position, length)
             self._position += length
         return length
+
+
+def let_go_of(path: os.PathLike[str]) -> None:
+    """Close ptref's own descriptors of a file. What was loaded from it can still be read."""
+    for each in list(_open_files):
+        each.let_go_of(os.stat(path))
+
+
+@contextlib.contextmanager
+def writing_temporary_file() -> Iterator[None]:
+    """The error of a full disk would not say which disk that is."""
+    try:
+        yield
+    except OSError as error:
+        problem = f"cannot write a temporary file in {tempfile.gettempdir()}: {error.strerror}"
+        raise OSError(error.errno, problem) from None
 
 
 def open_source(origin: PathOrStream | Source) -> Source:

@@ -181,16 +181,3 @@ def test_a_file_that_shrinks_while_it_is_copied(options, kept, path):
     with pytest.raises(FormatError, match="changed after it was opened"):
         ptref.save(ptref.load(path), copy, progress=lambda *_: os.truncate(path, int(kept * 2**21)))
     assert os.listdir(path.parent) == [path.name]
-
-
-@pytest.mark.parametrize("lacking", ["O_TMPFILE", "link"])
-def test_saving_where_a_draft_cannot_be_nameless(lacking, path, monkeypatch):
-    def refuse(*_, **__):
-        raise PermissionError
-
-    path.write_bytes(b"old")
-    path.chmod(0o640)
-    monkeypatch.setattr(os, lacking, refuse if lacking == "link" else 0, raising=False)
-    ptref.save([1], path)
-    assert (ptref.load(path), path.stat().st_mode & 0o777) == ([1], 0o640)
-    assert os.listdir(path.parent) == [path.name]

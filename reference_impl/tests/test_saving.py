@@ -12,7 +12,7 @@ import pytest
 
 import ptref
 from ptref import FormatError, Global, Object, Tensor
-from ptref.sink import Sink
+from ptref.sink import _PathSink
 
 each_format = pytest.mark.parametrize("legacy", [False, True], ids=["zip", "legacy"])
 Pair = collections.namedtuple("Pair", "a b")
@@ -96,14 +96,14 @@ def test_a_value_that_cannot_be_saved_writes_nothing(value, legacy):
 @pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "full"), KeyboardInterrupt()], ids=repr)
 def test_a_failure_at_any_write_leaves_the_old_file(error, legacy, path, monkeypatch):
     path.write_bytes(b"old")
-    write = Sink.write
+    write = _PathSink.write
 
     def failing(sink, data):
         if next(writes_left, None) is None:
             raise error
         write(sink, data)
 
-    monkeypatch.setattr(Sink, "write", failing)
+    monkeypatch.setattr(_PathSink, "write", failing)
     for count in range(100):
         assert (os.listdir(path.parent), path.read_bytes()) == ([path.name], b"old")
         writes_left = iter(range(count))
@@ -125,7 +125,6 @@ def test_a_damaged_source_is_not_saved_under_a_fresh_crc(saved, path):
 
 
 @each_format
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not replace an open file")
 def test_saving_over_the_file_that_is_being_read(legacy, path):
     array = np.arange(50_000)
     ptref.save({"a": array, "b": -array}, path, legacy=legacy)

@@ -9,12 +9,7 @@ from ptref.sink import open_sink
 def replace_file(path: Path, data: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        sink = open_sink(path)
-        try:
+        with open_sink(path) as sink:
             sink.write(data)
-            sink.commit()
-        except BaseException:
-            sink.discard()
-            raise
     except OSError as error:
         raise SetupError(f"cannot write {path}: {error.strerror}") from None

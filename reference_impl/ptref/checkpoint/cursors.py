@@ -1,5 +1,6 @@
 """Going through a file from front to back, and setting aside its data to be read later."""
 
+import contextlib
 import io
 import lzma
 import os
@@ -12,11 +13,12 @@ from typing import IO
 from ptref.checkpoint.payloads import Stretch
 from ptref.errors import FormatError
 from ptref.limits import Limits
-from ptref.source import Source, Window
+from ptref.source import Source, Window, writing_temporary_file
 
 # Reading a pickle may run this far into what follows it.
 _BUFFER = 1 << 9
 _PIECE = 1 << 20
+_ZEROS = bytes(_PIECE)
 _KEPT_IN_MEMORY = 1 << 26
 _DECOMPRESSED = "the bytes that it holds"
 
@@ -53,12 +55,17 @@ class Spool(Source):
         super().__init__(tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY))  # noqa: SIM115
 
     def __del__(self) -> None:
-        self._stream.close()
+        with contextlib.suppress(OSError):  # Closing flushes, which fails again on a full disk.
+            self._stream.close()
 
     def append(self, data: bytes) -> None:
-        self._stream.seek(0, os.SEEK_END)
-        self.size += self._stream.write(data)
-        self._stream.flush()
+        # Gigabytes of zeros can compress to nothing. As holes, they take next to no disk either.
+        skipped = len(data) - 1 if self.size > _KEPT_IN_MEMORY and data == _ZEROS else 0
+        with writing_temporary_file():
+            self._stream.seek(self.size + skipped)
+            self._stream.write(data[skipped:])
+            self._stream.flush()
+        self.size += len(data)
 
     def _read_some(self, offset: int, length: int) -> bytes:
         if self.size > _KEPT_IN_MEMORY and hasattr(os, "pread"):  # A fork shares the position.

@@ -124,15 +124,10 @@ def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPic
     pickling = pickler(legacy=True)
     pickle = pickling.dump(value)
     storages = sorted(pickling.storages.values(), key=lambda pair: pair[0])
-    sink = open_sink(target)
-    try:
+    with open_sink(target) as sink:
         sink.write(b"".join(Pickler().dump(each) for each in (MAGIC, VERSION, _SYSTEM)))
         sink.write(pickle + Pickler().dump([key for key, _ in storages]))
         for _, storage in storages:
             sink.write(U64.pack(storage.nbytes // storage.element.size))
             for piece in pickling.pieces(storage):
                 sink.write(_little_endian(piece, storage.element))
-        sink.commit()
-    except BaseException:
-        sink.discard()
-        raise

@@ -32,13 +32,8 @@ def write(module: Module, target: PathOrStream) -> None:
         raise _too_large() from None
     if len(data) > schema.LARGEST_FILE:
         raise _too_large()
-    sink = open_sink(target)
-    try:
+    with open_sink(target) as sink:
         sink.write(data)
-        sink.commit()
-    except BaseException:
-        sink.discard()
-        raise
 
 
 def _too_large() -> FormatError:

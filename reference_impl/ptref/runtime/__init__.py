@@ -1,0 +1,1 @@
+"""What ptref needs of the process and the system, apart from the format."""
