@@ -34,8 +34,8 @@ MOST_SECONDS = 20  # Of CPU, for one process, on however slow a machine.
 
 def _load(path: Path) -> None:
     # Each call has its limits anyway. These make them hold for all calls together.
-    with contextlib.suppress(ptref.FormatError), Limits.of_file(path.stat().st_size).shared():
-        read(ptref.load(path))
+    with contextlib.suppress(ptref.FormatError):
+        read(ptref.load(path), Limits.of_file(path.stat().st_size))
 
 
 def _ask(op: str, calls: list[dict[str, str]], path: Path) -> None:

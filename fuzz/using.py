@@ -3,11 +3,13 @@
 import contextlib
 import io
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import ptref
 from ptconform.cli import ptconform
+from ptref.limits import Limits
 
 _LARGEST_DENSE = 1 << 20
 _refusable = contextlib.suppress(ptref.FormatError)
@@ -29,7 +31,7 @@ def use(data: bytes, folder: Path, *, thoroughly: bool = False) -> bool:
         if lot % 256 == 0:
             _run_commands(data, folder)
         return False
-    read(value)
+    read(value, Limits.of_file(len(data)))
     if lot % 4 == 0:
         _save(value, zlib.crc32(data) // 4)
     if lot % 32 == 0:
@@ -47,32 +49,31 @@ def _read_records(data: bytes) -> None:
             assert isinstance(archive.serialization_id, str)
 
 
-def read(value: Any) -> None:
+def read(value: Any, limits: Limits) -> None:
     with _refusable:
-        for _, tensor in ptref.tensors(value):
+        for _, tensor in ptref.tensors(value, limits):
             with _refusable:
-                _read_tensor(tensor)
+                _read_tensor(tensor, limits)
     if isinstance(value, ptref.Module):
         with _refusable:
             value.state_dict()
         with _refusable:
-            ptref.optimizer_state(value)
+            ptref.optimizer_state(value, limits)
         for qualifier in value.sources:
             with _refusable:
                 ptref.source_ranges(value, qualifier)
 
 
-def _read_tensor(tensor: ptref.AnyTensor) -> None:
+def _read_tensor(tensor: ptref.AnyTensor, limits: Limits) -> None:
     match tensor:
         case ptref.Tensor():
             tensor.numpy()
         case ptref.QuantizedTensor():
-            tensor.dequantize()
+            tensor.dequantize(limits)
         case ptref.SparseTensor():
-            with ptref.limited_to(dense=_LARGEST_DENSE):
-                tensor.numpy()
+            tensor.numpy(replace(limits, memory=limits.spent["memory"] + _LARGEST_DENSE))
         case ptref.NestedTensor() | ptref.JaggedTensor():
-            for part in tensor.unbind():
+            for part in tensor.unbind(limits):
                 part.numpy()
 
 

@@ -90,20 +90,46 @@ def test_a_file_can_come_from_a_pipe_and_the_output_can_be_cut_short(tmp_path):
 @pytest.mark.parametrize("words", COMMANDS, ids=lambda words: words[0])
 def test_each_limit_can_be_lowered_and_raised(ptconform, tmp_path, words):
     ptref.save({"w": np.zeros((1,) * 9)}, tmp_path / "a.pt")
-    refused = ptconform(*words, "--limit", "dimensions=8")
-    assert (refused.status, "dimensions=8; if you trust the file" in refused.text) == (1, True)
+    refused = ptconform(*words, "--limit", "opcodes=8")
+    assert (refused.status, "past the limit opcodes=8;" in refused.text) == (1, True)
     assert "raise it with --limit" in refused.text
-    assert ptconform(*words, "--no-limits", "--limit", "dimensions=8").status == 1
-    assert ptconform(*words, "--limit", "dimensions = 1_000").status == 0
+    assert ptconform(*words, "--no-limits", "--limit", "opcodes=8").status == 1
+    assert ptconform(*words, "--limit", "opcodes = 1_000").status == 0
 
 
 @pytest.mark.parametrize(
     ("figure", "cause"),
-    [("dimension=8", "is none of the limits"), ("data=1e9", "a whole number"), ("data", "data=N")],
+    [("opcode=8", "is none of the limits"), ("data=1e9", "a whole number"), ("data", "data=N")],
 )
 def test_a_wrong_limit_is_wrong_use(ptconform, figure, cause):
     done = ptconform("check", "--limit", figure, "a.pt")
     assert (done.status, cause in done.text) == (2, True)
+
+
+TOKENS = [list(range(n, n + 300)) for n in range(100)]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TOKENS,
+        list(range(30_000)),
+        [{"text": "a", "label": n} for n in range(3000)],
+        {f"document {n}": row for n, row in enumerate(TOKENS)},
+        np.arange(6**5).reshape((6,) * 5).tolist(),
+    ],
+    ids=["rows", "flat", "records", "by name", "deep"],
+)
+def test_many_plain_values_take_a_screenful_and_hide_no_tensor(ptconform, tmp_path, data):
+    beside = data | {"w": np.ones(7)} if isinstance(data, dict) else [*data, np.ones(7)]
+    for value in (data, beside, {"data": data, "epoch": 3, "model": {"w": np.ones(7)}}):
+        ptref.save(value, tmp_path / "a.pt")
+        text = ptconform("inspect", "a.pt").text
+        assert len(text.splitlines()) <= 50
+        assert ("float64 [7]" in text) == (value is not data)
+    assert "epoch: 3" in text
+    tree = json.loads(ptconform("inspect", "--json", "a.pt").text)["saves"][0]["value"]
+    assert len(tree["items"][0]["items"]) == len(data)
 
 
 def test_json_tells_a_limit_from_damage(ptconform, tmp_path):

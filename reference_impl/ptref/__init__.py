@@ -5,13 +5,13 @@ from ptref.container.writer import ArchiveWriter
 from ptref.counting import ReadCounter
 from ptref.errors import EndOfStreamError, FormatError, MissingKeyError, MissingRecordError
 from ptref.files import load, save
-from ptref.limits import limited_to, unlimited
 from ptref.modules.debug import source_ranges
 from ptref.modules.model import Function, Module, OpaqueObject, ScriptEnum, ScriptObject
 from ptref.modules.optimizers import optimizer_archive, optimizer_state
 from ptref.pickles.inert import Global, Object
 from ptref.pickles.survey import PickleSurvey
 from ptref.recognition.relatives import archives
+from ptref.runtime.limit_setting import limited_to, unlimited
 from ptref.values.composite import JaggedTensor, MetaTensor, NestedTensor, WrapperTensor
 from ptref.values.plain import Device, Layout, Size
 from ptref.values.quantized import QuantizedTensor

@@ -20,11 +20,12 @@ from ptref.checkpoint import legacy as legacy_stream
 from ptref.checkpoint.cursors import ForwardCursor
 from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.container import debug_filter
-from ptref.limits import Limits, unlimited
+from ptref.limits import Limits
 from ptref.modules import saving as modules
 from ptref.modules.model import Module, ScriptObject
 from ptref.recognition import dispatch, formats, relatives
 from ptref.recognition.dispatch import Loaded
+from ptref.runtime.limit_setting import limits_for, unlimited
 from ptref.source import FileSource, PathOrStream, Source, open_source
 
 _MOST_WRAPPERS = 4
@@ -58,7 +59,7 @@ def load(
         relatives.check_folder(origin)
         source = open_source(origin)
         try:
-            (value, memories), _ = _from_source(source, Limits.of_file(source.size))
+            (value, memories), _ = _from_source(source, limits_for(source.size))
         except BaseException:
             source.close()  # The caller may keep the error, and with it every frame.
             raise
@@ -117,17 +118,17 @@ def _from_stream(stream: IO[bytes]) -> Loaded:
         raise TypeError(f"expected a path or a binary stream, got {type(stream).__name__}")
     decompresses = _decompresses(stream)
     if decompresses or not getattr(stream, "seekable", lambda: False)():
-        limits = Limits.of_file(_size_on_disk(stream))
+        limits = limits_for(_size_on_disk(stream))
         cursor = ForwardCursor(stream, limits)
         if not formats.is_legacy(cursor.look_ahead(formats.LEGACY_HEAD)):
             source = dispatch.rest(cursor)  # Only now is the size of a pipe known.
-            return _from_source(source, limits if decompresses else Limits.of_file(source.size))[0]
+            return _from_source(source, limits if decompresses else limits_for(source.size))[0]
         loaded = legacy_stream.read(cursor, limits)
         if decompresses:
             cursor.check_trailer()
         return loaded
     start, source = stream.tell(), _hold(stream)
-    loaded, length = _from_source(source, Limits.of_file(source.size))
+    loaded, length = _from_source(source, limits_for(source.size))
     stream.seek(start + length)
     return loaded
 

@@ -121,7 +121,7 @@ def test_a_type_that_doubles_is_refused():
     value = (1,)
     for _ in range(80):
         value = (value, value)
-    with pytest.raises(FormatError, match="limit type_name="):
+    with pytest.raises(FormatError, match="a type is past the limit"):
         saved(ScriptObject({"value": value}))
 
 

@@ -64,7 +64,7 @@ def test_a_class_within_a_class_comes_back_by_its_name(legacy, saved):
 
 def test_getattr_cannot_grow_a_name_past_its_limit(with_pickle):
     step = b"q\1h\0h\1Vname\n\x86R"
-    with pytest.raises(ptref.FormatError, match="the limit global_name="):
+    with pytest.raises(ptref.FormatError, match="name is past the limit"):
         ptref.load(with_pickle(b"c__builtin__\ngetattr\nq\0" + step * 1000 + b"."))
 
 

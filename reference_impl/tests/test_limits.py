@@ -98,7 +98,7 @@ def test_too_many_paths_are_refused_before_any_is_walked(again):
         with refused():
             ptref.tensors(value)
 
-    assert calls_of(attempt) < 10_000
+    assert calls_of(attempt) < 20_000
     assert len(list(ptref.tensors(doubled(ONE, 10)))) == 1024
     with ptref.limited_to(repeats=0):
         assert len(list(ptref.tensors([ONE] * 5))) == 5
@@ -113,7 +113,7 @@ def test_too_many_paths_through_cycles():
 
 
 def test_a_long_key_on_many_paths():
-    with refused("names"), ptref.limited_to(names=100_000):
+    with refused("names"), ptref.limited_to(repeats=3000):
         ptref.tensors({"k" * 1000: [ONE] * 101})
 
 
@@ -122,14 +122,14 @@ def test_a_long_key_on_many_paths():
     [
         (b"}N" + b"\x85" * 101 + b"Ns", "nested"),
         (b"}N" + b"2\x86" * 22 + b"Ns", "hashed"),
-        (b"}" + b"".join(b"L%d\nNs" % (n * sys.hash_info.modulus) for n in range(300)), "one hash"),
+        (b"}" + b"".join(b"L%d\nNs" % (n * sys.hash_info.modulus) for n in range(3000)), "hashed"),
         (b"\x8b\0\0\1\0" + b"\1" * 65_536 + b"q\0}" + b"h\0Ns" * 2000, "hashed"),
         (b"Va\nV" + b"b" * 5000 + b"\n\x93", "name"),
     ],
     ids=["deep key", "shared key", "colliding keys", "long key", "long name"],
 )
 def test_keys_and_names_that_would_be_slow(opcodes, cause, with_pickle):
-    with refused(cause):
+    with refused(cause), ptref.limited_to(repeats=10_000):
         ptref.load(with_pickle(opcodes + b"."))
 
 
@@ -149,7 +149,7 @@ COPYING = {
 
 @pytest.mark.parametrize("name", COPYING)
 def test_one_value_that_is_copied_again_and_again(name, saved):
-    calls = [Object(Global.parse(name), *COPYING[name]) for _ in range(400)]
+    calls = [Object(Global.parse(name), *COPYING[name]) for _ in range(4000)]
     with refused("copied"):
         ptref.load(io.BytesIO(saved(calls, weights_only=False)))
 
@@ -195,7 +195,8 @@ def test_a_false_size_in_a_tar_header(size, small_files):
         ptref.load(io.BytesIO(header.tobuf(tarfile.GNU_FORMAT) + small_files["tar"]))
 
 
-def test_a_pickle_that_inflates_hugely_is_not_inflated(saved, repacked):
+def test_a_pickle_that_inflates_hugely_is_not_inflated(saved, repacked, monkeypatch):
+    monkeypatch.setattr(limits, "MIB", 1)  # Only the ratios are left.
     bomb = {"data.pkl": pickle.dumps(bytes(24 << 20))}
     file = repacked(saved(None), bomb, zipfile.ZIP_DEFLATED)
 
@@ -215,7 +216,7 @@ def test_a_pickle_that_inflates_hugely_is_not_inflated(saved, repacked):
     ids=["data", "text", "items"],
 )
 def test_bombs_that_are_compressed_as_a_whole(value, through, legacy, saved, path, monkeypatch):
-    monkeypatch.setattr(limits, "MIB", 1)  # Only the ratios are left.
+    monkeypatch.setattr(limits, "MIB", 1)
     path.write_bytes(bz2.compress(saved(value, legacy=legacy), 9))
     with refused("bomb"):
         ptref.load(through(path))
@@ -225,7 +226,7 @@ def test_bombs_that_are_compressed_as_a_whole(value, through, legacy, saved, pat
 def test_a_short_pickle_of_too_many_objects(saved, repacked, monkeypatch):
     monkeypatch.setattr(limits, "MIB", 1)
     file = repacked(saved(None), {"data.pkl": b"\x8f" * 50_000 + b"."}, zipfile.ZIP_DEFLATED)
-    with refused("opcodes"):
+    with refused("memory"):
         ptref.load(io.BytesIO(file))
 
 

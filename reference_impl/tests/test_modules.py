@@ -209,7 +209,7 @@ def test_the_value_table_is_merged_and_ordered_as_pytorch_has_it(saved):
     from ptref.source import Source
 
     def layout(data):
-        root = tables.Buffer(Source(io.BytesIO(data)), Limits()).root()
+        root = tables.Buffer(Source(io.BytesIO(data)), Limits.of_file(None)).root()
         tags = [schema.TAGS[entry["tag"]] for entry in root["ivalues"]]
         return tags, root["methods"], root["state_obj"], root["mobile_ivalue_size"]
 

@@ -47,7 +47,7 @@ def use(data):
         found = {}
         for name, tensor in ptref.tensors(value):
             for part in tensor.unbind() if hasattr(tensor, "unbind") else [tensor]:
-                with ptref.limited_to(dense=1 << 20):
+                with ptref.limited_to(memory=1 << 20):
                     if hasattr(part, "numpy") and (array := part.numpy()).size < 100:
                         found[name] = (part.dtype, array.shape, array.tobytes())
             if isinstance(tensor, ptref.QuantizedTensor):

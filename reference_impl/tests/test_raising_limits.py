@@ -1,10 +1,13 @@
 """Each limit is named by its refusal, can be raised, and holds for a file as a whole."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import pickletools
 import re
+import tracemalloc
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +16,7 @@ import numpy as np
 import pytest
 
 import ptref
-from ptref import FormatError, Global, Object, Tensor
+from ptref import FormatError, Global, Object, Tensor, limits
 from ptref.limits import NAMES, Limits
 from ptref.modules import type_names
 from ptref.modules.flatbuffer import schema
@@ -29,64 +32,99 @@ def load(data):
 
 @pytest.fixture(scope="module")
 def costly(saved, with_pickle):
-    """For each limit, something that takes more than 1 of it."""
+    """For each limit, things that take more than 1 of it."""
     plain, twice = saved(ONE), (ONE, ONE)
-    layered = gzip.compress(gzip.compress(plain))
-    copying = b"c__builtin__\nset\nq\0(" + b"N" * 500 + b"l\x85q\1" + b"h\0h\1R" * 100 + b"."
+    copying = b"c__builtin__\nset\nq\0(" + b"N" * 200 + b"l\x85q\1" + b"h\0h\1R" * 50 + b"."
+    sparse = ptref.SparseTensor(
+        "sparse_coo", (1,), (replace(ONE, shape=(1, 1), stride=(1, 1)),), ONE
+    )
     return {
-        **dict.fromkeys(
-            ("pickle", "opcodes", "records", "data", "line", "global_name", "short_record"),
-            lambda: load(plain),
-        ),
-        **dict.fromkeys(("inner_layer", "layers"), lambda: load(layered)),
-        "copies": lambda: ptref.load(with_pickle(copying)),
-        "key_depth": lambda: load(saved({((1,),): 1})),
-        "alike_keys": lambda: load(saved({(-1,): 1, (-2,): 2})),
-        "type_name": lambda: type_names.parse("int"),
-        "type_depth": lambda: type_names.parse("List[int]"),
-        "dimensions": lambda: load(saved(np.zeros((1,) * 9))),
-        "repeats": lambda: ptref.tensors([twice] * 3),
-        "names": lambda: ptref.tensors({"k" * 1000: ONE}),
-        "expanded": ptref.JaggedTensor(ONE, MANY, None, 1, {}).unbind,
-        "dense": ptref.SparseTensor(
-            "sparse_coo", (1,), (replace(ONE, shape=(1, 1), stride=(1, 1)),), ONE
-        ).numpy,
+        **{name: [lambda: load(plain)] for name in ("data", "pickle", "opcodes")},
+        "memory": [lambda: load(plain), sparse.numpy],
+        "repeats": [
+            lambda: ptref.load(with_pickle(copying)),
+            lambda: ptref.tensors([twice] * 3),
+            lambda: ptref.tensors({"k" * 1000: ONE}),
+            ptref.JaggedTensor(ONE, MANY, None, 1, {}).unbind,
+        ],
     }
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - {"listed"}))
+@pytest.mark.parametrize("name", NAMES)
 def test_a_refusal_names_its_limit_and_the_caller_can_raise_it(name, costly):
-    with ptref.limited_to(**{name: 1}):
-        with pytest.raises(FormatError, match=f"past the limit {name}=1;") as refusal:
-            costly[name]()
+    for work in costly[name]:
+        with ptref.limited_to(**{name: 1}):
+            with pytest.raises(FormatError, match=f"past the limit {name}=1;") as refusal:
+                work()
+            assert refusal.value.limit == name
+            for raised in (1 << 20, None):
+                with ptref.limited_to(**{name: raised}):
+                    work()
+            with ptref.unlimited():
+                work()
+        work()
+
+
+def test_a_fixed_limit_is_named_too(saved, with_pickle):
+    for name, work in {
+        "layers": lambda: load(gzip.compress(gzip.compress(gzip.compress(saved(ONE))))),
+        "key_depth": lambda: ptref.load(with_pickle(b"}N" + b"\x85" * 20_000 + b"Ns.")),
+        "global_name": lambda: load(saved(Global("a", "b" * 5000), weights_only=False)),
+        "type_name": lambda: type_names.parse("x" * 70_000),
+        "type_depth": lambda: type_names.parse("List[" * 101 + "int" + "]" * 101),
+    }.items():
+        with pytest.raises(FormatError) as refusal, ptref.unlimited():
+            work()
         assert refusal.value.limit == name
-        for raised in (1 << 20, None):
-            with ptref.limited_to(**{name: raised}):
-                costly[name]()
-        with ptref.unlimited():
-            costly[name]()
-    costly[name]()
 
 
-@pytest.mark.parametrize("item", [0.001, 7, "label"])
-def test_a_long_list_that_compresses_to_nothing_is_no_bomb(saved, item):
-    packed = gzip.compress(saved([item] * 500_000))
-    assert load(packed) == [item] * 500_000
-    with ptref.limited_to(listed=1000), pytest.raises(FormatError, match="the limit opcodes="):
-        load(packed)
+@pytest.mark.parametrize(
+    "value",
+    [[False] * 2_600_000, [(0.5, "cat")] * 200_000, [[0, 0] for _ in range(30_000)]],
+    ids=["mask", "labels", "rows"],
+)
+def test_plain_values_that_compress_to_nothing_are_no_bomb(saved, value):
+    assert load(gzip.compress(saved(value))) == value
 
 
-def test_raising_the_limit_on_pickles_is_enough_for_a_large_array():
-    ptref.save(np.zeros(3_000_000), file := io.BytesIO(), keep_numpy=True, weights_only=False)
-    packed = gzip.compress(file.getvalue())
-    with pytest.raises(FormatError, match="the limit pickle="):
-        load(packed)
-    with ptref.limited_to(pickle=None):
-        assert load(packed).shape == (3_000_000,)
+@pytest.mark.parametrize("codec", [bz2, lzma])
+def test_a_storage_of_zeros_is_no_bomb(codec, saved, path):
+    size, piece = 300 << 20, bytes(1 << 20)  # A file can be compressed in several parts.
+    head = saved(np.zeros(0x10203, "u1"), legacy=True)[: -0x10203 - 8]
+    head = head.replace(b"J\x03\x02\x01\x00", b"J" + size.to_bytes(4, "little"))
+    packed = codec.compress(head + size.to_bytes(8, "little")) + codec.compress(piece) * 300
+    assert len(packed) < 1 << 17
+    assert load(packed)[-3:].numpy().tolist() == [0, 0, 0]
+
+
+def test_a_large_array_of_zeros_is_no_bomb():
+    ptref.save(np.zeros(5_000_000), file := io.BytesIO(), keep_numpy=True, weights_only=False)
+    assert load(gzip.compress(file.getvalue())).shape == (5_000_000,)
+
+
+def test_a_long_text_in_the_first_protocol(with_pickle):
+    assert ptref.load(with_pickle(b"V" + b"a" * 200_000 + b"\n.")) == "a" * 200_000
+
+
+@pytest.mark.parametrize(
+    "value",
+    [b"\x8f", b"]", b"}", b"Mab", b"Gabcdefgh", b"N\x85", b"}K\1Ns", b"h\0)R", b"ca\nbc\n", b"(l"],
+)
+def test_the_estimate_of_memory_is_close_and_no_plain_file_reaches_it(value):
+    pickle = b"ca\nb\nq\0(" + value * 5000 + b"l."
+    own = Limits.of_file(len(pickle))
+    tracemalloc.start()
+    try:
+        reader.read(io.BytesIO(pickle), limits=own)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert 0.8 * peak < own.spent["memory"] < 2 * peak
+    assert own.spent["memory"] < own.memory - Limits.of_file(0).memory
 
 
 @pytest.mark.parametrize("name", ["zip", "legacy", "tar"])
-def test_a_lowered_limit_on_data_holds_in_each_format_and_blames_no_damage(name, small_files):
+def test_a_lowered_limit_on_data_holds_in_each_format(name, small_files):
     with ptref.limited_to(data=23), pytest.raises(FormatError, match=r"^the bytes of its data"):
         load(small_files[name])
     with ptref.limited_to(data=24):
@@ -109,26 +147,23 @@ def test_the_manual_has_each_limit():
 
 
 def test_a_limit_that_is_none():
-    with pytest.raises(TypeError, match="none of the limits: pickle, "):
+    with pytest.raises(TypeError, match="none of the limits: data, "):
         ptref.limited_to(pickel=1)
     with pytest.raises(ValueError, match="count"):
         ptref.limited_to(pickle=-1)
 
 
-def test_without_limits_a_deep_key_still_cannot_overflow_the_stack(with_pickle):
-    with pytest.raises(FormatError, match="recursion"):
-        ptref.load(with_pickle(b"}N" + b"\x85" * 20_000 + b"Ns."), limited=False)
-
-
 def test_the_pickles_of_a_file_have_one_account():
-    limits, costly = Limits.of_file(1000), b"}N" + b"2\x86" * 15 + b"Ns."
-    reader.read(io.BytesIO(costly), limits=limits)
-    with pytest.raises(FormatError, match="copies"):
-        reader.read(io.BytesIO(costly), limits=limits)
+    own, costly = Limits.of_file(1000), b"}N" + b"2\x86" * 12 + b"Ns."
+    own.repeats = 10_000
+    reader.read(io.BytesIO(costly), limits=own)
+    with pytest.raises(FormatError, match="repeats"):
+        reader.read(io.BytesIO(costly), limits=own)
 
 
-def test_a_bomb_in_a_pipe_has_the_limits_of_its_size(saved, repacked):
+def test_a_bomb_in_a_pipe_has_the_limits_of_its_size(saved, repacked, monkeypatch):
     bomb = repacked(saved(None), {"data.pkl": b"N" * (24 << 20)}, zipfile.ZIP_DEFLATED)
+    monkeypatch.setattr(limits, "MIB", 1024)  # Lower floors.
     reading, writing = os.pipe()
     with open(reading, "rb") as pipe:
         with open(writing, "wb") as other_end:

@@ -9,7 +9,7 @@ import numpy as np
 
 import ptref
 from ptconform.values.graphs import Grapher, as_read
-from ptref.limits import Limits, past_limit
+from ptref.limits import past_limit
 from ptref.values import dtypes
 
 Message = dict[str, Any]
@@ -17,7 +17,6 @@ NO_VALUE: Message = {"value": None}  # One for all, since a request can have 66,
 REFUSALS = (ptref.FormatError, OSError, MemoryError)
 REPLY_MIB = int(os.environ.get("REFERENCE_REPLY_MIB", "32"))
 
-_WORK_PER_BYTE = 8
 _NODE, _DIMENSION = 100, 4  # In characters, and with an eye to what each costs to make.
 # Within Python's limits on recursion, and on the digits of an integer.
 _DEEPEST, _LONGEST_INTEGER = 150, 14_000
@@ -46,6 +45,8 @@ class Room:
         else:
             size = math.prod(value.shape) * dtypes.BY_NAME[value.dtype].size
             self.take(_NODE + 2 * size + _DIMENSION * len(value.shape))
+        if isinstance(value, ptref.SparseTensor):  # Any number of them can share their parts.
+            self.take(sum(math.prod(each.shape) for each in (*value.indices, value.values)))
         return as_read(value)
 
 
@@ -121,5 +122,4 @@ def tensor_list(value: object) -> list[Message]:
     paths = value.state_dict().items() if isinstance(value, ptref.Module) else ptref.tensors(value)
     found = ((name, each) for name, each in paths if isinstance(each, kinds))
     room = Room()
-    with Limits(data=_WORK_PER_BYTE * room.left).shared():  # Sparse tensors can share their parts.
-        return [{"name": name, **entry(tensor, room)} for name, tensor in found]
+    return [{"name": name, **entry(tensor, room)} for name, tensor in found]

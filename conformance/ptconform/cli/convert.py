@@ -69,7 +69,7 @@ def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
         fail(source, first.placed(error))
     if first.is_container_only:
         fail(source, f"only a checkpoint or a module can be converted ({opened.description})")
-    carrier = Carrier(first.value)
+    carrier = Carrier(first.value, opened.limits)
     losses = carrier.losses
     if later := len(opened.saves) - 1:
         losses.append(Loss("after the first save", f"{later} more", "they are left out"))

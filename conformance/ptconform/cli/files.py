@@ -13,7 +13,7 @@ import click
 
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
-from ptref import limits
+from ptref import limited_to, limits
 
 INPUT = click.Path(dir_okay=False, path_type=Path)
 
@@ -34,7 +34,7 @@ def limits_options(command: _Command) -> _Command:
     def limited(*, chosen: tuple[str, ...], no_limits: bool, **others: Any) -> None:
         figures: dict[str, int | None] = dict.fromkeys(limits.NAMES if no_limits else ())
         figures.update(map(_figure, chosen))
-        with limits.limited_to(**figures):
+        with limited_to(**figures):
             command(**others)
 
     return cast(_Command, limited)

@@ -37,7 +37,7 @@ def inspect_command(*, path: Path, as_json: bool) -> None:
 
 def _inspected(path: Path, *, as_json: bool) -> tuple[str, FormatError | None]:
     with open_file(input_path(path)) as opened:
-        document = inspecting.inspect(opened)
+        document = inspecting.inspect(opened, abridged=not as_json)
     if as_json:
         text = json.dumps({"format": inspecting.FORMAT, "path": str(path), **document})
     else:

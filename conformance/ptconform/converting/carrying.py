@@ -29,7 +29,7 @@ from ptref import (
     Tensor,
     WrapperTensor,
 )
-from ptref.limits import Limits, current
+from ptref.limits import Limits
 from ptref.pickles.budget import Budget
 from ptref.values import dtypes
 from ptref.values.memory import Memory
@@ -52,7 +52,7 @@ class Loss(NamedTuple):
 
 
 class Carrier:
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Any, limits: Limits) -> None:
         self.losses: list[Loss] = []
         self.notes: list[str] = []  # On what is no loss, such as all of a module but its weights.
         # Each with its original, so that no other value comes to have that id.
@@ -62,11 +62,11 @@ class Carrier:
         parts = compound_parts(root)
         self._untyped, self._overlapping = _needing_no_class(parts), _overlapping(parts)
         # Tensors, modules and keys can share what each then has to be gone through for.
-        self._limits, self._size = current(), _size_of(parts)
+        self._limits, self._size = limits, _size_of(parts)
         self._module_steps = -_MODULE_NESTING * self._size
-        self._budget = Budget(lambda: _BYTES_PER_STEP * self._size, Limits.of_file(None))
+        self._budget = Budget(lambda: _BYTES_PER_STEP * self._size, limits)
         self._is_state: dict[int, bool] = {}
-        self._limits.spend("data", _bytes_to_write(parts), "the bytes to write")
+        self._limits.spend_data(_bytes_to_write(parts), "the bytes to write")
         value = self._carry(root, None)
         self.value = None if value is _NOTHING else value
         self.notes += [
@@ -168,7 +168,7 @@ class Carrier:
     def _tensor(self, tensor: AnyTensor, path: Path) -> Any:
         if isinstance(tensor, JaggedTensor):
             self._lose(path, "the jagged layout", "it becomes a list of tensors")
-            return self._items(tensor.unbind(), path)
+            return self._items(tensor.unbind(self._limits), path)
         if isinstance(tensor, WrapperTensor):
             self._lose(path, f"the class {tensor.subclass}", "it becomes its attributes")
             return self._carry(tensor.attributes, path)

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from zlib_ng import zlib_ng
 
 from ptref import FormatError
-from ptref.container import layout, payload
+from ptref.container import directory, layout, payload
 from ptref.container.copying import PIECE, THREADS
 from ptref.container.directory import Entry
 from ptref.limits import MIB, Limits
@@ -24,7 +24,7 @@ def check(
     source: Source, entries: Sequence[Entry], limits: Limits, advance: Advance
 ) -> Iterator[FormatError]:
     try:
-        limits.spend("data", sum(entry.work for entry in entries), "the bytes of its records")
+        directory.spend_on_reading(entries, source, limits, "the bytes of its records")
     except FormatError as error:
         yield error
         return

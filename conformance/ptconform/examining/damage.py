@@ -48,9 +48,9 @@ def in_indices(save: Save) -> Iterator[FormatError]:
     for part in save.parts:
         try:
             if isinstance(part, SparseTensor):
-                part.check()
+                part.check(save.limits)
             elif isinstance(part, NestedTensor | JaggedTensor):
-                part.unbind()
+                part.unbind(save.limits)
         except FormatError as error:
             index = part.indices[0] if isinstance(part, SparseTensor) else part.offsets
             error.offset = error.offset or _offset_of(save, index)
@@ -69,7 +69,7 @@ def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
     root = module.root if (module := module_of(save)) else None
     if isinstance(root, ScriptObject) and "pytorch_version" in root and "param_groups" in root:
         try:
-            optimizer_state(root)
+            optimizer_state(root, save.limits)
         except FormatError as error:
             yield error
 

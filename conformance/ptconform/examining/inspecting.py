@@ -4,7 +4,7 @@ import contextlib
 from typing import Any
 
 from ptconform.examining.opening import Opened, Save, module_of
-from ptconform.examining.outline import LONGEST_TEXT, Outliner, width
+from ptconform.examining.outline import LONGEST_TEXT, Outliner, footprint
 from ptconform.quoting import brief
 from ptref import ArchiveReader, FormatError, Module, tensors
 from ptref.checkpoint import legacy
@@ -13,6 +13,7 @@ from ptref.container import layout, names, payload
 from ptref.container.directory import Entry
 from ptref.limits import Limits
 from ptref.values.memory import Memory
+from ptref.values.walk import leading_to_tensors
 
 FORMAT = 1
 
@@ -21,18 +22,18 @@ Document = dict[str, Any]
 _METHODS = {layout.STORED: "stored", layout.DEFLATED: "deflated"}
 
 
-def inspect(opened: Opened) -> Document:
+def inspect(opened: Opened, *, abridged: bool) -> Document:
     error = opened.first_error()
     return {
         "size": opened.size,
         "compression": opened.codecs,
         "error": error
         and {key: getattr(error, key) for key in ("rule", "offset", "message", "limit")},
-        "saves": [_save(save, opened.limits) for save in opened.saves],
+        "saves": [_save(save, abridged=abridged) for save in opened.saves],
     }
 
 
-def _save(save: Save, limits: Limits) -> Document:
+def _save(save: Save, *, abridged: bool) -> Document:
     found: Document = {"format": save.format, "offset": save.start, "version": None, "id": None}
     if save.archive:
         found |= _archive(save.archive)
@@ -49,10 +50,10 @@ def _save(save: Save, limits: Limits) -> Document:
         found |= _module(module)
         found["version"] = found["version"] or module.bytecode_version
     if save.has_value:
-        found |= {
-            "tensors": _tensors(save.value, limits),
-            "value": Outliner(storage_names, limits).node(save.value),
-        }
+        found["tensors"], leading = _tensors(save.value, save.limits), None
+        if abridged:
+            leading = () if found["tensors"] == [] else leading_to_tensors(save.value)
+        found["value"] = Outliner(storage_names, save.limits, leading).node(save.value)
     return found | {"records": records}
 
 
@@ -112,10 +113,10 @@ def _tensors(value: Any, limits: Limits) -> list[Document] | None:
     try:
         found: list[Document] = [
             {"name": name, "dtype": getattr(t, "dtype", None), "shape": getattr(t, "shape", None)}
-            for name, t in tensors(value)
+            for name, t in tensors(value, limits)
         ]
-        length = sum(width(each["name"], each["shape"]) for each in found)
-        limits.spend("pickle", length, "the characters that list its tensors")
+        memory = sum(footprint(each["name"], each["shape"]) for each in found)
+        limits.spend("memory", memory, "the bytes that list its tensors")
     except FormatError:
         return None
     return found

@@ -7,8 +7,6 @@ from ptconform.examining.opening import title_of
 from ptconform.examining.outline import Node
 from ptconform.quoting import counted
 
-_SHOWN_PLAIN_ITEMS = 20
-
 
 def lines(document: Document) -> Iterator[str]:
     for save in document["saves"]:
@@ -36,13 +34,10 @@ def lines(document: Document) -> Iterator[str]:
 
 def _tree(node: Node, indent: str) -> Iterator[str]:
     yield indent + (f"{node['key']}: " if "key" in node else "") + _summary(node)
-    plain_items = 0
     for item in node.get("items", ()):
-        plain_items += "value" in item
-        if plain_items <= _SHOWN_PLAIN_ITEMS or "value" not in item:
-            yield from _tree(item, f"{indent}  ")
-    if plain_items > _SHOWN_PLAIN_ITEMS:
-        yield f"{indent}  (and {counted(plain_items - _SHOWN_PLAIN_ITEMS, 'more plain value')})"
+        yield from _tree(item, f"{indent}  ")
+    if "items" in node and "left_out" in node:
+        yield f"{indent}  (and {counted(node['left_out'], 'more item')})"
 
 
 def _summary(node: Node) -> str:
@@ -61,7 +56,8 @@ def _summary(node: Node) -> str:
     words += [f"in {node['storage']}"] if node.get("storage") else []
     words += [f"offset {node['offset']} stride {list(node['stride'])}"] if "stride" in node else []
     words += [f"#{node['id']}"] if "id" in node else []
-    words += [f"({counted(node['left_out'], 'item')} not shown)"] if "left_out" in node else []
+    if "left_out" in node and "items" not in node:
+        words.append(f"({counted(node['left_out'], 'item')} not shown)")
     return " ".join(words)
 
 

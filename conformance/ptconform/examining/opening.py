@@ -16,6 +16,7 @@ from ptref.container import directory
 from ptref.limits import ADVICE, RULE_OF_LIMITS, Limits
 from ptref.modules.archive import CONSTANTS
 from ptref.recognition import dispatch, formats, relatives
+from ptref.runtime.limit_setting import limits_for
 from ptref.source import Source, open_source
 from ptref.values.memory import Memory, Payload
 
@@ -37,8 +38,7 @@ _RELATIVE_BY_MARK = {
     ".data/extern_modules": "package",
     "model.json": "model-json",
 }
-_ADVICE = "if you trust the file, raise it with --limit, or pass --no-limits"
-_RECORDS_PER_SAVE, _SAVES = 32, "its saves, as records,"
+_ADVICE = "raise it with --limit, or pass --no-limits"
 _CONTAINERS_ONLY = ("container", *_RELATIVE_BY_MARK.values())
 
 
@@ -49,6 +49,7 @@ class Save:
     start: int
     source: Source
     format: str
+    limits: Limits  # Those of its file.
     archive: ArchiveReader | None = None
     survey: PickleSurvey = field(default_factory=PickleSurvey)
     value: Any = None
@@ -127,14 +128,13 @@ def open_file(path: Path, *, as_container: bool = False) -> Iterator[Opened]:
     is_pipe = stat.S_ISFIFO(path.stat().st_mode)
     with contextlib.ExitStack() as stack:
         source = None if is_pipe else stack.enter_context(contextlib.closing(open_source(path)))
-        limits = Limits.of_file(source.size if source else None)
+        limits = limits_for(source.size if source else None)
         opened = Opened(path.name, source.size if source else 0, limits)
         try:
             if source is None:
                 with path.open("rb") as pipe:
                     source = dispatch.rest(ForwardCursor(pipe, limits))
-                opened.size, opened.limits = source.size, Limits.of_file(source.size)
-            stack.enter_context(opened.limits.shared())
+                opened.size, opened.limits = source.size, limits_for(source.size)
             if as_container:
                 _add_archives(opened, source, 0, as_container=True)
             else:
@@ -148,8 +148,8 @@ def _add_saves(opened: Opened, source: Source) -> None:
     found = dispatch.identify(source, opened.limits)
     opened.codecs, whole, start = found.codecs, found.source, 0
     while found.format != "archive":
-        opened.limits.spend("records", _RECORDS_PER_SAVE, _SAVES)
-        opened.saves.append(save := Save(start, found.source, found.format))
+        opened.limits.spend("memory", relatives.SAVE_MEMORY, relatives.SAVES)
+        opened.saves.append(save := Save(start, found.source, found.format, opened.limits))
         with _reading(save):
             loaded, length = dispatch.read(found, opened.limits)
             save.take(loaded)
@@ -165,11 +165,9 @@ def _add_saves(opened: Opened, source: Source) -> None:
 
 
 def _add_archives(opened: Opened, whole: Source, start: int, *, as_container: bool = False) -> None:
-    spans = relatives.spans(whole, opened.limits)
-    opened.limits.spend("records", _RECORDS_PER_SAVE * len(spans), _SAVES)
-    for first, end in spans:
+    for first, end in relatives.spans(whole, opened.limits):
         source = whole if end - first == whole.size else whole.part(first, end)
-        opened.saves.append(save := Save(start + first, source, "container"))
+        opened.saves.append(save := Save(start + first, source, "container", opened.limits))
         with _reading(save):
             save.archive = ArchiveReader(source, limits=opened.limits)
             save.format = "container" if as_container else _format_of(save.archive)

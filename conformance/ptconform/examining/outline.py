@@ -1,12 +1,14 @@
 """A value as a tree to look at. It reads no tensor data, and shows what is shared only once."""
 
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import chain
 from json.encoder import encode_basestring_ascii
 from typing import Any
 
 import numpy as np
 
+from ptconform.examining.abridging import Abridger, Item, Room
 from ptconform.quoting import brief
 from ptref import (
     AnyTensor,
@@ -25,6 +27,7 @@ from ptref import (
     Tensor,
 )
 from ptref.limits import Limits
+from ptref.pickles.inert import PLAIN
 from ptref.values.memory import Memory
 from ptref.values.views import contiguous_strides
 from ptref.values.walk import Holder
@@ -33,89 +36,93 @@ DEEPEST = 100
 LONGEST_TEXT = 200
 
 Node = dict[str, Any]
-Items = Iterable[tuple[Any, Any]]
+Items = Iterable[Item]
 
 _LARGEST_SHOWN_BITS = 600
 _MOST_DIMENSIONS = 100
-_USUAL_DIMENSIONS, _DIMENSION_WIDTH, _BARE_WIDTH = 5, 20, 64
+_USUAL_DIMENSIONS, _DIMENSION_WIDTH = 5, 20
+_NODE_MEMORY, _COPIES_OF_TEXT = 512, 4
 _TEXTS = ("value", "class", "device", "storage")
-_SHOWN = "characters shown"
 _KINDS = {"SparseTensor": "sparse", "QuantizedTensor": "quantized", "NestedTensor": "nested"}
 _KINDS |= {"JaggedTensor": "jagged", "MetaTensor": "meta", "WrapperTensor": "wrapper"}
 
 
-def width(text: str, shape: tuple[int, ...] | None) -> int:
-    """About how many characters an entry takes in JSON."""
+def footprint(text: str, shape: tuple[int, ...] | None) -> int:
+    """About how many bytes of memory it takes to show an entry."""
     dimensions = max(0, len(shape or ()) - _USUAL_DIMENSIONS)
-    return _BARE_WIDTH + len(encode_basestring_ascii(text)) + _DIMENSION_WIDTH * dimensions
+    width = len(encode_basestring_ascii(text)) + _DIMENSION_WIDTH * dimensions
+    return _NODE_MEMORY + _COPIES_OF_TEXT * width
 
 
 class Outliner:
-    def __init__(self, storage_names: dict[Memory, str], limits: Limits) -> None:
+    """Given the ids of all that leads to a tensor, it abridges the rest."""
+
+    def __init__(
+        self, storage_names: dict[Memory, str], limits: Limits, leading: Collection[int] | None
+    ) -> None:
         self._limits = limits
         self._storage_names = storage_names
+        self._abridger = None if leading is None else Abridger(leading, _items)
         # Each container with its node; the value is kept so that no other comes to have its id.
         self._seen: dict[int, tuple[Any, Node]] = {}
         self._shared = 0
 
-    def node(self, value: Any, depth: int = 0) -> Node:
+    def node(self, value: Any, depth: int = 0, room: Room = None) -> Node:
         if id(value) in self._seen:
             first = self._seen[id(value)][1]
             if "id" not in first:
                 first["id"] = self._shared = self._shared + 1
             return {"type": first["type"], "same_as": first["id"]}
-        node, items = self._parts(value)
-        if items is not None and (items := list(items)):
+        node = self._bare(value)
+        if count := _count(value):
             self._seen[id(value)] = (value, node)
-            for key, each in items if depth < DEEPEST else ():
-                if self._limits.spent[_SHOWN] > self._limits.pickle:
+            for item, its_room in self._shown(value, depth, room) if depth < DEEPEST else ():
+                if self._limits.left("memory") <= 0:
                     break
-                node.setdefault("items", []).append(self._item(key, each, depth + 1))
-            if left_out := len(items) - len(node.get("items", ())):
+                node.setdefault("items", []).append(self._item(item, depth + 1, its_room))
+            if left_out := count - len(node.get("items", ())):
                 node["left_out"] = left_out
         return node
 
-    def _item(self, key: Any, value: Any, depth: int) -> Node:
-        node = self.node(value, depth)
-        node["key"] = _text(key)  # In place, since the node may yet get an id.
+    def _shown(self, value: Any, depth: int, room: Room) -> Iterable[tuple[Item, Room]]:
+        if self._abridger:
+            return self._abridger.shown(value, room, is_root=not depth)
+        return ((item, None) for item in _items(value))
+
+    def _item(self, item: Item, depth: int, room: Room) -> Node:
+        node = self.node(item[1], depth, room)
+        node["key"] = _text(item[0])  # In place, since the node may yet get an id.
         # A byte of a pickle can repeat a long text, or a tensor of many dimensions.
-        text = node["key"] + "".join(str(node.get(part, "")) for part in _TEXTS)
-        self._limits.spent[_SHOWN] += depth + width(text, node.get("shape"))
+        text = " " * depth + node["key"] + "".join(str(node.get(part, "")) for part in _TEXTS)
+        self._limits.spent["memory"] += footprint(text, node.get("shape"))
         return node
 
-    def _parts(self, value: Any) -> tuple[Node, Items | None]:
+    def _bare(self, value: Any) -> Node:
+        """Without its items."""
         kind = type(value).__name__.removeprefix("Script").lower()
+        if type(value) in PLAIN:
+            return {"type": "none" if value is None else kind, "value": _shown(value)}
         match value:
             case AnyTensor():
-                return self._tensor(value), _within_tensor(value)
+                return self._tensor(value)
             case Storage():
-                return {"type": "storage", "dtype": value.dtype, **self._place(value)}, None
+                return {"type": "storage", "dtype": value.dtype, **self._place(value)}
             case np.ndarray():
-                return {"type": "ndarray", "dtype": value.dtype.name, "shape": value.shape}, None
+                return {"type": "ndarray", "dtype": value.dtype.name, "shape": value.shape}
             case Size():
-                return {"type": "size", "value": _text(value)}, None
-            case dict():
-                attributes = vars(value).items() if isinstance(value, OrderedDict) else ()
-                return {"type": kind}, [
-                    *value.items(),
-                    *((f".{_text(k)}", v) for k, v in attributes),
-                ]
-            case list() | tuple() | set() | frozenset():
-                return {"type": kind}, enumerate(value)
+                return {"type": "size", "value": _text(value)}
+            case dict() | list() | tuple() | set() | frozenset():
+                return {"type": kind}
             case Module():
-                constants = [("CONSTANTS", value.constants)] if value.constants else []
-                node, items = self._parts(value.root)
-                return node, [*(items or ()), *constants]
+                return self._bare(value.root)
             case ScriptObject():
                 kind = "module" if value.is_module else "instance"
-                node = {"type": kind, "class": brief(value.class_name or "", LONGEST_TEXT)}
-                return node, value.attributes.items()
+                return {"type": kind, "class": brief(value.class_name or "", LONGEST_TEXT)}
             case OpaqueObject():
-                node = {"type": "opaque", "class": brief(value.class_name, LONGEST_TEXT)}
-                return node, [("state", value.state)]
+                return {"type": "opaque", "class": brief(value.class_name, LONGEST_TEXT)}
             case Object():
-                return {"type": "object", "class": brief(value.name, LONGEST_TEXT)}, _within(value)
-        return {"type": "none" if value is None else kind, "value": _shown(value)}, None
+                return {"type": "object", "class": brief(value.name, LONGEST_TEXT)}
+        return {"type": kind, "value": _shown(value)}
 
     def _tensor(self, tensor: AnyTensor) -> Node:
         shape = getattr(tensor, "shape", None)
@@ -142,6 +149,36 @@ class Outliner:
     def _place(self, storage: Storage) -> Node:
         name = self._storage_names.get(storage.memory)
         return {"device": brief(storage.device, LONGEST_TEXT), "storage": name}
+
+
+def _items(value: Any) -> Items:
+    """One by one, since there can be millions."""
+    if type(value) in PLAIN:
+        return ()
+    match value:
+        case AnyTensor():
+            return _within_tensor(value)
+        case OrderedDict():
+            return chain(value.items(), ((f".{_text(k)}", v) for k, v in vars(value).items()))
+        case dict():
+            return value.items()
+        case list() | tuple() | set() | frozenset() if not isinstance(value, Size):
+            return enumerate(value)
+        case Module():
+            return chain(
+                _items(value.root), [("CONSTANTS", value.constants)] * bool(value.constants)
+            )
+        case ScriptObject():
+            return value.attributes.items()
+        case OpaqueObject():
+            return [("state", value.state)]
+        case Object():
+            return _within(value)
+    return ()
+
+
+def _count(value: Any) -> int:
+    return len(value) if type(value) in (list, tuple, dict) else sum(1 for _ in _items(value))
 
 
 def _within_tensor(tensor: AnyTensor) -> Items:

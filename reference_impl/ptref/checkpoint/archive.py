@@ -7,7 +7,7 @@ from typing import Any
 
 from ptref.checkpoint.payloads import Record
 from ptref.checkpoint.pickler import CheckpointPickler
-from ptref.container import byte_order, layout, names, padding, payload
+from ptref.container import byte_order, directory, layout, names, padding, payload
 from ptref.container.directory import Entry
 from ptref.container.reader import ArchiveReader
 from ptref.container.writer import ArchiveWriter
@@ -42,7 +42,7 @@ class Records:
         self._archive = archive
         self._source = source
         self._limits = limits
-        self._work = 0
+        self._entries: list[Entry] = []
         self._memories: dict[tuple[str, int], Memory] = {}  # By record, and by what is swapped.
         self.is_foreign = byte_order.is_foreign(archive)
 
@@ -77,12 +77,11 @@ class Records:
     def _memory_of(self, name: str, entry: Entry, swap: int) -> Memory:
         memory = Memory(entry.size, Record(self._source, entry), swap)
         self.names[memory] = name
-        self._work += entry.work
+        self._entries.append(entry)
         return memory
 
     def all_memories(self) -> list[Memory]:
-        # Records can overlap, and so add up to far more than the file.
-        self._limits.spend_data(self._work)
+        directory.spend_on_reading(self._entries, self._source, self._limits)
         return list(self.names)
 
 

@@ -9,17 +9,18 @@ from typing import Any
 from ptref.checkpoint.cursors import SourceCursor
 from ptref.checkpoint.legacy import is_key, little_endian_memory, storage_view
 from ptref.errors import FormatError
-from ptref.limits import Limits
+from ptref.limits import Limits, past_limit
 from ptref.pickles import reader as pickles
 from ptref.pickles.inert import Global
 from ptref.source import Source
-from ptref.values import dtypes
+from ptref.values import dtypes, views
 from ptref.values.meaning import Values, storage_dtype
 from ptref.values.memory import Memory
 from ptref.values.storage import Storage
 
 _MEMBERS = ("storages", "tensors", "pickle")
 _NUMBER_SIZE = 8
+_OPCODES_PER_MEMBER, _MEMORY_PER_ENTRY = 200, 2048
 _BLOCK = tarfile.BLOCKSIZE
 _PAX_SIZE = re.compile(rb"(?m)^\d+ size=(\d+)$")
 
@@ -47,7 +48,7 @@ def _members(source: Source, limits: Limits) -> Iterator[tuple[str, range]]:
     """Each file's name and place. tarfile's own walk reads whatever size a pax header claims."""
     position, stated_size = 0, None
     while True:
-        limits.spend("records", 1, "its members")
+        limits.spend("opcodes", _OPCODES_PER_MEMBER, "the work on its members")
         header = source.read(position, _BLOCK) if position + _BLOCK <= source.size else b""
         if not any(header):
             return
@@ -96,8 +97,8 @@ class _TarValues(Values):
                     self._by_key[key] = self.storage(memory, dtype, device)
                 case _:
                     raise _damaged(cursor, "a storage is not (key, device, class)")
-        views = self._unpickle(cursor)
-        for view in views if isinstance(views, list) else [None]:
+        listed = self._unpickle(cursor)
+        for view in listed if isinstance(listed, list) else [None]:
             match view:
                 case int(key), root, offset, count if is_key(key):
                     self._by_key[key] = storage_view(self._storage(root, cursor), offset, count)
@@ -110,9 +111,11 @@ class _TarValues(Values):
                 case int(key), storage_key, _ if is_key(key):
                     storage = self._storage(storage_key, cursor)
                     rank = _numbers(cursor, 1)[0] & 0xFFFFFFFF  # The upper half may be junk.
-                    if rank > self._limits.dimensions:
-                        problem, at = f"a tensor has {rank} sizes", cursor.tell()
-                        raise self._limits.refusal("dimensions", problem, "TAR-DAMAGED", at)
+                    if rank > views.MOST_DIMENSIONS:
+                        problem = (
+                            f"{rank} dimensions are past the limit of {views.MOST_DIMENSIONS}"
+                        )
+                        raise past_limit("dimensions", problem, "TAR-DAMAGED", cursor.tell())
                     *both, offset = _numbers(cursor, 2 * rank + 1)
                     view = (offset, both[:rank], both[rank:])
                     self._by_key[key] = self.rebuilder.view(storage, storage.element, view)
@@ -129,7 +132,7 @@ class _TarValues(Values):
         raise FormatError("TAR-DAMAGED", "a persistent id names no tensor or storage")
 
     def _unpickle(self, cursor: SourceCursor) -> Any:
-        self._limits.spend("records", 1, "its storages and tensors")
+        self._limits.spend("memory", _MEMORY_PER_ENTRY, "the bytes that its tensors take in memory")
         return pickles.read(cursor, limits=self._limits)
 
     def _count(self, cursor: SourceCursor) -> range:

@@ -18,7 +18,8 @@ _PREVIEW_MAGIC = b"PYTORCH1"
 _SEARCH_LENGTHS = (END.size, END.size + 69_562)
 _LONGEST_ENTRY = CENTRAL_HEADER.size + 3 * MAX_16
 _WINDOW = 1 << 20
-_USUAL_ENTRY = 128  # Longer ones count as several.
+_ENTRY_MEMORY, _COPIES_OF_A_NAME = 1024, 4
+_BYTES_PER_REPEAT = 1024
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
@@ -41,7 +42,8 @@ def read(source: Source, limits: Limits | None = None) -> list[Entry]:
     end = _read_end(source)
     if limits:
         count = min(end.total_count, end.directory_size // CENTRAL_HEADER.size)
-        limits.spend("records", max(count, end.directory_size // _USUAL_ENTRY), "its records")
+        memory = _ENTRY_MEMORY * count + _COPIES_OF_A_NAME * end.directory_size
+        limits.spend("memory", memory, "the bytes that its directory takes in memory")
     entries = []
     position, stop = end.directory_offset, end.directory_offset + end.directory_size
     # In windows, so that a false directory size costs no memory.
@@ -63,6 +65,16 @@ def read(source: Source, limits: Limits | None = None) -> list[Entry]:
         message = f"the directory has more than the {end.total_count} entries that it declares"
         raise FormatError("ZIP-AMBIGUOUS", message, position)
     return entries
+
+
+def spend_on_reading(
+    entries: Sequence[Entry], source: Source, limits: Limits, what: str = "the bytes of its data"
+) -> None:
+    """Records can overlap, and so add up to far more than the file."""
+    limits.spend_data(sum(entry.work for entry in entries), what)
+    deflated = sum(entry.compressed_size for entry in entries if entry.method != layout.STORED)
+    again = max(0, deflated - source.size) // _BYTES_PER_REPEAT
+    limits.spend("repeats", again, "the KiB that its records inflate more than once")
 
 
 def offset_in(source: Source) -> int:

@@ -24,11 +24,13 @@ from ptref.container import (
 )
 from ptref.container.directory import Entry
 from ptref.errors import FormatError, MissingRecordError
-from ptref.limits import Limits, current, past_limit
+from ptref.limits import Limits, past_limit
 from ptref.source import PathOrStream, Source, open_source
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
+
+_LONGEST_WORD = 1 << 20  # Real version and id records have at most 40 bytes.
 
 
 class ArchiveReader:
@@ -112,9 +114,9 @@ class ArchiveReader:
 
     def get_short(self, name: str, rule: str) -> bytes:
         """A record that should hold a word or a number. A long one is refused under `rule`."""
-        if (size := self.entry(name).work) > (limits := current()).short_record:
-            problem = f"{name!r} has {size} bytes"
-            raise limits.refusal("short_record", problem, rule, self.header_offset(name))
+        if (size := self.entry(name).work) > _LONGEST_WORD:
+            problem = f"{name!r} has {size} bytes, past the limit of {_LONGEST_WORD}"
+            raise past_limit("short_record", problem, rule, self.header_offset(name))
         return self.get(name)
 
     def get_into(

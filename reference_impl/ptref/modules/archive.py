@@ -59,7 +59,9 @@ def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module
     names = [name for name in archive.names() if not name.endswith("/")]
     code, extra = [*filter(_is_code, names)], [name for name in names if name.startswith(_EXTRA)]
     limits.spend("pickle", sum(archive.entry(n).work for n in code), "the bytes of its code")
-    limits.spend("data", sum(archive.entry(n).work for n in extra), "the bytes of its extra files")
+    limits.spend(
+        "pickle", sum(archive.entry(n).work for n in extra), "the bytes of its extra files"
+    )
     sources = {
         name[len(_CODE) : -3].replace("/", "."): archive.get(name).decode(errors="surrogateescape")
         for name in code

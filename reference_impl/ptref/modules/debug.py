@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from ptref.checkpoint.payloads import Record
 from ptref.errors import FormatError
-from ptref.limits import Limits
 from ptref.modules.archive import debug_record
 from ptref.modules.model import Module
 from ptref.pickles import reader as pickles
+from ptref.runtime.limit_setting import limits_for
 from ptref.values.meaning import Values
 
 _WITH_TABLE = "FORMAT_WITH_STRING_TABLE"
@@ -36,9 +36,7 @@ def source_ranges(module: Module, qualifier: str) -> list[SourceRange]:
         return []
     values = _DebugValues()
     place = record.memory.payload
-    limits = Limits.of_file(
-        place.entry.compressed_size if isinstance(place, Record) else record.nbytes
-    )
+    limits = limits_for(place.entry.compressed_size if isinstance(place, Record) else record.nbytes)
     limits.check("pickle", record.nbytes, pickles.BYTES)
     match pickles.read(io.BytesIO(record.peek().data), values, limits):
         case str(mark), tuple(texts), tuple(rows) if mark == _WITH_TABLE:

@@ -11,7 +11,7 @@ from ptref.modules.model import OpaqueObject, ScriptObject
 
 CUSTOM_PREFIX = "__torch__.torch.classes."  # These are C++ classes, which no code declares.
 
-_OPCODES_PER_LINE = 8  # What one costs to parse.
+_MEMORY_PER_LINE = 256
 _STRING = r""" "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' """
 _NAME = r"[^\W\d]\w*+"
 _CLASS = re.compile(rf"class\s++({_NAME})\s*+(?:\(\s*+([\w.]*+)\s*+\))?\s*+:\s*+(?:\#.*)?")
@@ -81,7 +81,7 @@ class Classes:
 
 def count_lines(sources: Mapping[str, str], limits: Limits) -> None:
     lines = sum(text.count("\n") for text in sources.values())
-    limits.spend("opcodes", _OPCODES_PER_LINE * lines, "the lines of its code, as opcodes,")
+    limits.spend("memory", _MEMORY_PER_LINE * lines, "the bytes that its code takes in memory")
 
 
 def parse(source: str) -> dict[str, Declaration]:

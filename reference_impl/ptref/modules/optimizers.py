@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ptref.errors import FormatError, MissingKeyError
-from ptref.limits import current
+from ptref.limits import Limits
 from ptref.modules.declaring import refusal
 from ptref.modules.model import Module, ScriptObject
+from ptref.runtime.limit_setting import limits_for
 from ptref.values.tensor import Tensor
 from ptref.values.typed import ScriptList
 
@@ -92,24 +93,26 @@ _MAY_BE_NONE = ("max_eval", "line_search_fn")
 _MAY_END_EARLY = ("max_exp_avg_sq", "momentum_buffer", "grad_avg")
 
 
-def optimizer_state(archive: Module | ScriptObject) -> dict[str, Any]:
+def optimizer_state(archive: Module | ScriptObject, limits: Limits | None = None) -> dict[str, Any]:
     """The old layout has no "param_groups", and of its one group only the state (OPTIM-OLD)."""
     root = archive.root if isinstance(archive, Module) else archive
     if not isinstance(root, ScriptObject):
         raise FormatError("OPTIM-DAMAGED", "this is no archive of the C++ API")
     try:
-        return _new_state(root) if "pytorch_version" in root else {"state": _old_state(root)}
+        if "pytorch_version" in root:
+            return _new_state(root, limits or limits_for())
+        return {"state": _old_state(root)}
     except MissingKeyError as error:
         raise FormatError("OPTIM-DAMAGED", error.message, error.offset) from None
 
 
-def _new_state(root: ScriptObject) -> dict[str, Any]:
+def _new_state(root: ScriptObject, limits: Limits) -> dict[str, Any]:
     if not isinstance(version := root["pytorch_version"], str) or version != VERSION:
         message = f"the optimizer's layout has another version than {VERSION}"
         raise FormatError("OPTIM-DAMAGED", message, root.offset)
     states, groups = root.read("state", kind=ScriptObject), []
     state: State = {}
-    position, limits = 0, current()
+    position = 0
     seen: set[ScriptObject] = set()
 
     def attributes_of(*path: str) -> dict[str, Any]:

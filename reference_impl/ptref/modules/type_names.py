@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ptref import limits
 from ptref.errors import FormatError
+from ptref.limits import past_limit
 from ptref.values.typed import ScriptDict, ScriptList
 
+_LONGEST, _DEEPEST = 1 << 16, 100
 _TOKEN = re.compile(r" *+([A-Za-z_][\w.]*+|\(\)|.|\Z) *+", re.ASCII | re.DOTALL)
 _SYNONYMS = {
     "None": "NoneType",
@@ -29,26 +30,20 @@ class TypeName(NamedTuple):
 
 
 def check_length(text: str) -> None:
-    if len(text) > limits.current().type_name:
-        raise _past("type_name", "a type has a long name")
-
-
-def _past(limit: str, problem: str) -> FormatError:
-    return limits.current().refusal(limit, problem, "MODULE-VALUE")
-
-
-def parse(text: str) -> TypeName:
-    check_length(text)
-    return _parse(text, limits.current().type_depth)
+    if len(text) > _LONGEST:
+        problem = f"a type is past the limit of {_LONGEST} characters"
+        raise past_limit("type_name", problem, "MODULE-VALUE")
 
 
 @lru_cache(maxsize=1024)
-def _parse(text: str, deepest: int) -> TypeName:
+def parse(text: str) -> TypeName:
+    check_length(text)
     tokens = _TOKEN.findall(text.replace("Tuple[]", "Tuple[()]"))[::-1]
 
     def take(levels: int) -> TypeName:
         if not levels:
-            raise _past("type_depth", "a type is nested")
+            problem = f"a type is past the limit of {_DEEPEST} levels"
+            raise past_limit("type_depth", problem, "MODULE-VALUE")
         # The lite interpreter spells out a named tuple's fields, in brackets after no name.
         name = "" if tokens[-1] == "[" else tokens.pop()
         if not (name[:1].isidentifier() or name == "()" or (not name and tokens[-1:] == ["["])):
@@ -62,7 +57,7 @@ def _parse(text: str, deepest: int) -> TypeName:
         return TypeName(_SYNONYMS.get(name, name), tuple(p for p in parts if p.name != "()"))
 
     try:
-        if (found := take(deepest)) and not any(tokens):
+        if (found := take(_DEEPEST)) and not any(tokens):
             return found
     except (ValueError, IndexError, RecursionError):
         pass

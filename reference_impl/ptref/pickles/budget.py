@@ -1,7 +1,7 @@
 """Keeping the work on a pickle in proportion to its length (PICKLE-ANY-INPUT).
 
 Two bytes fetch a value of any size from the memo. That costs nothing until the value is hashed or
-copied, so those two are counted.
+copied, so those two are counted. What the pickle's own bytes have not earned counts as `repeats`.
 """
 
 from collections import defaultdict
@@ -11,13 +11,18 @@ from typing import Any
 import numpy as np
 
 from ptref.errors import FormatError
-from ptref.limits import Limits
+from ptref.limits import Limits, past_limit
 from ptref.pickles.inert import Global
 
-_ITEMS_PER_BYTE = 8
-_ITEMS_PER_OPCODE = 2
-_ITEMS = "items"
 BYTES_PER_ITEM = 16
+OBJECTS = "the bytes of the objects that it makes"
+
+_ITEMS_PER_BYTE = 8
+_COPIES_OF_TEXT = 4  # The bytes of a numpy array go through several calls.
+_ITEMS = "copied items"
+_KEY_MEMORY = 64
+_LONGEST_GLOBAL = 1 << 12
+_DEEPEST_KEY = 100  # Python hashes and compares a tuple by recursion.
 _DEEPEST_ARGUMENT = 4
 _SMALL = 1 << 60  # An integer below this is its own hash.
 _FLAT = (str, bytes, bytearray)
@@ -34,19 +39,20 @@ class Budget:
         self._limits = limits
         self._before = before
         self._spent = limits.spent
-        self._allowed = limits.copies
+        self._earned = 0
         # Only text has a secret hash, so a file can give many other keys the same one.
         self._by_hash: defaultdict[int, set[Any]] = defaultdict(set)
 
     def spend(self, items: int) -> None:
         self._spent[_ITEMS] = spent = self._spent[_ITEMS] + items
-        if spent > self._allowed:
-            # Bytes that were decompressed earn no more than the file's own size could have.
-            earned = _ITEMS_PER_BYTE * (self._before + self.bytes_read())
-            most = _ITEMS_PER_OPCODE * self._limits.opcodes + self._limits.pickle // BYTES_PER_ITEM
-            self._allowed = self._limits.copies + min(earned, most)
-            if spent > self._allowed:
-                raise self._limits.refusal("copies", "the file has too much copied or hashed")
+        if spent > self._earned:
+            length = self._before + self.bytes_read()
+            # Bytes that were decompressed cannot earn copies that would fill the memory.
+            most = (self._limits.memory + _COPIES_OF_TEXT * length) // BYTES_PER_ITEM
+            self._earned = min(_ITEMS_PER_BYTE * length, most)
+            if spent > self._earned:
+                self._spent[_ITEMS] = self._earned
+                self._limits.spend("repeats", spent - self._earned, "the items copied or hashed")
 
     def spend_on(self, value: Any, depth: int = _DEEPEST_ARGUMENT) -> None:
         """For going through the arguments of a call, or through a state."""
@@ -65,39 +71,41 @@ class Budget:
 
     def global_of(self, module: str, name: str) -> Global:
         """Its length is limited, so that it can count for nothing from then on."""
-        if len(module) + len(name) > self._limits.global_name:
-            raise self._limits.refusal("global_name", "a global has a long name")
+        if len(module) + len(name) > _LONGEST_GLOBAL:
+            problem = f"a global's name is past the limit of {_LONGEST_GLOBAL} characters"
+            raise past_limit("global_name", problem)
         self.spend((len(module) + len(name)) // BYTES_PER_ITEM)
         return Global(module, name)
 
     def keys(self, keys: Iterable[Any]) -> Iterator[Any]:
         """The keys, each of which can be hashed, and quickly."""
         for key in keys:
+            self._limits.spend("memory", _KEY_MEMORY, OBJECTS)
             if type(key) is str:
                 self.spend(len(key) // BYTES_PER_ITEM)
             elif type(key) is not int or abs(key) >= _SMALL:
-                before = self._spent[_ITEMS]
-                self._spend_on_key(key, self._limits.key_depth)
-                if others := len(alike := self._by_hash[hash(key)]):
-                    self.spend((self._spent[_ITEMS] - before) * (others - 1))
+                weight = self._spend_on_key(key, _DEEPEST_KEY)
+                alike = self._by_hash[hash(key)]
+                self.spend(weight * len(alike))  # It is compared with each of those.
                 alike.add(key)
-                if len(alike) > self._limits.alike_keys:
-                    raise self._limits.refusal("alike_keys", "many keys have one hash")
             yield key
 
-    def _spend_on_key(self, key: Any, depth: int) -> None:
-        if isinstance(key, tuple | frozenset):
-            if not depth:
-                raise self._limits.refusal("key_depth", "a key is nested")
-            self.spend(len(key))
-            for part in key:
-                self._spend_on_key(part, depth - 1)
-        elif key.__hash__ is None:
+    def _spend_on_key(self, key: Any, depth: int) -> int:
+        """Gives how many items it has spent."""
+        if key.__hash__ is None:
             message = (
                 f"the pickle is malformed: a {type(key).__name__} cannot be a key, or in a set"
             )
             raise FormatError("PICKLE-MALFORMED", message)
-        elif isinstance(key, int):
-            self.spend(key.bit_length() // (8 * BYTES_PER_ITEM))
+        if isinstance(key, int):
+            length = key.bit_length() // 8
         else:
-            self.spend_on(key)
+            length = len(key) if isinstance(key, _FLAT) else 0
+        self.spend(weight := 1 + length // BYTES_PER_ITEM)
+        if not isinstance(key, tuple | frozenset):
+            return weight
+        if not depth:
+            raise past_limit(
+                "key_depth", f"a key is nested past the limit of {_DEEPEST_KEY}"
+            )
+        return weight + sum(self._spend_on_key(part, depth - 1) for part in key)

@@ -4,24 +4,24 @@ It makes only plain data. What a call, a state or a persistent id stands for is 
 """
 
 import struct
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from ptref.errors import FormatError
 from ptref.limits import Limits, past_limit
+from ptref.pickles import footprint, survey
 from ptref.pickles import opcodes as op
-from ptref.pickles import survey
-from ptref.pickles.budget import Budget
+from ptref.pickles.budget import OBJECTS, Budget
 from ptref.pickles.frames import Frames
-from ptref.pickles.inert import PLAIN, Global, Object
+from ptref.pickles.inert import Global, Object
 
 HIGHEST_PROTOCOL = 5
-BYTES = "the bytes of its pickles"  # The account that they count against.
+BYTES = "the bytes of its pickles"
 
-_OPCODES = "its opcodes"
 _CALLABLE = (Global, Object)
 _SHORT = 255
 _PIECE = 1 << 24
+_LINE_PIECE = 1 << 16
 _STEPS_BETWEEN_CHECKS = 1 << 8
 
 
@@ -81,7 +81,7 @@ class _Machine:
         start = stream.tell()
         self._length: Callable[[], int] = lambda: stream.tell() - start
         self._limits = limits
-        self.budget = meaning.budget = Budget(self._length, limits, limits.spent[BYTES])
+        self.budget = meaning.budget = Budget(self._length, limits, limits.spent["pickle"])
         self.stream = stream
         self.meaning = meaning
         self.stack: list[Any] = []  # What lies above the last mark.
@@ -92,16 +92,16 @@ class _Machine:
         self._survey = survey.current.get()
 
     def run(self) -> Any:
-        read, steps = self.stream.read, self._survey.watching(_STEPS) if self._survey else _STEPS
+        read = self.stream.read
         frames = Frames(read, self._length)
         try:
             while True:
-                opcode = self._take_steps(read, steps)
+                opcode = self._take_steps(read)
                 if opcode == op.STOP:
                     return self.stack.pop()
                 if opcode != op.FRAME:
                     raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
-                frames.begin(self.frame_length())
+                frames.begin(self.number(op.U64))
                 read = frames.read_opcode
         except (MemoryError, RecursionError) as error:
             del self.stack, self.below_marks, self.memo  # The refusal itself needs a little.
@@ -116,22 +116,27 @@ class _Machine:
         except (ValueError, OverflowError) as error:
             raise malformed(str(error)[:200]) from None
         finally:  # Also after a refusal, since the caller may go on to the file's next save.
-            self._limits.spent[BYTES] += self._length()
+            self._limits.spent["pickle"] += self._length()
 
-    def _take_steps(self, read: Callable[[int], bytes], steps: Mapping[bytes, "Step"]) -> bytes:
+    def _take_steps(self, read: Callable[[int], bytes]) -> bytes:
         """Up to an opcode that has none, which it gives."""
         while True:
-            for count in range(_STEPS_BETWEEN_CHECKS):
-                try:
-                    step = steps[opcode := read(1)]
-                except KeyError:
-                    self._count(count + (opcode == op.FRAME))
-                    return opcode
-                step(self)
-            self._count(_STEPS_BETWEEN_CHECKS)
+            taken = bytearray()
+            try:
+                for _ in range(_STEPS_BETWEEN_CHECKS):
+                    taken += (opcode := read(1))
+                    if opcode not in _STEPS:
+                        self._count(taken)
+                        return opcode
+                    _STEPS[opcode](self)
+                self._count(taken)
+            finally:
+                if self._survey:
+                    self._survey.note(taken)
 
-    def _count(self, opcodes: int) -> None:
-        self._limits.spend("opcodes", opcodes, _OPCODES)
+    def _count(self, opcodes: bytearray) -> None:
+        self._limits.spend("opcodes", len(opcodes), "its opcodes")
+        self._limits.spend("memory", footprint.of(opcodes), OBJECTS)
         self._limits.check("pickle", self._length(), BYTES)
 
     def number(self, layout: struct.Struct) -> Any:
@@ -156,23 +161,20 @@ class _Machine:
         return b"".join(pieces)
 
     def line(self) -> bytes:
-        line = self.stream.readline(self._limits.line)
-        if line.endswith(b"\n"):
-            return line[:-1]
-        if len(line) == self._limits.line:
-            raise self._limits.refusal("line", "a line of the pickle has no end")
-        raise _cut_off()
+        pieces = [self.stream.readline(_LINE_PIECE)]
+        while not pieces[-1].endswith(b"\n"):
+            if len(pieces[-1]) < _LINE_PIECE:
+                raise _cut_off()
+            # A pipe has to be read byte by byte for the end of a line.
+            self._limits.spend("opcodes", _LINE_PIECE, "its opcodes and the bytes of long lines")
+            pieces.append(self.stream.readline(_LINE_PIECE))
+        return b"".join(pieces)[:-1]
 
     def protocol(self) -> None:
         if (protocol := self.number(op.U8)) > HIGHEST_PROTOCOL:
             raise malformed(f"its protocol is {protocol}, and {HIGHEST_PROTOCOL} is the highest")
         if self._survey:
             self._survey.protocol = max(self._survey.protocol, protocol)
-
-    def frame_length(self) -> Any:
-        if self._survey:
-            self._survey.opcodes.add("FRAME")
-        return self.number(op.U64)
 
     def mark(self) -> None:
         self.below_marks.append(self.stack)
@@ -196,6 +198,8 @@ class _Machine:
                 self.memo.append(None)
             elif index > len(self.memo):
                 self.memo = dict(enumerate(self.memo))
+        if isinstance(self.memo, dict):
+            self._limits.spend("memory", footprint.MEMO_ENTRY, OBJECTS)
         self.memo[index] = self.stack[-1]
 
     def get(self, index: int) -> None:
@@ -210,8 +214,6 @@ class _Machine:
         if not isinstance(target, list | Object):
             raise malformed(f"a {type(target).__name__} cannot be appended to")
         (target.items if isinstance(target, Object) else target).extend(items)
-        plain = sum(map(PLAIN.__contains__, map(type, items)))
-        self._limits.spent[_OPCODES] -= self._limits.allow("listed", plain, "listed values")
 
     def set_items(self, items: list[Any]) -> None:
         target = self.stack[-1]

@@ -1,15 +1,16 @@
 """What a file's pickles are made of, as the machine that reads them meets it."""
 
-from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from typing import Any, Self
+from typing import Self
 
 from ptref.pickles import opcodes
 from ptref.pickles.inert import Global
 
-Step = Callable[[Any], object]
-
-_NAMES = {code: name for name, code in vars(opcodes).items() if isinstance(code, bytes)}
+_NAMES = {
+    code[0]: name
+    for name, code in vars(opcodes).items()
+    if isinstance(code, bytes) and code != opcodes.STOP
+}
 
 current: "ContextVar[PickleSurvey | None]" = ContextVar("survey", default=None)
 
@@ -29,16 +30,5 @@ class PickleSurvey:
     def __exit__(self, *_: object) -> None:
         current.reset(self._token)
 
-    def watching(self, steps: Mapping[bytes, Step]) -> dict[bytes, Step]:
-        """Each step takes note once, and then gives way to the plain one."""
-
-        def noting(opcode: bytes) -> Step:
-            def step(machine: Any) -> object:
-                self.opcodes.add(_NAMES[opcode])
-                watched[opcode] = steps[opcode]
-                return steps[opcode](machine)
-
-            return step
-
-        watched = {opcode: noting(opcode) for opcode in steps}
-        return watched
+    def note(self, codes: bytearray) -> None:
+        self.opcodes.update(_NAMES[code] for code in _NAMES.keys() & set(codes))

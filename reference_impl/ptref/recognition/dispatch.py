@@ -9,12 +9,15 @@ from ptref.checkpoint import archive, legacy, tar
 from ptref.checkpoint.cursors import ForwardCursor, SourceCursor
 from ptref.container.reader import ArchiveReader
 from ptref.errors import EndOfStreamError
-from ptref.limits import Limits
+from ptref.limits import Limits, past_limit
 from ptref.modules import archive as module_archive
 from ptref.modules.flatbuffer import reader as flatbuffer
 from ptref.recognition import formats, relatives
 from ptref.source import Source, Window
 from ptref.values.memory import Memory
+
+_MOST_LAYERS = 2  # A server may compress again what was compressed already.
+_OPCODES_PER_INNER_BYTE = 4
 
 Loaded = tuple[Any, list[Memory]]
 _Reader = Callable[[Source, Limits], tuple[Loaded, int]]
@@ -33,10 +36,12 @@ def identify(source: Source, limits: Limits, codecs: tuple[str, ...] = ()) -> Id
         if name := _format_of(head := source.read(0, min(source.size, length))):
             return Identified(name, source, codecs)
     if codec := formats.codec_of(head):
-        if len(codecs) >= limits.layers:
-            raise limits.refusal("layers", "the file is compressed again and again")
+        if len(codecs) == _MOST_LAYERS:
+            problem = f"the file is compressed again, past the limit of {_MOST_LAYERS} layers"
+            raise past_limit("layers", problem)
         if codecs:  # Python's decompressors are slow on input that gives no output.
-            limits.spend("inner_layer", source.size, "the bytes that are compressed twice")
+            work = _OPCODES_PER_INNER_BYTE * source.size
+            limits.spend("opcodes", work, "the work on bytes that are compressed twice")
         stream = codec.open(io.BufferedReader(Window(source)))
         return identify(rest(ForwardCursor(stream, limits)), limits, (*codecs, codec.name))
     raise formats.refusal(head)

@@ -10,6 +10,7 @@ from ptref.limits import Limits
 from ptref.source import PathOrStream, Source, open_source
 
 DISTRIBUTED_METADATA = "the .metadata file of a distributed checkpoint"
+SAVE_MEMORY, SAVES = 1 << 14, "the bytes that its saves take in memory"
 
 _BY_RECORD = {
     "model.json": "a TorchScript archive of the model.json kind, from before release 1.3",
@@ -60,7 +61,7 @@ def spans(source: Source, limits: Limits | None = None) -> list[tuple[int, int]]
     ends = [source.size]
     while ends[-1]:
         if limits:
-            limits.check("records", len(ends), "its archives")
+            limits.spend("memory", SAVE_MEMORY, SAVES)
         ends.append(_start_of_last(source, ends[-1]))
     return list(zip(ends[:0:-1] or [0], ends[-2::-1] or [0], strict=True))
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ptref.errors import FormatError
+from ptref.limits import Limits
+from ptref.runtime.limit_setting import limits_for
 from ptref.values import dtypes, views
 from ptref.values.tensor import AnyTensor, Tensor
 
@@ -42,12 +44,13 @@ class NestedTensor(AnyTensor):
     def dtype(self) -> str:
         return self.buffer.dtype
 
-    def unbind(self) -> list[Tensor]:
+    def unbind(self, limits: Limits | None = None) -> list[Tensor]:
         """Reads the sizes, but no element."""
         if not self.offsets.shape[0]:
             return []
-        views.check_repeats(self.offsets, self.sizes, self.strides)
-        views.check_parts(*self.sizes.shape)
+        limits = limits or limits_for()
+        views.check_repeats(limits, self.offsets, self.sizes, self.strides)
+        views.check_parts(limits, *self.sizes.shape)
         columns = (each.numpy().tolist() for each in (self.offsets, self.sizes, self.strides))
         storage, parts = self.buffer.storage, []
         for row in zip(*columns, strict=True):
@@ -71,11 +74,12 @@ class JaggedTensor(AnyTensor):
     def dtype(self) -> str:
         return self.values.dtype
 
-    def unbind(self) -> list[Tensor]:
+    def unbind(self, limits: Limits | None = None) -> list[Tensor]:
         """Reads the offsets, but no element."""
-        views.check_repeats(self.offsets, self.lengths or self.offsets)
-        longest = max(each.shape[0] for each in (self.offsets, self.lengths or self.offsets))
-        views.check_parts(longest, len(self.values.shape))
+        limits = limits or limits_for()
+        lists = [each for each in (self.offsets, self.lengths) if each is not None]
+        views.check_repeats(limits, *lists)
+        views.check_parts(limits, max(each.shape[0] for each in lists), len(self.values.shape))
         offsets = self.offsets.numpy().tolist()
         ends = offsets[1:]
         if self.lengths is not None:

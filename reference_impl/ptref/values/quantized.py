@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptref.errors import FormatError
+from ptref.limits import Limits
+from ptref.runtime.limit_setting import limits_for
 from ptref.values import dtypes, views
 from ptref.values.memory import Memory
 from ptref.values.storage import Storage
@@ -39,10 +41,10 @@ class QuantizedTensor(AnyTensor):
         unpacked = (packed[:, None] >> shifts & np.uint8((1 << bits) - 1)).ravel()
         return views.fetch(Memory.holding(unpacked), element.numpy, 0, self.shape, self.stride)
 
-    def dequantize(self) -> NDArray[np.float32]:
+    def dequantize(self, limits: Limits | None = None) -> NDArray[np.float32]:
         if not (integers := self.numpy()).size:
             return views.fetch(self.storage.memory, np.dtype("f4"), 0, self.shape, self.stride)
-        views.check_repeats(self)
+        views.check_repeats(limits or limits_for(), self)
         along = [-1 if axis == self.axis else 1 for axis in range(len(self.shape))]
         scale, zero_point = (np.reshape(each, along) for each in (self.scale, self.zero_point))
         with np.errstate(all="ignore"):  # Infinity is the answer to a scale that is too large.

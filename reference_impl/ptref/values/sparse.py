@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptref.errors import FormatError
-from ptref.limits import current
+from ptref.limits import Limits
+from ptref.runtime.limit_setting import limits_for
 from ptref.values import views
 from ptref.values.tensor import AnyTensor, Tensor
 
@@ -32,27 +33,27 @@ class SparseTensor(AnyTensor):
     def dtype(self) -> str:
         return self.values.dtype
 
-    def check(self) -> None:
+    def check(self, limits: Limits | None = None) -> None:
         """Refuse indices or values that do not fit the size. It reads only the indices."""
-        views.check_repeats(*self.indices)
+        views.check_repeats(limits or limits_for(), *self.indices)
         indices = [each.numpy() for each in self.indices]
         if any(index.dtype.kind != "i" for index in indices):  # numpy takes bools for a mask.
             raise _misfit("an index is no signed integer")
         (self._check_coo if self.layout == COO else self._check_compressed)(*indices)
 
-    def numpy(self) -> NDArray[Any]:
+    def numpy(self, limits: Limits | None = None) -> NDArray[Any]:
         """The dense array. Values at the same place are added."""
-        views.check_repeats(self.values, *self.indices)
+        limits = limits or limits_for()
+        views.check_repeats(limits, self.values, *self.indices)
         values, indices = self.values.numpy(), [each.numpy() for each in self.indices]
-        if math.prod(self.shape) * values.itemsize > (limits := current()).dense:
-            raise limits.refusal("dense", "the dense array is large")
-        self.check()
+        limits.check("memory", math.prod(self.shape) * values.itemsize, "the dense array's bytes")
+        self.check(limits)
         try:
             dense = np.zeros(self.shape, values.dtype)
             if self.layout == COO:
                 _add(dense, tuple(indices[0]), values)
                 return dense
-            views.check_parts(math.prod(indices[0].shape[:-1]), len(self.shape))
+            views.check_parts(limits, math.prod(indices[0].shape[:-1]), len(self.shape))
             for batch in np.ndindex(indices[0].shape[:-1]):
                 self._add_matrix(dense[batch], *(each[batch] for each in (*indices, values)))
         except (IndexError, ValueError, TypeError) as error:  # What numpy cannot hold, or add.

@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptref.errors import FormatError
-from ptref.limits import current
+from ptref.limits import Limits, past_limit
 from ptref.values.memory import BLOCK, Memory
 
-_FEW_DIMENSIONS = 8
+# Sizes are multiplied together, at a cost that grows with the square of their number.
+MOST_DIMENSIONS = 256
+
 _FEW_SHAPES = 256  # A model has thousands of tensors, and no more shapes than this.
-_INDEX_SIZE = 8
-_ELEMENTS_PER_PART = 16
+_BYTES_PER_ELEMENT = 32  # Work on an element takes as long as reading so many.
+_PART_MEMORY, _DIMENSION_MEMORY = 512, 64
 _INT64_LIMIT = 1 << 63
 
 Numbers = tuple[int, ...]
@@ -37,9 +39,9 @@ def contiguous_strides(shape: Sequence[int]) -> Numbers:
 
 def naturals(numbers: Any, what: str) -> tuple[int, ...]:
     if isinstance(numbers, (tuple, list)):
-        # Sizes are multiplied together, at a cost that grows with the square of their number.
-        if len(numbers) > _FEW_DIMENSIONS and len(numbers) > current().dimensions:
-            raise current().refusal("dimensions", f"a tensor has {len(numbers)} dimensions")
+        if len(numbers) > MOST_DIMENSIONS:
+            problem = f"a tensor has {len(numbers)} dimensions, past the limit of {MOST_DIMENSIONS}"
+            raise past_limit("dimensions", problem)
         for number in numbers:
             if type(number) is not int or not 0 <= number < _INT64_LIMIT:
                 break
@@ -84,19 +86,19 @@ def check_bounds(offset: int, shape: Sequence[int], stride: Sequence[int], avail
         raise FormatError("VIEW-BOUNDS", message)
 
 
-def check_repeats(*views: View) -> None:
+def check_repeats(limits: Limits, *views: View) -> None:
     """Before work on every element, of which small strides can make any number out of a few."""
     count = sum(math.prod(max(length, 1) for length in view.shape) for view in views)
     spanned = sum(min(extent(view.shape, view.stride), math.prod(view.shape)) for view in views)
-    if count > 2 * spanned + (limits := current()).expanded:
-        raise limits.refusal("expanded", "a view repeats its elements")
+    limits.spend("repeats", max(0, count - 2 * spanned), "the elements that its views repeat")
     # Any number of tensors can share these.
-    limits.spend("data", _INDEX_SIZE * count, "the bytes that its tensors go through")
+    limits.spend_data(_BYTES_PER_ELEMENT * count, "the bytes that its tensors go through")
 
 
-def check_parts(count: int, rank: int) -> None:
+def check_parts(limits: Limits, count: int, rank: int) -> None:
     """Before making so many tensors out of one."""
-    current().spend("records", count + count * rank // _ELEMENTS_PER_PART, "its tensors' parts")
+    memory = count * (_PART_MEMORY + rank * _DIMENSION_MEMORY)
+    limits.spend("memory", memory, "the bytes that its tensors' parts take in memory")
 
 
 def fetch(

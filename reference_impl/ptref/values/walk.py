@@ -6,20 +6,21 @@ looked at once, and then only the steps that lead to a tensor are walked.
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from ptref import collector
-from ptref.limits import current, past_limit
+from ptref.limits import Limits, past_limit
 from ptref.pickles.inert import PLAIN, Object
+from ptref.runtime.limit_setting import limits_for
 from ptref.values.composite import WrapperTensor
 from ptref.values.tensor import AnyTensor
 
-_CHARACTERS_PER_TENSOR = 256
-_ROWS, _SHORT_ROW = {list, tuple, set}, 16
-_REPEATS, _NAMES = "repeated steps", "characters of names"
+_CHARACTERS_PER_TENSOR, _CHARACTERS_PER_REPEAT = 256, 32
+_ROWS, _SHORT_ROW = {list, tuple, set, dict}, 16
+_TOO_MANY = "shared containers make too many paths"
 _MODULE_PARTS = ("_parameters", "_buffers", "_modules")
 NO_KEY = object()  # A step with this key adds nothing to the name.
 
@@ -40,32 +41,37 @@ class Holder:
 _CONTAINERS = (dict, list, tuple, set, frozenset, Object, AnyTensor, Holder)
 
 
-def tensors(value: Any) -> Iterator[tuple[str, AnyTensor]]:
+def tensors(value: Any, limits: Limits | None = None) -> Iterator[tuple[str, AnyTensor]]:
     """Each path to a tensor of any kind: the keys and indices on the way, joined by dots.
 
     An inert object's attributes count as keys, and a pickled nn.Module's tensors have the names
     that its state dict gives them. A path never enters a container that it is already in.
     """
-    return find(value, _steps)
+    return find(value, _steps, limits)
+
+
+def leading_to_tensors(value: Any) -> Collection[int]:
+    """The ids of the tensors that `tensors` finds, and of the containers on the way."""
+    return _graph(value, _steps).keys()
 
 
 @collector.paused()
-def find(value: Any, steps_of: Steps) -> Iterator[tuple[str, AnyTensor]]:
+def find(
+    value: Any, steps_of: Steps, limits: Limits | None = None
+) -> Iterator[tuple[str, AnyTensor]]:
     with contextlib.suppress(MemoryError):  # Leaving the block frees what the refusal needs.
-        return iter(_found(value, _graph(value, steps_of)))
+        return iter(_found(value, _graph(value, steps_of), limits or limits_for()))
     raise past_limit("memory", "the value has more containers than this process has memory for")
 
 
-def _found(value: Any, graph: Graph) -> list[tuple[str, AnyTensor]]:
-    limits = current()
-    spare_steps = limits.repeats - limits.spent[_REPEATS]
-    spare_characters = limits.names - limits.spent[_NAMES]
-    steps_left = spare_steps + sum(map(len, graph.values()))
-    most_characters = spare_characters + _CHARACTERS_PER_TENSOR * len(graph)
+def _found(value: Any, graph: Graph, limits: Limits) -> list[tuple[str, AnyTensor]]:
+    spare = limits.left("repeats")
+    steps_left = spare + sum(map(len, graph.values()))
+    most_characters = _CHARACTERS_PER_REPEAT * spare + _CHARACTERS_PER_TENSOR * len(graph)
     # All is spent until the walk has ended well, so that a refusal is not as slow the next time.
-    limits.spent[_REPEATS], limits.spent[_NAMES] = limits.repeats, limits.names
+    limits.spent["repeats"] += spare
     if _fewest_steps(graph, id(value), steps_left + 1) > steps_left:
-        raise _too_many()
+        raise limits.refusal("repeats", _TOO_MANY)
     found, characters = [], 0
     names: list[str] = []
     # For each container on the path: the steps left, and how many names and characters led to it.
@@ -76,25 +82,21 @@ def _found(value: Any, graph: Graph) -> list[tuple[str, AnyTensor]]:
             path.popitem()
             continue
         if steps_left < 0:  # Only cycles can make the count above too low.
-            raise _too_many()
+            raise limits.refusal("repeats", _TOO_MANY)
         steps_left -= 1
         key, child = step
         names[depth:] = added = [] if key is NO_KEY else [_name(key)]
         own = sum(len(name) + 1 for name in added)
         characters += own + length * isinstance(child, AnyTensor)
         if characters > most_characters:
-            raise limits.refusal("names", "the tensors have long names")
+            raise limits.refusal("repeats", "the tensors' names repeat long keys")
         if isinstance(child, AnyTensor):
             found.append((".".join(names), child))
         if graph[id(child)] and id(child) not in path:
             path[id(child)] = (iter(graph[id(child)]), len(names), length + own)
-    limits.spent[_REPEATS] -= min(max(0, steps_left), spare_steps)
-    limits.spent[_NAMES] -= min(most_characters - characters, spare_characters)
+    unused = min(max(0, steps_left), (most_characters - characters) // _CHARACTERS_PER_REPEAT)
+    limits.spent["repeats"] -= min(unused, spare)
     return found
-
-
-def _too_many() -> Exception:
-    return current().refusal("repeats", "shared containers repeat steps")
 
 
 def _graph(root: Any, steps_of: Steps) -> Graph:
@@ -104,7 +106,8 @@ def _graph(root: Any, steps_of: Steps) -> Graph:
     pending, leading = [root] if isinstance(root, _CONTAINERS) else [], []
     while pending:
         if id(value := pending.pop()) not in graph:
-            graph[id(value)] = [s for s in steps_of(value) if _may_lead_on(s[1])]
+            steps = () if _is_plain_row(value) else steps_of(value)
+            graph[id(value)] = [step for step in steps if _may_lead_on(step[1])]
             leading += [id(value)] if isinstance(value, AnyTensor) else []
             for _, child in graph[id(value)]:
                 holders[id(child)].append(id(value))
@@ -116,10 +119,15 @@ def _graph(root: Any, steps_of: Steps) -> Graph:
 
 
 def _may_lead_on(value: Any) -> bool:
-    """A file can have millions of short rows of numbers, and those are quick to see through."""
+    """A file can have millions of short rows, which need no place in the graph."""
     if type(value) in _ROWS and len(value) <= _SHORT_ROW:
-        return not PLAIN.issuperset(map(type, value))
+        return not _is_plain_row(value)
     return isinstance(value, _CONTAINERS)
+
+
+def _is_plain_row(value: Any) -> bool:
+    items = value.values() if type(value) is dict else value
+    return type(value) in _ROWS and PLAIN.issuperset(map(type, items))
 
 
 def _fewest_steps(graph: Graph, root: int, enough: int) -> int:
