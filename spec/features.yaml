@@ -215,6 +215,12 @@
 - id: tensors.flatbuffer.bare
   op: tensors
   summary: Flatbuffer modules without sources.
+- id: tensors.lowered
+  op: tensors
+  summary: Modules with classes outside __torch__, such as those that were lowered to a backend.
+- id: tensors.early-lite
+  op: tensors
+  summary: Lite files of bytecode 3, and the first of bytecode 5, which the lite interpreter no longer opens.
 - id: tensors.cpp-pickle
   op: tensors
   summary: Checkpoints as torch::pickle_save writes them.
@@ -514,6 +520,12 @@
 - id: module.bare
   op: read_module
   summary: Flatbuffer modules without sources.
+- id: module.lowered
+  op: read_module
+  summary: Classes outside __torch__, such as those of a module that was lowered to a backend.
+- id: module.early-lite
+  op: read_module
+  summary: Lite files of bytecode 3, and the first of bytecode 5, which the lite interpreter no longer opens.
 - id: module.types
   op: read_module
   summary: Each list and dict has its type, and tuples are told from lists.
@@ -598,6 +610,9 @@
 - id: resave.objects
   op: write_module
   summary: Enums, instances of other classes, and objects that have a __setstate__.
+- id: resave.lowered
+  op: write_module
+  summary: Classes outside __torch__, such as those of a module that was lowered to a backend.
 - id: resave.dtypes
   op: write_module
   summary: Every other dtype.

@@ -42,6 +42,10 @@ parts:
     - {label: tensor-constants, why: A function numbers its constants in its own way., value: *frozen}
     - {label: loop, why: "A jump goes backwards, and an operator has no overload.", value: *looping}
     - {label: setstate, why: "There are two functions, of a class other than the root's.", value: *stateful}
+  - &early
+    - {label: version-3, rule: LITE-UNNUMBERED, why: The bytecode starts with its first function., module: {bytecode_version: 3}}
+    - {label: version-3-without-types, rule: LITE-UNNUMBERED, why: Release 1.4 wrote four tables., module: {bytecode_version: 3, habits: [old]}}
+    - {label: version-5-early, rule: LITE-EARLY, why: The bytecode's keys start with their folder., module: {bytecode_version: 5, habits: [early]}}
   - &bytecode [{format: lite, rule: LITE-LAYOUT}, {format: flatbuffer, rule: FLAT-FUNCTION}]
 
 tensors:
@@ -59,7 +63,24 @@ tensors:
     file: {format: lite, module: {bytecode_version: 4}}
     value: *frozen
 
+  - id: tensor/lite/$label
+    since: 0.2.0
+    for: *early
+    rules: [LITE-MODULE]
+    why: $why
+    file: {format: lite, module: $module}
+    value: *frozen
+
 read_module:
+  - id: module/lite/$label
+    since: 0.2.0
+    for: *early
+    rules: [$rule]
+    why: $why
+    file: {format: lite, module: $module}
+    calls: [{call: bytecode_version}, {call: operators}]
+    value: *frozen
+
   - id: module/$format/functions-$label
     for: {kind: *bytecode, row: *programs}
     rules: [$rule]

@@ -6,3 +6,4 @@ known_failures: known-failures.yaml
 claims: ["module.*", "resave.*", "flat.*", "cpp.*", "save-cpp.*"]
 disclaims:
   - module.bare # torch::jit::load needs the sources.
+  - module.early-lite # The lite interpreter no longer opens them.

@@ -8,3 +8,4 @@ disclaims:
   - module.script # It needs bytecode.
   - module.roles # It reads no declarations.
   - module.filter
+  - module.early-lite # It no longer opens them.

@@ -21,6 +21,7 @@ disclaims:
   - tensors.outsiders # It refuses them.
   - tensors.first-archives # It no longer reads them.
   - tensors.flatbuffer.bare # torch.jit.load needs the sources.
+  - module.early-lite # The lite interpreter no longer opens them.
   # The rest only C++ can reach; see the libtorch and libtorch-api adapters.
   - module.bare
   - module.objects

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ptconform.building.archives import needs as archive_needs
 from ptconform.building.archives.needs import BULKY_BYTES
-from ptconform.building.recipe import Form
+from ptconform.building.recipe import UNNUMBERED, Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import USUAL_EXTENSIONS, ZIP64_BYTES, feature_by_format
 from ptconform.values import value_needs
@@ -64,7 +64,8 @@ def form_features(form: Form, file_name: str, *, sound: bool) -> set[str]:
         "big-endian": form.big_endian,
         "compressed": form.compress,
         "script.old": "old" in form.module.habits,
-        "flatbuffer.bare": "no-sources" in form.module.habits,
+        "flatbuffer.bare": "no-sources" in form.module.habits or form.module.without_sources,
+        "early-lite": "early" in form.module.habits or form.module.bytecode_version == UNNUMBERED,
         "any-name": not file_name.endswith(USUAL_EXTENSIONS),
         "alignments": archive.alignment != 64,
         "older": sound and form.format == "zip" and (form.keys or form.without or archive.omit),

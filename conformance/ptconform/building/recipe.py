@@ -24,6 +24,7 @@ ModuleHabit = Literal[
     "no-debug",
     "old",
     "debug-handles",
+    "early",
     "no-sources",
     "unmerged",
     "shared-entries",
@@ -41,6 +42,7 @@ else:  # So that a misspelt format is refused at its place in the file.
     FormatName = Literal[tuple(feature_by_format())]
 Codec = Literal["gzip", "bz2", "xz"]
 AS_PYTORCH = Archive()
+UNNUMBERED = 3  # The bytecode version of a file that states none (LITE-UNNUMBERED).
 ALL_OTHERS = "*"  # Among an archive's records, it stands for those of the checkpoint.
 
 
@@ -60,6 +62,7 @@ class ModuleForm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, 
     bytecode_version: int | None = None
     operator_version: int = 1
     code: dict[str, str] = field(default_factory=dict)  # Text of the sources, and its replacement.
+    without_sources: tuple[str, ...] = ()  # Qualifiers whose sources are left out.
     bytecode: str | None = None  # A line for what bytecode.pkl holds.
     alignment: Literal[8, 16, 32, 64] = 32
     tables: tuple[TableEdit, ...] = ()

@@ -1,5 +1,6 @@
 """The features that a loader needs for a file, told from its bytes."""
 
+import re
 from collections.abc import Iterator
 
 from ptconform.catalog.features import (
@@ -14,7 +15,8 @@ from ptconform.examining.opening import Opened, Save, module_of
 from ptconform.judging.writer_rules.breach import Breach
 from ptconform.judging.writer_rules.written import Written
 from ptconform.values import value_needs
-from ptref import ArchiveReader
+from ptconform.values.parts import all_parts
+from ptref import ArchiveReader, Module, ScriptObject
 from ptref.container import layout, names, padding
 
 _USUAL_VERSION = 3
@@ -55,7 +57,8 @@ def of(opened: Opened, save: Save, form: Written | Breach | None, broken: set[st
     """Those of the op `tensors`, for a save with a value, which breaks the rules `broken`."""
     module = module_of(save)
     applies = {
-        "flatbuffer.bare": save.format == "flatbuffer" and module and not module.sources,
+        "flatbuffer.bare": save.format == "flatbuffer" and module and _lacks_sources(module),
+        "early-lite": save.archive and module and _is_early_lite(module, save.archive),
         "script.old": save.archive and module and save.archive.version == 1,
         "compressed": opened.codecs,
         "any-name": not opened.name.endswith(USUAL_EXTENSIONS),
@@ -75,6 +78,18 @@ def of(opened: Opened, save: Save, form: Written | Breach | None, broken: set[st
 def is_big_endian(save: Save) -> bool:
     archive = save.archive
     return bool(archive and archive.has("byteorder") and archive.get("byteorder") == b"big")
+
+
+def _lacks_sources(module: Module) -> bool:
+    """Whether it has none, or none for the class of some object."""
+    objects = (part for part in all_parts(module) if isinstance(part, ScriptObject))
+    return not module.sources or any(each.stored_keys for each in objects)
+
+
+def _is_early_lite(module: Module, archive: ArchiveReader) -> bool:
+    """Later files of the version 5 end each key of a constant in ".storage"."""
+    numbered = (name for name in archive.names() if re.fullmatch("constants/[0-9]+", name))
+    return module.bytecode_version == 3 or (module.bytecode_version == 5 and any(numbered))
 
 
 def _of_pickles(save: Save) -> Iterator[str]:

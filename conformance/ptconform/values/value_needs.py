@@ -129,4 +129,10 @@ def _of_module(module: Module) -> set[str]:
                 found.add("script.values")
         if isinstance(part, OpaqueObject | ScriptEnum) or not getattr(part, "is_module", True):
             found.add("script.objects")
+        if isinstance(part, ScriptObject | OpaqueObject | ScriptEnum) and _is_outside(part):
+            found.add("lowered")
     return found
+
+
+def _is_outside(value: ScriptObject | OpaqueObject | ScriptEnum) -> bool:
+    return value.class_name is not None and not value.class_name.startswith("__torch__.")

@@ -12,8 +12,8 @@ from ptref.errors import FormatError
 from ptref.limits import Limits
 from ptref.modules import bytecode, declaring
 from ptref.modules.declarations import Classes, count_lines
-from ptref.modules.dialect import ScriptValues
-from ptref.modules.model import Module, OpaqueObject, ScriptObject
+from ptref.modules.dialect import BytecodeValues, ScriptValues
+from ptref.modules.model import Module, OpaqueObject, ScriptObject, is_module
 from ptref.modules.pickler import ScriptPickler, Storages
 from ptref.source import PathOrStream, Source
 from ptref.values.composite import MetaTensor
@@ -86,7 +86,7 @@ class _Pickles:
 
     def root(self) -> ScriptObject | OpaqueObject:
         with self._opened(PICKLE, "data/") as (root, _):
-            if not isinstance(root, OpaqueObject) and not getattr(root, "is_module", False):
+            if not isinstance(root, OpaqueObject) and not is_module(root):
                 raise FormatError("SCRIPT-ROOT", f"{PICKLE} holds no module")
             found: ScriptObject | OpaqueObject = root
             return found
@@ -109,7 +109,8 @@ class _Pickles:
     def _opened(self, name: str, folder: str) -> Iterator[tuple[Any, ScriptValues]]:
         """A refusal of what the pickle holds is at its first byte."""
         offset = self._archive.offset(name)
-        values = ScriptValues(self._records, folder, self._classes, offset)
+        meaning = BytecodeValues if name == _BYTECODE else ScriptValues
+        values = meaning(self._records, folder, self._classes, offset)
         value = self._records.unpickle(name, values)
         try:
             if values.unbuilt:
@@ -163,7 +164,7 @@ def _pickled(
     if version is not None:
         storages = folders["constants/" if shares else "bytecode/"]
         pickles[_BYTECODE] = pickler(storages, suffix).dump(
-            bytecode.tables(version, module.functions)
+            bytecode.tables(version, module.functions, module.version)
         )
         if any(function.debug_handles for function in module.functions):
             pickles[_HANDLES] = pickler({}).dump(bytecode.handle_tables(module.functions))

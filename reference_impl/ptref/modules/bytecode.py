@@ -11,12 +11,19 @@ from ptref.values.typed import ScriptList
 READABLE = range(3, 10)
 FIRST_SHARING_CONSTANTS = 5  # Before it, the tensors are under bytecode/.
 
-_UNSTATED = 3  # The version of a file that states none.
+_UNSTATED = 3  # The version of a file that states none (LITE-UNNUMBERED).
 _HANDLES_VERSION = 8
 
 
 def _malformed(problem: str) -> FormatError:
     return FormatError("LITE-MALFORMED", f"the bytecode is malformed: {problem}")
+
+
+def _name_of(pair: Any) -> str | None:
+    match pair:
+        case tuple((str(name), _)):
+            return name
+    return None
 
 
 class _Parser:
@@ -32,7 +39,7 @@ class _Parser:
     def fields(self, table: Any, *names: str) -> list[Any]:
         """The values of the first pairs, which must have these names."""
         pairs = self.items(table, f"the table of {names[0]}")[: len(names)]
-        if [p[0] if isinstance(p, tuple) and len(p) == 2 else None for p in pairs] != [*names]:
+        if tuple(map(_name_of, pairs)) != names:
             raise _malformed(f"a table does not start with {', '.join(names)}")
         return [value for _, value in pairs]
 
@@ -49,9 +56,11 @@ class _Parser:
             raise _malformed("an argument's name or type is no text")
         return tuple(found)
 
-    def function(self, entry: Any) -> Function:
+    def function(self, entry: Any, version: int) -> Function:
         match entry:
-            case str(name), code, *schema if len(schema) < 2:
+            case str(name), tuple(code), *schema if len(schema) < 2:
+                if version == _UNSTATED and len(code) == 4:  # Release 1.4 has no types.
+                    code = (*code[:3], ("types", ()), code[3])
                 names = ("instructions", "operators", "constants", "types", "register_size")
                 steps, operators, constants, types, registers = self.fields(code, *names)
             case _:
@@ -83,7 +92,7 @@ def parse(value: Any, budget: Budget) -> tuple[int, list[Function]]:
         shown = version if abs(version) < 1 << 63 else "of more than 63 bits"
         message = f"the bytecode has the version {shown}; {READABLE[0]} to {READABLE[-1]} are known"
         raise FormatError("LITE-VERSION", message)
-    return version, [parser.function(entry) for entry in entries[is_stated:]]
+    return version, [parser.function(entry, version) for entry in entries[is_stated:]]
 
 
 def add_handles(functions: list[Function], value: Any, budget: Budget) -> None:
@@ -92,7 +101,7 @@ def add_handles(functions: list[Function], value: Any, budget: Budget) -> None:
     entries = [each for each in parser.items(value, "the debug handles") if type(each) is not int]
     for function, entry in zip(functions, entries, strict=False):
         match entry:
-            case function.name, (("function_debug_handles", (list(handles),)),):
+            case str(function.name), ((str("function_debug_handles"), (list(handles),)),):
                 budget.spend(len(handles))
                 if all(type(each) is int for each in handles):
                     function.debug_handles = tuple(handles)
@@ -100,8 +109,11 @@ def add_handles(functions: list[Function], value: Any, budget: Budget) -> None:
         raise _malformed(f"{function.name[:200]!r} has no list of debug handles")
 
 
-def tables(version: int, functions: list[Function]) -> tuple[Any, ...]:
-    return (*[version] * (version != _UNSTATED), *map(_entry, functions))
+def tables(version: int, functions: list[Function], archive_version: int) -> tuple[Any, ...]:
+    if version != _UNSTATED:
+        return (version, *(_entry(each, with_types=True) for each in functions))
+    is_after_1_4 = archive_version > 1
+    return tuple(_entry(each, with_types=is_after_1_4 or bool(each.types)) for each in functions)
 
 
 def handle_tables(functions: list[Function]) -> tuple[Any, ...]:
@@ -110,7 +122,7 @@ def handle_tables(functions: list[Function]) -> tuple[Any, ...]:
     return (_HANDLES_VERSION, *zip((each.name for each in functions), named, strict=True))
 
 
-def _entry(function: Function) -> tuple[Any, ...]:
+def _entry(function: Function, *, with_types: bool) -> tuple[Any, ...]:
     operators = (each[: 2 if each.arguments is None else 3] for each in function.operators)
     code = {
         "instructions": tuple(map(tuple, function.instructions)),
@@ -119,6 +131,8 @@ def _entry(function: Function) -> tuple[Any, ...]:
         "types": tuple(function.types),
         "register_size": function.register_size,
     }
+    if not with_types:
+        del code["types"]
     if function.arguments is None:
         return function.name, tuple(code.items())
     both = {"arguments": function.arguments, "returns": function.returns}

@@ -48,11 +48,11 @@ class Classes:
     """Each source is parsed when one of its classes is first asked for."""
 
     def __init__(self, sources: Mapping[str, str]) -> None:
-        self._sources = sources
+        self._sources = {_dotted(qualifier): text for qualifier, text in sources.items()}
         self._parsed: dict[str, dict[str, Declaration]] = {}
 
     def find(self, class_name: str) -> Declaration | None:
-        qualifier, _, name = class_name.rpartition(".")
+        qualifier, _, name = _dotted(class_name).rpartition(".")
         if qualifier not in self._parsed:
             self._parsed[qualifier] = parse(self._sources.get(qualifier, ""))
         return self._parsed[qualifier].get(name)
@@ -77,6 +77,11 @@ class Classes:
         attributes = {name: state[name] for name in declared.types}
         roles = (declared.parameters, declared.buffers)
         return ScriptObject(attributes, *roles, class_name, declared.base == "Module")
+
+
+def _dotted(name: str) -> str:
+    """A slash leads to the same record as a dot (SCRIPT-QUALIFIER)."""
+    return name.replace("/", ".")
 
 
 def count_lines(sources: Mapping[str, str], limits: Limits) -> None:

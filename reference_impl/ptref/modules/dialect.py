@@ -12,20 +12,17 @@ from ptref.values.meaning import storage_dtype
 from ptref.values.memory import Memory
 from ptref.values.storage import Storage
 
-_CODE = "__torch__"  # Every class of a module's code is within this.
+_USUAL_QUALIFIER = "__torch__"
 _META_STORAGE = Global("torch", "Storage")
 _META_TENSOR = Global("torch._utils", "_rebuild_meta_tensor_no_storage")
 
 
-def _is_class(callee: Any) -> bool:
-    return isinstance(callee, Global) and callee.module.partition(".")[0] == _CODE
-
-
 class ScriptValues(ArchiveValues):
-    """`offset` is that of the pickle."""
+    """`folder` has the pickle's storages, and `offset` is that of the pickle."""
 
     def __init__(self, records: Records, folder: str, classes: Classes, offset: int) -> None:
-        super().__init__(records, folder)
+        super().__init__(records, "")
+        self._own_folder = folder
         self.unbuilt: set[Object] = set()
         self._classes = classes
         self._offset = offset
@@ -37,9 +34,16 @@ class ScriptValues(ArchiveValues):
         match identifier:
             case _, _, _, _, _, None:  # As the legacy stream has it (SCRIPT-OLD).
                 identifier = identifier[:5]
-            case "storage", cls, _, "meta", _:  # Its record is empty, whatever its count.
+        match identifier:
+            case str("storage"), cls, _, str("meta"), _:  # Its record is empty, whatever its count.
                 return Object(_META_STORAGE, (storage_dtype(cls) or "uint8",))
-        return super().persistent(identifier)
+            case str(tag), cls, str() | int() as key, device, count:
+                return super().persistent((tag, cls, self.record_name(key), device, count))
+        message = "a persistent id is not (storage, class, key, device, count)"
+        raise FormatError("STORAGE-ID", message)
+
+    def record_name(self, key: str | int) -> str:
+        return f"{self._own_folder}{key}"
 
     def fits(self, size: int, count: int, element: DType) -> bool:
         return size // element.size == count  # SCRIPT-REST
@@ -54,20 +58,27 @@ class ScriptValues(ArchiveValues):
             case Object() as storage, _, *rest if storage.callable is _META_STORAGE:
                 if str(callee) == "torch._utils._rebuild_tensor_v2":
                     callee, args = _META_TENSOR, (Global("torch", storage.args[0]), *rest[:3])
-        value = super().call(callee, args, new=new)
-        if isinstance(value, Object):
-            if not (new and _is_class(callee)):
-                message = f"a module's pickle cannot call {value.name[:200]!r}"
-                raise FormatError("SCRIPT-UNDECLARED", message)
-            self.unbuilt.add(value)
+        if new and self._is_class(callee):
+            self.unbuilt.add(made := Object(callee, args, new=True))
+            return made
+        if isinstance(value := super().call(callee, args, new=new), Object):
+            message = f"the code declares no {value.name[:200]!r} that the pickle could call"
+            raise FormatError("SCRIPT-UNDECLARED", message)
         return value
 
     def call_on(self, callee: Global | Object, value: Any) -> ScriptEnum:
         """An enum is its class called on the bare value (SCRIPT-ENUM)."""
-        is_enum = _is_class(callee) and self._classes[str(callee)].base == "Enum"
+        is_enum = self._is_class(callee) and self._classes[str(callee)].base == "Enum"
         if not is_enum or type(value) not in (int, float, str):
             super().call_on(callee, value)
         return ScriptEnum(str(callee), value)
+
+    def _is_class(self, callee: Global | Object) -> bool:
+        """The code can declare one under any qualifier (SCRIPT-QUALIFIER)."""
+        return isinstance(callee, Global) and (
+            callee.module.partition(".")[0] == _USUAL_QUALIFIER
+            or self._classes.find(callee.dotted) is not None
+        )
 
     def build(self, target: Any, state: Any) -> Any:
         if not isinstance(target, Object):
@@ -78,3 +89,9 @@ class ScriptValues(ArchiveValues):
             self.budget.spend(len(made.attributes))
             made.offset = self._offset
         return made
+
+
+class BytecodeValues(ScriptValues):
+    def record_name(self, key: str | int) -> str:
+        """The first files of version 5 have the record's whole name for a key (LITE-EARLY)."""
+        return key if isinstance(key, str) and "/" in key else super().record_name(key)

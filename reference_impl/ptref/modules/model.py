@@ -81,8 +81,10 @@ class ScriptObject(walk.Holder):
         self.attributes[name] = stored
         # A recurrent layer runs from this list, which PyTorch's own layers keep in step too.
         names, weights = map(self.attributes.get, ("_flat_weights_names", "_flat_weights"))
-        if isinstance(names, list) and isinstance(weights, list) and name in names[: len(weights)]:
-            weights[names.index(name)] = stored
+        if isinstance(names, list) and isinstance(weights, list):
+            for index, each in enumerate(names[: len(weights)]):
+                if isinstance(each, str) and each == name:
+                    weights[index] = stored
 
     def keys(self) -> list[str]:
         return list(self.attributes)
@@ -117,6 +119,10 @@ class ScriptObject(walk.Holder):
 _KIND_NAMES: dict[type, str] = {ScriptObject: "submodule", AnyTensor: "tensor", Tensor: "tensor"}
 
 
+def is_module(value: Any) -> bool:
+    return isinstance(value, ScriptObject) and value.is_module
+
+
 def _stored(value: Any) -> Any:
     return Tensor.from_numpy(value) if isinstance(value, np.ndarray) else value
 
@@ -125,7 +131,7 @@ def _state_steps(holder: Any) -> Iterable[walk.Step]:
     if not isinstance(holder, ScriptObject):
         return ()
     own = ((name, holder.attributes.get(name)) for name in holder.parameters + holder.buffers)
-    children = (step for step in holder.steps() if getattr(step[1], "is_module", False))
+    children = (step for step in holder.steps() if is_module(step[1]))
     return [*(step for step in own if isinstance(step[1], AnyTensor)), *children]
 
 

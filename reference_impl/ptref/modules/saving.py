@@ -6,7 +6,7 @@ from typing import Any
 from ptref.modules import archive, bytecode, declaring
 from ptref.modules.declarations import Classes
 from ptref.modules.flatbuffer import writer as flatbuffer
-from ptref.modules.model import Module, OpaqueObject, ScriptObject
+from ptref.modules.model import Module, OpaqueObject, ScriptObject, is_module
 from ptref.source import PathOrStream
 from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor
@@ -30,7 +30,7 @@ def save(value: Any, target: PathOrStream) -> None:
 def _check(module: Module) -> None:
     if module.format not in _WRITERS:
         raise declaring.refusal(f"expected a format of {', '.join(_WRITERS)}: {module.format!r}")
-    if not isinstance(module.root, OpaqueObject) and not getattr(module.root, "is_module", False):
+    if not isinstance(module.root, OpaqueObject) and not is_module(module.root):
         raise declaring.refusal("the root must be a ScriptObject that is a module")
     for field, kind, what in (
         ("extra_files", bytes | bytearray | memoryview, "bytes"),

@@ -7,7 +7,7 @@ from ptconform.building.archives.recipe import Record
 from ptconform.building.checkpoints.pickling import Stored
 from ptconform.building.formats.interface import Format
 from ptconform.building.modules.records import module_archive, pickled
-from ptconform.building.recipe import Form
+from ptconform.building.recipe import UNNUMBERED, Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.files.sparse import SparseFile
 from ptref import Function, Module
@@ -27,7 +27,13 @@ def _constants_and_bytecode(module: Module, form: Form) -> Iterator[Record]:
     constants: dict[Memory, Stored] = {}
     folder = "constants" * (version >= _FIRST_SHARING)
     yield from pickled("constants", module.constants, form, constants, folder)
-    tables = (version, *(_entry(each, version) for each in module.functions))
+    tables: tuple[Any, ...] = (version, *(_entry(each, version) for each in module.functions))
+    if version == UNNUMBERED:
+        absent = "types" if "old" in form.module.habits else None
+        tables = tuple(
+            (name, tuple(pair for pair in code if pair[0] != absent))
+            for name, code, _ in tables[1:]
+        )
     tables = evaluate(form.module.bytecode).value if form.module.bytecode else tables
     yield from pickled("bytecode", tables, form, constants if folder else {}, folder)
 

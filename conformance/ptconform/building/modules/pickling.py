@@ -58,9 +58,12 @@ def _pairs(mapping: dict[Any, Any]) -> Opcodes:
 class ScriptDialect(Dialect):
     """Several pickles can keep their storages in one `stored`."""
 
-    def __init__(self, form: Form, stored: dict[Memory, Stored], suffix: str = "") -> None:
+    def __init__(
+        self, form: Form, stored: dict[Memory, Stored], suffix: str = "", prefix: str = ""
+    ) -> None:
+        """`suffix` ends each new key. `prefix` starts a key only in this pickle's ids."""
         super().__init__(form)
-        self._form, self._stored, self._suffix = form, stored, suffix
+        self._form, self._stored, self._suffix, self._prefix = form, stored, suffix, prefix
         self._is_old = "old" in form.module.habits
         self._canonical: dict[Any, Any] = {}  # Equal texts are one in the memo, and so are ids.
         self.writers |= dict.fromkeys(
@@ -162,7 +165,8 @@ class ScriptDialect(Dialect):
     def _identifier(self, tensor: Tensor | QuantizedTensor) -> Any:
         storage, dtype = tensor.storage, all_dtypes()[tensor.dtype]
         cls = Global("torch", str(dtype.storage or dtype.cpp_storage))
-        key, count = self._store(storage, dtype.name).key, storage.memory.size // dtype.size
+        key = f"{self._prefix}{self._store(storage, dtype.name).key}"
+        count = storage.memory.size // dtype.size
         parts = _marked("storage", cls, key, storage.device, count, *[None] * self._is_old)
         return self._canonical.setdefault((key, cls), _Loaded(Opcodes((parts, op.BINPERSID))))
 

@@ -38,7 +38,9 @@ def edited_sources(module: Module, form: ModuleForm) -> dict[str, str]:
         if not any(old in text for text in sources.values()):
             raise ValueError(f"no source has the text {old!r}")
         sources = {name: text.replace(old, new) for name, text in sources.items()}
-    return sources
+    if absent := set(form.without_sources) - sources.keys():
+        raise ValueError(f"no source has the qualifier {min(absent)!r}")
+    return {name: text for name, text in sources.items() if name not in form.without_sources}
 
 
 def module_archive(value: Any, form: Form, folder: str, code_parts: _CodeParts) -> SparseFile:
@@ -51,8 +53,10 @@ def pickled(
     name: str, value: Any, form: Form, stored: dict[Memory, Stored], folder: str = ""
 ) -> Iterator[Record]:
     """The storages that are new to `stored`, and then the pickle."""
-    known, shares = len(stored), folder == "constants"
-    pickle = ScriptDialect(form, stored, ".storage" * shares).dump(value)
+    is_early = "early" in form.module.habits
+    known, suffix = len(stored), ".storage" * (folder == "constants" and not is_early)
+    prefix = f"{folder}/" * (name == "bytecode" and is_early)
+    pickle = ScriptDialect(form, stored, suffix, prefix).dump(value)
     yield from (each.record(f"{folder or name}/", form) for each in [*stored.values()][known:])
     yield Record(name=f"{name}.pkl", hex=pickle.hex())
 

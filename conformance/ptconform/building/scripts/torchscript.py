@@ -122,16 +122,21 @@ def module(root: Any, *, code: dict[str, str] | None = None, **fields: Any) -> M
     return made
 
 
+def _qualified(name: str) -> str:
+    """A name is within `__torch__`, unless it starts with a dot."""
+    return name[1:] if name.startswith(".") else f"__torch__.{name}"
+
+
 def _instance(
     name: str, attributes: dict[str, Any], parameters: Any = (), buffers: Any = (), **rest: Any
 ) -> Instance:
     stored = {key: typed(each) for key, each in attributes.items()}
-    return Instance(stored, (*parameters,), (*buffers,), f"__torch__.{name}", **rest)
+    return Instance(stored, (*parameters,), (*buffers,), _qualified(name), **rest)
 
 
 def _member(name: str, members: dict[str, Any], chosen: str) -> Member:
     body = "".join(f"  {key} = {json.dumps(value)}\n" for key, value in members.items())
-    return Member(f"__torch__.{name}", members[chosen], body)
+    return Member(_qualified(name), members[chosen], body)
 
 
 def _typed(container: Any, kind: str) -> ScriptList | ScriptDict:
@@ -144,7 +149,7 @@ def _function(name: str, steps: str, arguments: Any, returns: str, **fields: Any
     """`steps` is such as "STOREN 1 2; RET", with x and n where they are not 0."""
     rows = ([*step.split(), "0", "0"][:3] for step in steps.split(";"))
     made = Function(
-        f"__torch__.{name}",
+        _qualified(name),
         tuple(Instruction(o, int(x), int(n)) for o, x, n in rows),
         **fields,
     )
@@ -195,7 +200,7 @@ def without_sources(whole: Module) -> Module:
 BY_HAND: dict[str, Any] = {
     "module": module,
     "instance": _instance,
-    "stateful": lambda name, state, body="": Stateful(f"__torch__.{name}", typed(state), body),
+    "stateful": lambda name, state, body="": Stateful(_qualified(name), typed(state), body),
     "member": _member,
     "typed": _typed,
     "function": _function,

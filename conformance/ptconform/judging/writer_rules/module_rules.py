@@ -31,9 +31,14 @@ _GLOBALS = {
 }
 _TYPE_WORDS = {
     "Tensor", "int", "float", "bool", "str", "complex", "None", "NoneType", "Device", "Any",
-    "number", "torch.Tensor",
+    "number", "torch.Tensor", "Generator", "Stream", "Capsule",
 }
-_GENERIC_WORDS = {"List", "Dict", "Tuple", "Optional", "Union", "list", "dict", "tuple"}
+_GENERIC_WORDS = {
+    "List", "Dict", "Tuple", "Optional", "Union", "list", "dict", "tuple", "Future", "Await",
+    "RRef",
+}
+# The unpickler has its own meaning for every name in these, and looks for no class.
+_RESERVED_QUALIFIERS = ("torch", "__main__")
 _KEYWORDS = {
     "False", "None", "NoneType", "True", "Ellipsis", "and", "as", "assert", "break", "class",
     "continue", "def", "del", "elif", "else", "for", "global", "if", "import", "in", "is", "not",
@@ -52,8 +57,10 @@ _TYPE_WORD = re.compile(r"([^\s\[\](),]+) *(\[?)")
 
 def of_archive(archive: ptref.ArchiveReader, module: ptref.Module | None) -> Iterator[Breach]:
     rule = "MODULE-LOADABLE" if module else "CPP-SAVE-PICKLE"
+    classes = Classes(module.sources if module else {})
     for name in filter(archive.has, ("data.pkl", "constants.pkl", "bytecode.pkl")):
-        problems, offset = list(_pickle_problems(pickle := archive.get(name))), archive.offset(name)
+        pickle, offset = archive.get(name), archive.offset(name)
+        problems = list(_pickle_problems(pickle, classes))
         if not problems:
             followed = follow(pickle)
             problems = followed.problems
@@ -106,7 +113,7 @@ def misordered(
             yield Breach("MODULE-ORDER", quoted(name), detail, offset)
 
 
-def _pickle_problems(pickle: bytes) -> Iterator[str]:
+def _pickle_problems(pickle: bytes, classes: Classes) -> Iterator[str]:
     storages = {f"torch {each.storage or each.cpp_storage}" for each in all_dtypes().values()}
     if not pickle.startswith(b"\x80\x02"):
         yield "a pickle that does not start with protocol 2"
@@ -116,7 +123,10 @@ def _pickle_problems(pickle: bytes) -> Iterator[str]:
         elif opcode == "LONG1" and pickle[position + 1] != 8:
             yield "a LONG1 of other than 8 bytes"
         elif opcode == "GLOBAL" and argument not in _GLOBALS | storages:
-            is_known = argument.startswith(("__torch__", "torch.jit._pickle "))
+            qualifier, _, name = argument.rpartition(" ")
+            is_known = argument.startswith(("__torch__", "torch.jit._pickle ")) or (
+                qualifier not in _RESERVED_QUALIFIERS and classes.find(f"{qualifier}.{name}")
+            )
             yield from [f"the global {quoted(argument)}"] * (not is_known)
 
 

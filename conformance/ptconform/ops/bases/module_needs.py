@@ -17,6 +17,8 @@ _COARSER = {
     "old": "script.old",
     "flatbuffer": "flatbuffer",
     "bare": "flatbuffer.bare",
+    "lowered": "lowered",
+    "early-lite": "early-lite",
 }
 _CATEGORY = {f"tensors.{name}": key for key, names in _COARSER.items() for name in names.split()}
 

@@ -21,7 +21,7 @@ _GROUPS = {
     "Other pickle protocols and picklers": "protocol-* python2 *-pickle",
     "Archives of older releases": "old-* older first-archives",
     "Legacy stream and tar": "legacy storage-views tar",
-    "Weights of TorchScript and mobile modules": "script* lite flatbuffer*",
+    "Weights of TorchScript and mobile modules": "script* lite flatbuffer* lowered early-lite",
     "Re-zipped, compressed and foreign files": "compressed deflate no-crc alignments extra-records "
     "foreign comment loose outsiders like-pytorch",
     "ZIP64": "*zip64",

@@ -75,6 +75,8 @@ class _Reader:
         state = self._ref(root, "state_obj")
         if not isinstance(state, ScriptObject | OpaqueObject):
             raise root.refusal("FLAT-MALFORMED", "state_obj", "the module's state is no object")
+        with _placed(root):
+            self._check_declared(state)
         return Module(
             state,
             "flatbuffer",
@@ -154,11 +156,18 @@ class _Reader:
             problem = f"an object of {name[:200]!r} does not have one value for each attribute"
             raise table.refusal("FLAT-MALFORMED", "attrs", problem)
         attributes = dict(zip(names, values, strict=True))
-        if self._sources:
+        if self._sources and self._classes.find(name) is None:  # FLAT-UNDECLARED
+            made: ScriptObject | OpaqueObject = ScriptObject(
+                attributes, is_module=False, stored_keys=tuple(attributes)
+            )
+        elif self._sources:
             self._buffer.budget.spend(len(self._classes[name].types))
             if absent := [each for each in self._classes[name].types if each not in attributes]:
                 problem = f"a {name[:200]!r} lacks its {absent[0][:200]!r}"
                 raise table.refusal("FLAT-INCOMPLETE", "attrs", problem)
+            for key, declared in self._classes[name].types.items():
+                if declared != "Any":
+                    self._check_declared(attributes[key])
             made = self._classes.instance(name, attributes)
             if isinstance(made, OpaqueObject):  # Its fields are there all the same.
                 made = ScriptObject(attributes, class_name=name)
@@ -169,6 +178,11 @@ class _Reader:
             made.stored_keys = tuple(attributes)
         made.class_name, made.offset = name, table.position
         return made
+
+    def _check_declared(self, value: Any) -> None:
+        """Where an object may be a module, the state dict depends on its declaration."""
+        if self._sources and isinstance(value, ScriptObject):
+            self._classes[str(value.class_name)]
 
     def _function(self, table: Table) -> Function:
         rows = table["instructions"]

@@ -15,9 +15,25 @@ class Bytecode:
         return "bytecode" if is_old else "constants"
 
     def bytecode(self):
-        version, *functions = typed(self.read_pickle("bytecode", self.bytecode_folder()), tuple)
+        entries = typed(self.read_pickle("bytecode", self.bytecode_folder()), tuple)
+        if entries and isinstance(entries[0], tuple):
+            return 3, [*map(self.unnumbered_function, entries)]
+        version, *functions = entries
         self.check_bytecode_version(version)
         return version, functions
+
+    def unnumbered_function(self, parts):
+        name, code = items_of(parts, 2)
+        return name, self.with_types(code), (("arguments", ()), ("returns", ()))
+
+    def with_types(self, code):
+        return (*code[:3], ("types", ()), code[3]) if len(code) == 4 else code
+
+    def is_record_name(self, key):
+        return self.in_module and "/" in str(key)
+
+    def storage_name(self, key):
+        return key.encode() if self.is_record_name(key) else super().storage_name(key)
 
     def check_bytecode_version(self, version):
         require(version in self.versions, "an unknown version")

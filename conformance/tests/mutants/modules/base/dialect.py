@@ -81,7 +81,7 @@ class Dialect:
         return super().call(function, arguments)
 
     def is_script_class(self, name):
-        return name.split(".")[0] == "__torch__"
+        return name.split(".")[0] == "__torch__" or bool(self.find_class(name))
 
     def container_call(self, name, container, tag=None):
         require(name == "restore_type_tag" or name in self.list_calls, "an unknown call")

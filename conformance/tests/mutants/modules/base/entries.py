@@ -137,10 +137,16 @@ class Entries:
             return self.flat_opaque(kind, table)
         require(kind["type"] == WITH_FIELDS, "an unknown kind of class")
         made = Instance(kind["type_name"], self.flat_attributes(kind, table))
+        if self.has_sources() and not self.find_class(made.name):
+            return self.undeclared_object(made)
         (self.take_roles if self.has_sources() else self.assume_roles)(made)
         if self.has_sources():
             self.check_complete(made)
         return made
+
+    def undeclared_object(self, instance):
+        instance.is_module = False
+        return instance
 
     def check_complete(self, instance):
         declared = self.declaration(instance.name).attributes

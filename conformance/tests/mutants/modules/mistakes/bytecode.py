@@ -216,3 +216,21 @@ class CountStaysNegative(ModuleLoader):
 class FunctionIsAnUnknownTag(ModuleLoader):
     def entry_function(self, table):
         refuse("an unknown tag")
+
+
+@mutant("LITE-EARLY", MODULE)
+class EveryKeyIsWithinTheFolder(ModuleLoader):
+    def is_record_name(self, key):
+        return False
+
+
+@mutant("LITE-UNNUMBERED", MODULE)
+class BytecodeStartsWithItsVersion(ModuleLoader):
+    def unnumbered_function(self, parts):
+        refuse("the version is no number")
+
+
+@mutant("LITE-UNNUMBERED", MODULE)
+class EveryFunctionHasTypes(ModuleLoader):
+    def with_types(self, code):
+        return code

@@ -451,3 +451,21 @@ class AnyObjectIsARoot(ModuleLoader):
 class MissingRootIsEmpty(ModuleLoader):
     def script_root(self):
         return super().script_root() if self.archive.exists(b"data.pkl") else Instance("")
+
+
+@mutant("SCRIPT-QUALIFIER", *BOTH)
+class EveryClassIsWithinTorch(ModuleLoader):
+    def find_class(self, name):
+        return super().find_class(name) if name.startswith("__torch__.") else None
+
+
+@mutant("SCRIPT-QUALIFIER", *BOTH)
+class OnlyBackendsHaveOtherQualifiers(ModuleLoader):
+    def find_class(self, name):
+        return super().find_class(name) if name.startswith(("__torch__.", "torch.jit.")) else None
+
+
+@mutant("FLAT-UNDECLARED", *BOTH)
+class EveryObjectOfAFlatbufferIsDeclared(ModuleLoader):
+    def undeclared_object(self, instance):
+        return self.undeclared(instance.name)
