@@ -36,6 +36,7 @@ class Verdict:
     rule: str | None = None  # The rule that was broken, where it is not the case's own.
     by_refusal: bool = False  # A pass that counts only if the valid twin was not refused too.
     by_answer: bool = False  # An `unsupported` for what was answered, and not for a refusal.
+    unmeasured: bool = False  # A skip after right answers, whose cost the system cannot measure.
     cause: str = ""  # The likely mistake behind a wrong value.
 
     @property

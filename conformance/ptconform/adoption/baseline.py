@@ -35,7 +35,7 @@ def check_health(run: Run, *, full: bool, strict: bool) -> None:
         advice = "a protocol error is the adapter's own fault, and cannot be recorded"
         raise NotAdoptedError(advice, replace(decided, graded=broken))
     if decided.problems:
-        shown = {each.result.case.op for each in decided.graded if gate.is_evidence(each.result)}
+        shown = {result.case.op for result in run.results if gate.upholds_claim(result)}
         failed = [e for e in decided.graded if e.fails_gate and e.result.case.op not in shown]
         simplest = sorted(failed, key=lambda each: len(each.result.case.needs()))[:1]
         if run.ended_early:

@@ -97,7 +97,7 @@ def run_command(
     settings = Settings(jobs or target.jobs, large, keep)
     with open_session(target, settings) as session, terminal.progress(len(selected)) as advance:
         run = session.run(selected, cases, advance)
-    if all(result.outcome is Outcome.SKIPPED for result in run.results):
+    if all(r.outcome is Outcome.SKIPPED and not r.verdict.unmeasured for r in run.results):
         raise SetupError(f"no case ran: {run.results[0].case.id} {run.results[0].verdict.detail}")
 
     decided = gate.decide(run, known, cases, full=full, strict=choice.strict)

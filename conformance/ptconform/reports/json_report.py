@@ -53,6 +53,7 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         broken_rule=result.verdict.rule or "",
         detail=result.verdict.summary,
         unchecked=result.verdict.by_answer and case.expect != "accept",
+        unmeasured=result.verdict.unmeasured,
         log=result.log,
         known_reason=entry.reason if entry else "",
         known_outcomes=entry.outcomes if entry else (),

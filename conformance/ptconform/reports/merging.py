@@ -161,6 +161,7 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
         detail=stored.detail,
         rule=stored.broken_rule or None,
         by_answer=stored.unchecked,
+        unmeasured=stored.unmeasured,
     )
     result = Result(case, verdict, stored.seconds, stored.log)
     entry = KnownFailure(stored.known_outcomes, stored.known_reason, place=stored.known_place)

@@ -26,6 +26,7 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     broken_rule: str = ""
     detail: str = ""
     unchecked: bool = False  # An `unsupported` for taking what could have been refused.
+    unmeasured: bool = False  # Skipped after right answers, whose cost could not be measured.
     log: str = ""
     known_reason: str = ""
     known_outcomes: tuple[Outcome, ...] = ()

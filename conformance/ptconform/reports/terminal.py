@@ -60,6 +60,9 @@ def show(report: Report) -> None:
     counts = outcome_counts(report.gate)
     total = len(report.gate.graded)
     click.echo(f"\n{total} case{'s' * (total != 1)} in {report.seconds:.1f} s: {counts}")
+    verdicts = (each.result.verdict for each in report.gate.graded)
+    for reason, count in Counter(v.detail for v in verdicts if v.unmeasured).items():
+        click.echo(f"{count} answered rightly but skipped: {plain(reason)}")
     show_gate(report.gate)
 
 

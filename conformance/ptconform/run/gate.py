@@ -89,12 +89,17 @@ def is_evidence(result: Result) -> bool:
     return result.outcome is Outcome.PASS and result.case.expect == "accept"
 
 
+def upholds_claim(result: Result) -> bool:
+    """Where the system cannot measure an op, right answers are all that can be asked for."""
+    return is_evidence(result) or (result.verdict.unmeasured and result.case.expect == "accept")
+
+
 def missing_evidence(run: Run) -> list[str]:
     """An implementation that does nothing fails nothing, so passing takes more than that."""
     claimed_ops = [op for op in CASE_TYPES if op in run.claims]
     if not claimed_ops:
         return ["no op is claimed or answered, so nothing was shown"]
-    shown = {result.case.op for result in run.results if is_evidence(result)}
+    shown = {result.case.op for result in run.results if upholds_claim(result)}
     return [
         f"{op} is claimed, but passed no case that must be accepted"
         for op in claimed_ops

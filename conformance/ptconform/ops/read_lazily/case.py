@@ -71,9 +71,8 @@ class LazyCase(CheckpointCase, frozen=True, kw_only=True):
         if (verdict := worst(findings)).outcome is not Outcome.PASS:
             return verdict
         if read is None:  # Cached pages alone miss a plain read on some file systems.
-            return Verdict(
-                Outcome.SKIPPED, detail="this system does not count what a process reads"
-            )
+            detail = "this system does not count what a process reads"
+            return Verdict(Outcome.SKIPPED, detail=detail, unmeasured=True)
         counted = _judge_counts(sent, answers, tensors, max(read, cached or 0))
         return worst([self._judge_amount(read, cached or 0, path), *counted])
 

@@ -16,6 +16,8 @@ _SESSION_FIELD = 3  # Of /proc/PID/stat, after the program's name.
 
 def bytes_read_by(session: int | None) -> int | None:
     """By all processes of a session, or by this one. None where the system does not tell."""
+    if sys.platform != "linux":
+        return None
     folders = [Path("/proc/self")] if session is None else list(Path("/proc").glob("[0-9]*"))
     counts = []
     for folder in folders:
@@ -27,7 +29,7 @@ def bytes_read_by(session: int | None) -> int | None:
 
 
 def cached_bytes(path: Path) -> int | None:
-    if sys.platform == "win32":
+    if sys.platform != "linux":
         return None
     with (
         contextlib.suppress(OSError, ValueError, AttributeError),
