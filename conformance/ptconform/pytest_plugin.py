@@ -7,7 +7,6 @@ test_conformance = conformance_tests("profile.yaml")
 
 import contextlib
 import os
-import shlex
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -24,7 +23,7 @@ from ptconform.ops.interface import Case
 from ptconform.ops.table import CASE_TYPES
 from ptconform.properties.search import DEFAULT_EXAMPLES, Search, search
 from ptconform.properties.table import PROPERTIES
-from ptconform.quoting import plain, plain_lines
+from ptconform.quoting import plain, plain_lines, shell_line
 from ptconform.reports.report import Rows, explanation
 from ptconform.run import gate, releases
 from ptconform.run import known_failures as known_failures_file
@@ -202,7 +201,7 @@ class _Suite:
                 self._save,
                 f"Found by {name} with seed {self._searching.seed}.",
             )
-            rows.append(("saved", shlex.quote(str(path))))
+            rows.append(("saved", shell_line([str(path)])))
         self._conclude(
             gate.grade(
                 finding.result, session.claims, KnownFailures({}), strict=self._searching.strict
@@ -215,7 +214,7 @@ class _Suite:
         results = list(self._probed)
         for op in session.claims & set(CASE_TYPES):
             for case in self._cases.values():
-                if any(r.case.op == op and gate.is_evidence(r) for r in results):
+                if any(r.case.op == op and gate.upholds_claim(r) for r in results):
                     break
                 if case.op == op and case.expect == "accept":
                     results.append(self._attempt(case, session))

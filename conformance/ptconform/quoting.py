@@ -1,6 +1,9 @@
 """Making text from files and adapters fit to show."""
 
 import re
+import shlex
+import sys
+from collections.abc import Iterable
 
 # Control codes, line separators, direction overrides, and what XML or UTF-8 cannot hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -18,6 +21,20 @@ def plain(text: str) -> str:
 
 def plain_lines(text: str) -> list[str]:
     return [plain(line) for line in re.split(r"\r?\n", text)]
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """A command for the system's shell, which on Windows is cmd.exe."""
+    return " ".join(map(_cmd_word if sys.platform == "win32" else shlex.quote, words))
+
+
+def _cmd_word(word: str) -> str:
+    """`subprocess.list2cmdline` quotes for the program alone, and leaves `&` and `%` to cmd.exe."""
+    if re.fullmatch(r"[\w+:./\\-]+", word):
+        return word
+    # cmd.exe expands %NAME% even within quotes, and takes \" for their end, which "" is not.
+    parts = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", part) for part in word.split("%"))
+    return "^%".join('"' + part.replace('"', '""') + '"' for part in parts)
 
 
 def brief(text: str, limit: int = 300) -> str:

@@ -30,8 +30,10 @@ class Scripted:
 class AllAtOnce(ThreadPoolExecutor):
     """Every batch is done before any is heard of."""
 
-    def map(self, function, batches):
-        return [function(each) for each in batches]
+    def submit(self, function, cases):
+        batch = super().submit(function, cases)
+        batch.result()
+        return batch
 
 
 def outcomes(count, outcome_of):

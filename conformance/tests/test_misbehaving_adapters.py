@@ -145,7 +145,7 @@ def test_no_child_outlives_the_run(ptconform, misbehaving, tmp_path, way, status
         {"basic/one-record": "crash" if status else "pass"},
     )
     assert len((tmp_path / "pids").read_text().split()) == 3
-    assert still_running(tmp_path / "pids") == []
+    wait_for(lambda: not still_running(tmp_path / "pids"))
 
 
 @needs_proc

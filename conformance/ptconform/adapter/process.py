@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import IO, Protocol
 
 from ptconform.adapter import pipes
+from ptconform.adapter.groups import Group
 from ptconform.adapter.messages import AdapterError, Message, protocol_error
 from ptconform.adapter.output import Output
 from ptconform.adapter.workspace import Launch, Workspace
@@ -21,6 +22,7 @@ START_ALLOWANCE = 4  # Further time-outs' worth for the first reply after a star
 
 _POLL_SECONDS = 0.05
 _EXIT_SECONDS = 1.0
+_WINDOWS_EXCEPTIONS = 0x80000000  # Known by their hex, as 0xC0000005 is for an access violation.
 
 Chore = Callable[[], bool]  # Does a little other work, and says whether there was any.
 
@@ -86,7 +88,7 @@ class ProcessAdapter:
         child.requests.put(None)
         if politely:  # Time to write a coverage file, say.
             child.wait(_EXIT_SECONDS)
-        self._workspace.end(child.process)
+        self._workspace.end(child.group)
         child.output.wait_until_drained(_POLL_SECONDS)
 
     def _wait(self, child: "_Child", seconds: float, meanwhile: Chore | None) -> Message:
@@ -117,10 +119,12 @@ class ProcessAdapter:
 
 
 class _Child:
-    def __init__(self, process: subprocess.Popen[bytes], reply_mib: int) -> None:
+    def __init__(self, group: Group, reply_mib: int) -> None:
+        process = group.process
         assert process.stdin
         assert process.stdout
         assert process.stderr
+        self.group = group
         self.process = process
         self.output = Output(process.stdout, process.stderr, reply_mib)
         self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -150,7 +154,8 @@ class _Child:
         if status < 0:
             cause = f"signal {-status} ({signal.strsignal(-status)})"
             return AdapterError(Outcome.CRASH, f"the adapter was ended by {cause}")
-        return AdapterError(Outcome.CRASH, f"the adapter exited with status {status}")
+        shown = f"0x{status:X}" if status >= _WINDOWS_EXCEPTIONS else status
+        return AdapterError(Outcome.CRASH, f"the adapter exited with status {shown}")
 
     def _feed(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:  # A broken pipe shows as a crash or a time-out.

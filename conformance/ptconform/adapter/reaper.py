@@ -10,53 +10,11 @@ import itertools
 import os
 import shutil
 import signal
-import subprocess
 import sys
-import zlib
-from pathlib import Path
+import time
 
-# Two marks that every descendant of an adapter inherits, even one that leaves its process group:
-# a variable, and for one that clears its environment, a limit that Linux keeps but never enforces.
-MARK_VARIABLE = "PTCONFORM_SCRATCH"
-_RLIMIT_LOCKS = 10
-
-
-def _mark_limit(scratch: str) -> int:
-    return (1 << 48) + zlib.crc32(os.fsencode(scratch))
-
-
-def mark(pid: int, scratch: str) -> None:
-    if sys.platform == "linux":
-        import resource  # Windows has no such module
-
-        with contextlib.suppress(OSError, ValueError):
-            resource.prlimit(pid, _RLIMIT_LOCKS, (_mark_limit(scratch), resource.RLIM_INFINITY))
-
-
-def end_group(leader: int) -> None:
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(
-                ["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True, check=False
-            )
-        else:
-            os.killpg(leader, signal.SIGKILL)
-
-
-def _end_marked(scratch: str) -> bool:
-    """End the processes that carry this run's mark, where /proc tells. Were there any?"""
-    variable = os.fsencode(f"{MARK_VARIABLE}={scratch}")
-    found = False
-    for process in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError, IndexError):
-            if (process / "stat").read_bytes().rpartition(b")")[2].split()[0] == b"Z":
-                continue
-            limits = (process / "limits").read_text().split()
-            marked = str(_mark_limit(scratch)) in limits
-            if marked or variable in (process / "environ").read_bytes().split(b"\0"):
-                os.kill(int(process.name), signal.SIGKILL)
-                found = True
-    return found
+_REMOVALS = 20
+_PAUSE_SECONDS = 0.1
 
 
 def _main(scratch: str) -> None:
@@ -66,12 +24,15 @@ def _main(scratch: str) -> None:
             groups.add(int(line[1:]))
         else:
             groups.discard(int(line[1:]))
-    for leader in groups:
-        end_group(leader)
-    for _ in range(100):  # One may have forked while the others were ended.
-        if not _end_marked(scratch):
+    if sys.platform != "win32":  # There, a job object ends with the runner that holds it.
+        for leader in groups:
+            with contextlib.suppress(OSError):
+                os.killpg(leader, signal.SIGKILL)
+    for _ in range(_REMOVALS):  # A process that is being ended may still hold a file, or make one.
+        shutil.rmtree(scratch, ignore_errors=True)
+        if not os.path.exists(scratch):
             break
-    shutil.rmtree(scratch, ignore_errors=True)
+        time.sleep(_PAUSE_SECONDS)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A run's scratch folder and child processes, none of which outlives it."""
 
 import contextlib
+import errno
 import itertools
 import os
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,12 +17,15 @@ from pathlib import Path
 from typing import Self
 
 from ptconform.adapter import reaper
+from ptconform.adapter.groups import AWAY_FROM_CTRL_C, Group
 from ptconform.errors import SetupError
 from ptconform.files.sparse import supports_holes
 from ptconform.quoting import plain_lines
 
 LACKING_STATUS = 77  # As for a skipped test in Automake.
 PREPARE_SECONDS = 1800
+WAKE_SECONDS = 0.1  # On Windows, Ctrl-C is noticed only once a wait has ended.
+ROOM = 16 << 20  # More than an adapter has to write for any case that is not large.
 _KEPT_PREPARE_BYTES = 4000
 
 
@@ -34,7 +39,10 @@ class Launch:
 class Workspace:
     def __init__(self) -> None:
         self.cancelled = threading.Event()
-        self._scratch = Path(tempfile.mkdtemp(prefix="ptconform-")).resolve()
+        try:
+            self._scratch = Path(tempfile.mkdtemp(prefix="ptconform-")).resolve()
+        except OSError as error:
+            raise SetupError(f"cannot make a temporary folder: {error}; set TMPDIR") from None
         self._numbers = itertools.count()
         self._emptied: list[Path] = []
         self._reaper = subprocess.Popen(
@@ -42,7 +50,7 @@ class Workspace:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             bufsize=0,
-            start_new_session=True,  # Out of reach of the Ctrl-C that ends the runner.
+            **AWAY_FROM_CTRL_C,
         )
 
     def __enter__(self) -> Self:
@@ -57,8 +65,40 @@ class Workspace:
 
     @cached_property
     def has_holes(self) -> bool:
-        with self.folder() as folder:
+        with self._naming_errors(), self.folder() as folder:
             return supports_holes(folder)
+
+    @cached_property
+    def seeking_leaves_holes(self) -> bool:
+        with self._naming_errors(), self.folder() as folder:
+            return supports_holes(folder, by_seeking_alone=True)
+
+    def require_room(self, size: int = ROOM) -> None:
+        """After a failure, which is not the program's own if it had no room for its files."""
+        with self._naming_errors(), self.folder() as folder:
+            (folder / "room.probe").write_bytes(b"x")  # A quota or a lack of inodes shows only so.
+            if shutil.disk_usage(folder).free < size:
+                cause = f"{os.strerror(errno.ENOSPC)} (less than {size >> 20} MiB is free)"
+                raise OSError(errno.ENOSPC, cause)
+            if sys.platform != "win32":
+                import resource
+
+                if 0 <= resource.getrlimit(resource.RLIMIT_FSIZE)[0] < size:
+                    raise OSError(errno.EFBIG, f"ulimit -f allows no file of {size >> 20} MiB")
+
+    def described(self, error: OSError) -> str:
+        """An error in writing names no file, and the scratch folder is gone when this is read."""
+        if error.filename and not Path(error.filename).is_relative_to(self._scratch):
+            return f"cannot use {error.filename}: {error.strerror}"
+        problem = f"cannot use the temporary folder {self._scratch.parent}: {error.strerror}"
+        return f"{problem}; TMPDIR can name another"
+
+    @contextlib.contextmanager
+    def _naming_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SetupError(self.described(error)) from None
 
     @contextlib.contextmanager
     def folder(self) -> Iterator[Path]:
@@ -83,30 +123,27 @@ class Workspace:
         except OSError:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def start(self, launch: Launch, output: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+    def start(self, launch: Launch, output: int = subprocess.PIPE) -> Group:
         try:
-            process = subprocess.Popen(
+            group = Group(
                 launch.command,
                 cwd=launch.folder,
-                env={**os.environ, **launch.environment, reaper.MARK_VARIABLE: str(self._scratch)},
+                env={**os.environ, **launch.environment},
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
                 bufsize=0,
-                start_new_session=True,
             )
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             place = f" in {launch.folder}" if launch.folder else ""
             raise SetupError(f"cannot start {launch.command[0]}{place}: {cause}") from None
-        reaper.mark(process.pid, str(self._scratch))
-        self._tell_reaper(f"+{process.pid}\n")
-        return process
+        self._tell_reaper(f"+{group.process.pid}\n")
+        return group
 
-    def end(self, process: subprocess.Popen[bytes]) -> None:
-        reaper.end_group(process.pid)
-        process.wait()
-        self._tell_reaper(f"-{process.pid}\n")
+    def end(self, group: Group) -> None:
+        group.end()
+        self._tell_reaper(f"-{group.process.pid}\n")
 
     def prepare(self, launch: Launch) -> None:
         """Run a profile's set-up step, such as a compiler, to its end."""
@@ -124,18 +161,28 @@ class Workspace:
         return not status
 
     def _run(self, launch: Launch) -> tuple[int, list[str]]:
-        with self.folder() as folder, (folder / "log").open("w+b") as log:
-            process = self.start(launch, log.fileno())
+        with self._naming_errors(), self.folder() as folder, (folder / "log").open("w+b") as log:
+            group = self.start(launch, log.fileno())
             try:
-                process.communicate(timeout=PREPARE_SECONDS)
-            except subprocess.TimeoutExpired:
-                raise SetupError(f"preparing the adapter took over {PREPARE_SECONDS} s") from None
+                status = _wait(group.process)
             finally:
-                self.end(process)
+                self.end(group)
+            if status not in (0, LACKING_STATUS):
+                self.require_room()
             log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_PREPARE_BYTES))
-            return process.returncode, plain_lines(log.read().decode("utf-8", "replace").strip())
+            return status, plain_lines(log.read().decode("utf-8", "replace").strip())
 
     def _tell_reaper(self, line: str) -> None:
         if self._reaper.stdin:
             with contextlib.suppress(OSError, ValueError):
                 self._reaper.stdin.write(line.encode())
+
+
+def _wait(process: subprocess.Popen[bytes]) -> int:
+    assert process.stdin
+    process.stdin.close()
+    deadline = time.monotonic() + PREPARE_SECONDS
+    while time.monotonic() < deadline:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.wait(WAKE_SECONDS)
+    raise SetupError(f"preparing the adapter took over {PREPARE_SECONDS} s")

@@ -1,8 +1,7 @@
 """The command line. Exit status: 0 clean, 1 the subject failed, 2 wrong use or set-up."""
 
+import contextlib
 import importlib
-import io
-import os
 import signal
 import sys
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import click
 
 from ptconform import __version__, interpreter
+from ptconform.cli import streams, wildcards
 from ptconform.errors import SetupError
 from ptconform.quoting import plain_lines
 
@@ -56,8 +56,6 @@ class _Commands(click.Group):
         except KeyboardInterrupt as interrupt:
             ctx.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
         except BrokenPipeError:
-            # Or Python would try to flush it once more, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(_CLOSED_PIPE)
         except (SetupError, OSError) as error:
             click.echo("error: " + "\n".join(plain_lines(str(error))), err=True)
@@ -82,9 +80,18 @@ def _interrupt(number: int, _: object) -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
-            stream.reconfigure(errors="backslashreplace")
+    streams.install()
     signal.signal(signal.SIGTERM, _interrupt)
-    with interpreter.few_collections():
-        ptconform(prog_name="ptconform")
+    arguments = sys.argv[1:]
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, _interrupt)
+        arguments = wildcards.expanded(arguments)
+    try:
+        with interpreter.few_collections():
+            ptconform(arguments, prog_name="ptconform")
+    except streams.StreamError as error:
+        if error.is_closed_pipe:
+            sys.exit(_CLOSED_PIPE)
+        with contextlib.suppress(streams.StreamError):  # Both may be on the same full disk.
+            click.echo(f"error: {error}", err=True)
+        sys.exit(2)

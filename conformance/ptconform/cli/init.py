@@ -1,7 +1,5 @@
 """ptconform init"""
 
-import os
-import shlex
 from pathlib import Path
 
 import click
@@ -10,7 +8,7 @@ from ptconform.adoption.starter import project
 from ptconform.adoption.starter.languages import LANGUAGES
 from ptconform.adoption.starter.project import SERVICES
 from ptconform.errors import SetupError
-from ptconform.quoting import plain
+from ptconform.quoting import plain, shell_line
 
 
 @click.command("init")
@@ -48,9 +46,9 @@ def init_command(*, folder: Path, language: str, ci: str, suite: str | None) -> 
     root = project.repository_root()
     contents = project.files(language, folder, root, ci if service else None, suite)
     project.write(contents)
-    paths = [os.path.relpath(path) for path in contents]
-    profile = os.path.relpath(folder / "profile.yaml")
-    profile = shlex.quote(f"./{profile}" if profile.startswith("-") else profile)
+    paths = [project.shown(path) for path in contents]
+    profile = project.shown(folder / "profile.yaml")
+    profile = shell_line([f"./{profile}" if profile.startswith("-") else profile])
     steps = [
         f"Fill in load() in {paths[0]}.",
         f"Try it:         ptconform run {profile} --only tensor/basic/one-tensor",

@@ -1,7 +1,6 @@
 """The arguments that say which implementation to try, and how."""
 
 import math
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ import click
 from ptconform.adapter import profile
 from ptconform.adapter.profile import DEFAULT_TIMEOUT, Target
 from ptconform.errors import SetupError
+from ptconform.quoting import shell_line
 from ptconform.reports.report import Rows
 from ptconform.run.gate import Graded
 
@@ -130,4 +130,4 @@ class TargetChoice:
         words += ["--timeout", f"{self.timeout:g}"] if self.timeout else []
         words += ["--match-by-content"] * self.match_by_content + ["--strict"] * self.strict
         words += ["--known-failures", str(self.known_path)] if self.known_path else []
-        return shlex.join(words + (["--", *self.program] if self.program else []))
+        return shell_line(words + (["--", *self.program] if self.program else []))

@@ -1,11 +1,15 @@
 """Files that are mostly zeros, held as the few runs of bytes that are not."""
 
+import errno
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from zlib_ng import zlib_ng
+
+from ptconform.files import holes
 
 _PROBE_SIZE = 1 << 26
 
@@ -58,9 +62,15 @@ class SparseFile:
 
     def write(self, path: Path) -> None:
         with path.open("wb") as file:
+            if self.size > self.held_bytes:
+                holes.allow(file)
             for offset, data in self.extents:
                 file.seek(offset)
                 file.write(data)
+            # On Windows, `truncate` lengthens a file by writing every zero.
+            if file.seek(0, os.SEEK_END) < self.size:
+                file.seek(self.size - 1)
+                file.write(b"\0")
             file.truncate(self.size)
 
 
@@ -72,13 +82,19 @@ def crc_of_zeros(length: int) -> int:
     return int(zlib_ng.crc32_combine(crc_of_zeros(length - half), crc_of_zeros(half), half))
 
 
-def supports_holes(folder: Path) -> bool:
+def supports_holes(folder: Path, *, by_seeking_alone: bool = False) -> bool:
+    """On Windows, a program that only seeks gets none. Raises OSError if the disk is full."""
     probe = folder / "holes.probe"
     try:
-        SparseFile(_PROBE_SIZE, ((_PROBE_SIZE - 1, b"x"),)).write(probe)
-        blocks: int = getattr(probe.stat(), "st_blocks", _PROBE_SIZE)
-    except OSError:
+        with probe.open("wb", buffering=0) as file:
+            if not by_seeking_alone:
+                holes.allow(file)
+            file.seek(_PROBE_SIZE - 1)
+            file.write(b"x")
+            return holes.bytes_on_disk(file) < _PROBE_SIZE // 2
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise OSError(error.errno, error.strerror, str(folder)) from None
         return False
     finally:
         probe.unlink(missing_ok=True)
-    return blocks * 512 < _PROBE_SIZE // 2

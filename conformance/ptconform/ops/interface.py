@@ -34,7 +34,8 @@ BULK_PATIENCE = 6
 
 _PORTABLE_NAME = re.compile(r"(input|model|stream|original)\.(pt|ptl|bin)")  # Not worth a trial.
 _LARGEST_KEPT = 1 << 14
-_NAME_ERRORS = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG)
+# Windows gives the last for a path of over 259 characters.
+_NAME_ERRORS = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT)
 
 
 Item = TypeVar("Item")
@@ -168,6 +169,14 @@ class Case(
     @abstractmethod
     def needs_holes(self) -> bool:
         raise NotImplementedError
+
+    def writes_holes(self) -> bool:
+        """Whether it is the adapter that has to leave them."""
+        return False
+
+    def bulk_bytes(self) -> int:
+        """How much the adapter has to write or skip, beyond what the request holds."""
+        return 0
 
     @abstractmethod
     def describe(self) -> str:

@@ -10,9 +10,11 @@ import queue
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
+from ptconform.adapter.groups import AWAY_FROM_CTRL_C
+from ptconform.adapter.workspace import WAKE_SECONDS
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
 from ptconform.run.health import Health
@@ -40,7 +42,7 @@ class _Job:
             [sys.executable, "-c", _START, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # It hears of a Ctrl-C by the end of its input.
+            **AWAY_FROM_CTRL_C,  # It hears of a Ctrl-C by the end of its input.
         )
 
     def send(self, message: object) -> None:
@@ -96,7 +98,7 @@ class Crew:
             answered_meanwhile = self._health.answered_ops - batch.before.answered_ops
             # Its job may have left out the bulky cases of an op that is there after all.
             is_misled = not answered_meanwhile.isdisjoint(batch.after.absent_ops)
-            _, results, _, after = self._attempt(batch.cases) if is_misled else batch
+            _, results, _, after = _finished(self._submit(batch.cases)) if is_misled else batch
             self._known = Health().learn_from(self._health.learn_from(after))
             for result in results:
                 self._health.note_result(result)
@@ -110,11 +112,14 @@ class Crew:
         first = 0
         # One job until its adapter has replied, so that three starts mean three, whatever the jobs.
         while first < len(cases) and not self._health.has_replied:
-            yield self._attempt(cases[first : first + 1])
+            yield _finished(self._submit(cases[first : first + 1]))
             first += 1
         size = min(_LARGEST_BATCH, 1 + len(cases) // (_BATCHES_FOR_A_JOB * self._size))
         starts = range(first, len(cases), size)
-        yield from self._pool.map(self._attempt, (cases[at : at + size] for at in starts))
+        yield from map(_finished, [self._submit(cases[at : at + size]) for at in starts])
+
+    def _submit(self, cases: Sequence[Case]) -> Future[_Batch]:
+        return self._pool.submit(self._attempt, cases)
 
     def _attempt(self, cases: Sequence[Case]) -> _Batch:
         job, before = self._idle.get(), self._known
@@ -128,6 +133,12 @@ class Crew:
             for case, (needs, *rest) in zip(cases, found, strict=False)
         ]
         return _Batch(cases, results, before, after)
+
+
+def _finished(batch: Future[_Batch]) -> _Batch:
+    while not batch.done():
+        wait([batch], WAKE_SECONDS)
+    return batch.result()
 
 
 @contextlib.contextmanager

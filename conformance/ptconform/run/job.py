@@ -18,9 +18,11 @@ from ptconform.run.runner import Session, open_session, tune_interpreter
 def main() -> None:
     tune_interpreter()
     # Files of its own, since Python cannot close the usual ones while a thread waits on them.
-    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    requests, answers = open(os.dup(0), "rb", closefd=False), open(os.dup(1), "wb")  # noqa: SIM115
     with contextlib.suppress(EOFError, BrokenPipeError), answers:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        # On Windows, loading a library can wait for a thread that reads the standard input.
+        for descriptor in (0, 1):
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         answers.write(GREETING)
         try:
             with open_session(*pickle.load(requests)) as session:

@@ -15,7 +15,7 @@ from ptconform.adapter.in_process import FunctionAdapter
 from ptconform.adapter.messages import AdapterError, Answer, Call, Message, Reply, for_each_call
 from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
-from ptconform.adapter.workspace import Launch, Workspace
+from ptconform.adapter.workspace import ROOM, Launch, Workspace
 from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.ops.interface import Bench, Case, UnusableNameError
@@ -142,6 +142,10 @@ class Session:
                 return "needs --large" + ("" if case.large else ", or a claim to tensors.zip64")
             if case.needs_holes() and not self._workspace.has_holes:
                 return "needs a file system with holes; set TMPDIR"
+            if case.writes_holes() and not (
+                self._settings.large or self._workspace.seeking_leaves_holes
+            ):
+                return "needs --large, since a writer's seek fills gigabytes on this system"
         except RecipeError as error:
             raise SetupError(f"{case.id}: {error}") from None
         return None
@@ -194,6 +198,8 @@ class Session:
                 has_failed = verdict.outcome.severity >= Outcome.WARNING.severity
                 if self._settings.keep and has_failed and not self._workspace.cancelled.is_set():
                     _keep(folder, self._settings.keep / case.id)
+            if verdict.outcome not in (Outcome.PASS, Outcome.SKIPPED):
+                self._workspace.require_room(ROOM + self._bulk_written(case))
             if verdict.outcome is Outcome.UNSUPPORTED and self._is_first_of_core(case):
                 self.health.absent_ops[case.op] = verdict
             log = "" if verdict.outcome is Outcome.PASS else adapter.log
@@ -201,9 +207,12 @@ class Session:
         except RecipeError as error:
             raise SetupError(f"{case.id}: {error}") from None
         except OSError as error:
-            raise SetupError(
-                f"{case.id}: cannot use {error.filename or 'the scratch folder'}: {error.strerror}"
-            ) from None
+            raise SetupError(f"{case.id}: {self._workspace.described(error)}") from None
+
+    def _bulk_written(self, case: Case) -> int:
+        if case.writes_holes() and self._workspace.seeking_leaves_holes:
+            return 0
+        return case.bulk_bytes()
 
     def _is_first_of_core(self, case: Case) -> bool:
         is_known = case.op in self.health.answered_ops or case.op in self.health.absent_ops

@@ -29,11 +29,12 @@ def flood(stream, data):
 
 
 def spawn_children():
-    """One stays in the process group; one leaves it, with no environment. Both hold the pipes."""
-    sleep = [sys.executable, "-c", "import time; time.sleep(120)"]
-    children = [subprocess.Popen(sleep), subprocess.Popen(sleep, start_new_session=True, env={})]
+    """One is a child, and one an orphan. Both hold the pipes."""
+    sleep = [sys.executable, "-S", "-c", "import time; time.sleep(120)"]
+    orphaning = f"import subprocess as s, sys; print(s.Popen({sleep}, stdout=2).pid)"
+    orphan = int(subprocess.check_output([sys.executable, "-S", "-c", orphaning]))
     with open(arguments[0], "a") as pids:
-        print(os.getpid(), *(child.pid for child in children), file=pids)
+        print(os.getpid(), subprocess.Popen(sleep).pid, orphan, file=pids)
 
 
 def each_call(request, change):

@@ -45,6 +45,12 @@ def repository_root() -> Path:
     return next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
 
 
+def shown(path: Path, start: Path = Path()) -> str:
+    """Relative to `start`, unless it is on another drive."""
+    is_near = path.absolute().drive.lower() == start.absolute().drive.lower()
+    return os.path.relpath(path, start) if is_near else str(path)
+
+
 def files(
     language_name: str, folder: Path, root: Path, service: str | None, suite: str | None
 ) -> dict[Path, str]:
@@ -60,7 +66,7 @@ def files(
     values = {
         "language": language,
         "name": root.name or "loader",
-        "root": Path(os.path.relpath(root, folder)).as_posix(),
+        "root": Path(shown(root, folder)).as_posix(),
     }
     others = [
         name
@@ -90,7 +96,7 @@ def write(contents: dict[Path, str]) -> None:
         if os.path.lexists(each) and not each.is_dir()
     ]
     if blocking:
-        names = ", ".join(dict.fromkeys(map(os.path.relpath, blocking)))
+        names = ", ".join(dict.fromkeys(map(shown, blocking)))
         raise SetupError(
             f"in the way, so nothing was written: {names}\n"
             "Name another folder for the adapter, or keep the CI that you have with --ci none."
@@ -106,7 +112,7 @@ def write(contents: dict[Path, str]) -> None:
                     undo.callback(path.unlink)
                     file.write(text.encode())
             except OSError as error:
-                message = f"cannot write {os.path.relpath(path)}: {error.strerror}"
+                message = f"cannot write {shown(path)}: {error.strerror}"
                 raise SetupError(f"{message}; nothing was written") from None
         undo.pop_all()
 

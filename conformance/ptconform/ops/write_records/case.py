@@ -49,7 +49,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
         if is_option != sorted(is_option, reverse=True):
             raise ValueError("expected set_alignment and skip_crc before every other call")
 
-    def _skipped_bytes(self) -> int:
+    def bulk_bytes(self) -> int:
         return sum(
             step.size for step in self.calls if isinstance(step, calls.Reserve | calls.PutZeros)
         )
@@ -64,7 +64,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
         ):
             features.add("write.odd-names")
         count = sum(getattr(step, "series", None) or 1 for step in adds)
-        if needs_zip64(self._skipped_bytes(), count):
+        if needs_zip64(self.bulk_bytes(), count):
             features.add("write.zip64")
         if self.read_back == "itself":
             features |= {"read_records", *(_TO_READ[each] for each in features & set(_TO_READ))}
@@ -76,6 +76,9 @@ class WriteCase(Case, frozen=True, kw_only=True):
 
     def needs_holes(self) -> bool:
         return any(isinstance(step, calls.Reserve) and step.size > 1 << 26 for step in self.calls)
+
+    def writes_holes(self) -> bool:
+        return self.needs_holes()
 
     def describe(self) -> str:
         sent = expand(self.calls)
