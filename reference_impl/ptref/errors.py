@@ -31,3 +31,7 @@ class MissingKeyError(FormatError, LookupError):
 
 class EndOfStreamError(FormatError, EOFError):
     """The stream holds no further save."""
+
+
+class UnreadTensorError(TypeError):
+    """A question about a tensor's elements, which only its array can answer."""

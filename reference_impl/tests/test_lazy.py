@@ -1,8 +1,10 @@
 """Only what is asked for is read, and it is what reading everything would give."""
 
+import contextlib
 import io
 import random
 import struct
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,6 +12,7 @@ import pytest
 
 import ptref
 from ptref import FormatError, ReadCounter, Tensor
+from ptref.container import parts
 from ptref.values import memory
 
 each_format = pytest.mark.parametrize("legacy", [False, True], ids=["zip", "legacy"])
@@ -28,11 +31,17 @@ def test_opening_and_listing_read_no_data(legacy, as_stream, path):
         assert GRID.nbytes < counter.bytes_read < GRID.nbytes + 2000
 
 
+@pytest.fixture
+def grid_is_large(monkeypatch):
+    monkeypatch.setattr(parts, "SMALL", 1 << 16)
+
+
 @each_format
+@pytest.mark.usefixtures("grid_is_large")
 @pytest.mark.parametrize(
     ("index", "blocks"), [((5, 7), 1), (9, 8), ((slice(None), 3), 64), (slice(0, 64, 32), 16)]
 )
-def test_a_view_reads_the_blocks_that_it_touches(index, blocks, legacy, path):
+def test_a_view_of_a_large_storage_reads_the_blocks_that_it_touches(index, blocks, legacy, path):
     ptref.save(Tensor.from_numpy(GRID)[index], path, legacy=legacy)
     tensor = ptref.load(path)
     with ReadCounter(path) as counter:
@@ -69,18 +78,75 @@ def test_any_views_in_any_order_on_any_thread(has_address_space, path, monkeypat
     assert np.array_equal(tensor, GRID)
 
 
-def test_damage_shows_once_a_storage_has_been_read_to_its_last_part(saved):
-    data = bytearray(saved(GRID))
-    data[len(data) // 4] ^= 1
-    with pytest.raises(FormatError, match="ZIP-CRC-CHECK"):
-        ptref.load(io.BytesIO(data), lazy=False)
-    tensor = ptref.load(io.BytesIO(data))
-    tensor[:32].numpy()
-    for _ in range(2):
-        with pytest.raises(FormatError, match="ZIP-CRC-CHECK"):
-            tensor[32:].numpy()
+def damaged(data, place=0.9):
+    data = bytearray(data)
+    data[int(len(data) * place)] ^= 1
+    return io.BytesIO(data)
 
 
+def refused():
+    return pytest.raises(FormatError, match="ZIP-CRC-CHECK")
+
+
+def test_no_part_of_a_damaged_record_of_some_mebibytes_is_given(saved):
+    data = saved(np.zeros(8 << 20, "u1"))
+    with refused():
+        ptref.load(damaged(data), lazy=False)
+    with refused():
+        ptref.load(damaged(data))[3].numpy()
+    with refused():
+        ptref.ArchiveReader(damaged(data)).get_range("data/0", 3, 1)
+    with refused():
+        next(ptref.ArchiveReader(damaged(data)).chunks("data/0", 1))
+
+
+@pytest.mark.usefixtures("grid_is_large")
+@pytest.mark.parametrize("has_address_space", [True, False])
+@pytest.mark.parametrize(
+    "views",
+    [[np.s_[1:]], [np.s_[:32]], [np.s_[::2]], [np.s_[:, :4096]], [np.s_[:20], np.s_[10:32]]],
+    ids=repr,
+)
+def test_damage_shows_when_half_is_read(views, has_address_space, saved, monkeypatch):
+    if not has_address_space:
+        monkeypatch.setattr(memory.Memory, "_reserve", lambda self: False)
+    sound, tensor = ptref.load(io.BytesIO(saved(GRID))), ptref.load(damaged(saved(GRID)))
+    assert all(np.array_equal(sound[view], GRID[view]) for view in views)
+    for view in [0, *views[:-1]]:
+        assert np.array_equal(tensor[view], GRID[view])
+    for view in (views[-1], 0, 63):  # From then on, also what was given before.
+        with refused():
+            tensor[view].numpy()
+
+
+@pytest.mark.usefixtures("grid_is_large")
+@pytest.mark.parametrize("deflate", [False, True])
+def test_ranges_and_chunks_of_a_damaged_record_end_before_its_half(deflate):
+    data, step = GRID.tobytes() * 2, 1 << 16
+    with ptref.ArchiveWriter(file := io.BytesIO()) as writer:
+        writer.put("a", data, deflate=deflate)
+    crc = zlib.crc32(data).to_bytes(4, "little")
+    for content in (file.getvalue(), file.getvalue().replace(crc, b"junk")):
+        reader = ptref.ArchiveReader(io.BytesIO(content))
+        ranges = (reader.get_range("a", start, step * 8) for start in range(0, len(data), step * 8))
+        for pieces in (ranges, reader.chunks("a", step)):
+            got = bytearray()
+            with contextlib.nullcontext() if crc in content else refused():
+                for piece in pieces:
+                    got += piece
+            assert got == data if crc in content else len(got) < len(data) // 2
+
+
+@pytest.mark.usefixtures("grid_is_large")
+def test_the_check_reads_the_rest_of_a_record_only_once(path):
+    ptref.save(GRID, path)
+    tensor = ptref.load(path)
+    with ReadCounter(path) as counter:
+        assert all(np.array_equal(tensor[row], GRID[row]) for row in range(64))
+    assert counter.bytes_read < 1.5 * GRID.nbytes + 100
+
+
+@pytest.mark.usefixtures("grid_is_large")
 @pytest.mark.parametrize("read_whole", [Tensor.numpy, lambda each: ptref.save(each, io.BytesIO())])
 def test_a_record_that_failed_its_crc_gives_no_part(read_whole, saved):
     data = bytearray(saved(GRID))

@@ -157,7 +157,7 @@ def test_a_state_dict_becomes_a_checkpoint(saved):
 
 @pytest.mark.parametrize("kind", FORMATS)
 def test_opening_reads_no_tensor_data(kind, tmp_path):
-    ptref.save(Module(ScriptObject.of({"w": np.ones(1 << 20, "f4")}), kind), tmp_path / "m.pt")
+    ptref.save(Module(ScriptObject.of({"w": np.ones(3 << 20, "f4")}), kind), tmp_path / "m.pt")
     with ptref.ReadCounter(tmp_path / "m.pt") as counter:
         weight = ptref.load(tmp_path / "m.pt").root["w"]
         assert counter.bytes_read < 10_000

@@ -47,7 +47,8 @@ class TricklingStream(io.BytesIO):
         return super().read(min(size, 7))
 
 
-def test_opening_and_metadata_read_no_payload():
+def test_opening_and_metadata_read_no_payload(monkeypatch):
+    monkeypatch.setattr("ptref.container.parts.SMALL", 1 << 16)
     stream = CountingStream(archive_bytes())
     reader = ArchiveReader(stream)
     assert (reader.size("big"), reader.offset("big"), reader.has("code")) == (len(BIG), 192, True)

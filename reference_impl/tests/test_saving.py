@@ -47,14 +47,97 @@ def test_devices_are_dropped_unless_they_are_kept(again):
 
 
 def test_a_subclass_of_a_container_stays_shared(again):
-    table = collections.defaultdict(list)
+    class Row(tuple):
+        pass
+
+    table = collections.defaultdict()
     table["self"] = table
-    pair = Pair(1, 2)
+    pair = Row((1, 2))
     for _ in range(16):
-        pair = Pair(pair, pair)
+        pair = Row((pair, pair))
     table, pair = again([table, pair])
     assert table["self"] is table
     assert pair[0] is pair[1]
+
+
+def with_attribute(base, *arguments, slots=False):
+    cls = type("Own", (base,), {"__slots__": ("rate",)} if slots else {})
+    value = np.ones(2).view(cls) if base is np.ndarray else cls(*arguments)
+    value.rate = 0.1
+    return value
+
+
+def ordered_with(**attributes):
+    vars(value := collections.OrderedDict()).update(attributes)
+    return value
+
+
+@pytest.mark.parametrize(
+    ("value", "lost"),
+    [
+        *((with_attribute(base), "'rate'") for base in (dict, list, tuple, collections.Counter)),
+        *((with_attribute(base, slots=True), "'rate'") for base in (dict, collections.OrderedDict)),
+        (with_attribute(np.ndarray), "'rate'"),
+        (ordered_with(items=1), "'items'"),
+        (Pair(1, 2), "fields"),
+        (os.stat_result(range(10)), "fields"),
+        (collections.defaultdict(list), "default_factory"),
+        ({type("Key", (dict,), {"__hash__": lambda _: 0})(): 1}, "hash"),
+        (np.ma.masked_all(2), "mask"),
+        (np.zeros(1, "i4,f4")[0], "numpy.void"),
+    ],
+    ids=lambda each: each if type(each) is str else "",
+)
+def test_what_would_lose_a_part_is_refused(value, lost, saved):
+    for options in ({}, {"weights_only": False, "keep_numpy": lost != "numpy.void"}):
+        with pytest.raises(FormatError, match=f"{lost}.*SAVE-VALUE"):
+            saved([value], **options)
+
+
+def test_attributes_that_can_be_kept_are(again):
+    class Settings(dict):
+        def __init__(self, **items):
+            super().__init__(items)
+            self.__dict__ = self
+
+    ordered, settings = again([with_attribute(collections.OrderedDict), Settings(rate=0.5)])
+    assert (ordered.rate, settings) == (0.1, {"rate": 0.5})
+
+
+INTEGERS, FLOATS = Tensor.from_numpy([1, 0]), Tensor.from_numpy([1.0, 2.0])
+SPARSE = ptref.SparseTensor("sparse_coo", (2,), (Tensor.from_numpy([[1, 0]]),), FLOATS)
+FALSE_TENSORS = {
+    "gradient of integers": replace(INTEGERS, requires_grad=True),
+    "parameter of integers": replace(INTEGERS, requires_grad=True, is_parameter=True),
+    "meta integers": ptref.MetaTensor("int64", (1,), (1,), requires_grad=True),
+    "real conjugate": replace(FLOATS, conj=True),
+    "negative stride": replace(FLOATS, offset=1, stride=(-1,)),
+    "too few strides": replace(FLOATS, stride=()),
+    "unknown dtype": replace(FLOATS, dtype="float63"),
+    "no scale": replace(Tensor.from_numpy(np.zeros(2, "u1")), dtype="quint8"),
+    "attributes of no dict": replace(FLOATS, attributes=[1]),
+    "ragged storage": replace(FLOATS[:1], storage=replace(FLOATS.storage, nbytes=9)),
+    "storage past its memory": replace(FLOATS, storage=replace(FLOATS.storage, start=8)),
+    "sparse gradient": replace(SPARSE, requires_grad=True),
+    "sparse index": replace(SPARSE, shape=(1,)),
+    "not coalesced": replace(SPARSE, is_coalesced=True),
+    "jagged offsets": ptref.JaggedTensor(FLOATS, Tensor.from_numpy([0, 3]), None, 1, {}),
+}
+
+
+@each_format
+@pytest.mark.parametrize("name", FALSE_TENSORS)
+@pytest.mark.parametrize("earlier", [0, 100], ids=["first", "late"])
+def test_a_tensor_that_could_not_be_loaded_as_it_is_is_refused(name, earlier, legacy, saved):
+    others = [np.ones(2, kind) for _ in range(earlier) for kind in ("i8", "f8")]
+    with pytest.raises(FormatError):
+        saved([others, FALSE_TENSORS[name]], legacy=legacy, weights_only=False)
+
+
+def test_indices_in_order_may_be_marked_coalesced(again):
+    places = Tensor.from_numpy([[0, 0, 1], [1, 2, 0]])
+    marked = ptref.SparseTensor("sparse_coo", (2, 3), (places,), Tensor.from_numpy([1, 2, 3]), True)
+    assert again(marked).is_coalesced
 
 
 def test_a_long_integer_is_written_once(saved):

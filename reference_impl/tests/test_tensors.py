@@ -2,6 +2,7 @@
 
 import copy
 import io
+import operator
 import pickle
 from dataclasses import replace
 
@@ -133,3 +134,25 @@ def test_names_tell_keys_apart():
     assert names == [f"k.{name}" for name in expected]
     assert [name for name, _ in ptref.tensors(of(0))] == [""]
     assert list(ptref.tensors(3)) == []
+
+
+def test_truth_and_equality_raise_where_the_object_would_answer_for_its_elements(every_kind, again):
+    loaded = again([every_kind, np.array(False), np.array(0)], weights_only=False)
+    for _, tensor in ptref.tensors(loaded):
+        with pytest.raises(TypeError, match="numpy"):
+            bool(tensor)
+        for other in (0, 0.0, False, [0], np.float32(0), loaded[2], tensor):
+            for compare in (operator.eq, operator.ne):
+                with pytest.raises(TypeError, match="numpy"):
+                    compare(tensor, other)
+        assert tensor not in ("text", None)
+        assert {tensor: 1}[tensor] == 1
+
+
+def test_a_tensor_is_gone_through_by_rows_and_a_scalar_is_not():
+    assert [row.numpy().tolist() for row in ptref.Tensor.from_numpy([[1], [2]])] == [[1], [2]]
+    for wrong in (list, lambda tensor: 0 in tensor):
+        with pytest.raises(TypeError):
+            wrong(ptref.Tensor.from_numpy(0))
+    with pytest.raises(TypeError, match="bool"):
+        ptref.Tensor.from_numpy([1, 2])[True]

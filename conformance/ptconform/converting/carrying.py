@@ -180,7 +180,7 @@ class Carrier:
         return made
 
     def _attributes(self, tensor: AnyTensor, path: Path) -> Any:
-        if not tensor.attributes:
+        if not tensor.has_attributes:
             return None
         state = tensor.attributes
         if id(state) not in self._is_state:

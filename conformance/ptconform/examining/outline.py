@@ -182,7 +182,7 @@ def _count(value: Any) -> int:
 
 
 def _within_tensor(tensor: AnyTensor) -> Items:
-    parts: dict[str, Any] = {"attributes": tensor.attributes or None}
+    parts: dict[str, Any] = {"attributes": tensor.attributes} if tensor.has_attributes else {}
     if isinstance(tensor, SparseTensor):
         parts |= {"indices": tensor.indices, "values": tensor.values}
     elif isinstance(tensor, QuantizedTensor):

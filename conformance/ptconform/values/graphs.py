@@ -198,7 +198,7 @@ class Grapher:
             "requires_grad": tensor.requires_grad,
             "parameter": tensor.is_parameter,
             "class": tensor.subclass and not is_jagged and str(tensor.subclass),
-            "attributes": tensor.attributes and not is_jagged and self.node(tensor.attributes),
+            "attributes": tensor.has_attributes and not is_jagged and self.node(tensor.attributes),
         }
         return {key: trait for key, trait in traits.items() if trait}
 

@@ -54,11 +54,15 @@ def children(value: Any) -> Iterable[Any]:
         case OpaqueObject():
             return [value.state]
         case Tensor():
-            return [value.attributes] if value.attributes else ()
+            return [value.attributes] * value.has_attributes
         case AnyTensor():
             parts = [getattr(value, name, None) for name in _TENSOR_PARTS]
             inner = [part for part in parts if isinstance(part, Tensor)]
-            return [*inner, *getattr(value, "indices", ()), *filter(None, [value.attributes])]
+            return [
+                *inner,
+                *getattr(value, "indices", ()),
+                *[value.attributes] * value.has_attributes,
+            ]
     return ()
 
 

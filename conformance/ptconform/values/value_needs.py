@@ -104,7 +104,7 @@ def _part_features(part: Any) -> Iterator[str]:
 def _tensor_features(tensor: AnyTensor) -> Iterator[str]:
     applies: dict[str, object] = {
         "parameters": tensor.is_parameter,
-        "attributes": bool(tensor.attributes) and not isinstance(tensor, WrapperTensor),
+        "attributes": tensor.has_attributes and not isinstance(tensor, WrapperTensor),
         "subclasses": tensor.subclass and not isinstance(tensor, WrapperTensor),
     }
     if isinstance(tensor, Tensor):

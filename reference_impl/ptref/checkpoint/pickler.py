@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ptref.checkpoint import soundness
 from ptref.checkpoint import stencil as stencils
 from ptref.checkpoint.stencil import Stencil
 from ptref.checkpoint.weights_only import Admission
 from ptref.errors import FormatError
 from ptref.pickles.inert import Global, Object, PersistentId
 from ptref.pickles.writer import Distinct, Pickler
-from ptref.values import arrays, dtypes, plain, reduce, views
+from ptref.runtime.limit_setting import limits_for
+from ptref.values import arrays, plain
 from ptref.values.composite import NestedTensor
 from ptref.values.meaning import UNTYPED
 from ptref.values.plain import Layout
@@ -23,6 +25,7 @@ from ptref.values.tensor import AnyTensor, Tensor
 Progress = Callable[[int, int], object]
 
 _GETATTR = Global("builtins", "getattr")
+_OF_NUMPY_ALONE = (np.datetime64, np.timedelta64, np.void)  # As Python's, they would lose a part.
 _LONGEST_LONG1 = 255 * 8 - 1  # In bits.
 
 
@@ -39,6 +42,7 @@ class CheckpointPickler(Pickler):
         super().__init__()
         self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
         self._legacy = legacy
+        self._limits = limits_for()
         self._admission = Admission(enforced=weights_only)
         self._keep_devices = keep_devices
         self._keep_numpy = keep_numpy
@@ -96,35 +100,36 @@ class CheckpointPickler(Pickler):
 
     def _stencil_for(self, tensor: Tensor) -> Stencil | None:
         storage = tensor.storage
-        is_special = tensor.is_parameter or tensor.subclass or tensor.attributes
+        is_special = tensor.is_parameter or tensor.subclass or tensor.has_attributes
         if is_special or tensor.conj or tensor.neg or storage.dtype != tensor.dtype:
             return None
         view = (tensor.offset, tuple(tensor.shape), tuple(tensor.stride))
         likeness = (tensor.dtype, storage.nbytes, view, tensor.requires_grad)
+        soundness.check_storage(storage)
         if likeness not in self._stencils:
+            soundness.call_for(tensor, self._limits)
             cls = Global("torch", storage.element.storage or "")
             named = (stencils.REBUILD, stencils.HOOKS, stencils.TAG, stencils.DEVICE, cls)
-            if type(tensor.requires_grad) is not bool or not all(map(self.fetching, named)):
+            if not all(map(self.fetching, named)):
                 return None
-            views.check_bounds(*view, storage.nbytes // storage.element.size)
             self._stencils[likeness] = Stencil(tensor, cls, self.fetching)
         return self._stencils[likeness]
 
     def reduce(self, value: Any) -> Any:
         if isinstance(value, Storage):
             return self._identifier(value)
+        if isinstance(value, dict | list | tuple | np.ndarray):
+            soundness.check_subclass(value)
         if self._keep_numpy and (kept := arrays.reduce(value)):
             return kept
         if isinstance(value, np.ndarray) and (
             value.dtype.kind not in "SU" or self._admission.enforced
         ):
             value = Tensor.from_numpy(value)
-        elif isinstance(value, Tensor):  # It may have been put together by hand.
-            available = value.storage.nbytes // dtypes.BY_NAME[value.dtype].size
-            views.check_bounds(value.offset, value.shape, value.stride, available)
         elif isinstance(value, NestedTensor) and self._legacy:  # It needs their sizes too early.
             self._admission.exclude("a nested tensor in a legacy stream")
-        call = reduce.reduce(value) if isinstance(value, AnyTensor) else plain.reduce(value)
+        is_tensor = isinstance(value, AnyTensor)
+        call = soundness.call_for(value, self._limits) if is_tensor else plain.reduce(value)
         if call:
             self._admission.note_own(call)
             return call
@@ -162,6 +167,7 @@ class CheckpointPickler(Pickler):
 
     def _identifier(self, storage: Storage) -> PersistentId:
         """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
+        soundness.check_storage(storage)
         if not storage.element.storage:  # Only the C++ pickler has a class for it.
             storage = replace(storage, dtype=None)
         key, _ = self.storages.setdefault(_place(storage), (Distinct(len(self.storages)), storage))
@@ -184,7 +190,7 @@ def _plainer(value: Any) -> Any:
     """numpy's numbers become Python's, and subclasses that add nothing to the data their bases."""
     if isinstance(value, np.ndarray | np.dtype):
         return arrays.reduce(value)
-    if isinstance(value, np.generic) and value.dtype.kind not in "mM":
+    if isinstance(value, np.generic) and not isinstance(value, _OF_NUMPY_ALONE):
         return None if isinstance(item := value.item(), np.generic) else item
     for base in () if isinstance(value, enum.Enum) else (dict, list, tuple):
         if isinstance(value, base):

@@ -112,9 +112,7 @@ class _TarValues(Values):
                     storage = self._storage(storage_key, cursor)
                     rank = _numbers(cursor, 1)[0] & 0xFFFFFFFF  # The upper half may be junk.
                     if rank > views.MOST_DIMENSIONS:
-                        problem = (
-                            f"{rank} dimensions are past the limit of {views.MOST_DIMENSIONS}"
-                        )
+                        problem = f"{rank} dimensions are past the limit of {views.MOST_DIMENSIONS}"
                         raise past_limit("dimensions", problem, "TAR-DAMAGED", cursor.tell())
                     *both, offset = _numbers(cursor, 2 * rank + 1)
                     view = (offset, both[:rank], both[rank:])

@@ -1,11 +1,12 @@
 """Reading records by name.
 
-Opening reads the directory and the version. Everything else waits until it is asked for, and no
-read changes any state, so threads can share a reader.
+Opening reads the directory and the version. Everything else waits until it is asked for. Threads
+can share a reader.
 """
 
 import io
 import operator
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -22,7 +23,9 @@ from ptref.container import (
     serialization_id,
     versions,
 )
+from ptref.container.copying import PIECE
 from ptref.container.directory import Entry
+from ptref.container.parts import PartReader
 from ptref.errors import FormatError, MissingRecordError
 from ptref.limits import Limits, past_limit
 from ptref.source import PathOrStream, Source, open_source
@@ -44,6 +47,7 @@ class ArchiveReader:
         limits: Limits | None = None,
     ) -> None:
         self.skip_debug = skip_debug
+        self._parts: dict[int, PartReader] = {}  # By the id of the entry.
         self._source = open_source(origin)
         try:
             self.entries = directory.read(self._source, limits)  # With those outside the folder.
@@ -143,7 +147,7 @@ class ArchiveReader:
         if extra_readers and entry.method == layout.STORED and entry.size:
             self._fill_in_parallel(entry, view, extra_readers)
         elif chunk_size:
-            payload.fill(view, self.chunks(name, chunk_size))
+            payload.fill(view, _in_chunks(payload.pieces(self._source, entry), _size(chunk_size)))
         else:
             payload.read_into(self._source, entry, view)
         return entry.size
@@ -158,7 +162,7 @@ class ArchiveReader:
         return bytes(buffer)
 
     def get_range(self, name: str, start: int, length: int) -> bytes:
-        """A part of a record. Of a stored one only that part is read, so no CRC is checked."""
+        """A part of a record. Only a small part of a large stored one comes with no CRC checked."""
         if self._hides(name):
             return b""
         entry = self.entry(name)
@@ -167,8 +171,9 @@ class ArchiveReader:
             message = f"{name!r} has {entry.size} bytes, so not {length} from {start} on"
             raise FormatError("READ-RANGE", message)
         if entry.method == layout.STORED and length < entry.size:
-            payload.check_readable(entry)
-            return self._source.read(self.offset(name) + start, length)
+            if id(entry) not in self._parts:
+                self._parts.setdefault(id(entry), PartReader(self._source, entry))
+            return self._parts[id(entry)].read(start, length)
         gathered = io.BytesIO()
         for piece in payload.pieces(self._source, entry):
             gathered.write(piece[max(0, start) : max(0, start + length)])
@@ -177,9 +182,20 @@ class ArchiveReader:
 
     def chunks(self, name: str, chunk_size: int) -> Iterator[bytes]:
         """The record in chunks of `chunk_size`, the last one shorter. Ignores the filter."""
-        if chunk_size < 1:
-            raise FormatError("READ-CHUNKS", f"the chunk size must be 1 or more, not {chunk_size}")
-        return _in_chunks(payload.pieces(self._source, self.entry(name)), int(chunk_size))
+        size = _size(chunk_size)
+        return _in_chunks(self._checked_pieces(self.entry(name)), size)
+
+    def _checked_pieces(self, entry: Entry) -> Iterator[bytes]:
+        """The caller may use each at once, and stop before the last."""
+        if entry.method == layout.STORED and entry.size > PIECE:
+            parts = PartReader(self._source, entry)
+            for start in range(0, entry.size, PIECE):
+                yield parts.read(start, min(PIECE, entry.size - start))
+        elif entry.size <= PIECE:
+            yield b"".join(payload.pieces(self._source, entry))
+        else:  # What is deflated cannot be skipped through, so it is checked first.
+            deque(payload.pieces(self._source, entry), maxlen=0)
+            yield from payload.pieces(self._source, entry)
 
     def _hides(self, name: str) -> bool:
         return self.skip_debug and debug_filter.matches(name)
@@ -214,6 +230,12 @@ class ArchiveReader:
             with ThreadPoolExecutor(len(sources)) as pool:
                 list(pool.map(fill_part, sources, range(0, entry.size, share)))
         payload.check_crc(entry, zlib_ng.crc32(view), offset)
+
+
+def _size(chunk_size: int) -> int:
+    if chunk_size < 1:
+        raise FormatError("READ-CHUNKS", f"the chunk size must be 1 or more, not {chunk_size}")
+    return int(chunk_size)
 
 
 def _in_chunks(pieces: Iterable[bytes], chunk_size: int) -> Iterator[bytes]:

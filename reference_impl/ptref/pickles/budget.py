@@ -105,7 +105,5 @@ class Budget:
         if not isinstance(key, tuple | frozenset):
             return weight
         if not depth:
-            raise past_limit(
-                "key_depth", f"a key is nested past the limit of {_DEEPEST_KEY}"
-            )
+            raise past_limit("key_depth", f"a key is nested past the limit of {_DEEPEST_KEY}")
         return weight + sum(self._spend_on_key(part, depth - 1) for part in key)

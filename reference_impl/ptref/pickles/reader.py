@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
-from ptref.errors import FormatError
+from ptref.errors import FormatError, UnreadTensorError
 from ptref.limits import Limits, past_limit
 from ptref.pickles import footprint, survey
 from ptref.pickles import opcodes as op
@@ -111,6 +111,8 @@ class _Machine:
             ) from None
         except IndexError:
             raise malformed("an opcode finds too little on the stack, or no mark") from None
+        except UnreadTensorError:
+            raise malformed("a tensor stands where a plain value must") from None
         except struct.error:
             raise _cut_off() from None
         except (ValueError, OverflowError) as error:

@@ -53,7 +53,8 @@ class Values(Meaning):
         # Each tensor makes these two calls, so they go by the shortest way.
         if name == "collections.OrderedDict" and not args:
             return OrderedDict()
-        if name == "torch._utils._rebuild_tensor_v2" and (tensor := self.rebuilder.dense_v2(args)):
+        is_dense = name == "torch._utils._rebuild_tensor_v2"
+        if is_dense and (tensor := self.rebuilder.dense_v2(args)) is not None:
             self.budget.spend(len(args) + 2 * len(tensor.shape))
             return tensor
         if name.startswith(_PACKAGES) and (args or callee != PARAMETER):

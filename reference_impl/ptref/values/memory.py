@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from ptref import pages
 from ptref.container.copying import in_pieces
+from ptref.errors import FormatError
 from ptref.limits import past_limit
 
 BLOCK = 1 << 12
-# A storage up to this size is read whole, and so has its CRC checked.
-SMALL = 1 << 16
 
+_READ_WHOLE = 1 << 16
 _HUGE = 1 << 22
 _BYTE = np.dtype(np.uint8)
 
@@ -85,7 +85,7 @@ class Memory:
         with self._lock:
             payload = self.payload
             if payload and self._buffer is None:
-                is_whole = self.size <= SMALL or (start, end, runs) == (0, self.size, None)
+                is_whole = self.size <= _READ_WHOLE or (start, end, runs) == (0, self.size, None)
                 if is_whole or not payload.divisible:
                     self._buffer = self._read_whole(payload)
                     self.payload = None
@@ -113,7 +113,12 @@ class Memory:
         assert self._buffer is not None
         assert self._filled is not None
         for first, last in _missing(self._filled, starts // BLOCK, -(-(starts + length) // BLOCK)):
-            self._read(payload, first * BLOCK, self._buffer[first * BLOCK : last * BLOCK])
+            try:
+                self._read(payload, first * BLOCK, self._buffer[first * BLOCK : last * BLOCK])
+            except FormatError as error:
+                if error.rule == "ZIP-CRC-CHECK":  # The damage may be in a block read earlier.
+                    self._filled[:] = False
+                raise
             self._filled[first:last] = True
         if self._filled[0] and self._filled[-1] and self._filled.all():
             self.payload = self._filled = None

@@ -100,7 +100,7 @@ class Rebuilder:
 
     def parameter_with_state(self, args: Arguments) -> AnyTensor | None:
         parameter = self.parameter(args[:3]) if len(args) == 4 else None
-        return parameter and replace(parameter, attributes=args[3])
+        return None if parameter is None else replace(parameter, attributes=args[3])
 
     def old_parameter(self, args: Arguments) -> AnyTensor | None:
         return self.parameter((*args, True, None) if len(args) == 1 else (*args, None))
@@ -112,7 +112,7 @@ class Rebuilder:
                 if _CALLS.get(str(inner), Rebuilder.from_type) is not Rebuilder.from_type:
                     tensor = self.call(str(inner), inner_args)
                     subclass = None if cls in (TENSOR, PARAMETER) else cls
-                    assert tensor
+                    assert tensor is not None
                     tensor.is_parameter |= cls == PARAMETER
                     return replace(tensor, subclass=subclass, attributes=state)
         return None
@@ -135,7 +135,8 @@ class Rebuilder:
     def sparse(self, args: Arguments) -> SparseTensor | None:
         match args:
             case Layout(sparse.COO), (Tensor() as at, Tensor() as values, shape, *rest):
-                if len(at.shape) == 2 and rest in ([], [None], [False], [True]):
+                is_flag = len(rest) <= 1 and all(isinstance(r, bool | None) for r in rest)
+                if len(at.shape) == 2 and is_flag:
                     size = views.naturals(shape, "size")
                     return SparseTensor(sparse.COO, size, (at,), values, *rest)
             case Layout(name), (Tensor() as first, Tensor() as second, Tensor() as values, shape):
@@ -145,7 +146,7 @@ class Rebuilder:
             # As the C++ pickler has them (SCRIPT-SPARSE).
             case int(number), shape, bool(grad), *parts, _ if number in sparse.CPP_LAYOUTS:
                 tensor = self.sparse((Layout(sparse.CPP_LAYOUTS[number]), (*parts, shape)))
-                return tensor and _traits(tensor, grad)
+                return None if tensor is None else _traits(tensor, grad)
         return None
 
     def quantized(self, args: Arguments) -> QuantizedTensor | None:

@@ -1,8 +1,11 @@
 """From tensors to the calls that rebuild them, each as PyTorch 2.13 makes it."""
 
+import operator
 from collections import OrderedDict
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from ptref.pickles.inert import Global, Object
 from ptref.values import dtypes
@@ -21,11 +24,11 @@ def reduce(tensor: AnyTensor) -> Object:
     if tensor.is_parameter:
         data = replace(tensor, requires_grad=False, is_parameter=False, attributes=None)
         args: tuple[Any, ...] = (data, tensor.requires_grad, OrderedDict())
-        if tensor.attributes:
+        if tensor.has_attributes:
             return _call("_rebuild_parameter_with_state", *args, tensor.attributes)
         return _call("_rebuild_parameter", *args)
     bare = _bare(tensor)
-    if tensor.subclass or tensor.attributes:
+    if tensor.subclass or tensor.has_attributes:
         args_of_type = (bare.callable, tensor.subclass or TENSOR, bare.args, tensor.attributes)
         return Object(_FROM_TYPE, args_of_type)
     return bare
@@ -41,7 +44,13 @@ def _torch(name: str) -> Global:
 
 def _fresh(numbers: tuple[int, ...]) -> tuple[int, ...]:
     """PyTorch makes each size and stride anew, so none is ever fetched from the memo."""
-    return tuple([int(number) for number in numbers])
+    return tuple([operator.index(number) for number in numbers])
+
+
+def _of_numpy(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return Tensor.from_numpy(value)
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _bare(tensor: AnyTensor) -> Object:
@@ -51,12 +60,13 @@ def _bare(tensor: AnyTensor) -> Object:
             return _dense(tensor)
         case QuantizedTensor(axis=axis):
             scheme = _torch("per_tensor_affine" if axis is None else "per_channel_affine")
-            scaling = (scheme, tensor.scale, tensor.zero_point, *(() if axis is None else (axis,)))
-            view = (tensor.offset, _fresh(tensor.shape), _fresh(tensor.stride))
+            numbers = (tensor.scale, tensor.zero_point, *(() if axis is None else (axis,)))
+            scaling = (scheme, *map(_of_numpy, numbers))
+            view = (operator.index(tensor.offset), _fresh(tensor.shape), _fresh(tensor.stride))
             return _call("_rebuild_qtensor", tensor.storage, *view, scaling, grad, OrderedDict())
         case SparseTensor():
             coalesced = (tensor.is_coalesced,) if tensor.layout == COO else ()
-            parts = (*tensor.indices, tensor.values, Size(tensor.shape), *coalesced)
+            parts = (*tensor.indices, tensor.values, Size(_fresh(tensor.shape)), *coalesced)
             return _call("_rebuild_sparse_tensor", Layout(tensor.layout), parts)
         case NestedTensor():
             parts = (tensor.buffer, tensor.sizes, tensor.strides, tensor.offsets)
@@ -75,7 +85,7 @@ def _bare(tensor: AnyTensor) -> Object:
 
 
 def _dense(tensor: Tensor) -> Object:
-    view = (int(tensor.offset), _fresh(tensor.shape), _fresh(tensor.stride))
+    view = (operator.index(tensor.offset), _fresh(tensor.shape), _fresh(tensor.stride))
     args: list[Any] = [tensor.storage, *view, tensor.requires_grad, OrderedDict()]
     has_class = dtypes.BY_NAME[tensor.dtype].storage and tensor.storage.dtype == tensor.dtype
     args += [] if has_class else [_torch(tensor.dtype)]

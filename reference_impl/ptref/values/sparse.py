@@ -60,6 +60,14 @@ class SparseTensor(AnyTensor):
             raise _misfit(str(error)) from None
         return dense
 
+    def is_in_order(self) -> bool:
+        """Whether the places of a COO tensor rise, so that none comes twice."""
+        places = self.indices[0].numpy()
+        rises = np.zeros(max(0, places.shape[1] - 1), bool)
+        for row in places[::-1]:  # An earlier dimension overrules a later one.
+            rises = np.where(row[1:] == row[:-1], rises, row[1:] > row[:-1])
+        return bool(rises.all())
+
     def _check_coo(self, places: NDArray[Any]) -> None:
         rank, count = places.shape
         if rank > len(self.shape) or self.values.shape != (count, *self.shape[rank:]):

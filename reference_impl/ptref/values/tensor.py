@@ -1,13 +1,15 @@
 """A dense tensor: a view of a storage, whose data is read when it is asked for."""
 
 import operator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from numbers import Number
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ptref.errors import FormatError
+from ptref.errors import FormatError, UnreadTensorError
 from ptref.pickles.inert import Global
 from ptref.values import dtypes, views
 from ptref.values.memory import Memory
@@ -22,6 +24,23 @@ class AnyTensor:
     is_parameter: bool = False
     subclass: Global | None = None  # Of torch.Tensor. It is only a name.
     attributes: Any = None  # Those that Python code gave it, usually as a dict.
+
+    @property
+    def has_attributes(self) -> bool:
+        """They can be any value, even a tensor."""
+        return bool(self.attributes) if isinstance(self.attributes, dict | None) else True
+
+    # Python's own answers would be about the object, and would pass for ones about its elements.
+
+    def __bool__(self) -> bool:
+        raise UnreadTensorError("a tensor is neither true nor false; ask that of its numpy()")
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Number | AnyTensor | list | tuple) or hasattr(other, "__array__"):
+            raise UnreadTensorError("a tensor cannot be compared; compare its numpy(), or use `is`")
+        return NotImplemented
+
+    __hash__ = object.__hash__
 
 
 @dataclass(eq=False, slots=True)
@@ -74,6 +93,11 @@ class Tensor(AnyTensor):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.numpy(), dtype, copy=copy)
 
+    def __iter__(self) -> Iterator[Self]:
+        if not self.shape:
+            raise TypeError("a tensor of no dimensions has no rows to go through")
+        return map(self.__getitem__, range(self.shape[0]))
+
     def __getitem__(self, index: int | slice | tuple[int | slice, ...]) -> Self:
         """A view of a part, by integers and slices. Nothing is read."""
         parts = index if isinstance(index, tuple) else (index,)
@@ -88,6 +112,8 @@ class Tensor(AnyTensor):
                 offset += chosen.start * step
                 shape.append(len(chosen))
                 stride.append(step * chosen.step)
+            elif isinstance(part, bool):  # numpy and PyTorch take it for a mask.
+                raise TypeError("a tensor is indexed by integers and slices, and not by a bool")
             else:
                 offset += range(length)[operator.index(part)] * step
         rest = slice(len(parts), None)

@@ -51,7 +51,9 @@ def _as_saved(holder: Any) -> Any:
     if not isinstance(holder, ScriptObject):
         return holder
     own = {name: _as_saved(each) for name, each in holder.attributes.items() if each is not None}
-    return replace(holder, attributes=own, parameters=tuple(filter(own.get, holder.parameters)))
+    return replace(
+        holder, attributes=own, parameters=tuple(filter(own.__contains__, holder.parameters))
+    )
 
 
 def _optimizer_findings(expected: Any, got: ptref.Module) -> Iterator[Finding]:
