@@ -5,12 +5,13 @@
 #                 quantization), value (makes a plain value), numpy
 #   weights_only: whether torch.load admits it by default, just after `import torch`
 #   since:        the first release of releases.yaml that has it, where that is after 2.13.0
+#   refused_since: the first release of releases.yaml that no longer admits it
 
 - {name: torch._tensor._rebuild_from_type_v2, role: rebuild, weights_only: true}
 - {name: torch._utils._rebuild_device_tensor_from_cpu_tensor, role: rebuild, weights_only: true}
 - {name: torch._utils._rebuild_device_tensor_from_numpy, role: rebuild, weights_only: true}
 - {name: torch._utils._rebuild_meta_tensor_no_storage, role: rebuild, weights_only: true}
-- {name: torch._utils._rebuild_nested_tensor, role: rebuild, weights_only: true}
+- {name: torch._utils._rebuild_nested_tensor, role: rebuild, weights_only: true, refused_since: 2.16.0}
 - {name: torch._utils._rebuild_parameter, role: rebuild, weights_only: true}
 - {name: torch._utils._rebuild_parameter_with_state, role: rebuild, weights_only: true}
 - {name: torch._utils._rebuild_qtensor, role: rebuild, weights_only: true}
@@ -21,7 +22,7 @@
 - {name: torch._utils._rebuild_wrapper_subclass, role: rebuild, weights_only: true}
 - {name: torch._tensor._rebuild_from_type, role: rebuild, weights_only: false}
 - {name: torch._utils._rebuild_xla_tensor, role: rebuild, weights_only: false}
-- {name: torch.nested._internal.nested_tensor._rebuild_njt, role: rebuild, weights_only: false}
+- {name: torch.nested._internal.nested_tensor._rebuild_njt, role: rebuild, weights_only: true, refused_since: 2.16.0}
 - {name: torch.tensor._rebuild_from_type, role: rebuild, weights_only: false}
 
 - {name: torch.BFloat16Storage, role: storage, weights_only: true}
@@ -100,7 +101,7 @@
 - {name: torch.sparse.ShortTensor, role: tensor, weights_only: true}
 - {name: torch.autograd.Variable, role: tensor, weights_only: false}
 - {name: torch.autograd.variable.Variable, role: tensor, weights_only: false}
-- {name: torch.nested._internal.nested_tensor.NestedTensor, role: tensor, weights_only: false}
+- {name: torch.nested._internal.nested_tensor.NestedTensor, role: tensor, weights_only: true, refused_since: 2.16.0}
 
 - {name: torch.bcomplex32, role: dtype, weights_only: true, since: 2.16.0}
 - {name: torch.bfloat16, role: dtype, weights_only: true}

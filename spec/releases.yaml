@@ -29,4 +29,7 @@
   reads: [1, 10]
   version: 3
   adds: [version, byteorder, .data/serialization_id]
-  notes: Writes the same bytes as 2.13.0. A second close is no longer an error.
+  notes: >-
+    Writes the same bytes as 2.13.0. A second close is no longer an error. Python has no TorchScript,
+    and torch.load refuses a module in any mode. Under weights_only, it refuses legacy streams and nested
+    tensors, and checks sparse ones. It has two more dtypes, and reads a storage that is named with two.

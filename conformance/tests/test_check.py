@@ -163,6 +163,83 @@ def test_a_folder_has_its_files_found_by_name_or_by_content(ptconform, model, tm
     assert (done.status, "model.pt: ok" in done.text, "missing.pt" in done.text) == (2, True, True)
 
 
+def test_a_failed_download_is_found_among_the_bin_files_of_other_programs(ptconform, tmp_path):
+    pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+    failed = {"adapter.bin": pointer, "a.pt": pointer, "empty.BIN": b"", "page.bin": b"<html>"}
+    others = {"tokens.bin": bytes(99), "ggml.bin": b"GGUF", "a.png": pointer, "__init__.py": b""}
+    (hub := tmp_path / "hub").mkdir()
+    for name, data in (failed | others).items():
+        (hub / name).write_bytes(data)
+    done = ptconform("check", "--json", hub)
+    report = json.loads(done.text)
+    said = {os.path.basename(f["path"]): f["findings"][0]["message"] for f in report["files"]}
+    assert (done.status, set(said), report["skipped"]) == (1, set(failed), len(others))
+    assert "git lfs pull" in said["adapter.bin"]
+    assert "is empty" in said["empty.BIN"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "note"),
+    [
+        ("tensor/legacy/one-tensor", [], "a legacy stream has no CRC"),
+        ("tensor/tar/one-tensor", [], "a tar file has no CRC"),
+        ("tensor/flatbuffer/deep", [], "a flatbuffer module has no CRC"),
+        ("tensor/archive/no-crc", [], "it was written with CRCs off"),
+        ("tensor/basic/one-tensor", ["--container"], "only its container is checked"),
+    ],
+)
+def test_what_cannot_be_verified_has_a_note_and_passes(ptconform, name, options, note):
+    done = ptconform("check", "--strict", *options, golden(name))
+    first, second = done.text.splitlines()[:2]
+    assert (done.status, ": ok, but not fully verified (" in first) == (0, True)
+    assert second.split(maxsplit=1)[0] == "note"
+    assert note in second
+    report = json.loads(ptconform("check", "--json", *options, golden(name)).text)
+    assert (report["files"][0]["findings"], len(report["files"][0]["notes"])) == ([], 1)
+
+
+def test_a_reserved_record_has_a_warning_until_it_is_filled(ptconform, model):
+    path = model.with_name("reserved.pt")
+    with ptref.ArchiveReader(model) as old, ptref.ArchiveWriter(path) as new:
+        for name in ("data.pkl", "data/0"):
+            new.put(name, old.get(name))
+        for name in ("data/1", "data/2"):
+            new.reserve(name, old.size(name))
+    with ptref.ArchiveReader(path) as archive:
+        offsets = [archive.offset(name) for name in ("data/1", "data/2")]
+    for offset in offsets:
+        done = ptconform("check", "--json", "--strict", path)
+        assert (done.status, findings(done)) == (1, [("warning", "WRITE-RESERVE", offset)])
+        with path.open("r+b") as file:
+            file.seek(offset + 399)
+            file.write(b"\1")
+    done = ptconform("check", "--strict", path, model)
+    assert (done.status, "model.pt: ok (" in done.text) == (0, True)
+    assert "2 records of 7 cannot be verified" in done.text
+    assert done.text.endswith("0 failed; 1 passed without being fully verified\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "works"),
+    [
+        ("basic/one-tensor", "yes", [True, True]),
+        ("tar/one-tensor", "no: it is a tar file", [False, False]),
+        ("legacy/one-tensor", "yes on 2.13, no on 2.16 (it is a legacy stream)", [True, False]),
+        (
+            "dtype/bcomplex32",
+            "no on 2.13 (it has torch.bcomplex32, of a later release), yes on 2.16",
+            [False, True],
+        ),
+    ],
+)
+def test_the_releases_are_named_where_they_differ(ptconform, name, line, works):
+    path = golden(f"tensor/{name}")
+    assert f"  weights_only {line}\n" in ptconform("check", path).text
+    said = json.loads(ptconform("check", "--json", path).text)["files"][0]["needs"]["weights_only"]
+    assert [said["releases"][each]["works"] for each in ("2.13", "2.16")] == works
+    assert (said["works"], bool(said["caveats"])) == (works[0], works == [True, False])
+
+
 @pytest.mark.parametrize(
     "pickle",
     [b"cno_such\nthing\n.", b"\x80\x04\x8c\x07no_such\x8c\x05thing\x93.", b"(ino_such\nthing\n."],
@@ -172,6 +249,17 @@ def test_a_global_is_listed_whichever_opcode_names_it(ptconform, model, pickle):
     (checked,) = json.loads(ptconform("check", "--json", model).text)["files"]
     assert checked["globals"] == ["no_such.thing"]
     assert "it has the global no_such.thing" in checked["needs"]["weights_only"]["reasons"]
+
+
+@pytest.mark.parametrize(("name", "can_map"), [(b"data/1", True), (b"byteorder", False)])
+def test_a_record_that_is_marked_as_a_directory_is_misread(model, name, can_map):
+    # PyTorch is not asked, since its uninitialised memory may by chance hold the right bytes.
+    data = bytearray(model.read_bytes())
+    data[data.rindex(b"model/" + name) - 8] |= 0x10  # The external attributes of its entry.
+    model.write_bytes(data)
+    with open_file(model) as opened:
+        needs = check(opened).needs
+    assert (needs.weights_only.works, needs.mmap.works) == (False, can_map)
 
 
 def test_a_report_tells_which_files_a_loader_reads(ptconform, tmp_path):

@@ -97,18 +97,24 @@ def test_each_line_makes_the_file_of_its_case(torch):
     assert len(different) < 10 < 400 < len(lines)
 
 
-def test_the_table_of_globals_has_what_weights_only_admits():
+def test_the_table_of_globals_has_what_weights_only_admits(torch):
     # In a process of its own, since later imports add to the list.
-    code = "import torch._weights_only_unpickler as u; print(*u._get_allowed_globals())"
-    admitted = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
-    listed = weights_only.all_globals().values()
-    assert set(admitted.decode().split()) == {
-        g.name for g in listed if g.weights_only and not g.since
-    }
+    code = (
+        "import torch._weights_only_unpickler as u;"
+        "print(*u._get_allowed_globals(), *u._get_user_allowed_globals())"
+    )
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    admitted = {n for n in printed.decode().split() if not n.startswith("torch.distributed.")}
+    present = (n for n in weights_only.all_globals() if weights_only.is_in(n, torch.__version__))
+    assert admitted == {name for name in present if weights_only.admits(name, torch.__version__)}
 
 
 def test_the_table_of_dtypes_is_pytorchs(torch):
-    listed = {name: dtype for name, dtype in all_dtypes().items() if not dtype.since}
+    listed = {
+        name: dtype
+        for name, dtype in all_dtypes().items()
+        if weights_only.is_in(f"torch.{name}", torch.__version__)
+    }
     real = {str(each)[6:] for each in vars(torch).values() if isinstance(each, torch.dtype)}
     assert real == set(listed)
     classes = torch.storage._dtype_to_storage_type_map()
@@ -133,6 +139,6 @@ def test_the_chapter_predicts_what_weights_only_opens(torch):
         except Exception:
             opens = False
         if "tensors.dtype.newest" not in case.needs():
-            assert opens != bool(weights_only.objections(*surveyed)), case.id
+            assert opens != bool(weights_only.objections(*surveyed, torch.__version__)), case.id
             outcomes[opens] += 1
     assert min(outcomes[True], outcomes[False]) > 40

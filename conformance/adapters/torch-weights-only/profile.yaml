@@ -10,6 +10,7 @@ releases:
     disclaims: # Only weights_only=False opens these.
       - tensors.legacy
       - tensors.nested-tensors
+      - tensors.jagged
   - name: "2.13"
     disclaims: [tensors.dtype.newest]
 disclaims:
@@ -24,7 +25,6 @@ disclaims:
   - tensors.modules
   - tensors.subclasses
   - tensors.wrappers
-  - tensors.jagged
   - tensors.old-classes
   - tensors.protocol-1
   - tensors.protocol-4

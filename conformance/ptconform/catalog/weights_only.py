@@ -11,12 +11,15 @@ from ptconform import locations
 from ptconform.files import yaml_document
 from ptref import Global
 
+RELEASES = ("2.13", "2.16")  # Those that the table is confirmed on.
+
 
 class KnownGlobal(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     role: str
     weights_only: bool
     since: str | None = None
+    refused_since: str | None = None
 
 
 @cache
@@ -31,8 +34,22 @@ def admitted_opcodes() -> frozenset[str]:
     return frozenset(re.split(r"```opcodes\n|```", chapter)[1].split())
 
 
-def admits(name: str) -> bool:
-    return name in all_globals() and all_globals()[name].weights_only
+def admits(name: str, release: str = RELEASES[0]) -> bool:
+    """Whether or not the release has that global yet, which `is_in` tells."""
+    known = all_globals().get(name)
+    if known is None or not known.weights_only:
+        return False
+    return known.refused_since is None or _numbers(release) < _numbers(known.refused_since)
+
+
+def is_in(name: str, release: str) -> bool:
+    """False only for a global of the table that came later."""
+    known = all_globals().get(name)
+    return known is None or known.since is None or _numbers(release) >= _numbers(known.since)
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(number) for number in release.split(".")[:2]]
 
 
 def survey(pickle: IO[bytes]) -> tuple[list[str], list[str]]:
@@ -46,7 +63,7 @@ def survey(pickle: IO[bytes]) -> tuple[list[str], list[str]]:
     return list(opcodes), list(names)
 
 
-def objections(opcodes: list[str], names: list[str]) -> list[str]:
+def objections(opcodes: list[str], names: list[str], release: str = RELEASES[0]) -> list[str]:
     return [f"the opcode {each}" for each in opcodes if each not in admitted_opcodes()] + [
-        f"the global {each}" for each in names if not admits(each)
+        f"the global {each}" for each in names if not admits(each, release)
     ]

@@ -89,6 +89,8 @@ def check_command(
         click.echo(json.dumps({"format": FORMAT, "strict": strict, **verdict, "files": listed}))
     elif len(listed) > 1 or skipped:
         rest = f"; skipped {len(skipped):,} of other kinds" if skipped else ""
+        if unverified := sum(bool(entry["passed"] and entry["notes"]) for entry in listed):
+            rest += f"; {unverified:,} passed without being fully verified"
         click.echo(f"{counted(len(listed), 'file')}: {failed:,} failed{rest}")
     click.get_current_context().exit(2 if problems else 1 if failed else 0)
 
@@ -121,7 +123,8 @@ def _files(paths: tuple[Path, ...], skipped: list[Path]) -> Iterator[Path | OSEr
 def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:
     counts = {severity: checked.count(severity) for severity in ("error", "warning")}
     words = [styled(counted(n, kind), _COLOURS[kind]) for kind, n in counts.items() if n]
-    verdict = ", ".join(words) or styled("ok", _COLOURS["ok"])
+    proviso = ", but not fully verified" if checked.notes else ""
+    verdict = ", ".join(words) or styled("ok", _COLOURS["ok"]) + proviso
     click.echo(f"{plain(str(path))}: {verdict} ({description})")
     for each in checked.findings:
         label = styled(each.severity.ljust(_LABEL_WIDTH), _COLOURS[each.severity])

@@ -6,9 +6,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptconform.examining import damage, form, needs, pytorch
+from ptconform.examining import damage, form, needs, unverified
 from ptconform.examining.checksums import Advance
 from ptconform.examining.opening import Opened, Save
+from ptconform.examining.pytorch import prospects
+from ptconform.examining.pytorch.objection import Objection
+from ptconform.examining.pytorch.prospects import Prospect
 from ptconform.judging.writer_rules.breach import Breach
 from ptref import FormatError
 
@@ -24,12 +27,6 @@ class Finding(Struct, kw_only=True):
     count: int = 1  # With the later ones of its rule that are not listed.
 
 
-class Prospect(Struct):
-    works: bool
-    reasons: list[str]  # Why not.
-    caveats: list[str]
-
-
 class Needs(Struct, kw_only=True):
     features: list[str]
     weights_only: Prospect
@@ -42,6 +39,7 @@ class Checked(Struct, kw_only=True):
     saves: int
     size: int
     findings: list[Finding]
+    notes: list[str]  # What could not be verified.
     globals: list[str]  # If it has an error, there may be more past that.
     needs: Needs | None  # None if it has an error, or only its container is checked.
 
@@ -53,27 +51,21 @@ def check(opened: Opened, advance: Advance = lambda _: None) -> Checked:
     errors = [opened.error] if opened.error else []
     warnings: list[Finding] = []
     features: set[str] = set()
-    against_default: list[str] = []
-    against_mmap: list[str] = []
+    objections: list[Objection] = []
     for save in opened.saves:
         errors += map(save.placed, damage.find(save, opened.limits, advance))
         parsed = form.parsed(save) if save.archive else None
         found = form.find(save, parsed, opened.limits)
         breaches = _listed((_warning(each, save) for each in found), 1)
         warnings += breaches
+        if not any(error.limit for error in errors):
+            warnings += (_warning(each, save) for each in unverified.unfilled(save, advance))
         if save.has_value and not errors:
             own = needs.of(opened, save, parsed, {each.rule for each in breaches})
             features |= own
-            by_default, when_mapped = pytorch.objections(save, own)
-            against_default += by_default
-            against_mmap += when_mapped
-    if len(opened.saves) > 1:
-        several = f"it has {len(opened.saves)} saves, and one call does not load them all"
-        against_default.append(several)
-        against_mmap.append(several)
+            objections += prospects.objections(save, parsed, own)
+    objections += prospects.of_the_whole(opened)
     warnings += _of_the_whole(opened)
-    caveats = pytorch.caveats(features)
-    unsafe = ["only with weights_only=False"] * bool(against_default)
     is_whole = not errors and all(save.has_value for save in opened.saves)
     return Checked(
         format=opened.format,
@@ -81,19 +73,16 @@ def check(opened: Opened, advance: Advance = lambda _: None) -> Checked:
         saves=len(opened.saves),
         size=opened.size,
         findings=_listed(_distinct(errors), LISTED_ERRORS) + _listed(warnings, 1),
+        notes=unverified.notes(opened),
         globals=sorted({str(each) for save in opened.saves for each in save.survey.globals}),
         needs=Needs(
             features=sorted(features),
-            weights_only=_prospect(against_default, caveats),
-            mmap=_prospect(against_mmap, unsafe + caveats),
+            weights_only=prospects.prospect("weights_only", objections, features),
+            mmap=prospects.prospect("mmap", objections, features),
         )
         if is_whole
         else None,
     )
-
-
-def _prospect(reasons: list[str], caveats: list[str]) -> Prospect:
-    return Prospect(not reasons, list(dict.fromkeys(reasons)), [] if reasons else caveats)
 
 
 def _warning(breach: Breach, save: Save) -> Finding:

@@ -8,10 +8,15 @@ from pathlib import Path
 from ptref.container.layout import LOCAL_HEADER
 from ptref.recognition import formats
 
+_PACKED = r"(\.tar)?(\.(gz|bz2|xz))?\Z"
 _NAMED_AS_ONE = re.compile(
-    r"(\.(pt|pth|ptl|pt2|ckpt|distcp)|\Apytorch_model.*\.bin)(\.tar)?(\.(gz|bz2|xz))?\Z", re.I
+    r"(\.(pt|pth|ptl|pt2|ckpt|distcp)|\Apytorch_model.*\.bin)" + _PACKED, re.I
 )
-_FIRST_RECORD = re.compile(rb"[^/]+/(data\.pkl|version|\.data/\w+|data/\w+|code/.*|extra/.*)")
+_NAMED_AS_MANY_ARE = re.compile(r"\.bin" + _PACKED, re.I)  # Other programs use this name too.
+_FIRST_RECORD = re.compile(
+    rb"[^/]+/(data\.pkl|version|byteorder|\.format_version|\.storage_alignment"
+    rb"|\.data/\w+|data/\w+|code/.*|extra/.*)"
+)
 _LONGEST_HEAD = 1024
 
 
@@ -37,14 +42,17 @@ def within(folder: Path, skipped: list[Path]) -> Iterator[Path | OSError]:
 
 
 def _is_meant(entry: os.DirEntry[str]) -> bool:
-    """By its name, so that a failed download is found; or as a .bin file is, by its start."""
+    """By its name, so that a failed download is found; or else by its start."""
+    is_named = _NAMED_AS_ONE.search(entry.name) is not None
+    may_be_one = _NAMED_AS_MANY_ARE.search(entry.name) is not None
     if not entry.is_file():
-        is_dangling = entry.is_symlink() and not os.path.exists(entry.path)
-        return is_dangling and _NAMED_AS_ONE.search(entry.name) is not None
-    if _NAMED_AS_ONE.search(entry.name):
+        return (is_named or may_be_one) and entry.is_symlink() and not os.path.exists(entry.path)
+    if is_named:
         return True
     with open(entry.path, "rb") as file:
         head = file.read(_LONGEST_HEAD)
+    if may_be_one and formats.is_failed_download(head):
+        return True
     if formats.is_archive(head) and len(head) >= LOCAL_HEADER.size:
         name = head[LOCAL_HEADER.size :][: LOCAL_HEADER.unpack(head).name_length]
         return _FIRST_RECORD.fullmatch(name) is not None

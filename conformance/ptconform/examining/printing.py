@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from ptconform.examining.checking import Checked, Finding, Prospect
+from ptconform.examining.checking import Checked, Finding
 from ptconform.examining.prediction import Prediction
+from ptconform.examining.pytorch.prospects import Answer, Prospect
 
 _SHOWN_GLOBALS = 200
+_SHOWN_REASONS = 5
 _ANSWERS = {
     "yes": "yes, as far as its cases show",
     "unknown": "unknown",
@@ -24,6 +26,7 @@ def finding(found: Finding) -> str:
 
 def needs(checked: Checked, predictions: list[Prediction]) -> Iterator[tuple[str, str]]:
     """Labels, with their texts."""
+    yield from (("note", each) for each in checked.notes)
     if checked.needs:
         yield "features", " ".join(checked.needs.features)
     if checked.globals:
@@ -34,15 +37,26 @@ def needs(checked: Checked, predictions: list[Prediction]) -> Iterator[tuple[str
     if checked.needs:
         yield "weights_only", _prospect(checked.needs.weights_only)
         yield "mmap", _prospect(checked.needs.mmap)
-    elif not checked.count("error"):
-        yield "note", "only its container is checked"
     for each in predictions:
         reasons = f": {'; '.join(each.reasons)}" if each.reasons else ""
         yield "read by", f"{each.implementation}: {_ANSWERS[each.answer]}{reasons}"
 
 
 def _prospect(prospect: Prospect) -> str:
-    rest = len(prospect.reasons) - 5
-    reasons = prospect.reasons[:5] + [f"and {rest:,} more"] * (rest > 0)
-    remarks = "; ".join(reasons or prospect.caveats)
-    return ("yes" if prospect.works else "no") + (f": {remarks}" if remarks else "")
+    """It names the releases only where they differ."""
+    first, *others = prospect.releases.values()
+    if all(each == first for each in others):
+        return _word(first) + _remarks(first, ": {}")
+    answers = prospect.releases.items()
+    return ", ".join(f"{_word(a)} on {release}{_remarks(a, ' ({})')}" for release, a in answers)
+
+
+def _word(answer: Answer) -> str:
+    return "yes" if answer.works else "no"
+
+
+def _remarks(answer: Answer, frame: str) -> str:
+    rest = len(answer.reasons) - _SHOWN_REASONS
+    reasons = answer.reasons[:_SHOWN_REASONS] + [f"and {rest:,} more"] * (rest > 0)
+    remarks = reasons or answer.caveats
+    return frame.format("; ".join(remarks)) if remarks else ""

@@ -93,7 +93,7 @@ class ArchiveValues(Values):
 
     def persistent(self, identifier: Any) -> Storage:
         match identifier:
-            case "storage", cls, key, device, count if _is_id(key, device, count):
+            case tuple(("storage", cls, key, device, count)) if _is_id(key, device, count):
                 dtype = storage_dtype(cls)
                 element = dtypes.element_of(dtype)
                 name = f"{self._folder}{key}"

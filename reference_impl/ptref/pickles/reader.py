@@ -235,6 +235,16 @@ class _Machine:
             raise malformed(f"a {type(self.stack[-1]).__name__} is no set")
         self.stack[-1].update(self.budget.keys(items))
 
+    def python2_string(self, length: struct.Struct) -> str | bytes:
+        """Python 2 had one type for text and bytes, so what is not UTF-8 stays bytes."""
+        data = self.counted(length)
+        try:
+            return data.decode()
+        except UnicodeDecodeError:
+            if self._survey:
+                self._survey.has_python2_bytes = True
+            return data
+
     def named(self) -> Global:
         return self.global_of(self.line().decode(), self.line().decode())
 
@@ -249,6 +259,8 @@ class _Machine:
     def call(self, callee: Any, args: Any, *, new: bool = False) -> Any:
         if not isinstance(callee, _CALLABLE):
             raise malformed(f"a {type(callee).__name__} cannot be called")
+        if new and self._survey and isinstance(callee, Global):
+            self._survey.classes.add(callee)
         if not isinstance(args, tuple):
             return self.meaning.call_on(callee, args)
         return self.meaning.call(callee, args, new=new)
@@ -293,14 +305,6 @@ def _index(line: bytes) -> int:
     if not 0 <= (index := int(line)) < 1 << 32:
         raise malformed("a memo index is negative, or has more than 32 bits")
     return index
-
-
-def _python2_string(data: bytes) -> str | bytes:
-    """Python 2 had one type for text and bytes, so what is not UTF-8 stays bytes."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data
 
 
 Step = Callable[[_Machine], object]
@@ -385,8 +389,8 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.UNICODE: lambda m: m.line().decode("raw-unicode-escape"),
     op.SHORT_BINUNICODE: lambda m: m.meaning.text(m.counted(op.U8)),
     op.BINUNICODE8: lambda m: m.meaning.text(m.counted(op.U64)),
-    op.SHORT_BINSTRING: lambda m: _python2_string(m.counted(op.U8)),
-    op.BINSTRING: lambda m: _python2_string(m.counted(op.I32)),
+    op.SHORT_BINSTRING: lambda m: m.python2_string(op.U8),
+    op.BINSTRING: lambda m: m.python2_string(op.I32),
     op.SHORT_BINBYTES: lambda m: m.counted(op.U8),
     op.BINBYTES: lambda m: m.counted(op.U32),
     op.BINBYTES8: lambda m: m.counted(op.U64),

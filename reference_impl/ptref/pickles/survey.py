@@ -22,6 +22,8 @@ class PickleSurvey:
         self.opcodes: set[str] = set()  # But for STOP.
         self.globals: set[Global] = set()  # Whichever opcode names them.
         self.protocol = 1  # The highest. Before protocol 2, a pickle does not state its own.
+        self.classes: set[Global] = set()  # The globals whose __new__ is called.
+        self.has_python2_bytes = False  # A string of Python 2 that is not UTF-8.
 
     def __enter__(self) -> Self:
         self._token = current.set(self)

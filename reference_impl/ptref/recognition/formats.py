@@ -38,14 +38,12 @@ COMPRESSED_STREAMS = (gzip.GzipFile, bz2.BZ2File, lzma.LZMAFile)
 _STARTS = (LOCAL_HEADER.magic, b"\x80\x02" + _BINARY_MAGIC, b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 
 _TEXT_START = rb"(\xef\xbb\xbf)?\s*"
+_LFS_POINTER = _TEXT_START + rb"version https://(git-lfs|hawser)"
+_HTML = _TEXT_START + rb"(?i:<!doctype html|<html|<head|<body|<!--|<script|<title|<meta|<h1)"
 _OTHERS = {
     rb".{4}\x00{4}\s*\{": "a safetensors file",  # First, since its length can look like text.
-    _TEXT_START + rb"version https://(git-lfs|hawser)": (
-        "a Git LFS pointer, not the file that it stands for; run `git lfs pull`"
-    ),
-    _TEXT_START + rb"(?i:<!doctype html|<html|<head|<body|<!--|<script|<title|<meta|<h1)": (
-        "an HTML page, such as a server sends in place of a download that failed"
-    ),
+    _LFS_POINTER: "a Git LFS pointer, not the file that it stands for; run `git lfs pull`",
+    _HTML: "an HTML page, such as a server sends in place of a download that failed",
     _TEXT_START + rb"<[?A-Za-z]": "XML or HTML, such as a server sends when a download fails",
     _TEXT_START + rb"\{\s*\"": "JSON text, such as a server sends when a download fails",
     rb"GGUF": "a GGUF file",
@@ -80,6 +78,11 @@ def is_tar(head: bytes) -> bool:
 
 def codec_of(head: bytes) -> Codec | None:
     return next((codec for codec in _CODECS if re.match(codec.magic, head)), None)
+
+
+def is_failed_download(head: bytes) -> bool:
+    """What is left in the place of any kind of file."""
+    return not head or any(re.match(pattern, head) for pattern in (_LFS_POINTER, _HTML))
 
 
 def refusal(head: bytes) -> FormatError:

@@ -151,11 +151,14 @@ class Rebuilder:
 
     def quantized(self, args: Arguments) -> QuantizedTensor | None:
         match args:
-            case Storage() as storage, offset, shape, stride, (Global("torch", name), *rest), _, _:
+            case Storage() as storage, offset, shape, stride, (
+                Global("torch", name),
+                *rest,
+            ), grad, _:
                 element = storage.element
                 offset, shape, stride = views.checked(offset, shape, stride)
                 scaling = _scaling(name, rest, shape)
-                if element.kind == "quantized" and scaling:
+                if element.kind == "quantized" and scaling and grad is False:
                     count = storage.nbytes // element.size * element.per_byte
                     views.check_bounds(offset, shape, stride, count)
                     view = (offset + _start(storage, element), shape, stride)
@@ -210,7 +213,7 @@ def _traits(tensor: Kind, requires_grad: bool, *, is_parameter: bool = False) ->
 def _flagged(tensor: Tensor, flags: Any) -> Tensor:
     if flags is None:
         return tensor
-    if not isinstance(flags, dict) or any(flags.get(f, True) is not True for f in ("conj", "neg")):
+    if not isinstance(flags, dict) or not all(map(_is_flag, flags, flags.values())):
         # PyTorch takes a flag for set even if it is False, and other readers do not.
         raise FormatError("VIEW-ODD", "a tensor's flags must be a dict of those that are True")
     tensor.conj, tensor.neg = "conj" in flags, "neg" in flags
@@ -219,6 +222,10 @@ def _flagged(tensor: Tensor, flags: Any) -> Tensor:
     if (tensor.conj and kind != "complex") or (tensor.neg and not signed):
         raise FormatError("REBUILD-ARGUMENTS", f"a {tensor.dtype} tensor cannot have that flag")
     return tensor
+
+
+def _is_flag(name: Any, value: Any) -> bool:
+    return value is True if name in ("conj", "neg") else (type(name), type(value)) == (str, bool)
 
 
 def _scaling(scheme: str, rest: list[Any], shape: tuple[int, ...]) -> tuple[Any, ...] | None:
@@ -230,7 +237,8 @@ def _scaling(scheme: str, rest: list[Any], shape: tuple[int, ...]) -> tuple[Any,
             axis, 0, len(shape)
         ):
             both = [_as_tensor(each) for each in (scales, zero_points)]
-            if all(each is not None and each.shape == (shape[axis],) for each in both):
+            fit = all(each is not None and each.shape == (shape[axis],) for each in both)
+            if fit and type(scales) is type(zero_points):
                 return *both, axis
     return None
 

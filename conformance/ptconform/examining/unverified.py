@@ -1,0 +1,58 @@
+"""The data that no CRC vouches for, and the records among it that were never filled."""
+
+import contextlib
+from collections.abc import Iterator
+
+from ptconform.examining.checksums import Advance
+from ptconform.examining.opening import Opened, Save, title_of
+from ptconform.judging.writer_rules.breach import Breach
+from ptconform.quoting import counted, quoted
+from ptref import FormatError
+from ptref.checkpoint.payloads import Record
+from ptref.container import layout, payload
+from ptref.container.directory import Entry
+
+_UNSEEN = "so its data is not verified"
+
+
+def notes(opened: Opened) -> list[str]:
+    """Each names a part of the file in which damage would not be seen."""
+    saves = [save for save in opened.saves if not save.error]
+    found = [f"a {title_of(s.format)} has no CRC, {_UNSEEN}" for s in saves if not s.archive]
+    entries = [e for save in saves if save.archive for e in save.archive.entries if e.size]
+    if bare := sum(not entry.crc for entry in entries):
+        some = (
+            f"{counted(bare, 'record')} of {len(entries):,} cannot be verified, for want of a CRC"
+        )
+        found.append(f"it was written with CRCs off, {_UNSEEN}" if bare == len(entries) else some)
+    if any(save.is_container_only for save in saves):
+        found.append("only its container is checked")
+    return list(dict.fromkeys(found))
+
+
+def unfilled(save: Save, advance: Advance) -> Iterator[Breach]:
+    """A reserved record has no CRC, and holds zeros until it is filled."""
+    entries = [entry for entry in save.archive.entries if entry.size] if save.archive else []
+    if any(entry.crc for entry in entries):
+        found = [entry for entry in entries if _is_blank(save, entry, advance)]
+        problem = "it was reserved and never filled, as under skip_data: it holds only zeros"
+    else:  # With CRCs off, a saved storage of zeros has the very bytes of a reserved one.
+        found = [p.entry for p in save.places.values() if isinstance(p, Record) and p.entry.size]
+        if not all(_is_blank(save, entry, advance) for entry in found):
+            return
+        problem = "every storage holds only zeros, as if reserved under skip_data and never filled"
+    for entry in found:
+        offset = payload.locate(save.source, entry)
+        yield Breach("WRITE-RESERVE", quoted(entry.full_name), problem, offset)
+
+
+def _is_blank(save: Save, entry: Entry, advance: Advance) -> bool:
+    if entry.crc or entry.method != layout.STORED:
+        return False
+    with contextlib.suppress(FormatError):  # Damage is an error, and is found elsewhere.
+        for piece in payload.pieces(save.source, entry):
+            if piece != bytes(len(piece)):
+                return False
+            advance(len(piece))
+        return True
+    return False
