@@ -27,7 +27,7 @@ runs:
   steps:
     # The job's own Python, and what is installed in it, stay as they are.
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.11"
         update-environment: false
@@ -39,6 +39,10 @@ runs:
       env:
         PTCONFORM_PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # Its build finds its library only where GitHub's own runners keep it, not in a container.
+        if ! "$PTCONFORM_PYTHON" -I -c '' 2> /dev/null; then
+          export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${PTCONFORM_PYTHON%/bin/*}/lib"
+        fi
         venv="$RUNNER_TEMP/ptconform-$(printf %s "$GITHUB_ACTION_PATH" | cksum | cut -d ' ' -f 1)"
         python="$venv/bin/python"
         if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
@@ -56,6 +60,7 @@ runs:
       # Through the environment, so that no input is ever read as a part of the script.
       env:
         PTCONFORM_PYTHON: ${{ steps.install.outputs.python }}
+        PTCONFORM_BASE: ${{ steps.python.outputs.python-path }}
         PTCONFORM_COMMAND: ${{ inputs.command }}
         PTCONFORM_ARGUMENTS: ${{ inputs.arguments }}
       run: |
@@ -63,6 +68,10 @@ runs:
           run | properties | merge) ;;
           *) echo "::error::The input 'command' must be run, properties or merge."; exit 2 ;;
         esac
+        # As above, and only if need be: the adapter inherits it, and may have a Python of its own.
+        if ! "$PTCONFORM_PYTHON" -I -c '' 2> /dev/null; then
+          export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${PTCONFORM_BASE%/bin/*}/lib"
+        fi
         out="$(mktemp -d "$RUNNER_TEMP/ptconform-reports-XXXXXX")"
         "$PTCONFORM_PYTHON" -I -c '
         import os, shlex, sys

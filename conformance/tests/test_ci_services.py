@@ -155,13 +155,31 @@ def test_the_action_on_a_wrong_setup(tmp_path, inputs, message):
     assert (status, outputs, message in workflow_commands(log)[0][2]) == (2, {}, True)
 
 
+def python_that_needs_a_library_path(folder):
+    python = folder / "tool cache" / "bin" / "python"
+    python.parent.mkdir(parents=True)
+    python.write_text(
+        "#!/bin/sh\n"
+        f'case ":$LD_LIBRARY_PATH" in *":{folder}/tool cache/lib") ;; *) exit 127; esac\n'
+        f'exec {shlex.quote(sys.executable)} "$@"\n'
+    )
+    python.chmod(0o755)
+    return python
+
+
+def test_the_action_finds_the_library_of_its_python(tmp_path):
+    inputs = {"command": "merge", "arguments": "--help"}
+    assert run_step("gate", tmp_path, inputs, python_that_needs_a_library_path(tmp_path))[0] == 0
+
+
 @pytest.mark.install
 def test_the_action_installs_the_suite_with_its_templates_once(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.setenv("PIP_COMPILE", "0")
     ignored = shutil.ignore_patterns(".git", ".tox", ".venv", ".*_cache", "__pycache__")
     action = shutil.copytree(locations.ROOT, tmp_path / "the action", ignore=ignored)
-    status, log, outputs, _ = run_step("install", tmp_path, action=action)
+    python = python_that_needs_a_library_path(tmp_path)
+    status, log, outputs, _ = run_step("install", tmp_path, python=python, action=action)
     assert status == 0, log
     shutil.rmtree(action)
     assert run_step("install", tmp_path, action=action)[::2] == (0, outputs)

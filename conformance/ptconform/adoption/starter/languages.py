@@ -24,7 +24,7 @@ LANGUAGES = {
             '  PYTHONHASHSEED: "0"  # So that a fault shows in the same way in every run.',
         ),
         image="python:3.11",
-        github_steps=("- uses: actions/setup-python@v5", '  with: {python-version: "3.11"}'),
+        github_steps=("- uses: actions/setup-python@v7", '  with: {python-version: "3.11"}'),
         install="python -m pip install .",
         flags=("--python", "python"),
     ),
@@ -32,7 +32,11 @@ LANGUAGES = {
         adapter="adapter.mjs",
         profile=("command: [node, adapter.mjs]",),
         image="node:22-bookworm",
-        github_steps=("- uses: actions/setup-node@v4", '  with: {node-version: "22"}'),
+        github_steps=(
+            "- uses: actions/setup-node@v7",
+            # Its cache is on by default for npm, and fails a project that has no lock file.
+            '  with: {node-version: "22", package-manager-cache: false}',
+        ),
         install="if [ -f package.json ]; then npm install && npm run build --if-present; fi",
     ),
     "rust": Language(
@@ -51,7 +55,7 @@ LANGUAGES = {
             "command: [./adapter.exe]",
         ),
         image="golang:1-bookworm",
-        github_steps=("- uses: actions/setup-go@v5", "  with: {go-version: stable}"),
+        github_steps=("- uses: actions/setup-go@v7", "  with: {go-version: stable}"),
         # Within the loader's own module, the adapter can import it as it is.
         others={"go.mod": "go.mod", ".gitignore": None},
     ),
