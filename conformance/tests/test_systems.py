@@ -1,6 +1,7 @@
 """What differs on Windows and macOS, with the system faked. test_wine.py has a Windows Python."""
 
 import errno
+import io
 import json
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ from few_cases import command, shrink_suite
 from ptconform import locations, pytest_plugin, quoting
 from ptconform.adapter import pipes
 from ptconform.adapter.groups import windows_program
-from ptconform.cli import wildcards
+from ptconform.cli import streams, wildcards
 from ptconform.files import holes
 from ptconform.ops.read_lazily import meters
 
@@ -141,6 +142,17 @@ def test_a_program_is_found_as_cmd_would_from_the_profiles_folder(tmp_path, name
         path.touch()
     environment = {"PATH": f'nowhere;"{tmp_path / "bin"}"', "PATHEXT": ".EXE;.BAT;.CMD"}
     assert windows_program(name, tmp_path / "profile", environment) == str(tmp_path / found)
+
+
+def test_on_windows_redirected_output_is_utf8(monkeypatch):
+    file = io.BytesIO()
+    original = io.TextIOWrapper(file, "cp1252")
+    system = SimpleNamespace(platform="win32", stdout=original, stderr=original)
+    monkeypatch.setattr(streams, "sys", system)
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    streams.install()
+    print("模型 ✓", file=system.stdout)
+    assert file.getvalue().decode() == "模型 ✓\n"
 
 
 def test_on_windows_only_lists_of_files_are_expanded(tmp_path, monkeypatch):

@@ -59,9 +59,11 @@ def _checked(stream: TextIO | None, place: str) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     raw = getattr(stream.buffer, "raw", stream.buffer)
+    # For a file or a pipe, Windows would take a code page that lacks most names and the matrix's ✓.
+    is_utf8 = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     return io.TextIOWrapper(
         io.BufferedWriter(_Checked(raw, place)),  # It goes on after a short write.
-        stream.encoding,
+        "utf-8" if is_utf8 else stream.encoding,
         errors="backslashreplace",  # A name may not fit the terminal's encoding.
         line_buffering=True,
     )
