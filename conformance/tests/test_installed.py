@@ -24,21 +24,17 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_installed_suite(route, tmp_path):
+def test_the_suite_installed_from_git(tmp_path):
+    """tox's environments for other Pythons install a wheel."""
     source = shutil.copytree(locations.ROOT, tmp_path / "source", ignore=IGNORED)
     run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
     python, ptconform = (tmp_path / "venv" / "bin" / name for name in ("python", "ptconform"))
     pip = [sys.executable, "-m", "pip", "--python", python]
     install = [*pip, "install", "--no-compile"]  # Few of the dependencies' modules are imported.
-    if route == "wheel":
-        run(*pip, "wheel", "--no-deps", "-w", "wheels", source, cwd=tmp_path)
-        run(*install, *(tmp_path / "wheels").iterdir(), cwd=tmp_path)
-    else:
-        git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        for words in (["init"], ["add", "."], ["commit", "-m", "test"]):
-            run(*git, *words, cwd=source)
-        run(*install, f"git+{source.as_uri()}", cwd=tmp_path)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for words in (["init"], ["add", "."], ["commit", "-m", "test"]):
+        run(*git, *words, cwd=source)
+    run(*install, f"git+{source.as_uri()}", cwd=tmp_path)
     shutil.rmtree(source)
     some = ["--only", "*/captured/*", "--only", "*/basic/one-*", "--only", "save/basic"]
     assert "gate: PASS" in run(ptconform, "run", *some, cwd=tmp_path)
