@@ -85,7 +85,7 @@ def test_a_pickled_module_becomes_its_state_dict(ptconform, tmp_path):
     ptref.save({"model": module}, tmp_path / "a.pt", weights_only=False)
     done = ptconform("convert", "a.pt", "b.pt")
     assert list(ptref.load(tmp_path / "b.pt")["model"]) == ["w", "plain"]
-    assert "attributes (names); buffers that are not persistent (cache)" in done.text
+    assert "attributes (_flat, names); buffers that are not persistent (cache)" in done.text
     assert "needs strict=False: plain" in done.text
 
 

@@ -68,7 +68,8 @@ def test_converted_files_pass_their_cases_through_the_default_load(adapter, tmp_
         return load(request | {"path": out}) if done.exit_code == 0 else {"rejected": done.output}
 
     # These become other values on purpose. Their tensors stay the same.
-    changed = "numpy objects modules devices subclasses wrappers jagged unrestricted storage-views"
+    changed = "numpy objects modules devices subclasses wrappers nested jagged unrestricted"
+    changed += " storage-views"
     cases = [case for case in GOOD if case.op == "tensors" or not having(case, changed)]
     found = outcomes(answer, cases)
     assert len(found) > 900

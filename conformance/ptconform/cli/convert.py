@@ -69,11 +69,11 @@ def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
         fail(source, first.placed(error))
     if first.is_container_only:
         fail(source, f"only a checkpoint or a module can be converted ({opened.description})")
-    carrier = Carrier(first.value, opened.limits)
+    carrier = Carrier(first.value, first.parts, opened.limits)
     losses = carrier.losses
     if later := len(opened.saves) - 1:
         losses.append(Loss("after the first save", f"{later} more", "they are left out"))
-    for note in carrier.notes[:NAMED]:
+    for note in carrier.notes():
         click.echo(f"note: {plain(note)}", err=True)
     for loss in losses[:NAMED]:
         verb, then = ("dropped", "so") if drop else ("cannot carry over", "with --drop,")

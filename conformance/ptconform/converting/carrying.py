@@ -3,8 +3,9 @@
 Containers are copied once each, so what was shared stays so, and tensors keep their storages.
 """
 
+import math
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,24 +14,31 @@ import numpy as np
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import admits
-from ptconform.converting import objects, weights
+from ptconform.converting import dill_calls, objects, sparse_order
+from ptconform.converting.costs import Costs
+from ptconform.converting.layers import Layers
+from ptconform.converting.quantized import Unpacked
+from ptconform.converting.weights import Collector, Weights
 from ptconform.quoting import brief
-from ptconform.values import nn_modules
-from ptconform.values.parts import all_parts, children, compound_parts, storages
 from ptref import (
     AnyTensor,
-    FormatError,
+    Device,
     Global,
     JaggedTensor,
+    Layout,
     Module,
+    NestedTensor,
     Object,
+    OpaqueObject,
+    ScriptEnum,
+    ScriptObject,
     Size,
+    SparseTensor,
     Storage,
     Tensor,
     WrapperTensor,
 )
 from ptref.limits import Limits
-from ptref.pickles.budget import Budget
 from ptref.values import dtypes
 from ptref.values.memory import Memory
 
@@ -38,8 +46,18 @@ DEEPEST = 100
 NAMED = 50  # Further losses are only counted.
 _LONGEST_INTEGER = 255 * 8 - 1  # In bits.
 _NOTHING = object()
-_MODULE_NESTING = 4  # A file may list a model's layers beside the model itself.
-_WALKS_OF_A_MODULE, _BYTES_PER_STEP = 5, 8
+_UNCHANGED = frozenset({type(None), bool, float, str, bytes, complex})
+_SHORT_ROW = 16
+_MOST_EMPTY_LISTS = 1000
+# Those that PyTorch 2.13 and 2.16 both know without an extension.
+_DEVICES = (
+    "cpu", "cuda", "fpga", "hip", "hpu", "ideep", "ipu", "lazy", "maia", "meta", "mkldnn", "mps",
+    "mtia", "opencl", "opengl", "privateuseone", "ve", "vulkan", "xpu",
+)  # fmt: skip
+_LAYOUTS = (
+    "strided", "jagged", "_mkldnn", "sparse_coo", "sparse_csr", "sparse_csc", "sparse_bsr",
+    "sparse_bsc",
+)  # fmt: skip
 
 # The key, and the path to its container. It is spelt out only for a loss.
 Path = tuple[Any, "Path"] | None
@@ -52,29 +70,35 @@ class Loss(NamedTuple):
 
 
 class Carrier:
-    def __init__(self, root: Any, limits: Limits) -> None:
+    def __init__(self, root: Any, parts: list[Any], limits: Limits) -> None:
+        """`parts` are the compound parts of the root."""
         self.losses: list[Loss] = []
-        self.notes: list[str] = []  # On what is no loss, such as all of a module but its weights.
         # Each with its original, so that no other value comes to have that id.
         self._carried: dict[int, tuple[Any, Any]] = {}
+        self._detached: dict[AnyTensor, AnyTensor] = {}
         self._unfinished: set[int] = set()
         self._depth = 0
-        parts = compound_parts(root)
         self._untyped, self._overlapping = _needing_no_class(parts), _overlapping(parts)
-        # Tensors, modules and keys can share what each then has to be gone through for.
-        self._limits, self._size = limits, _size_of(parts)
-        self._module_steps = -_MODULE_NESTING * self._size
-        self._budget = Budget(lambda: _BYTES_PER_STEP * self._size, limits)
+        self._costs = Costs(parts, limits)
+        self._collector = Collector(Layers(self._costs))
         self._is_state: dict[int, bool] = {}
-        self._limits.spend_data(_bytes_to_write(parts), "the bytes to write")
+        self._dtypes: set[str] = set()
+        self._noted: dict[str, list[Path]] = {}  # The modules that each note is about.
         value = self._carry(root, None)
         self.value = None if value is _NOTHING else value
-        self.notes += [
-            f"PyTorch 2.13 has no {name}; it takes a later release" for name in _newest(parts)
-        ]
+
+    def notes(self) -> list[str]:
+        """On what is no loss, such as all of a module but its weights."""
+        lines = []
+        for note, (first, *others) in self._noted.items():
+            more = f" and {len(others):,} more" if others else ""
+            lines.append(f"{_spelt(first)}{more}: {note}")
+        held = (each for name, each in all_dtypes().items() if name in self._dtypes)
+        newest = (each.name for each in held if each.feature == "tensors.dtype.newest")
+        return lines + [f"PyTorch 2.13 has no {name}; it takes a later release" for name in newest]
 
     def _carry(self, value: Any, path: Path) -> Any:
-        if value is None or type(value) in (bool, float, str, bytes, complex):
+        if type(value) in _UNCHANGED:
             return value
         if type(value) is int and not _is_too_long(value):
             return value
@@ -84,6 +108,11 @@ class Carrier:
             return self._lose(path, "a value within itself")
         if self._depth == DEEPEST:
             return self._lose(path, f"what is nested more than {DEEPEST} levels deep")
+        if type(value) in (list, tuple) and _are_unchanged(value):
+            if len(value) > _SHORT_ROW:  # So that it is gone through only once.
+                self._carried[id(value)] = (value, value)
+            return value
+        self._costs.spend_on_container()
         self._depth += 1
         self._unfinished.add(id(value))
         made = self._made_from(value, path)
@@ -94,47 +123,70 @@ class Carrier:
 
     def _made_from(self, value: Any, path: Path) -> Any:
         match value:
-            case Module():
-                return self._weights(value, path)
-            case Object() if nn_modules.is_module(value):
-                return self._weights(value, path)
-            case AnyTensor():
-                return self._tensor(value, path)
-            case Storage() if value.is_view and value.memory in self._overlapping:
-                self._lose(path, "the sharing of a storage view", "it becomes a copy")
-            case np.ndarray() if value.dtype.kind in "SU":
-                return value.tolist() if value.size else []  # Its other sizes can be anything.
-            case np.ndarray():
-                return Tensor.from_numpy(value)
-            case np.generic():
-                return value.item()
-            case np.dtype():
-                return self._lose(path, "a numpy dtype", "it becomes its name", value.name)
-            case int() if _is_too_long(value):
-                return self._lose(path, "an integer of more than 255 bytes")
-            case Size() if any(map(_is_too_long, value)):
-                return self._lose(path, "a size of more than 255 bytes")
-            case Global() if not admits(str(value)) or _is_callable_only(value):
-                return self._lose(path, f"the global {value}", "it becomes its name", str(value))
-            case Object():
-                return self._data_of(value, path)
             case dict():
                 return self._dict(value, path)
             case list():
-                self._carried[id(value)] = (made := [], value)  # It may hold itself.
+                made: list[Any] = []
+                self._carried[id(value)] = (made, value)  # It may hold itself.
                 made += self._items(value, path)
                 return made
             case tuple() if not isinstance(value, Size):
                 return tuple(self._items(value, path))
             case set() | frozenset():
-                keys = (self._key(each, path) for each in value)
-                return {key for key in keys if key is not _NOTHING}
+                return self._set(value, path)
+            case AnyTensor():
+                return self._tensor(value, path)
+            case Module() | Object() | ScriptObject() | OpaqueObject():
+                found = self._collector.weights_of(value)
+                return self._weights(found, path) if found else self._data_of(value, path)
+            case np.ndarray():
+                return self._array(value, path)
+        return self._single(value, path)
+
+    def _single(self, value: Any, path: Path) -> Any:
+        """A value that holds no other."""
+        match value:
+            case Storage() if value.is_view and value.memory in self._overlapping:
+                self._lose(path, "the sharing of a storage view", "it becomes a copy")
+            case np.generic():
+                return value.item()
+            case np.dtype():
+                return self._by_name(path, "a numpy dtype", str(value))
+            case int() if _is_too_long(value):
+                return self._lose(path, "an integer of more than 255 bytes")
+            case Size() if any(map(_is_too_long, value)):
+                return self._lose(path, "a size of more than 255 bytes")
+            case Global() if not admits(str(value)) or _is_callable_only(value):
+                return self._by_name(path, f"the global {value}", str(value))
+            case Global():
+                self._dtypes.add(value.name)
+            case Device() if value.type not in _DEVICES or not 0 <= (value.index or 0) < 128:
+                return self._by_name(path, f"the device {value}", str(value))
+            case Layout() if value.name not in _LAYOUTS:
+                return self._by_name(path, f"the layout {value.name}", f"torch.{value.name}")
+            case ScriptEnum():
+                self._lose(path, f"the class {value.class_name[:200]}", "it becomes its value")
+                return self._carry(value.value, path)
         return value
 
     def _items(self, items: Iterable[Any], path: Path) -> list[Any]:
         """None keeps the place of one that is left out, and so the names of the rest."""
         made = (self._carry(item, (index, path)) for index, item in enumerate(items))
         return [None if each is _NOTHING else each for each in made]
+
+    def _set(self, members: Collection[Any], path: Path) -> set[Any]:
+        keys = (self._key(each, path) for each in members)
+        return {key for key in keys if key is not _NOTHING}
+
+    def _array(self, array: np.ndarray[Any, Any], path: Path) -> Any:
+        if array.dtype.kind not in "SU":
+            return Tensor.from_numpy(array)
+        if array.size or math.prod(filter(None, array.shape)) <= _MOST_EMPTY_LISTS:
+            self._costs.spend(
+                0 if array.size else math.prod(filter(None, array.shape)) * array.ndim
+            )
+            return array.tolist()
+        return self._lose(path, "the shape of an empty array of text", "it becomes []", [])
 
     def _dict(self, value: dict[Any, Any], path: Path) -> dict[Any, Any]:
         kind = next((each for each in (OrderedDict, Counter) if isinstance(value, each)), dict)
@@ -157,21 +209,26 @@ class Carrier:
 
     def _key(self, key: Any, path: Path) -> Any:
         made = self._carry(key, (key, path))
-        try:  # An object has become its data, which can be a tuple of any cost.
-            [*self._budget.keys([made] * (type(made) is not str))]
-        except FormatError as error:
-            if error.rule != "PICKLE-MALFORMED":
-                raise
-            return self._lose(path, f"a {type(key).__name__} as a key", "the item is left out")
-        return made
+        if type(made) is str or (type(key) is int and made is key) or self._costs.can_hash(made):
+            return made
+        return self._lose(path, f"a {type(key).__name__} as a key", "the item is left out")
 
     def _tensor(self, tensor: AnyTensor, path: Path) -> Any:
-        if isinstance(tensor, JaggedTensor):
-            self._lose(path, "the jagged layout", "it becomes a list of tensors")
-            return self._items(tensor.unbind(self._limits), path)
+        self._dtypes.add(getattr(tensor, "dtype", ""))
+        if isinstance(tensor, JaggedTensor | NestedTensor):
+            self._lose(path, "a nested tensor", "it becomes a list of tensors")
+            if isinstance(tensor, NestedTensor) and tensor.attributes:
+                self._lose(path, "the attributes of a nested tensor", "they are left out")
+            return self._items(tensor.unbind(self._costs.limits), path)
         if isinstance(tensor, WrapperTensor):
             self._lose(path, f"the class {tensor.subclass}", "it becomes its attributes")
             return self._carry(tensor.attributes, path)
+        if isinstance(tensor, SparseTensor):
+            if (ordered := sparse_order.in_order(tensor, self._costs)) is None:
+                what = "a compressed sparse tensor that has an index twice"
+                self._lose(path, what, "it becomes a dict of its parts")
+                return self._carry(_parts_of(tensor), path)
+            tensor = ordered
         if tensor.subclass:
             self._lose(path, f"the class {tensor.subclass}", "it becomes a plain tensor")
         made = replace(tensor, subclass=None, attributes=self._attributes(tensor, path))
@@ -186,29 +243,56 @@ class Carrier:
         if id(state) not in self._is_state:
             is_state = isinstance(state, dict) and all(type(name) is str for name in state)
             self._is_state[id(state)] = is_state
-        if self._is_state[id(state)]:
-            return self._carry(state, path) if id(state) not in self._unfinished else None
-        return self._lose(path, "the state of a tensor", value=None)
+        if not self._is_state[id(state)] or id(state) in self._unfinished:
+            return self._lose(path, "the state of a tensor", value=None)
+        return None if (made := self._carry(state, path)) is _NOTHING else made
 
-    def _data_of(self, call: Object, path: Path) -> Any:
-        what = f"the class {call.name}" if call.name else "an object"
-        if (found := objects.data_of(call)) is None:
-            return self._lose(path, what)
-        self._lose(path, what, f"it becomes {found[1]}")
-        if isinstance(found[0], str) and call.name.startswith("pathlib."):  # It was put together.
-            self._budget.spend_on(found[0])
+    def _data_of(self, value: Module | Object | ScriptObject | OpaqueObject, path: Path) -> Any:
+        if isinstance(value, Object):
+            return self._data_of_call(value, path)
+        root = value.root if isinstance(value, Module) else value
+        data = root.state if isinstance(root, OpaqueObject) else root.attributes
+        instead = "its state" if isinstance(root, OpaqueObject) else "its attributes"
+        if isinstance(value, Module) and (constants := dict([*value.steps()][1:])):
+            data, instead = {"state": data, **constants}, "a dict of its state and constants"
+        self._lose(path, f"the class {(root.class_name or '')[:200]}", f"it becomes {instead}")
+        return self._carry(data, path)
+
+    def _data_of_call(self, call: Object, path: Path) -> Any:
+        if (members := dill_calls.set_members(call)) is not None:
+            self._costs.spend_on_members(members)
+            return self._set(members, path)
+        if (plain := dill_calls.plain_value(call, self._costs)) is not None:
+            return self._carry(plain, path)
+        if (found := objects.data_of(call, self._costs)) is None:
+            return self._lose(path, objects.described(call))
+        self._lose(path, objects.described(call), f"it becomes {found[1]}")
         return self._carry(found[0], path)
 
-    def _weights(self, module: Module | Object, path: Path) -> OrderedDict[str, Any]:
-        self._module_steps += _size_of(all_parts(module))
-        if self._module_steps * _WALKS_OF_A_MODULE > self._limits.repeats:
-            raise self._limits.refusal("repeats", "modules share their parts")
-        found = weights.of(module)
+    def _weights(self, found: Weights, path: Path) -> OrderedDict[str, Any]:
+        for name, what, instead in found.doubts:
+            self._lose((name, path) if name else path, what, instead)
         made: OrderedDict[str, Any] = OrderedDict()
-        self._fill(made, [*found.state, *found.further], path)
-        if len(self.notes) < NAMED:
-            self.notes += [f"{_spelt(path)}: {line}" for line in weights.notes(found)]
+        entries = (*found.state, *found.further)
+        self._fill(made, ((name, self._plain(value)) for name, value in entries), path)
+        vars(made)["_metadata"] = self._carry(OrderedDict(found.metadata), ("_metadata", path))
+        for note in found.notes():
+            self._noted.setdefault(note, []).append(path)
         return made
+
+    def _plain(self, entry: Any) -> Any:
+        """As detach() gives it. The attributes of a wrapper are its data."""
+        if type(entry) is Unpacked:
+            return tuple(map(self._plain, entry))
+        if not isinstance(entry, AnyTensor) or isinstance(entry, WrapperTensor):
+            return entry
+        if entry not in self._detached:
+            made = replace(entry, requires_grad=False, is_parameter=False, attributes=None)
+            self._detached[entry] = made
+        return self._detached[entry]
+
+    def _by_name(self, path: Path, what: str, name: str) -> Any:
+        return self._lose(path, what, "it becomes its name", name)
 
     def _lose(self, path: Path, what: str, instead: str = "", value: Any = _NOTHING) -> Any:
         place = _spelt(path) if len(self.losses) < NAMED else ""
@@ -216,22 +300,24 @@ class Carrier:
         return value
 
 
-def _newest(parts: list[Any]) -> list[str]:
-    held = {part.dtype for part in parts if isinstance(part, Tensor)}
-    return sorted(name for name in held if all_dtypes()[name].feature == "tensors.dtype.newest")
-
-
 def _is_too_long(number: int) -> bool:
     return max(number, ~number).bit_length() > _LONGEST_INTEGER
 
 
-def _size_of(parts: Iterable[Any]) -> int:
-    return sum(1 for part in parts for _ in children(part))
+def _are_unchanged(items: Collection[Any]) -> bool:
+    """A file can have millions of plain values, so their rows are neither walked nor copied."""
+    kinds = set(map(type, items))
+    if int not in kinds or not kinds - {int} <= _UNCHANGED:
+        return kinds <= _UNCHANGED
+    integers = items if len(kinds) == 1 else [each for each in items if type(each) is int]
+    return not (_is_too_long(min(integers)) or _is_too_long(max(integers)))
 
 
-def _bytes_to_write(parts: list[Any]) -> int:
-    places = {(each.memory, each.start, each.nbytes) for each in storages(parts)}
-    return sum(size for _, _, size in places)
+def _parts_of(tensor: SparseTensor) -> dict[str, Any]:
+    """As torch.sparse_compressed_tensor takes them."""
+    indices = dict(zip(("compressed_indices", "plain_indices"), tensor.indices, strict=True))
+    rest = {"values": tensor.values, "size": Size(tensor.shape), "layout": Layout(tensor.layout)}
+    return indices | rest
 
 
 def _is_callable_only(name: Global) -> bool:

@@ -1,65 +1,129 @@
 """The data of an inert object, for when its class has to go."""
 
+import contextlib
+import datetime
+from pathlib import PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
 
+from ptconform.converting import dill_calls, quantized
+from ptconform.converting.costs import Costs
 from ptref import Global, Object
 
 _EMPTY: dict[str, type] = {"collections.defaultdict": dict, "collections.deque": list}
-_WORDS = {"state": "attributes", "pairs": "items"}
-_MOST_PATH_PARTS, _LONGEST_PATH = 64, 4096  # Any number of objects can share their arguments.
-_MOMENT_LENGTHS = {"datetime.date": 4, "datetime.datetime": 10}
+_WORDS = {"pairs": "items"}
+_PATHS: dict[str, type[PurePath]] = {
+    f"{module}.{pure}{system}Path": cls
+    for module in ("pathlib", "pathlib._local")  # The second is Python 3.13's.
+    for pure in ("", "Pure")
+    for system, cls in (("Posix", PurePosixPath), ("Windows", PureWindowsPath))
+}
+_MOST_PATH_PARTS = 4096
+_LAZY = ("torch.nn.parameter.UninitializedParameter", "torch.nn.parameter.UninitializedBuffer")
 _PLAIN = (str, bytes, int, float, complex)
 
 
-def data_of(call: Object) -> tuple[Any, str] | None:
+def described(call: Object) -> str:
+    if call.name in _LAZY:
+        return "a lazy weight, which is not made yet"
+    if quantized.packed_state(call) is not None:
+        return "packed parameters, of a C++ class"
+    if name := dill_calls.code_name(call):
+        return f"the code of {name[:200]}"
+    name = call.name or dill_calls.code_name(call.callable)
+    return f"the class {name[:200]}" if name else "an object"
+
+
+def data_of(call: Object, costs: Costs) -> tuple[Any, str] | None:
     """A plain value that may still hold other objects, and what it is. None if it has no data."""
-    named = {"pairs": call.pairs, "items": call.items, "state": call.state}
+    if call.name in _LAZY:  # Its argument is only requires_grad.
+        return None
+    if (packed := quantized.packed_state(call)) is not None:
+        return packed, "its state"
+    if name := dill_calls.code_name(call):
+        return name, "its name"
+    attributes = attributes_of(call.state, costs)
+    state = call.state if attributes is None else attributes
+    named = {"pairs": call.pairs, "items": call.items, "state": state}
     named |= {"arguments": call.args, "keywords": call.kwargs}
     parts = {name: part for name, part in named.items() if not _is_empty(part)}
+    if (text := _as_text(call, costs)) is not None and parts.keys() <= {"arguments"}:
+        return text, "text"
     is_container = call.name in _EMPTY and len(call.args) <= 2 and all(map(_is_setting, call.args))
     if is_container and parts.keys() <= {"arguments"}:
         return _EMPTY[call.name](), "a plain container"
-    if isinstance(call.state, dict) and _repeats(call.state, call.pairs):
-        parts.pop("state", None)
+    if attributes and _repeats(attributes, call.pairs):
+        del parts["state"]
     if not parts:
         return None
     first, *others = parts
-    if not others:
-        return (
-            _alone(call)
-            if first == "arguments"
-            else (parts[first], f"its {_WORDS.get(first, first)}")
-        )
     # What a container was made with is a setting, such as a default or a greatest length.
-    if others == ["arguments"] and is_container:
-        return parts[first], "its items"
-    return parts, f"a dict of its {' and '.join(parts)}"
+    if others and not (others == ["arguments"] and is_container):
+        return parts, f"a dict of its {' and '.join(parts)}"
+    if first == "arguments" and len(call.args) == 1 and isinstance(call.args[0], _PLAIN):
+        return call.args[0], "its argument"  # Such as the value of an enum's member.
+    is_attributes = first == "state" and attributes is not None
+    return parts[first], f"its {'attributes' if is_attributes else _WORDS.get(first, first)}"
 
 
-def _alone(call: Object) -> tuple[Any, str]:
-    if call.name.startswith("pathlib.") and _is_path(call.args):
-        root, *rest = call.args
-        return root + "/".join(rest) if root.endswith(("/", "\\")) else "/".join(call.args), "text"
-    if len(call.args) == 1 and (moment := _moment(call.name, call.args[0])):
-        return moment, "text"
-    if len(call.args) == 1 and isinstance(call.args[0], _PLAIN):  # Such as an enum's member.
-        return call.args[0], "its value"
-    return call.args, "its arguments"
+def attributes_of(state: Any, costs: Costs) -> dict[Any, Any] | None:
+    """None for a state that only the class can make sense of."""
+    match state:
+        case dict():
+            return state
+        case (dict() | None) as own, dict(slots) if isinstance(state, tuple):
+            costs.spend(len(own or ()) + len(slots))
+            if all(type(name) is str for name in (*(own or ()), *slots)):
+                return (own or {}) | slots
+    return None
 
 
-def _moment(name: str, packed: Any) -> str | None:
-    """In ISO 8601. Python pickles the fields as bytes, with a flag in the top bit of the month."""
-    if not isinstance(packed, bytes) or len(packed) != _MOMENT_LENGTHS.get(name):
+def builtin_attributes(call: Object) -> dict[str, Any] | None:
+    """Those of a bound method or a partial function, whose pickles do not name them."""
+    match call.name or dill_calls.builtin_class(call), call.args, call.state:
+        case ("builtins.getattr", (owner, str()), None) | ("MethodType", (_, owner), None):
+            return {"__self__": owner}
+        case "functools.partial" | "PartialType", _, (function, args, keywords, None):
+            return {"func": function, "args": args, "keywords": keywords}
+    return None
+
+
+def _as_text(call: Object, costs: Costs) -> str | None:
+    if call.name not in _PATHS:
+        return _moment(call)
+    if len(call.args) > _MOST_PATH_PARTS or not all(type(each) is str for each in call.args):
         return None
-    date = f"{int.from_bytes(packed[:2]):04}-{packed[2] & 0x7F:02}-{packed[3]:02}"
-    if not packed[4:]:
-        return date
-    return f"{date}T{packed[4]:02}:{packed[5]:02}:{packed[6]:02}.{int.from_bytes(packed[7:]):06}"
+    costs.spend(len(call.args))  # Any number of objects can share them.
+    costs.spend_on_text(sum(map(len, call.args)))
+    return str(_PATHS[call.name](*call.args))
 
 
-def _is_path(parts: tuple[Any, ...]) -> bool:
-    is_text = len(parts) <= _MOST_PATH_PARTS and all(isinstance(each, str) for each in parts)
-    return is_text and sum(map(len, parts)) <= _LONGEST_PATH
+def _moment(call: Object) -> str | None:
+    """In ISO 8601. Python pickles the fields as bytes, with a flag in a top bit."""
+    with contextlib.suppress(ValueError, OverflowError):  # Fields that are out of range.
+        match call.name, *call.args[:3]:
+            case "datetime.date", bytes(fields) if len(fields) == 4:
+                return _date(fields).isoformat()
+            case "datetime.time", bytes(fields), *zone if len(fields) == 6:
+                return _time(fields, zone).isoformat()
+            case "datetime.datetime", bytes(fields), *zone if len(fields) == 10:
+                return datetime.datetime.combine(_date(fields), _time(fields[4:], zone)).isoformat()
+    return None
+
+
+def _date(fields: bytes) -> datetime.date:
+    return datetime.date(int.from_bytes(fields[:2]), fields[2] & 0x7F, fields[3])
+
+
+def _time(fields: bytes, zone: list[Any]) -> datetime.time:
+    time = datetime.time(fields[0] & 0x7F, fields[1], fields[2], int.from_bytes(fields[3:]))
+    match zone:
+        case []:
+            return time
+        case [
+            Object(Global("datetime", "timezone"), (Object(args=(int(), int(), int())) as by, *_))
+        ]:
+            return time.replace(tzinfo=datetime.timezone(datetime.timedelta(*by.args)))
+    raise ValueError("only the rules of its zone can tell its offset")
 
 
 def _is_empty(part: Any) -> bool:

@@ -1,77 +1,122 @@
 """The weights of a module, and what is left behind with it."""
 
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import ptref
+from ptconform.converting.layers import Layer, Layers
+from ptconform.converting.other_tensors import Search, Steps
 from ptconform.quoting import brief
-from ptconform.values import nn_modules
-from ptconform.values.parts import all_parts
-from ptref import AnyTensor, Module, Object, ScriptObject, Tensor
-from ptref.values import walk
+from ptref import Module
 
-_TRANSIENT = "_non_persistent_buffers_set"
+_ATTRIBUTES, _TRANSIENT, _FILES = "attributes", "buffers that are not persistent", "extra files"
 
 
-class Weights(NamedTuple):
-    state: list[tuple[str, AnyTensor]]
-    further: list[tuple[str, AnyTensor]]  # A frozen or quantized module has its weights here.
-    left: dict[str, list[str]]  # Names, under what they are.
+class Doubt(NamedTuple):
+    name: str  # Within the module. Empty for the module itself.
+    what: str
+    instead: str
 
 
-def of(module: Module | Object) -> Weights:
-    if isinstance(module, Module):
-        state, transient = list(module.state_dict().items()), []
-    else:
-        state = list(walk.find(module, _state_steps))
-        persistent = {name for name, _ in state}
-        own = walk.find(module, _own_steps)
-        transient = [(name, each) for name, each in own if name not in persistent]
-    # An LSTM, for one, has a list of its own parameters.
-    known = {_identity(each) for _, each in (*state, *transient)}
-    further = [(name, each) for name, each in ptref.tensors(module) if _identity(each) not in known]
-    left = {
-        "attributes": list(dict.fromkeys(_attributes(module))),
-        "buffers that are not persistent": [name for name, _ in transient],
-        "extra files": list(module.extra_files) if isinstance(module, Module) else [],
-    }
-    return Weights(state, further, {what: names for what, names in left.items() if names})
+@dataclass
+class Weights:
+    state: list[tuple[str, Any]] = field(default_factory=list)
+    metadata: dict[str, dict[str, Any]] = field(default_factory=dict)
+    further: list[tuple[str, Any]] = field(default_factory=list)  # As a frozen module has.
+    doubts: list[Doubt] = field(default_factory=list)
+    # Names, under what they are.
+    left: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+
+    def notes(self) -> list[str]:
+        kinds = (kind for kind in (_ATTRIBUTES, _TRANSIENT, _FILES) if self.left[kind])
+        left = ["code", *(f"{kind} ({', '.join(self.left[kind])})" for kind in kinds)]
+        lines = [f"a module becomes its weights. Left behind: {'; '.join(left)}"]
+        if self.further:
+            names = brief(", ".join(name for name, _ in self.further))
+            lines.append(
+                f"these are not in its state dict, so loading it needs strict=False: {names}"
+            )
+        return lines
 
 
-def notes(weights: Weights) -> list[str]:
-    left = ["code", *(f"{what} ({brief(', '.join(n))})" for what, n in weights.left.items())]
-    lines = [f"a module becomes its weights. Left behind: {'; '.join(left)}"]
-    if weights.further:
-        names = brief(", ".join(name for name, _ in weights.further))
-        lines.append(f"these are not in its state dict, so loading it needs strict=False: {names}")
-    return lines
+class _Visit(NamedTuple):
+    module: Any
+    layer: Layer
+    path: str  # With a dot at its end, unless it is empty.
+    key: str  # The same, as the keys of the state dict have it.
 
 
-def _identity(tensor: AnyTensor) -> Hashable:
-    if not isinstance(tensor, Tensor):
-        return tensor
-    view = (tensor.offset, tensor.shape, tensor.stride, tensor.conj, tensor.neg)
-    return tensor.storage.memory, tensor.dtype, view
+class Collector:
+    """One for all the modules of a file, which may share their parts."""
 
+    def __init__(self, layers: Layers) -> None:
+        self._layers, self._costs = layers, layers.costs
+        self._steps = Steps(self._costs)
 
-def _own_steps(holder: Any) -> Iterable[walk.Step]:
-    state = holder.state if nn_modules.is_module(holder) and isinstance(holder.state, dict) else {}
-    held = (state.get(part) for part in nn_modules.PARTS)
-    return [step for each in held if isinstance(each, dict) for step in each.items()]
+    def weights_of(self, value: Any) -> Weights | None:
+        """None if it is no module, or one whose form is not known."""
+        root = value.root if isinstance(value, Module) else value
+        if (layer := self._layers.of(root)) is None:
+            return None
+        found, search = Weights(), Search(self._layers, self._steps)
+        unscripted: list[tuple[str, Any]] = []
+        for visit in self._tree(_Visit(root, layer, "", ""), found, search):
+            found.state += self._named(visit.key, visit.layer.own)
+            unscripted += self._named(visit.key, visit.layer.unscripted)
+            self._add_the_rest(visit, found, search)
+        found.state += unscripted
+        if isinstance(value, Module):
+            search.look_at("", [step for step in value.steps() if step[1] is not root])
+            found.left[_FILES] = dict.fromkeys(value.extra_files)
+        found.further = search.run([each for _, each in found.state])
+        what = "bytes that hold an archive, which may have weights"
+        found.doubts += [Doubt(name, what, "they are left out") for name in search.archives]
+        what = "tensors among the arguments of its class"
+        found.doubts += [Doubt(name, what, "they are left out") for name in search.in_arguments]
+        found.left[_ATTRIBUTES] |= search.left
+        self._costs.spend_on_text(sum(map(len, found.left[_ATTRIBUTES])))
+        return found
 
+    def _tree(self, root: _Visit, found: Weights, search: Search) -> Iterator[_Visit]:
+        """In the order of state_dict(): a shared module comes once for each path to it."""
+        if not root.layer.has_state:
+            search.look_into("", root.module)
+            return
+        yield root
+        above = {id(root.module): (root, iter(root.layer.children.items()))}
+        while above:
+            parent, waiting = above[next(reversed(above))]
+            if (step := next(waiting, None)) is None:
+                above.popitem()
+                continue
+            name, child = step
+            self._costs.spend_on_name(2 * (len(parent.path) + len(name)))
+            path, layer = parent.path + name, self._layers.of(child)
+            if id(child) in above:  # state_dict() itself would never end.
+                found.left[_ATTRIBUTES][name] = None
+            elif layer is None:
+                what = "a module that is saved in a form of its own"
+                found.doubts.append(Doubt(path, what, "its keys are missing"))
+                search.keep_whole(path, child)
+            elif not layer.has_state:
+                search.look_into(path, child)
+            else:
+                key = parent.key + ("" if name == parent.layer.unwrapped_child else f"{name}.")
+                yield (visit := _Visit(child, layer, f"{path}.", key))
+                above[id(child)] = (visit, iter(layer.children.items()))
 
-def _state_steps(holder: Any) -> Iterable[walk.Step]:
-    steps = list(_own_steps(holder))
-    transient = holder.state.get(_TRANSIENT) if steps else None
-    return [s for s in steps if s[0] not in transient] if isinstance(transient, set) else steps
+    def _add_the_rest(self, visit: _Visit, found: Weights, search: Search) -> None:
+        layer, name = visit.layer, visit.path[:-1]
+        self._costs.spend_on_name(len(name))
+        self._costs.spend(len(layer.doubts) + len(layer.metadata.get("spectral_norm", ())))
+        found.metadata[name] = dict(layer.metadata)
+        instead = "its keys may differ from those of state_dict()"
+        found.doubts += [Doubt(name, what, instead) for what in layer.doubts]
+        found.left[_TRANSIENT] |= {key: None for key, _ in self._named(visit.path, layer.transient)}
+        search.look_beside_the_state(name, visit.module, layer)
 
-
-def _attributes(module: Module | Object) -> Iterable[str]:
-    """PyTorch's own bookkeeping has names that start with an underscore."""
-    for part in all_parts(module):
-        own = part.attributes if isinstance(part, ScriptObject) else {}
-        own = part.state if nn_modules.is_module(part) and isinstance(part.state, dict) else own
-        for name, value in own.items():
-            is_data = value is not None and not isinstance(value, AnyTensor | walk.Holder)
-            if is_data and isinstance(name, str) and not name.startswith("_"):
-                yield name
+    def _named(self, prefix: str, entries: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name, value in entries.items():
+            self._costs.spend_on_name(len(prefix) + len(name))
+            yield prefix + name, value

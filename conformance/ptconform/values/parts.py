@@ -78,7 +78,12 @@ def all_parts(value: Any, within: Callable[[Any], Iterable[Any]] = children) -> 
 
 def compound_parts(value: Any) -> list[Any]:
     """Without the numbers and texts within it, of which a file can have millions."""
-    return list(all_parts(value, lambda part: (c for c in children(part) if type(c) not in PLAIN)))
+    return list(all_parts(value, _compound_children))
+
+
+def _compound_children(part: Any) -> Iterable[Any]:
+    held = children(part)
+    return () if PLAIN.issuperset(map(type, held)) else [c for c in held if type(c) not in PLAIN]
 
 
 def storages(parts: Iterable[Any]) -> list[Storage]:
