@@ -3,6 +3,7 @@
 import gzip
 import io
 from collections import OrderedDict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,27 @@ def test_plain_values_get_their_types(kind):
     assert (root.parameters, root.buffers) == (("w",), ("b",))
 
 
+class Table(dict):
+    pass
+
+
+class Row(list):
+    __slots__ = ("unit",)
+
+
+class Text(str):
+    pass
+
+
+def noted(container):
+    container.unit = "metres"
+    return container
+
+
+def ones(dtype="f4", **changes):
+    return replace(Tensor.from_numpy(np.ones(2, dtype)), **changes)
+
+
 def cycle():
     items = ScriptList([], "List[Any]")
     items.append(items)
@@ -73,6 +95,23 @@ def cycle():
         (ptref.ScriptEnum("__torch__.Color", 1), "no valid declaration"),
         ("\ud800", "not valid Unicode"),
         (cycle(), "itself"),
+        (noted(Table(a=1)), "attribute 'unit' of a Table"),
+        (noted(OrderedDict(a=1)), "attribute 'unit'"),
+        (noted(Row([1])), "attribute 'unit' of a Row"),
+        (noted(ScriptList([1], "List[int]")), "attribute 'unit'"),
+        (ScriptList([Text("a")], "List[Any]"), "cannot hold a .*Text"),
+        (np.timedelta64(3, "ns"), "cannot hold a numpy.timedelta64"),
+        (ones("i8", requires_grad=True), "int64 cannot require a gradient"),
+        (ones(conj=True), "conj or neg"),
+        (ones("?", neg=True), "conj or neg"),
+        (ones(attributes={"unit": "metres"}), "attributes of a tensor"),
+        (ones(subclass=ptref.Global("units", "Length")), "class 'units.Length'"),
+        (ScriptList([], "List[Length]"), "'Length' is no type"),
+        (ScriptList([], "List[__torch__.Length]"), "is no type"),
+        (ScriptDict({}, "Dict[List[int], int]"), "keys of the type"),
+        (ScriptObject({"w": ONES}, ("w",), ("w",)), "both a parameter and a buffer"),
+        (ScriptObject({"w": ONES}, ("w",), is_module=False), "only a module can have parameters"),
+        (ScriptObject({}, class_name="Net(Module):"), "needs a name such as"),
     ],
 )
 def test_what_no_module_holds_is_refused_and_the_old_file_stays(kind, value, message, tmp_path):
@@ -91,6 +130,7 @@ def test_what_no_module_holds_is_refused_and_the_old_file_stays(kind, value, mes
         (lambda root: root.__setitem__("w", 1.5), "'w' being a Tensor"),
         (lambda root: root["fc"].__setitem__("more", 1), "'fc' being a"),
         (lambda root: setattr(root, "buffers", ()), "parameters and buffers"),
+        (lambda root: setattr(root["fc"], "class_name", "__torch__.Other"), "'fc' being a"),
     ],
 )
 def test_a_change_that_the_code_cannot_bear_is_refused(form, change, message):
@@ -263,6 +303,10 @@ def test_an_optimizer_gets_the_types_that_libtorch_needs():
         (adam(param_groups=[ADAM | {"params": [1]}]), "Adam", False, "exactly one group"),
         (adam(param_groups=[ADAM | {"params": [1]}]), "Adam", True, "exactly one group"),
         (adam(param_groups=[ADAM | {"params": [0], "lr": "x"}]), "Adam", False, "'lr' in the"),
+        (adam(param_groups=[ADAM | {"params": [0], "amsgrad": "no"}]), "Adam", False, "no bool"),
+        (adam(state={0: {"step": 2.5}}), "Adam", False, "2.5 is no int"),
+        (adam(epoch=3), "Adam", False, "no place for 'epoch'"),
+        (adam(param_groups=ones()), "Adam", False, 'each group its "params"'),
         (adam(param_groups=None), "Adam", False, 'needs "param_groups"'),
         (adam(param_groups=[ADAM | {"params": [1, 0]}]), "Adam", True, "cannot leave out"),
         (adam(param_groups=[ADAM | {"params": [0]}] * 2), "Adam", True, "only one parameter group"),
@@ -315,3 +359,85 @@ def test_a_container_takes_the_type_of_the_one_that_it_replaces(saved):
 def test_wrong_use_is_named(make, error, message):
     with pytest.raises(error, match=message):
         ptref.save(make(), io.BytesIO())
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_new_class_keeps_its_name_and_a_taken_name_gets_a_number(kind):
+    def layer(value):
+        return ScriptObject({"value": value}, class_name="__torch__.layers.Scale")
+
+    layers = {"a": layer(1), "b": layer(2), "c": layer("x")}
+    root = again(Module(ScriptObject(layers, class_name="__torch__.Net"), kind)).root
+    assert [each.class_name for each in (root, *root.attributes.values())] == [
+        "__torch__.Net",
+        "__torch__.layers.Scale",
+        "__torch__.layers.Scale",
+        "__torch__.layers.___torch_mangle_0.Scale",
+    ]
+
+
+def test_an_object_of_a_bare_flatbuffer_can_grow_in_an_archive():
+    root = golden("tensor/flatbuffer/no-sources").root
+    root["more"] = 1
+    assert again(root).root.keys() == root.keys()
+
+
+def test_a_module_from_a_gpu_stays_there_and_any_other_is_for_the_cpu():
+    weight = ones()
+    weight.storage.device = "cuda:1"
+    module = Module(ScriptObject.of({"w": weight, "v": weight}))
+    assert again(module).root["w"].device == "cpu"
+    module.keep_devices = True
+    module = again(module)
+    module.root["v"] = ONES
+    assert [each.device for each in again(module).state_dict().values()] == ["cuda:1"] * 2
+    module.format = "flatbuffer"
+    with pytest.raises(FormatError, match="has no devices"):
+        again(module)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "message"),
+    [
+        ("resave/lite/arguments", {"bytecode_version": None}, "needs a bytecode_version"),
+        ("tensor/flatbuffer/one-storage-as-two-dtypes", {"format": "archive"}, "two dtypes"),
+        (
+            "resave/lite/arguments",
+            {"format": "flatbuffer", "other_records": {"notes": ones().storage}},
+            "no place for other_records",
+        ),
+    ],
+)
+def test_what_the_format_would_drop_is_refused(name, changes, message):
+    with pytest.raises(FormatError, match=message):
+        again(replace(golden(name), **changes))
+
+
+def test_a_value_for_cpp_is_a_state_dict_but_no_object(saved):
+    state = OrderedDict(w=ONES)
+    state._metadata = {"": {"version": 1}}
+    assert list(ptref.load(io.BytesIO(saved(state, for_cpp=True)))) == ["w"]
+    for value in (golden("cpp/module/nested").root, ptref.ScriptEnum("__torch__.Color", 1)):
+        with pytest.raises(FormatError, match="only a module has the code"):
+            saved((value,), for_cpp=True)
+
+
+def test_the_two_copies_of_a_frozen_weight_cannot_drift_apart():
+    module = golden("tensor/lite/version-4")
+    module.constants[0].numpy()[0] = 5
+    with pytest.raises(FormatError, match="changed only in"):
+        again(module)
+    module.functions[0].constants[1].numpy()[0] = 5
+    assert again(module).functions[0].constants[1].numpy().tolist() == [5, 12]
+    module.constants = (ONES, module.constants[1])
+    module.functions[0].constants = (module.functions[0].constants[0], ONES * 2)
+    with pytest.raises(FormatError, match="not alike"):
+        again(module)
+
+
+@pytest.mark.parametrize("name", ["version-3", "version-3-without-types", "version-5-early"])
+def test_early_bytecode_has_its_constants_before_and_after_saving(name):
+    module = golden(f"tensor/lite/{name}")
+    for each in (module, again(module)):
+        constants = each.functions[0].constants
+        assert [constant.numpy().tolist() for constant in constants] == [[21, 22], [11, 12]]

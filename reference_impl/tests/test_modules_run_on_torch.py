@@ -293,3 +293,46 @@ def test_real_relatives_are_named_and_their_containers_are_read(torch, tmp_path)
             records = [[*map(each.get, each.names())] for each in ptref.archives(tmp_path / name)]
             assert len(records) == count
             assert any(layer.weight.detach().numpy().tobytes() in each for each in records)
+
+
+@pytest.mark.parametrize("form", ["lite", "flatbuffer"])
+def test_a_packed_weight_of_a_frozen_module_cannot_change_on_one_side(
+    torch, models, form, tmp_path
+):
+    path = str(tmp_path / "a.ptl")
+    SAVERS[form](torch, torch.jit.freeze(models["quantized"].eval()), path)
+    module = ptref.load(path, lazy=False)
+    ptref.save(module, path)
+    packed = next(each for each in module.constants if isinstance(each, ptref.OpaqueObject))
+    packed.state[1].numpy()[0] += 1
+    with pytest.raises(ptref.FormatError, match="changed only in"):
+        ptref.save(module, path)
+
+
+@pytest.mark.parametrize("form", SAVERS)
+@pytest.mark.parametrize("backend", ["test_backend", "backend_with_compiler_demo"])
+def test_a_lowered_module_runs_again(torch, backend, form, tmp_path):
+    from torch.jit.mobile import _load_for_lite_interpreter
+
+    class Sum(torch.nn.Module):
+        def forward(self, x, h):
+            return x + h
+
+    class Parent(torch.nn.Module):
+        def __init__(self, part):
+            super().__init__()
+            self.part, self.w = part, torch.nn.Parameter(torch.ones(2))
+
+        def forward(self, x):
+            return self.part.forward(x, self.w)
+
+    for library in ("libjitbackend_test.so", "libbackend_with_compiler.so"):
+        torch.ops.load_library(f"{torch.__path__[0]}/lib/{library}")
+    lowered = torch._C._jit_to_backend(backend, torch.jit.script(Sum()), {"forward": {"": ""}})
+    parent, path = torch.jit.script(Parent(lowered)), str(tmp_path / "a.pt")
+    SAVERS[form](torch, parent, path)
+    module = ptref.load(path)
+    assert list(module.state_dict()) == list(parent.state_dict()) == ["w"]
+    ptref.save(module, path)
+    again = (torch.jit.load if form == "script" else _load_for_lite_interpreter)(path)
+    assert torch.equal(again(torch.ones(2)), parent(torch.ones(2)))

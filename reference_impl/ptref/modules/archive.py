@@ -11,9 +11,10 @@ from ptref.container.reader import ArchiveReader
 from ptref.errors import FormatError
 from ptref.limits import Limits
 from ptref.modules import bytecode, declaring
-from ptref.modules.declarations import Classes, count_lines
+from ptref.modules.declarations import CUSTOM_PREFIX, Classes, count_lines
 from ptref.modules.dialect import BytecodeValues, ScriptValues
-from ptref.modules.model import Module, OpaqueObject, ScriptObject, is_module
+from ptref.modules.holding import encoded, refusal
+from ptref.modules.model import Module, OpaqueObject, ScriptEnum, ScriptObject, is_module
 from ptref.modules.pickler import ScriptPickler, Storages
 from ptref.source import PathOrStream, Source
 from ptref.values.composite import MetaTensor
@@ -74,6 +75,7 @@ def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module
     module.extra_files = {name.removeprefix(_EXTRA): archive.get(name) for name in extra}
     if archive.has(_BYTECODE):
         reader.add_bytecode(module, any(name.startswith("bytecode/") for name in names))
+    module.keep_devices = bool(reader.devices - {"cpu"})
     for name in names:
         if not (name in _OWN or name.startswith(_OWN_FOLDERS) or _is_code(name)):
             module.other_records[name] = Storage(records.unread(name), None, archive.size(name))
@@ -83,6 +85,7 @@ def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module
 class _Pickles:
     def __init__(self, archive: ArchiveReader, records: Records, classes: Classes) -> None:
         self._archive, self._records, self._classes = archive, records, classes
+        self.devices: set[str] = set()  # Of the storages so far.
 
     def root(self) -> ScriptObject | OpaqueObject:
         with self._opened(PICKLE, "data/") as (root, _):
@@ -112,6 +115,7 @@ class _Pickles:
         meaning = BytecodeValues if name == _BYTECODE else ScriptValues
         values = meaning(self._records, folder, self._classes, offset)
         value = self._records.unpickle(name, values)
+        self.devices |= values.devices
         try:
             if values.unbuilt:
                 raise FormatError("SCRIPT-INCOMPLETE", f"an object in {name} is given no state")
@@ -124,10 +128,13 @@ class _Pickles:
 def write(module: Module, target: PathOrStream) -> None:
     # Every pickle comes first, so that a value that cannot be saved writes nothing.
     declarer = declaring.Declarer(module.sources)
-    pickler = partial(ScriptPickler, declarer, tags=module.version >= _FIRST_WITH_TAGS)
+    tags = module.version >= _FIRST_WITH_TAGS
+    pickler = partial(ScriptPickler, declarer, tags=tags, keep_devices=module.keep_devices)
+    if module.functions and module.bytecode_version is None:
+        raise refusal("an archive with functions needs a bytecode_version; or clear the functions")
     pickles, folders = _pickled(module, pickler)
     if module.version not in versions.READABLE:
-        raise declaring.refusal(f"no archive can have the version {module.version}")
+        raise refusal(f"no archive can have the version {module.version}")
     with open_writer(target) as archive:
         for name, content in module.extra_files.items():
             archive.put(_EXTRA + name, content)
@@ -138,7 +145,7 @@ def write(module: Module, target: PathOrStream) -> None:
             archive.put(name, pickle)
         for qualifier, text in declarer.sources.items():
             deflate = len(text) > _LONGEST_STORED_CODE
-            archive.put(code_record(qualifier), declaring.encoded(text), deflate=deflate)
+            archive.put(code_record(qualifier), encoded(text), deflate=deflate)
         for name, record in _others(module):
             archive.put(name, record.peek().data, deflate=debug_filter.matches(name))
         archive.put(*versions.record(module.version))  # The code's meaning hangs on it.
@@ -171,12 +178,19 @@ def _pickled(
     return pickles, folders
 
 
+class _WithoutCode(declaring.Declarer):
+    def class_of(self, value: ScriptObject | OpaqueObject | ScriptEnum) -> str:
+        if isinstance(value, OpaqueObject) and value.class_name.startswith(CUSTOM_PREFIX):
+            return value.class_name
+        raise refusal(f"only a module has the code for a {type(value).__name__}")
+
+
 def write_value(value: Any, target: PathOrStream) -> None:
     """A checkpoint in the C++ dialect, as torch::pickle_save writes it (CPP-SAVE-PICKLE)."""
     storages: Storages = {}
-    pickle = ScriptPickler(declaring.Declarer({}, is_fixed=True), storages).dump(value)
+    pickle = ScriptPickler(_WithoutCode({}), storages).dump(value)
     if any(isinstance(each, MetaTensor) for each in storages):  # Its record would be too short.
-        raise declaring.refusal("only a module can hold a meta tensor in the C++ dialect")
+        raise refusal("only a module can hold a meta tensor in the C++ dialect")
     with open_writer(target) as archive:
         archive.put(PICKLE, pickle)
         for key, storage in storages.values():

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ptref.errors import FormatError
 from ptref.modules import type_names
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration
+from ptref.modules.holding import cannot_hold, refusal
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
 from ptref.modules.type_names import TypeName
 from ptref.values.composite import MetaTensor
@@ -27,6 +27,10 @@ _SIMPLE: dict[type, str] = {
     **dict.fromkeys((Tensor, QuantizedTensor, SparseTensor, MetaTensor, np.ndarray), "Tensor"),
 }
 _KEY_TYPES = ("str", "int", "float", "complex", "bool", "Tensor", "Device")
+_GENERIC_TYPES = ("List", "Dict", "Tuple", "Optional", "Union", "Future", "Await", "RRef")
+_OTHER_TYPES = ("Any", "number", "Generator", "Stream", "Capsule")
+_UNNAMED = "__torch__.Module"
+_MANGLED = re.compile(r"\.___torch_mangle_[0-9]+$")
 _CONTAINERS = {"List": list, "Dict": dict, "Tuple": tuple}
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _INTEGER = re.compile(r"-?[0-9]{1,19}")
@@ -35,28 +39,6 @@ _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | {ord("\\"): "\\\\", o
 # TorchScript's own keywords, and those of Python.
 _RESERVED = {*keyword.kwlist, "NoneType", "Ellipsis"}
 _RESERVED |= {"__parameters__", "__buffers__", "__annotations__"}
-
-
-def refusal(problem: str) -> FormatError:
-    return FormatError("MODULE-VALUE", problem)
-
-
-def plain(value: Any) -> Any:
-    """numpy's arrays become tensors, and its numbers Python's."""
-    if isinstance(value, np.ndarray):
-        return Tensor.from_numpy(value)
-    value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
-    if type(value) is int and not -(1 << 63) <= value < 1 << 63:
-        raise refusal("a module cannot hold an integer of more than 64 bits")
-    return value
-
-
-def encoded(text: str) -> bytes:
-    """A string of TorchScript is any bytes; those that are not UTF-8 are lone surrogates here."""
-    try:
-        return text.encode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:
-        raise refusal(f"the text {text[:80]!r} is not valid Unicode") from None
 
 
 class Declarer:
@@ -68,6 +50,8 @@ class Declarer:
         self._is_fixed = is_fixed
         self._names: dict[ScriptObject, str] = {}
         self._checked: dict[tuple[int, int], tuple[bool, Any, TypeName]] = {}
+        self._added: dict[str, str] = {}  # The text of each new class, by its name.
+        self._known_tags: set[str] = set()
         self._next_number = 0
 
     def type_of(self, value: Any) -> str:
@@ -81,7 +65,26 @@ class Declarer:
         tag = self.type_of(container)
         if not self._holds(container, type_names.parse(tag)):
             raise refusal(f"a {tag[:200]} has an item of another type")
+        if tag not in self._known_tags:
+            self._check_known(type_names.parse(tag))
+            self._known_tags.add(tag)
         return tag
+
+    def _check_known(self, kind: TypeName) -> None:
+        """An empty container can claim any type, and PyTorch refuses one that it cannot find."""
+        name, parts = kind
+        if name in _GENERIC_TYPES:
+            if name == "Dict" and parts and parts[0].name not in (*_KEY_TYPES, "Any"):
+                raise refusal(f"a dict in a module cannot have keys of the type {parts[0]!s:.80}")
+            for part in parts:
+                self._check_known(part)
+        elif name not in (*_SIMPLE.values(), *_OTHER_TYPES) and not self._is_class(name):
+            raise refusal(f"{name[:200]!r} is no type that the module knows")
+
+    def _is_class(self, name: str) -> bool:
+        if name.startswith(CUSTOM_PREFIX) or name in self._added:
+            return True
+        return "." in name if self._is_fixed else self.classes.find(name) is not None
 
     def _type_of(self, value: Any) -> str:
         match value:
@@ -100,8 +103,7 @@ class Declarer:
                     raise refusal(f"a dict in a module cannot have keys of the type {keys[:80]}")
                 return f"Dict[{keys}, {values}]"
         if type(value) not in _SIMPLE:
-            kind = f"{type(value).__module__}.{type(value).__qualname__}"
-            raise refusal(f"a module cannot hold a {kind}")
+            raise cannot_hold(value)
         return _SIMPLE[type(value)]
 
     def _common(self, values: list[Any], remedy: str) -> str:
@@ -124,7 +126,8 @@ class Declarer:
     def attributes(self, value: ScriptObject) -> dict[str, Any]:
         """In the order of their declaration, by which bytecode finds them (MODULE-ORDER)."""
         declared = self.classes.find(self.class_of(value))
-        names = declared.types if declared else value.stored_keys or value.attributes
+        stored_keys = value.stored_keys if self._is_fixed else ()
+        names = declared.types if declared else stored_keys or value.attributes
         return {name: value.attributes[name] for name in names}
 
     def _class_for(self, value: ScriptObject) -> str:
@@ -136,6 +139,7 @@ class Declarer:
                     f"bytecode needs the set of attributes, which now differs in {name!r}"
                 )
             return value.class_name
+        _check_roles(value)
         declared = self.classes.find(value.class_name or "")
         if value.class_name and declared:
             if (difference := self._difference(value, declared)) is None:
@@ -147,6 +151,8 @@ class Declarer:
     def _difference(self, value: ScriptObject, declared: Declaration) -> str | None:
         for name in declared.types.keys() ^ value.attributes.keys():
             return f"its set of attributes, which now differs in {name!r}"
+        if declared.is_opaque or declared.base != ("Module" if value.is_module else ""):
+            return "what kind of object it is"
         if (set(declared.parameters), set(declared.buffers)) != _roles(value):
             return "which attributes are parameters and buffers"
         for name, wanted in declared.types.items():
@@ -171,16 +177,18 @@ class Declarer:
         return self._holds(value, wanted)
 
     def _fits_class(self, value: Any, name: str) -> bool:
-        """An object of another class may fit too: the name can be an interface's."""
+        is_object = isinstance(value, ScriptObject | OpaqueObject)
         declared = self.classes.find(name)
+        if name == "number":
+            return isinstance(value, int | float | complex | np.number)
         if declared is None:  # Such as Any, or a C++ class.
-            return True
+            return "." not in name or self._is_fixed or (is_object and value.class_name == name)
         if declared.base == "Enum":
             return isinstance(value, ScriptEnum) and value.class_name == name
         if declared.base == "NamedTuple":
             fields = ", ".join(declared.types.values()) or "()"
             return self._holds(value, type_names.parse(f"Tuple[{fields}]"))
-        return isinstance(value, ScriptObject | OpaqueObject)
+        return is_object and (value.class_name == name or declared.base.endswith("Interface"))
 
     def _holds(self, value: Any, wanted: TypeName) -> bool:
         key, (name, parts) = (id(value), id(wanted)), wanted
@@ -197,7 +205,7 @@ class Declarer:
     def _declare(self, value: ScriptObject) -> str:
         for name in value.attributes:
             _is_plain(name)  # It refuses a name that is no text.
-        lines = [f"class Module{'(Module)' * value.is_module}:"]
+        lines = []
         for name in (*value.parameters, *value.buffers):
             if self.type_of(value.attributes.get(name, "")) not in ("Tensor", "NoneType"):
                 raise refusal(f"the parameter or buffer {name!r} is no tensor")
@@ -207,21 +215,46 @@ class Declarer:
         for number, (name, each) in enumerate(value.attributes.items()):
             if _is_plain(name):
                 lines.append(f"  {name} : {self.type_of(each)}")
-            elif not value.is_module:
-                raise refusal(f"only a module can have an attribute named {name!r}")
             else:
                 lines += ["  __annotations__ = []"] * (number == 0)
                 lines.append(f"  __annotations__[{_quoted(name)}] = {self.type_of(each)}")
-        if len(lines) == 1:
+        if not lines:
             raise refusal("an object that is no module needs an attribute")
-        qualifier = self._unused_qualifier()
-        self.sources[qualifier] = "\n".join(lines) + "\n"
-        return f"{qualifier}.Module"
+        body = "\n".join([f"{'(Module)' * value.is_module}:", *lines, ""])
+        return self._add(value.class_name, body)
 
-    def _unused_qualifier(self) -> str:
-        while (qualifier := f"__torch__.___torch_mangle_{self._next_number}") in self.sources:
+    def _add(self, wanted: str | None, body: str) -> str:
+        """The class keeps its name, with a number as PyTorch adds one if the name is taken."""
+        if wanted and self._added.get(wanted) == body:
+            return wanted
+        qualifier, _, last = (wanted or _UNNAMED).rpartition(".")
+        if not (wanted and self.classes.find(wanted)):
+            _check_class_name(wanted or _UNNAMED)
+        if not wanted or wanted in self._added or self.classes.find(wanted):
+            qualifier = self._unused_qualifier(_MANGLED.sub("", qualifier))
+        before = self.sources.get(qualifier, "")
+        gap = "" if before.endswith("\n") or not before else "\n"
+        self.sources[qualifier] = f"{before}{gap}class {last}{body}"
+        self._added[f"{qualifier}.{last}"] = body
+        return f"{qualifier}.{last}"
+
+    def _unused_qualifier(self, within: str) -> str:
+        while (qualifier := f"{within}.___torch_mangle_{self._next_number}") in self.sources:
             self._next_number += 1
         return qualifier
+
+
+def _check_class_name(name: str) -> None:
+    is_within = name.startswith("__torch__.") and not name.startswith(CUSTOM_PREFIX)
+    if not is_within or not all(map(_is_plain, name.split("."))):
+        raise refusal(f"a new class needs a name such as '__torch__.Net', not {name[:200]!r}")
+
+
+def _check_roles(value: ScriptObject) -> None:
+    if both := set(value.parameters) & set(value.buffers):
+        raise refusal(f"{min(both)!r} cannot be both a parameter and a buffer")
+    if not value.is_module and (value.parameters or value.buffers):
+        raise refusal("only a module can have parameters and buffers")
 
 
 def _check_kind(value: OpaqueObject | ScriptEnum, declared: Declaration) -> None:

@@ -24,6 +24,7 @@ class ScriptValues(ArchiveValues):
         super().__init__(records, "")
         self._own_folder = folder
         self.unbuilt: set[Object] = set()
+        self.devices: set[str] = set()
         self._classes = classes
         self._offset = offset
 
@@ -49,6 +50,7 @@ class ScriptValues(ArchiveValues):
         return size // element.size == count  # SCRIPT-REST
 
     def storage(self, memory: Memory, dtype: str | None, device: str) -> Storage:
+        self.devices.add(device)
         made = super().storage(memory, dtype, device)
         made.nbytes -= made.nbytes % made.element.size
         return made

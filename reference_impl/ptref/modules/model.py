@@ -8,6 +8,7 @@ import numpy as np
 
 from ptref.errors import MissingKeyError
 from ptref.modules import type_names
+from ptref.modules.frozen import ReadConstants
 from ptref.modules.type_names import typed_as
 from ptref.values import walk
 from ptref.values.storage import Storage
@@ -72,11 +73,13 @@ class ScriptObject(walk.Holder):
         return name in self.attributes
 
     def __setitem__(self, name: str, value: Any) -> None:
-        """An array takes over `requires_grad` from what it replaces, and a container the type."""
+        """An array takes the device and `requires_grad` of what it replaces; a list, the type."""
         stored, old = _stored(value), self.attributes.get(name)
-        if stored is not value and value.dtype.kind in "fc":
-            stored.requires_grad = getattr(old, "requires_grad", False)
-        elif isinstance(old, ScriptList | ScriptDict):
+        if stored is not value and isinstance(old, AnyTensor):
+            stored.requires_grad = old.requires_grad and value.dtype.kind in "fc"
+            if isinstance(old, Tensor):
+                stored.storage.device = old.device
+        elif stored is value and isinstance(old, ScriptList | ScriptDict):
             stored = typed_as(value, type_names.parse(old.type))
         self.attributes[name] = stored
         # A recurrent layer runs from this list, which PyTorch's own layers keep in step too.
@@ -183,14 +186,15 @@ class Module(walk.Holder):
     operator_version: int = 1  # Of a flatbuffer module, likewise.
     # The rest of an archive, such as debug records and traced inputs, as bytes yet unread.
     other_records: dict[str, Storage] = field(default_factory=dict, repr=False)
-    # The constants of the code, and those of the bytecode, as the file had them.
-    read_constants: tuple[list[Any], list[Any]] = field(default=([], []), repr=False)
+    read_constants: ReadConstants = field(default_factory=ReadConstants, repr=False)
+    # Loading sets it for a module from a GPU, whose code may name that device.
+    keep_devices: bool = False
 
     def both_constants(self) -> tuple[list[Any], list[Any]]:
         return [*self.constants], [each for f in self.functions for each in f.constants]
 
     def as_read(self) -> Self:
-        self.read_constants = self.both_constants()
+        self.read_constants = ReadConstants.of(*self.both_constants())
         return self
 
     def state_dict(self) -> dict[str, AnyTensor]:

@@ -3,14 +3,14 @@
 {"state": {position: {field: value}}, "param_groups": [{"params": [position, ...], option: value}]}
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ptref.errors import FormatError, MissingKeyError
 from ptref.limits import Limits
-from ptref.modules.declaring import refusal
+from ptref.modules.holding import refusal
 from ptref.modules.model import Module, ScriptObject
 from ptref.runtime.limit_setting import limits_for
 from ptref.values.tensor import Tensor
@@ -24,7 +24,7 @@ State = dict[int, dict[str, Any]]
 
 def _betas(value: Any) -> tuple[float, float]:
     first, second = value
-    return float(first), float(second)
+    return _converted(first, float), _converted(second, float)
 
 
 def _tensors(value: Any) -> ScriptList:
@@ -177,9 +177,7 @@ def optimizer_archive(
     """What libtorch's optimizer of this kind loads. The old layout keeps only a part of it."""
     if kind not in _OPTIONS:
         raise refusal(f"expected an optimizer of {', '.join(_OPTIONS)}, got {kind!r}")
-    listed_groups = state_dict.get("param_groups") or ()
-    if "state" not in state_dict or not all("params" in group for group in listed_groups):
-        raise refusal('an optimizer needs its "state", and each group its "params"')
+    _check_outline(state_dict)
     state = {
         at: _typed(fields, _STATE[kind], "state") for at, fields in state_dict["state"].items()
     }
@@ -210,6 +208,22 @@ def optimizer_archive(
     return ScriptObject(parts)
 
 
+def _check_outline(state_dict: Mapping[str, Any]) -> None:
+    state, groups = state_dict.get("state"), state_dict.get("param_groups")
+    groups = [] if groups is None else groups
+    is_sound = (
+        isinstance(state, Mapping)
+        and all(isinstance(fields, Mapping) for fields in state.values())
+        and isinstance(groups, Sequence)
+        and all(isinstance(each, Mapping) for each in groups)
+        and all(isinstance(each.get("params"), Sequence) for each in groups)
+    )
+    if not is_sound:
+        raise refusal('an optimizer needs its "state", and each group its "params"')
+    for name in state_dict.keys() - {"state", "param_groups"}:
+        raise refusal(f"an optimizer's archive has no place for {name!r:.80}")
+
+
 def _count(items: Any) -> Tensor:
     return Tensor.from_numpy(np.array(len(items), np.int64))
 
@@ -217,7 +231,7 @@ def _count(items: Any) -> Tensor:
 def _typed(fields: Mapping[str, Any], types: dict[str, Any], what: str) -> dict[str, Any]:
     """A count or a list that the old layout left out starts afresh, as it does in libtorch."""
     if strays := fields.keys() - types.keys():
-        raise refusal(f"this optimizer has no {min(strays)!r} in its {what}")
+        raise refusal(f"this optimizer has no {min(map(str, strays))!r} in its {what}")
     afresh = {"step": 0, "func_evals": 0, "n_iter": 0, "ro": []}
     given, made = {**afresh, **dict.fromkeys(_MAY_BE_NONE), **fields}, {}
     for name, convert in types.items():
@@ -226,11 +240,21 @@ def _typed(fields: Mapping[str, Any], types: dict[str, Any], what: str) -> dict[
             continue  # An undefined tensor is left out.
         if value is None and name not in _MAY_BE_NONE:
             raise refusal(f"this optimizer needs {name!r} in its {what}")
-        is_number = isinstance(value, Tensor) and convert in (int, float)  # As Python's step is.
         try:
-            made[name] = None if value is None else convert(value.numpy() if is_number else value)
-        except (TypeError, ValueError) as error:
+            made[name] = None if value is None else _converted(value, convert)
+        except (TypeError, ValueError, OverflowError) as error:
             raise refusal(f"{name!r} in the optimizer's {what} is wrong: {error}") from None
+    return made
+
+
+def _converted(value: Any, kind: Any) -> Any:
+    if kind not in (int, float, bool, str):
+        return kind(value)
+    if isinstance(value, Tensor | np.ndarray | np.generic):  # As Python's step is.
+        value = np.asarray(value).item()
+    made = kind(value)
+    if made != value and not (isinstance(value, float) and kind is float):  # NaN is itself.
+        raise ValueError(f"{value!r:.80} is no {kind.__name__}")
     return made
 
 
@@ -256,6 +280,8 @@ def _old_archive(rows: list[dict[str, Any]], lists: dict[str, str]) -> ScriptObj
 def _old_lbfgs(rows: list[dict[str, Any]]) -> ScriptObject:
     if not rows or set(_OLD_LBFGS) - rows[0].keys():
         raise refusal("the old layout of LBFGS needs the state of a first step")
+    if any(rows[1:]):
+        raise refusal("the old layout of LBFGS has only the state of the first parameter")
     entries = {name: _tensor(rows[0][name]) for name in _OLD_LBFGS}
     for name in _OLD_LBFGS_LISTS:
         entries |= _old_entries(name, rows[0][name])

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ptref.modules import declaring
 from ptref.modules.declaring import Declarer
+from ptref.modules.holding import encoded, plain, refusal
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
 from ptref.pickles import opcodes as op
 from ptref.pickles.inert import Global, Object, PersistentId
 from ptref.pickles.writer import Pickler
 from ptref.values import dtypes, sparse, typed, views
 from ptref.values.composite import MetaTensor
+from ptref.values.memory import Memory
 from ptref.values.plain import Device
 from ptref.values.quantized import QuantizedTensor
 from ptref.values.sparse import SparseTensor
@@ -24,13 +25,6 @@ _BUILDER_OF = {kind: name for name, kind in typed.BUILDERS.items()}
 _LAYOUT_NUMBERS = {name: number for number, name in sparse.CPP_LAYOUTS.items()}
 
 Storages = dict[Hashable, tuple[str, Storage]]  # Each with its key.
-
-
-def check_view(tensor: Tensor | QuantizedTensor) -> None:
-    """It may have been put together by hand."""
-    element = dtypes.BY_NAME[tensor.dtype]
-    count = tensor.storage.nbytes // element.size * element.per_byte
-    views.check_bounds(*views.checked(tensor.offset, tensor.shape, tensor.stride), count)
 
 
 @dataclass(eq=False)
@@ -44,13 +38,21 @@ class ScriptPickler(Pickler):
     """Its storages are added to `storages`, under numbers that end in `suffix`."""
 
     def __init__(
-        self, declarer: Declarer, storages: Storages, suffix: str = "", *, tags: bool = True
+        self,
+        declarer: Declarer,
+        storages: Storages,
+        suffix: str = "",
+        *,
+        tags: bool = True,
+        keep_devices: bool = False,
     ) -> None:
         super().__init__()
         self._declarer = declarer
         self._storages = storages
         self._suffix = suffix
         self._tags = tags  # Whether a list or a dict without a type is given one.
+        self._keep_devices = keep_devices
+        self._places: dict[Memory, Hashable] = {}
         self._entered: set[int] = set()
         self._own_names: set[Global] = set()
         for kind in (list, typed.ScriptList, dict, typed.ScriptDict):
@@ -64,43 +66,43 @@ class ScriptPickler(Pickler):
 
     def write(self, value: Any) -> None:
         if id(value) in self._entered:  # The C++ unpickler memoizes only what is finished.
-            raise declaring.refusal(f"a {type(value).__name__} in a module cannot hold itself")
+            raise refusal(f"a {type(value).__name__} in a module cannot hold itself")
         self._entered.add(id(value))
         super().write(value)
         self._entered.remove(id(value))
 
     def reduce(self, value: Any) -> Any:
-        match plain := declaring.plain(value):
-            case Object() | PersistentId():
-                return plain
+        if isinstance(value, Object | PersistentId):
+            return value
+        match held := plain(value):
             case Tensor() | QuantizedTensor() | SparseTensor():
-                return self._tensor(plain)
+                return self._tensor(held)
             case MetaTensor():
-                return self._meta(plain)
+                return self._meta(held)
             case Device():
-                return self._call("torch.device", str(plain))
+                return self._call("torch.device", str(held))
             case complex():
-                return self._call("builtins.complex", plain.real, plain.imag)
-            case dict() | list() | tuple():  # A subclass, such as OrderedDict.
-                return next(base(plain) for base in (dict, list, tuple) if isinstance(plain, base))
-        self._declarer.type_of(plain)  # It refuses what no module can hold.
-        return plain
+                return self._call("builtins.complex", held.real, held.imag)
+            case dict() | list() | tuple():  # It was a subclass, such as OrderedDict.
+                return held
+        self._declarer.type_of(held)  # It refuses what no module can hold.
+        return held
 
     def write_int(self, value: int) -> None:
-        if -(1 << 31) <= declaring.plain(value) < 1 << 31:
+        if -(1 << 31) <= plain(value) < 1 << 31:
             super().write_int(value)
         else:  # It takes no other length.
             self.emit(op.LONG1 + b"\x08" + value.to_bytes(8, "little", signed=True))
 
     def write_text(self, value: str) -> None:
-        data = declaring.encoded(value)
+        data = encoded(value)
         self.emit(op.BINUNICODE + op.U32.pack(len(data)) + data)
         self.remember(value)
 
     def write_global(self, value: Global) -> None:
         if value not in self._own_names or not str(value).isprintable():
-            raise declaring.refusal(f"a module cannot name {str(value)[:80]!r}")
-        self.emit(op.GLOBAL + declaring.encoded(f"{value.module}\n{value.name}\n"))
+            raise refusal(f"a module cannot name {str(value)[:80]!r}")
+        self.emit(op.GLOBAL + encoded(f"{value.module}\n{value.name}\n"))
         self.remember(value)
 
     def write_items(
@@ -133,7 +135,7 @@ class ScriptPickler(Pickler):
             self._write_bare(_Bare(value))
             self.remember(value)
             return
-        tag = self._declarer.tag_of(value)
+        tag = self._declarer.tag_of(plain(value))
         name = f"{typed.MODULE}.{_BUILDER_OF.get(tag, typed.TAGGER)}"
         self.write_call(self._call(name, _Bare(value), *[tag] * (tag not in _BUILDER_OF)), value)
 
@@ -157,10 +159,9 @@ class ScriptPickler(Pickler):
         grad, shape = tensor.requires_grad, (*map(int, tensor.shape),)
         if isinstance(tensor, SparseTensor):
             if tensor.layout not in _LAYOUT_NUMBERS:
-                raise declaring.refusal(f"a module cannot hold a {tensor.layout} tensor")
+                raise refusal(f"a module cannot hold a {tensor.layout} tensor")
             head = (_LAYOUT_NUMBERS[tensor.layout], shape, grad)
             return self._rebuild("sparse_tensor", *head, *tensor.indices, tensor.values, hooks)
-        check_view(tensor)
         view = (self._identifier(tensor), int(tensor.offset), shape, (*map(int, tensor.stride),))
         if isinstance(tensor, Tensor):
             flags = {name: True for name in ("conj", "neg") if getattr(tensor, name)}
@@ -188,11 +189,15 @@ class ScriptPickler(Pickler):
         return self._call(f"torch._utils._rebuild_{what}", *args)
 
     def _identifier(self, tensor: Tensor | QuantizedTensor) -> PersistentId:
-        """Only the storage's class gives the dtype, so each dtype has a storage of its own."""
+        """Only the storage's class gives the dtype, so a storage cannot have two."""
         element, storage = dtypes.BY_NAME[tensor.dtype], tensor.storage
         count = storage.nbytes // element.size
+        place = (storage.memory, storage.start, count, element)
+        if count and self._places.setdefault(storage.memory, place) != place:
+            raise refusal("an archive cannot share a storage between two dtypes; copy one tensor")
         key, _ = self._storages.setdefault(
-            (storage.memory, storage.start, count, element),
+            place,
             (f"{len(self._storages)}{self._suffix}", replace(storage, nbytes=count * element.size)),
         )
-        return PersistentId(("storage", self._torch(element.cpp_storage), key, "cpu", count))
+        device = storage.device if self._keep_devices else "cpu"
+        return PersistentId(("storage", self._torch(element.cpp_storage), key, device, count))

@@ -1,15 +1,14 @@
 """From a module, or a value for the C++ API, to the writer of its format."""
 
-import operator
 from typing import Any
 
-from ptref.modules import archive, bytecode, declaring
+from ptref.modules import archive, bytecode
 from ptref.modules.declarations import Classes
 from ptref.modules.flatbuffer import writer as flatbuffer
+from ptref.modules.holding import refusal
 from ptref.modules.model import Module, OpaqueObject, ScriptObject, is_module
 from ptref.source import PathOrStream
 from ptref.values.storage import Storage
-from ptref.values.tensor import AnyTensor
 
 _WRITERS = {"archive": archive.write, "flatbuffer": flatbuffer.write}
 
@@ -24,14 +23,14 @@ def save(value: Any, target: PathOrStream) -> None:
             archive.write_value(value, target)
     except RecursionError:
         problem = "the value holds itself, or is nested more deeply than Python's recursion limit"
-        raise declaring.refusal(problem) from None
+        raise refusal(problem) from None
 
 
 def _check(module: Module) -> None:
     if module.format not in _WRITERS:
-        raise declaring.refusal(f"expected a format of {', '.join(_WRITERS)}: {module.format!r}")
+        raise refusal(f"expected a format of {', '.join(_WRITERS)}: {module.format!r}")
     if not isinstance(module.root, OpaqueObject) and not is_module(module.root):
-        raise declaring.refusal("the root must be a ScriptObject that is a module")
+        raise refusal("the root must be a ScriptObject that is a module")
     for field, kind, what in (
         ("extra_files", bytes | bytearray | memoryview, "bytes"),
         ("sources", str, "text"),
@@ -39,26 +38,24 @@ def _check(module: Module) -> None:
     ):
         for name, content in getattr(module, field).items():
             if not isinstance(name, str) or not isinstance(content, kind):
-                raise declaring.refusal(f"{field}[{name!r}] must be {what}, under a name of text")
+                raise refusal(f"{field}[{name!r}] must be {what}, under a name of text")
     if module.bytecode_version not in (None, *bytecode.READABLE):
-        raise declaring.refusal(f"no bytecode has the version {module.bytecode_version}")
+        raise refusal(f"no bytecode has the version {module.bytecode_version}")
+    for function in module.functions:
+        if function.returns and function.arguments is None:
+            raise refusal(f"{function.name[:200]!r} has returns, and so needs arguments")
     _check_constants(module)
     _check_classes_of_functions(module)
 
 
 def _check_constants(module: Module) -> None:
-    """torch.jit.load takes those of the code, and the lite interpreter those of the bytecode."""
-    now, before = module.both_constants(), module.read_constants
-    if module.sources and len(now[0]) < len(before[0]):
-        raise declaring.refusal(f"the code refers to {len(before[0])} constants, by their places")
-    tensors = [[[c for c in each if isinstance(c, AnyTensor)] for each in b] for b in (now, before)]
-    kept = [
-        len(a) == len(b) and all(map(operator.is_, a, b)) for a, b in zip(*tensors, strict=True)
-    ]
-    if module.sources and module.functions and all(tensors[1]) and kept[0] != kept[1]:
-        raise declaring.refusal(
-            "a constant tensor was replaced only in the module's constants, or only in a "
-            "function's; replace it in both"
+    read = module.read_constants
+    if module.sources and len(module.constants) < read.count:
+        raise refusal(f"the code refers to {read.count} constants, by their places")
+    if module.sources and module.functions and read.have_drifted(*module.both_constants()):
+        raise refusal(
+            "a constant tensor was changed only in the module's constants, or only in a "
+            "function's, or not alike; replace it in both"
         )
 
 
@@ -69,4 +66,4 @@ def _check_classes_of_functions(module: Module) -> None:
     name = module.root.class_name
     needs_source = module.format == "archive" or module.sources
     if name is None or (needs_source and not Classes(module.sources).find(name)):
-        raise declaring.refusal("the functions need the root's class, and an archive its source")
+        raise refusal("the functions need the root's class, and an archive its source")

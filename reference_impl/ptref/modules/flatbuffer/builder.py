@@ -6,8 +6,8 @@ from typing import Any
 import flatbuffers
 
 from ptref.errors import FormatError
-from ptref.modules import declaring
 from ptref.modules.flatbuffer import schema
+from ptref.modules.holding import encoded
 
 _OFFSET = 4
 
@@ -56,7 +56,7 @@ class Builder:
         if isinstance(kind, list):
             return self._vector(kind[0], list(value), field)
         if kind == "string":
-            data = declaring.encoded(value) if isinstance(value, str) else bytes(value)
+            data = encoded(value) if isinstance(value, str) else bytes(value)
             return int(self._out.CreateSharedString(data))
         if kind == "bytes":
             return self._elements(value, len(value), schema.DATA_ALIGNMENT)

@@ -1,5 +1,6 @@
 """From a module to its table of values, in PyTorch's order: functions, state, constants."""
 
+import re
 import struct
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -11,8 +12,8 @@ from ptref.modules import declaring
 from ptref.modules.declarations import CUSTOM_PREFIX
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.builder import Builder
+from ptref.modules.holding import plain, refusal
 from ptref.modules.model import Argument, Function, Module, OpaqueObject, ScriptEnum, ScriptObject
-from ptref.modules.pickler import check_view
 from ptref.sink import open_sink
 from ptref.source import PathOrStream
 from ptref.values import dtypes
@@ -22,10 +23,18 @@ from ptref.values.storage import Storage
 from ptref.values.tensor import Tensor
 
 _PLAIN_LISTS = {kind: table for table, kind in schema.PLAIN_LISTS.items()}
+# What PyTorch adds to an archive by itself, and leaves out of a flatbuffer.
+_BY_PRODUCT = re.compile(
+    r".*\.debug_pkl|traced_inputs/.*|(traced_inputs|callstack_debug_map|mobile_debug)\.pkl"
+    r"|\.format_version|\.storage_alignment"
+)
 _STRUCTS = {int: "Int", bool: "Bool", float: "Double", complex: "ComplexDouble"}
 
 
 def write(module: Module, target: PathOrStream) -> None:
+    for name in (each for each in module.other_records if not _BY_PRODUCT.fullmatch(each)):
+        message = f"a flatbuffer module has no place for other_records[{name[:200]!r}]"
+        raise FormatError("FLAT-KEEP", message)
     try:
         data = _Writer(module).finished()
     except BuilderSizeError:
@@ -43,7 +52,8 @@ def _too_large() -> FormatError:
 class _Writer:
     def __init__(self, module: Module) -> None:
         self._module, self._out = module, Builder()
-        is_fixed = not module.sources and module.root.class_name is not None
+        was_bare = isinstance(module.root, OpaqueObject) or bool(module.root.stored_keys)
+        is_fixed = not module.sources and (was_bare or bool(module.functions))
         self._declarer = declaring.Declarer(module.sources, is_fixed=is_fixed)
         self._functions = {function.name: function for function in module.functions}
         self._entries = [self._out.table("IValue")]
@@ -91,9 +101,9 @@ class _Writer:
             return 0
         if id(value) not in self._by_identity:
             self._by_identity[id(value)] = (None, value)
-            self._by_identity[id(value)] = (self._added(declaring.plain(value)), value)
+            self._by_identity[id(value)] = (self._added(plain(value)), value)
         if (index := self._by_identity[id(value)][0]) is None:
-            raise declaring.refusal(f"a {type(value).__name__} in a module cannot hold itself")
+            raise refusal(f"a {type(value).__name__} in a module cannot hold itself")
         return index
 
     def _added(self, value: Any) -> int:
@@ -149,7 +159,9 @@ class _Writer:
         raise FormatError("FLAT-KEEP", f"a flatbuffer module cannot hold a {type(value).__name__}")
 
     def _tensor(self, tensor: Tensor | QuantizedTensor) -> dict[str, Any]:
-        check_view(tensor)
+        if self._module.keep_devices and tensor.storage.device != "cpu":
+            message = "a flatbuffer module has no devices; set keep_devices to False for the CPU"
+            raise FormatError("FLAT-KEEP", message)
         grad = tensor.requires_grad
         if isinstance(tensor, Tensor) and (tensor.conj or tensor.neg):  # No field has these flags.
             tensor = Tensor.from_numpy(tensor.numpy(), tensor.dtype)
@@ -175,8 +187,8 @@ class _Writer:
         return out.table(
             "QuantizedSchema",
             qscheme=schema.PER_CHANNEL_FLOAT if is_float else schema.PER_CHANNEL,
-            scales=out.table("TensorMetadata", **self._tensor(scale)),
-            zero_points=out.table("TensorMetadata", **self._tensor(zero_point)),
+            scales=out.table("TensorMetadata", **self._tensor(plain(scale))),
+            zero_points=out.table("TensorMetadata", **self._tensor(plain(zero_point))),
             axis=tensor.axis,
         )
 
@@ -189,12 +201,12 @@ class _Writer:
         if isinstance(value, OpaqueObject):
             setter = self._ref(self._functions.get(f"{name}.__setstate__"))
             if not setter and not name.startswith(CUSTOM_PREFIX):
-                raise declaring.refusal(f"{name[:200]!r} needs a function __setstate__")
+                raise refusal(f"{name[:200]!r} needs a function __setstate__")
             fields: dict[str, Any] = {"state": self._ref(value.state), "setstate_func": setter}
         else:
             attributes = self._declarer.attributes(value)
             if not isinstance(first, ScriptObject) or [*attributes] != self._attribute_names(name):
-                raise declaring.refusal(f"two objects of {name[:200]!r} differ in their attributes")
+                raise refusal(f"two objects of {name[:200]!r} differ in their attributes")
             fields = {"attrs": self._refs(attributes.values())}
         return fields | {"type_index": self._type_index(name)}
 
