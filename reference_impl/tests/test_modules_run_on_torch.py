@@ -304,7 +304,7 @@ def test_a_packed_weight_of_a_frozen_module_cannot_change_on_one_side(
     module = ptref.load(path, lazy=False)
     ptref.save(module, path)
     packed = next(each for each in module.constants if isinstance(each, ptref.OpaqueObject))
-    packed.state[1].numpy()[0] += 1
+    packed.state[0].storage.numpy().view("u1")[0] ^= 1
     with pytest.raises(ptref.FormatError, match="changed only in"):
         ptref.save(module, path)
 
@@ -321,7 +321,7 @@ def test_a_lowered_module_runs_again(torch, backend, form, tmp_path):
     class Parent(torch.nn.Module):
         def __init__(self, part):
             super().__init__()
-            self.part, self.w = part, torch.nn.Parameter(torch.ones(2))
+            self.part, self.w = part, torch.nn.Parameter(torch.ones(1))
 
         def forward(self, x):
             return self.part.forward(x, self.w)
@@ -335,4 +335,5 @@ def test_a_lowered_module_runs_again(torch, backend, form, tmp_path):
     assert list(module.state_dict()) == list(parent.state_dict()) == ["w"]
     ptref.save(module, path)
     again = (torch.jit.load if form == "script" else _load_for_lite_interpreter)(path)
-    assert torch.equal(again(torch.ones(2)), parent(torch.ones(2)))
+    if backend != "test_backend":  # That one keeps the module itself, and cannot compute a sum.
+        assert torch.equal(again(torch.ones(1)), parent(torch.ones(1)))

@@ -53,7 +53,7 @@ def find(save: Save, form: Written | Breach | None, limits: Limits) -> Iterator[
     with contextlib.suppress(FormatError):  # Damage is an error, and is found elsewhere.
         if save.archive:
             yield from _container(save.archive, form)
-    # Python's own parser of pickles refuses a module's text that is not UTF-8, and some names.
+    # Python's own parser of pickles refuses some names.
     with contextlib.suppress(FormatError, ValueError):
         yield from _contents(save, limits)
 

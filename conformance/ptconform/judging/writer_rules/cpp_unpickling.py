@@ -3,11 +3,13 @@
 The pickle has passed ptref, so its stack is sound. Nothing is called.
 """
 
+import io
 import pickletools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+_OPCODE_OF_BYTE = {each.code.encode("latin-1"): each for each in pickletools.opcodes}
 _TUPLE_LENGTHS = {"EMPTY_TUPLE": 0, "TUPLE1": 1, "TUPLE2": 2, "TUPLE3": 3}
 _VIEWS = ("torch._utils _rebuild_tensor_v2", "torch._utils _rebuild_qtensor")
 
@@ -101,9 +103,21 @@ class _Machine:
         return None
 
 
+def opcodes(pickle: bytes) -> Iterator[tuple[str, Any, int]]:
+    """Names, arguments and places. pickletools.genops would refuse a string that is not UTF-8."""
+    stream, name = io.BytesIO(pickle), ""
+    while name != "STOP":
+        position, opcode = stream.tell(), _OPCODE_OF_BYTE[stream.read(1)]
+        if (name := opcode.name) == "BINUNICODE":
+            data = stream.read(int.from_bytes(stream.read(4), "little"))
+            yield name, data.decode("utf-8", "surrogateescape"), position
+        else:
+            yield name, opcode.arg and opcode.arg.reader(stream), position
+
+
 def follow(pickle: bytes) -> Followed:
     """It may have only the opcodes that the C++ unpickler knows."""
     machine = _Machine()
-    for opcode, argument, _ in pickletools.genops(pickle):
-        machine.step(opcode.name, argument)
+    for opcode, argument, _ in opcodes(pickle):
+        machine.step(opcode, argument)
     return machine.found

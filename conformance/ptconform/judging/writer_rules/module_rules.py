@@ -1,6 +1,5 @@
 """What PyTorch needs of a module's file, beyond what ptref needs to read it."""
 
-import pickletools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import ptref
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.cpp_unpickling import follow
+from ptconform.judging.writer_rules.cpp_unpickling import follow, opcodes
 from ptconform.quoting import quoted
 from ptconform.values.parts import all_parts
 from ptref.container import debug_filter
@@ -117,7 +116,7 @@ def _pickle_problems(pickle: bytes, classes: Classes) -> Iterator[str]:
     storages = {f"torch {each.storage or each.cpp_storage}" for each in all_dtypes().values()}
     if not pickle.startswith(b"\x80\x02"):
         yield "a pickle that does not start with protocol 2"
-    for opcode, argument, position in _opcodes(pickle):
+    for opcode, argument, position in opcodes(pickle):
         if opcode not in _OPCODES:
             yield f"the opcode {opcode}"
         elif opcode == "LONG1" and pickle[position + 1] != 8:
@@ -128,11 +127,6 @@ def _pickle_problems(pickle: bytes, classes: Classes) -> Iterator[str]:
                 qualifier not in _RESERVED_QUALIFIERS and classes.find(f"{qualifier}.{name}")
             )
             yield from [f"the global {quoted(argument)}"] * (not is_known)
-
-
-def _opcodes(pickle: bytes) -> Iterator[tuple[str, str, int]]:
-    for opcode, argument, position in pickletools.genops(pickle):
-        yield opcode.name, argument if isinstance(argument, str) else "", position or 0
 
 
 def of_sources(sources: dict[str, str], offset_of: Callable[[str], int]) -> Iterator[Breach]:

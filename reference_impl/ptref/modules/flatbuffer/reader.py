@@ -157,9 +157,7 @@ class _Reader:
             raise table.refusal("FLAT-MALFORMED", "attrs", problem)
         attributes = dict(zip(names, values, strict=True))
         if self._sources and self._classes.find(name) is None:  # FLAT-UNDECLARED
-            made: ScriptObject | OpaqueObject = ScriptObject(
-                attributes, is_module=False, stored_keys=tuple(attributes)
-            )
+            made = ScriptObject(attributes, is_module=False, stored_keys=tuple(attributes))
         elif self._sources:
             self._buffer.budget.spend(len(self._classes[name].types))
             if absent := [each for each in self._classes[name].types if each not in attributes]:
@@ -168,9 +166,9 @@ class _Reader:
             for key, declared in self._classes[name].types.items():
                 if declared != "Any":
                     self._check_declared(attributes[key])
-            made = self._classes.instance(name, attributes)
-            if isinstance(made, OpaqueObject):  # Its fields are there all the same.
-                made = ScriptObject(attributes, class_name=name)
+            found = self._classes.instance(name, attributes)
+            # The fields of an opaque class are there all the same.
+            made = found if isinstance(found, ScriptObject) else ScriptObject(attributes)
         else:  # FLAT-NO-SOURCES
             tensors = {key: each for key, each in attributes.items() if isinstance(each, AnyTensor)}
             buffers = [key for key, each in tensors.items() if not each.requires_grad]
