@@ -37,6 +37,7 @@ claims:
   - tensors.script
   - tensors.script.old
   - tensors.lite
+  - tensors.early-lite
   - tensors.any-name
   - tensors.deflate
   - tensors.alignments

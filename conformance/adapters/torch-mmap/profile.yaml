@@ -6,7 +6,7 @@ known_failures: known-failures.yaml
 claims: ["tensors*", "value.*", lazy.view]
 optional: # Release 2.16 has no TorchScript, which torch.load leaves to torch.jit.
   check: ["{python}", ../torch/torch_adapter.py, --check-jit]
-  features: ["tensors.script*", tensors.lite]
+  features: ["tensors.script*", tensors.lite, tensors.lowered, tensors.early-lite]
 releases:
   - name: "2.16"
     check: ["{python}", ../torch/torch_adapter.py, --since, "2.16"]

@@ -34,4 +34,6 @@ disclaims:
   # Modules are torch.jit's.
   - tensors.script*
   - tensors.lite
+  - tensors.lowered
+  - tensors.early-lite
   - tensors.flatbuffer*

@@ -7,7 +7,7 @@ known_failures: known-failures.yaml
 claims: ["tensors*", "value.*", "stream.*", "save.*", "module.*", "resave.*", "read.*", "write.*"]
 optional: # Release 2.16 has no TorchScript.
   check: ["{python}", torch_adapter.py, --check-jit]
-  features: ["tensors.script*", tensors.lite, "tensors.flatbuffer*", "*_module", "module.*", "resave.*"]
+  features: ["tensors.script*", tensors.lite, tensors.lowered, tensors.early-lite, "tensors.flatbuffer*", "*_module", "module.*", "resave.*"]
 releases:
   - name: "2.16"
     check: ["{python}", torch_adapter.py, --since, "2.16"]
