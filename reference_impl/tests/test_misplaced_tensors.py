@@ -70,7 +70,7 @@ def test_in_a_persistent_id():
 
 def test_a_dict_cannot_pass_for_a_module():
     pickle = b"\x80\x02ccollections\nOrderedDict\n)R}X\x09\0\0\0is_module\x88sb."
-    with pytest.raises(FormatError, match="holds no module"):
+    with pytest.raises(FormatError, match="cannot take a state"):
         load_with("data.pkl", pickle)
 
 

@@ -7,6 +7,7 @@ from ptref.errors import FormatError
 from ptref.modules.declarations import Classes
 from ptref.modules.model import ScriptEnum, ScriptObject
 from ptref.pickles.inert import Global, Object
+from ptref.pickles.reader import malformed
 from ptref.values.dtypes import DType
 from ptref.values.meaning import storage_dtype
 from ptref.values.memory import Memory
@@ -84,7 +85,7 @@ class ScriptValues(ArchiveValues):
 
     def build(self, target: Any, state: Any) -> Any:
         if not isinstance(target, Object):
-            return super().build(target, state)
+            raise malformed(f"in a module, a {type(target).__name__} cannot take a state")
         self.unbuilt.discard(target)
         made = self._classes.instance(target.name, state)
         if isinstance(made, ScriptObject):
