@@ -39,7 +39,8 @@ class _Input:
         return [key for part in self.parts if isinstance(part, dict) for key in part]
 
     def repeats(self, *kinds: type) -> bool:
-        held = [id(c) for p in self.parts for c in children(p) if isinstance(c, kinds) and c != ()]
+        found = (c for p in self.parts for c in children(p) if isinstance(c, kinds))
+        held = [id(c) for c in found if not isinstance(c, tuple) or c]  # There is only one ().
         return len(set(held)) < len(held)
 
 
