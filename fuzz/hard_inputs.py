@@ -212,7 +212,7 @@ HARD: dict[str, Callable[[], bytes]] = {
     "bomb/opcodes": lambda: bomb(checkpoint(b"N"), "data.pkl", 4, b"\x8f"),
     "bomb/objects": lambda: gzip.compress(legacy(b"(" + b"\x8f" * 250_000 + b"l")),
     "bomb/numbers": lambda: gzip.compress(legacy(b"]" + (b"(" + b"K\1" * 1000 + b"e") * 2000)),
-    "bomb/steps": lambda: bomb(checkpoint(b"N"), "data.pkl", 200, b"N0"),
+    "bomb/steps": lambda: bomb(checkpoint(b"N"), "data.pkl", 200, b"\x88"),
     "bomb/rows": lambda: bomb(checkpoint(b"N"), "data.pkl", 100, b"]"),
     "bomb/calls": lambda: gzip.compress(legacy(b"ca\nb\nq\0(" + b"h\0)R" * 2_000_000 + b"l")),
     "bomb/many-objects": lambda: gzip.compress(legacy(b"(" + b"\x8f" * 1_500_000 + b"l")),

@@ -61,9 +61,9 @@ def _jobs(source: Path) -> dict[str, Job]:
         "save": Job(old, lambda: ptref.save(_VALUE, "out.pt")),
         "save legacy": Job(old, lambda: ptref.save(_VALUE, "out.pt", legacy=True)),
         "convert": Job(old, lambda: _command("convert", str(source), "out.pt")),
-        "golden": Job(dict.fromkeys([f"{_CASE}.pt", GOLDEN_INDEX], b"old"), _golden),
+        "golden": Job(dict.fromkeys([f"{_CASE}.pt", GOLDEN_INDEX], b""), _golden),
         "schemas": Job(
-            {"reply.schema.json": b"old", "profile.schema.json": b"old"},
+            {"reply.schema.json": b"", "profile.schema.json": b""},
             lambda: _command("golden", "--schemas", "--out", "."),
         ),
         "known failures": Job(

@@ -174,9 +174,10 @@ def test_a_new_format_is_one_file_and_one_row_to_build_and_the_same_to_read(copy
 
 def test_a_new_report_is_one_file_and_one_row_and_a_new_adapter_one_file(copy):
     module = "ptconform.reports.count"
-    renderer = "def render(report): return b'%d' % len(report.gate.graded)"
+    renderer = "def render(report): return b'%d' % len(report.gate.graded)\n"
+    renderer += "def is_earlier(path): return path.read_bytes().isdigit()"
     copy.add("conformance/ptconform/reports/count.py", renderer)
-    row = f'"case-count": ("Write how many cases ran.", {module}.render)'
+    row = f'"case-count": ("Write how many cases ran.", {module})'
     copy.add_row("conformance/ptconform/cli/reporting.py", module, row)
     copy.add("conformance/adapters/second/profile.yaml", PROFILE % "..")
     copy.add("conformance/cases/checkpoint-one.yaml", FORMAT_CASES.replace("tagged", "zip"))

@@ -65,24 +65,24 @@ def test_the_bytes_do_not_depend_on_which_texts_the_interpreter_shares(letter):
 
 @pytest.mark.parametrize("kind", ["changed", "missing", "stray"])
 def test_each_difference_is_seen_alone_and_repaired(tmp_path, kind):
-    folder.regenerate(tmp_path, render(SOME, large=False))
+    regenerate(tmp_path, SOME, large=False)
     path = tmp_path / ("mine.txt" if kind == "stray" else "container/version/too-new.json")
     path.unlink() if kind == "missing" else path.write_text("x")
     found = vars(folder.check(tmp_path, render(SOME, large=False)))
     assert [key for key, value in found.items() if value and key != "total"] == [kind]
-    folder.regenerate(tmp_path, render(SOME, large=False))
+    regenerate(tmp_path, SOME, large=False)
     assert (path.read_text() == "x") == (kind == "stray")
 
 
 def test_only_files_of_an_earlier_index_are_removed(tmp_path):
-    folder.regenerate(tmp_path, render(SOME, large=False))
-    found = folder.regenerate(tmp_path, render(SOME[:1], large=False))
+    regenerate(tmp_path, SOME, large=False)
+    found = regenerate(tmp_path, SOME[:1], large=False)
     assert "container/version/too-new.pt" in found.removed
     assert len(contents(tmp_path)) == 2
 
 
 def test_large_files_are_built_on_request_as_their_json_says(tmp_path):
-    folder.regenerate(tmp_path, render(SOME, large=True))
+    regenerate(tmp_path, SOME, large=True)
     sparse = json.loads((locations.GOLDEN / "container/zip64/offset-100000000.json").read_text())
     with (tmp_path / "by-hand.pt").open("wb") as file:
         for extent in sparse["extents"]:
@@ -160,3 +160,26 @@ def test_no_golden_file_holds_a_path_of_the_machine_that_made_it():
                 inflated += sum(name.endswith(".debug_pkl") for name in archive.namelist())
         assert not any(map(path_like.search, parts)), path
     assert inflated > 10
+
+
+SMALL = [loader.bundled_cases()["container/basic/one-record"]]
+
+
+def regenerate(out, cases, large=False):
+    return folder.regenerate(out, lambda: render(cases, large=large), has_index=True)
+
+
+@pytest.mark.parametrize("name", [GOLDEN_INDEX, f"{SMALL[0].id}.pt", f"{SMALL[0].id}.json"])
+def test_a_users_own_file_is_not_written_over(name, tmp_path):
+    (own := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    own.write_bytes(b'{"cases": []}')
+    with pytest.raises(SetupError, match="would be lost"):
+        regenerate(tmp_path, SMALL)
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == [own]
+
+
+def test_its_own_files_are_known_without_an_index(tmp_path):
+    regenerate(tmp_path, SMALL)
+    (tmp_path / GOLDEN_INDEX).unlink()
+    (tmp_path / f"{SMALL[0].id}.pt").write_bytes(b"of an earlier release")
+    assert regenerate(tmp_path, SMALL).changed == [f"{SMALL[0].id}.pt"]

@@ -23,7 +23,7 @@ from ptref.container import debug_filter
 from ptref.limits import Limits
 from ptref.modules import saving as modules
 from ptref.modules.model import Module, ScriptObject
-from ptref.recognition import dispatch, formats, relatives
+from ptref.recognition import dispatch, formats, relatives, unzipped
 from ptref.recognition.dispatch import Loaded
 from ptref.runtime.limit_setting import limits_for, unlimited
 from ptref.source import FileSource, PathOrStream, Source, open_source
@@ -57,12 +57,8 @@ def load(
             value, memories = _from_stream(pipe)
     else:
         relatives.check_folder(origin)
-        source = open_source(origin)
-        try:
-            (value, memories), _ = _from_source(source, limits_for(source.size))
-        except BaseException:
-            source.close()  # The caller may keep the error, and with it every frame.
-            raise
+        with unzipped.named(origin):
+            value, memories = _from_path(origin)
     if skip_debug and isinstance(value, Module):
         hidden = [name for name in value.other_records if debug_filter.matches(name)]
         unwanted = {value.other_records.pop(name).memory for name in hidden}
@@ -111,6 +107,15 @@ def save(
 
 def _is_binary(stream: object, method: str) -> bool:
     return hasattr(stream, method) and not isinstance(stream, io.TextIOBase)
+
+
+def _from_path(path: str | os.PathLike[str]) -> Loaded:
+    source = open_source(path)
+    try:
+        return _from_source(source, limits_for(source.size))[0]
+    except BaseException:
+        source.close()  # The caller may keep the error, and with it every frame.
+        raise
 
 
 def _from_stream(stream: IO[bytes]) -> Loaded:

@@ -6,6 +6,7 @@ import pickle
 import struct
 import zipfile
 
+import numpy as np
 import pytest
 
 import ptref
@@ -91,3 +92,20 @@ def test_damage_that_only_the_callers_decompressor_can_see(small_files):
     for stream in (in_zip.open("model.pt"), in_gzip):
         with pytest.raises(FormatError, match=r"CRC.*STREAM-DAMAGED"):
             ptref.load(stream)
+
+
+@pytest.mark.parametrize(("count", "word"), [(2, "two"), (3, "several")])
+def test_saves_in_one_file_are_no_distributed_checkpoint(count, word, saved, path):
+    path.write_bytes(saved([1]) * count)
+    with pytest.raises(FormatError, match=f"^there are {word} saves in one file") as refusal:
+        ptref.load(path)
+    assert "distributed" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("part", ["", "archive", "archive/data.pkl", "archive/data/0", "lone"])
+def test_what_is_left_of_an_unzipped_checkpoint(part, saved, tmp_path):
+    zipfile.ZipFile(io.BytesIO(saved({"w": np.ones(2)}))).extractall(tmp_path)
+    (tmp_path / "lone").write_bytes((tmp_path / "archive/data.pkl").read_bytes())
+    folder = "FOLDER" if part == "lone" else "archive"
+    with pytest.raises(FormatError, match=f"an unzipped checkpoint; .*zip -r again.pt {folder} "):
+        ptref.load(tmp_path / part)

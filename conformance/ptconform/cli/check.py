@@ -9,7 +9,7 @@ from typing import Any
 import click
 import msgspec
 
-from ptconform.cli.files import input_path, limits_options, path_error, within_memory
+from ptconform.cli.files import limits_options, path_error, within_memory
 from ptconform.cli.progress import bytes_progress
 from ptconform.colours import styled
 from ptconform.errors import SetupError
@@ -117,7 +117,7 @@ def _report(path: Path) -> StoredReport:
 
 def _files(paths: tuple[Path, ...], skipped: list[Path]) -> Iterator[Path | OSError]:
     for path in paths:
-        yield from finding_files.within(path, skipped) if path.is_dir() else [input_path(path)]
+        yield from finding_files.within(path, skipped) if path.is_dir() else [path]
 
 
 def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:

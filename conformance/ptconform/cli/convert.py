@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import ptref
-from ptconform.cli.files import INPUT, fail, input_path, limits_options, path_error, within_memory
+from ptconform.cli.files import INPUT, fail, is_input, limits_options, path_error, within_memory
 from ptconform.cli.progress import bytes_progress
 from ptconform.converting.carrying import NAMED, Carrier, Loss
 from ptconform.errors import SetupError
@@ -35,11 +35,11 @@ def convert_command(*, source: Path, name: str, drop: bool) -> None:
     if name in ("", "-") or name.endswith(("/", os.sep)):
         raise SetupError(f"expected the name of a file to write, got {name!r}")
     target = Path(name)
-    if input_path(source).exists() and target.exists() and target.samefile(input_path(source)):
+    if is_input(source, target):
         raise SetupError(f"{target} is the input itself, which would be lost; name another file")
     with contextlib.ExitStack() as stack:
         try:
-            opened = stack.enter_context(open_file(input_path(source)))
+            opened = stack.enter_context(open_file(source))
         except OSError as error:
             raise SetupError(path_error(error, source)) from None
         try:

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import functools
 import gc
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any, NoReturn, TypeVar, cast
 import click
 
 from ptconform.errors import SetupError
+from ptconform.examining.opening import STANDARD_INPUT
 from ptconform.quoting import plain
 from ptref import limited_to, limits
 
@@ -57,8 +59,11 @@ def within_memory(work: Callable[[], _Result]) -> _Result:
     raise OSError(errno.ENOMEM, "it needs more memory than this process has")
 
 
-def input_path(path: Path) -> Path:
-    return Path("/dev/stdin") if str(path) == "-" else path
+def is_input(source: Path, other: Path) -> bool:
+    """Whether both name one file, also if that comes as standard input."""
+    with contextlib.suppress(OSError):  # What does not exist is not the same.
+        return os.path.samestat(os.stat(0 if source == STANDARD_INPUT else source), other.stat())
+    return False
 
 
 def path_error(error: OSError, path: object) -> str:

@@ -1,6 +1,7 @@
 """ptconform golden"""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -62,12 +63,12 @@ def golden_command(
     ):
         click.echo(f"captured {name}")
     out = out or (published.FOLDER if schemas else _default_folder(check))
-    files = (
-        ((name, SparseFile.of(text)) for name, text in published.files().items())
-        if schemas
-        else render(bundled_cases().values(), large=large)
+    files = _schemas if schemas else partial(render, bundled_cases().values(), large=large)
+    found = (
+        folder.check(out, files())
+        if check
+        else folder.regenerate(out, files, has_index=not schemas)
     )
-    found = folder.check(out, files) if check else folder.regenerate(out, files)
     differing = {"changed": found.changed, "missing": found.missing, "stray": found.stray}
     for kind, names in (
         differing.items()
@@ -88,6 +89,10 @@ def golden_command(
         click.get_current_context().exit(1)
     else:
         click.echo(f"{out}: {found.total} files, up to date")
+
+
+def _schemas() -> folder.Files:
+    return ((name, SparseFile.of(text)) for name, text in published.files().items())
 
 
 def _default_folder(check: bool) -> Path:

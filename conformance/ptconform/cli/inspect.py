@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ptconform.cli.files import INPUT, fail, input_path, limits_options, path_error, within_memory
+from ptconform.cli.files import INPUT, fail, limits_options, path_error, within_memory
 from ptconform.errors import SetupError
 from ptconform.examining import inspecting, inspection_text
 from ptconform.examining.opening import open_file
@@ -36,7 +36,7 @@ def inspect_command(*, path: Path, as_json: bool) -> None:
 
 
 def _inspected(path: Path, *, as_json: bool) -> tuple[str, FormatError | None]:
-    with open_file(input_path(path)) as opened:
+    with open_file(path) as opened:
         document = inspecting.inspect(opened, abridged=not as_json)
     if as_json:
         text = json.dumps({"format": inspecting.FORMAT, "path": str(path), **document})

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ptconform.errors import SetupError
-from ptconform.files.atomic import replace_file
+from ptconform.files import outputs
 from ptconform.quoting import plain
 from ptconform.reports.matrix import columns, markdown, page, saving, table
 
@@ -57,13 +57,13 @@ def matrix_command(
     prints = str(markdown_path) == "-" or not (html_path or markdown_path)
 
     # Both are made before either is written, so that a refusal changes nothing.
-    outputs = {}
+    made = {}
     if markdown_path and not prints:
-        outputs[markdown_path] = saving.as_markdown(markdown_path, text)
+        made[markdown_path] = saving.as_markdown(markdown_path, text)
     if html_path:
-        outputs[html_path] = saving.as_page(html_path, page.render(matrix, title))
-    for path, content in outputs.items():
-        replace_file(path, content)
+        made[html_path] = saving.as_page(html_path, page.render(matrix, title))
+    for path, content in made.items():
+        outputs.write(path, content)
         click.echo(f"wrote {plain(str(path))}", err=True)
     if prints:
         click.echo(text, nl=False)

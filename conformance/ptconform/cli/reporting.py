@@ -1,23 +1,29 @@
 """The flags that ask for report files."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import click
 
 from ptconform.cli.targets import FILE, Function
 from ptconform.errors import SetupError
-from ptconform.files.atomic import replace_file
+from ptconform.files import outputs
 from ptconform.reports import annotations, json_report, junit, markdown
 from ptconform.reports.report import Report
 
-_FORMATS: dict[str, tuple[str, Callable[[Report], bytes]]] = {
-    "json": ("Write a JSON report.", json_report.render),
-    "junit": ("Write a JUnit XML report.", junit.render),
-    "markdown": ("Write a summary in Markdown.", markdown.render),
-    "annotations": ("Write annotations for GitHub Actions to print.", annotations.render),
+
+class _Module(Protocol):
+    def render(self, report: Report) -> bytes: ...
+    def is_earlier(self, path: Path) -> bool: ...
+
+
+_FORMATS: dict[str, tuple[str, _Module]] = {
+    "json": ("Write a JSON report.", json_report),
+    "junit": ("Write a JUnit XML report.", junit),
+    "markdown": ("Write a summary in Markdown.", markdown),
+    "annotations": ("Write annotations for GitHub Actions to print.", annotations),
 }
 
 
@@ -37,20 +43,22 @@ class ReportFiles:
     def check(self, inputs: Iterable[Path]) -> None:
         """Before the run, so that a wrong path costs neither its time nor another file."""
         taken = [os.path.realpath(path) for path in inputs]
-        for path in self._paths.values():
+        for name, path in self._paths.items():
             if str(path) == "-":
-                raise SetupError("a report goes to a file; standard output has the text for people")
+                raise SetupError("a report goes to a file; /dev/stdout adds it to the usual output")
             if os.path.realpath(path) in taken:
                 raise SetupError(
                     f"cannot write a report to {path}: this run uses that file already"
                 )
-            taken.append(os.path.realpath(path))
-            nearest = next(folder for folder in path.absolute().parents if folder.exists())
-            if not (path.exists() or (nearest.is_dir() and os.access(nearest, os.W_OK))):
-                raise SetupError(
-                    f"cannot write a report to {path}: {nearest} is not a writable folder"
-                )
+            if outputs.is_replaced(path) or not path.exists():
+                taken.append(os.path.realpath(path))
+            _check(name, path)
 
     def write(self, report: Report) -> None:
         for name, path in self._paths.items():
-            replace_file(path, _FORMATS[name][1](report))
+            _check(name, path)  # A run takes long enough for a file to appear.
+            outputs.write(path, _FORMATS[name][1].render(report))
+
+
+def _check(name: str, path: Path) -> None:
+    outputs.check(path, f"report of --{name}", _FORMATS[name][1].is_earlier)

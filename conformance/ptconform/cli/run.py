@@ -22,7 +22,7 @@ from ptconform.errors import SetupError
 from ptconform.quoting import plain
 from ptconform.reports import merging, terminal
 from ptconform.reports.report import Report
-from ptconform.run import gate, known_failures, known_failures_update, releases, shards
+from ptconform.run import gate, keeping, known_failures, known_failures_update, releases, shards
 from ptconform.run.runner import Settings, open_session, tune_interpreter
 from ptconform.verdict import Outcome
 
@@ -89,6 +89,8 @@ def run_command(
             "no case ran: " + ("this shard is empty" if candidates else "the case files hold none")
         )
     full = len(selected) == len(cases)
+    if keep:
+        keeping.check(keep, selected)
 
     tune_interpreter()
     target, known = releases.installed(target, known)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ptref.container.layout import LOCAL_HEADER
-from ptref.recognition import formats
+from ptref.recognition import formats, unzipped
 
 _PACKED = r"(\.tar)?(\.(gz|bz2|xz))?\Z"
 _NAMED_AS_ONE = re.compile(
@@ -48,6 +48,8 @@ def _is_meant(entry: os.DirEntry[str]) -> bool:
     if not entry.is_file():
         return (is_named or may_be_one) and entry.is_symlink() and not os.path.exists(entry.path)
     if is_named:
+        return True
+    if entry.name == "data.pkl" and unzipped.is_folder(Path(entry.path).parent):
         return True
     with open(entry.path, "rb") as file:
         head = file.read(_LONGEST_HEAD)

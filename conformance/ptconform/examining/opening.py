@@ -1,6 +1,7 @@
 """Opening a file of any format as far as it goes, without reading its tensors."""
 
 import contextlib
+import os
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,10 +16,12 @@ from ptref.checkpoint.cursors import ForwardCursor
 from ptref.container import directory
 from ptref.limits import ADVICE, RULE_OF_LIMITS, Limits
 from ptref.modules.archive import CONSTANTS
-from ptref.recognition import dispatch, formats, relatives
+from ptref.recognition import dispatch, formats, relatives, unzipped
 from ptref.runtime.limit_setting import limits_for
-from ptref.source import Source, open_source
+from ptref.source import FileSource, Source
 from ptref.values.memory import Memory, Payload
+
+STANDARD_INPUT = Path("-")
 
 _TITLES = {
     "zip": "ZIP checkpoint",
@@ -125,20 +128,24 @@ def for_users(error: FormatError, offset: int | None) -> FormatError:
 @contextlib.contextmanager
 def open_file(path: Path, *, as_container: bool = False) -> Iterator[Opened]:
     """Whatever is wrong with its bytes is in the result. Raises OSError if they cannot be read."""
-    is_pipe = stat.S_ISFIFO(path.stat().st_mode)
     with contextlib.ExitStack() as stack:
-        source = None if is_pipe else stack.enter_context(contextlib.closing(open_source(path)))
+        is_standard = path == STANDARD_INPUT
+        file = stack.enter_context(open(os.dup(0) if is_standard else path, "rb", buffering=0))
+        mode = os.fstat(file.fileno()).st_mode
+        is_pipe = not (stat.S_ISREG(mode) or stat.S_ISBLK(mode))
+        name = None if is_standard else str(path)
+        source: Source | None = None if is_pipe else FileSource(file, name)
         limits = limits_for(source.size if source else None)
         opened = Opened(path.name, source.size if source else 0, limits)
         try:
             if source is None:
-                with path.open("rb") as pipe:
-                    source = dispatch.rest(ForwardCursor(pipe, limits))
+                source = dispatch.rest(ForwardCursor(file, limits))
                 opened.size, opened.limits = source.size, limits_for(source.size)
             if as_container:
                 _add_archives(opened, source, 0, as_container=True)
             else:
-                _add_saves(opened, source)
+                with unzipped.named(path):
+                    _add_saves(opened, source)
         except FormatError as error:
             opened.error = for_users(error, error.offset if opened.size else 0)
         yield opened

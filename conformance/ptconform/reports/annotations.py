@@ -1,6 +1,8 @@
 """The workflow commands that GitHub Actions shows as annotations, once a step prints them."""
 
 import os
+import re
+from pathlib import Path
 
 from ptconform.quoting import plain
 from ptconform.reports.report import Report, alike, explanation
@@ -11,6 +13,7 @@ _MOST = 10
 _MESSAGE_UNITS = 4096
 _TITLE_UNITS = 255
 
+_COMMAND = re.compile(r"::(error|warning) title=(ptconform|[a-z-]+%3A )")
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
@@ -21,6 +24,11 @@ def render(report: Report) -> bytes:
     errors += _findings("error", alike(report.gate, "failed"), _MOST - len(errors), report)
     warnings = _findings("warning", alike(report.gate, "warned"), _MOST, report)
     return "".join(errors + warnings).encode()
+
+
+def is_earlier(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return all(_COMMAND.match(line) for line in iter(lambda: file.readline(1 << 16), ""))
 
 
 def _findings(level: str, groups: list[list[Graded]], room: int, report: Report) -> list[str]:

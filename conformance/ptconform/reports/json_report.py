@@ -1,16 +1,19 @@
 """The report for programs."""
 
 import json
+from pathlib import Path
 
 import msgspec
 
 from ptconform import __version__
+from ptconform.errors import SetupError
 from ptconform.reports.report import TALLIES, Report, tallies_by_feature, tally
 from ptconform.reports.stored import (
     FORMAT,
     StoredCase,
     StoredGate,
     StoredReport,
+    load,
 )
 from ptconform.run.gate import Graded
 
@@ -37,6 +40,14 @@ def stored(report: Report) -> StoredReport:
 def render(report: Report) -> bytes:
     # Not msgspec's encoder, which refuses the lone surrogates that a name can have.
     return json.dumps(msgspec.to_builtins(stored(report)), indent=1).encode() + b"\n"
+
+
+def is_earlier(path: Path) -> bool:
+    try:
+        load(path)
+    except SetupError:
+        return False
+    return True
 
 
 def _case(graded: Graded, report: Report) -> StoredCase:

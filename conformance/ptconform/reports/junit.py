@@ -1,10 +1,15 @@
 """The report for CI servers. It has a failure exactly when the gate fails."""
 
+import re
+from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ptconform.files import outputs
 from ptconform.quoting import plain
 from ptconform.reports.report import Report, explanation, tally
 from ptconform.run.gate import Graded
+
+_START = re.compile(r'<\?xml[^>]*>\s*<testsuites [^>]*>\s*<testsuite name="ptconform ')
 
 
 def render(report: Report) -> bytes:
@@ -24,6 +29,13 @@ def render(report: Report) -> bytes:
         element.set("time", f"{report.seconds:.3f}")
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+
+
+def is_earlier(path: Path) -> bool:
+    """A CI job may have merged one with the results of other tests."""
+    head, tail = outputs.ends(path)
+    is_whole = _START.match(head) and tail.rstrip().endswith("</testsuites>")
+    return bool(is_whole) and path.read_bytes().count(b"<testsuite ") == 1
 
 
 def _add_case(suite: Element, graded: Graded, report: Report) -> None:

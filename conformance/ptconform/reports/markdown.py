@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from ptconform import __version__
+from ptconform.files import outputs
 from ptconform.quoting import brief, plain
 from ptconform.reports.report import (
     TALLIES,
@@ -20,6 +22,8 @@ from ptconform.run.gate import Gate, Graded
 _FINDINGS_BYTES = 800_000
 _LISTED = 20
 _LINE = 1000
+_START = re.compile(r"### (PASS|FAIL): `.*`\n\nA (full run|part of a run) of ptconform \d")
+_END = re.compile(r"\|\n\n</details>\s*\Z")
 
 
 def render(report: Report) -> bytes:
@@ -35,6 +39,12 @@ def render(report: Report) -> bytes:
         _features(gate),
     ]
     return ("\n\n".join(blocks) + "\n").encode()
+
+
+def is_earlier(path: Path) -> bool:
+    """A page that quotes one has other text before or after it."""
+    head, tail = outputs.ends(path)
+    return _START.match(head) is not None and _END.search(tail) is not None
 
 
 def _findings(report: Report) -> Iterator[str]:

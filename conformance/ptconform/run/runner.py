@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,13 +19,12 @@ from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
-from ptconform.run import crew
+from ptconform.run import crew, keeping
 from ptconform.run.ahead import Lookahead
 from ptconform.run.health import Health
 from ptconform.run.results import Result, Run
 from ptconform.verdict import Outcome, Verdict
 
-_LARGEST_KEPT_FILE = 1 << 28
 # The thread that reads a reply waits so long for the one that prepares the next cases.
 _SWITCH_SECONDS = 0.0005
 
@@ -197,7 +195,7 @@ class Session:
                     verdict = Verdict(Outcome.SKIPPED, detail=str(error))
                 has_failed = verdict.outcome.severity >= Outcome.WARNING.severity
                 if self._settings.keep and has_failed and not self._workspace.cancelled.is_set():
-                    _keep(folder, self._settings.keep / case.id)
+                    keeping.keep(folder, self._settings.keep, case)
             if verdict.outcome not in (Outcome.PASS, Outcome.SKIPPED):
                 self._workspace.require_room(ROOM + self._bulk_written(case))
             if verdict.outcome is Outcome.UNSUPPORTED and self._is_first_of_core(case):
@@ -244,12 +242,3 @@ def tune_interpreter() -> None:
     """For a process that does nothing else, once it has the cases."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # What is there now stays to the end, so no collection needs to look at it.
-
-
-def _keep(folder: Path, destination: Path) -> None:
-    for path in folder.rglob("*"):
-        # A copy would fill in the holes of a sparse file.
-        if path.is_file() and path.stat().st_size <= _LARGEST_KEPT_FILE:
-            kept = destination / path.relative_to(folder)
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, kept)

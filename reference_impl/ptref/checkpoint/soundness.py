@@ -6,6 +6,7 @@ A caller can put a tensor together by hand, and can subclass any container.
 import collections
 import contextlib
 import types
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -78,7 +79,7 @@ def check_subclass(value: Any) -> None:
         raise _loses(value, "the names of its fields")
     if isinstance(value, collections.defaultdict) and value.default_factory:
         raise _loses(value, "its default_factory")
-    if isinstance(value, dict | list) and kind.__hash__:
+    if isinstance(value, dict | list) and isinstance(value, Hashable):
         raise _loses(value, "its hash")
     attributes = _slots(value)
     if isinstance(value, collections.OrderedDict):  # It is saved with its other attributes.

@@ -27,6 +27,7 @@ _DEEPEST_ARGUMENT = 4
 _SMALL = 1 << 60  # An integer below this is its own hash.
 _FLAT = (str, bytes, bytearray)
 _SEQUENCES = (tuple, list)
+_NESTED_KEYS = (tuple, frozenset)
 _OF_NUMPY = (np.ndarray, np.generic)
 _WEIGHTLESS = {int, bool, float, type(None), Global}
 
@@ -84,26 +85,30 @@ class Budget:
             if type(key) is str:
                 self.spend(len(key) // BYTES_PER_ITEM)
             elif type(key) is not int or abs(key) >= _SMALL:
-                weight = self._spend_on_key(key, _DEEPEST_KEY)
+                weight = self._spend_on_key(key)
                 alike = self._by_hash[hash(key)]
                 self.spend(weight * len(alike))  # It is compared with each of those.
                 alike.add(key)
             yield key
 
-    def _spend_on_key(self, key: Any, depth: int) -> int:
-        """Gives how many items it has spent."""
-        if key.__hash__ is None:
-            message = (
-                f"the pickle is malformed: a {type(key).__name__} cannot be a key, or in a set"
-            )
-            raise FormatError("PICKLE-MALFORMED", message)
-        if isinstance(key, int):
-            length = key.bit_length() // 8
-        else:
-            length = len(key) if isinstance(key, _FLAT) else 0
-        self.spend(weight := 1 + length // BYTES_PER_ITEM)
-        if not isinstance(key, tuple | frozenset):
-            return weight
-        if not depth:
-            raise past_limit("key_depth", f"a key is nested past the limit of {_DEEPEST_KEY}")
-        return weight + sum(self._spend_on_key(part, depth - 1) for part in key)
+    def _spend_on_key(self, key: Any) -> int:
+        """Level by level, each before it is gone into. Gives how many items that took."""
+        weight, level = 1, [key]
+        for _ in range(_DEEPEST_KEY + 1):
+            self.spend(own := sum(map(_items_in_key, level)))
+            weight += own
+            level = [part for each in level if isinstance(each, _NESTED_KEYS) for part in each]
+            if not level:
+                return weight
+        raise past_limit("key_depth", f"a key is nested past the limit of {_DEEPEST_KEY} levels")
+
+
+def _items_in_key(key: Any) -> int:
+    if isinstance(key, _NESTED_KEYS):
+        return len(key)
+    if key.__hash__ is None:
+        message = f"the pickle is malformed: a {type(key).__name__} cannot be a key, or in a set"
+        raise FormatError("PICKLE-MALFORMED", message)
+    if isinstance(key, int):
+        return key.bit_length() // (8 * BYTES_PER_ITEM)
+    return len(key) // BYTES_PER_ITEM if isinstance(key, _FLAT) else 0

@@ -33,7 +33,7 @@ def identify(source: Source, limits: Limits, codecs: tuple[str, ...] = ()) -> Id
     if not source.size:
         raise EndOfStreamError("STREAM-END", "the file is empty, or the stream is at its end")
     for length in (formats.LEGACY_HEAD, formats.HEAD):  # A lazy load reads no more than it must.
-        if name := _format_of(head := source.read(0, min(source.size, length))):
+        if name := format_of(head := source.read(0, min(source.size, length))):
             return Identified(name, source, codecs)
     if codec := formats.codec_of(head):
         if len(codecs) == _MOST_LAYERS:
@@ -56,7 +56,7 @@ def read(found: Identified, limits: Limits) -> tuple[Loaded, int]:
 def rest(cursor: ForwardCursor) -> Source:
     """Something else is refused before gigabytes of it are copied."""
     head = cursor.look_ahead(formats.HEAD)
-    if head and not (_format_of(head) or formats.codec_of(head)):
+    if head and not (format_of(head) or formats.codec_of(head)):
         raise formats.refusal(head)
     return cursor.rest()
 
@@ -82,7 +82,7 @@ def _to_the_end(read: Callable[[Source, Limits], Loaded]) -> _Reader:
     return lambda source, limits: (read(source, limits), source.size)
 
 
-def _format_of(head: bytes) -> str | None:
+def format_of(head: bytes) -> str | None:
     return next((name for name, each in _FORMATS.items() if each.begins(head)), None)
 
 

@@ -11,7 +11,7 @@ from ptref.checkpoint.legacy import MAGIC
 from ptref.container.layout import LOCAL_HEADER
 from ptref.errors import FormatError
 from ptref.modules.flatbuffer.schema import IDENTIFIER
-from ptref.recognition import relatives
+from ptref.recognition import relatives, unzipped
 
 HEAD = 512
 LEGACY_HEAD = 32  # The magic number ends within this in every protocol, and no save is shorter.
@@ -54,6 +54,7 @@ _OTHERS = {
     rb"\x28\xb5\x2f\xfd": "compressed with Zstandard; decompress it first",
     rb"7z\xbc\xaf|Rar!": "a 7-Zip or RAR archive; unpack it first",
     rb"PK\x05\x06": "a ZIP file with nothing in it",
+    unzipped.PICKLE_START: f"{unzipped.PART}; {unzipped.advice()}",
     rb"\x80[\x02-\x05]": "a plain pickle, which torch.save did not write",
     rb"\x00+\Z": "all zeros at its start, as a download is that was never finished",
     rb"[\t\n\r -~]+\Z": "plain text",

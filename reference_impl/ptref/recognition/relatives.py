@@ -34,8 +34,12 @@ def check_folder(path: str | os.PathLike[str]) -> None:
 def check_single(source: Source) -> None:
     """A ZIP reader would find the last directory, and by its offsets the first archive's data."""
     if start := _start_of_last(source, source.size):
-        what = "several archives end to end, as a .distcp file of a distributed checkpoint is"
-        raise _refusal(what, "ptref.archives opens each", start)
+        if (source.path or "").endswith(".distcp"):
+            what = "a shard of a distributed checkpoint, with several archives end to end"
+            raise _refusal(what, "ptref.archives opens each", start)
+        count = "two" if not _start_of_last(source, start) else "several"
+        problem = f"there are {count} saves in one file, and a ZIP checkpoint must be alone"
+        raise FormatError("FORMAT-RELATIVE", f"{problem}; ptref.archives opens each", start)
 
 
 def mark_of(archive: ArchiveReader) -> str | None:

@@ -2,17 +2,25 @@
 
 import contextlib
 import json
+import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ptconform.errors import SetupError
+from ptconform.files import outputs
 from ptconform.files.atomic import replace_file
 from ptconform.files.sparse import SparseFile, supports_holes
 from ptconform.locations import GOLDEN_INDEX
 
 Files = Iterable[tuple[str, SparseFile]]
+
+_HEAD = 512
+_OTHER_STARTS = re.compile(
+    r'{\n "format": \d+,\n "suite": "[^"]*",\n "cases": \[\n  {"id": "[^"]*", "op": "\w+", "files"'
+    r'|{\n "\$schema": "[^"]*",\n "\$comment": "Made by `ptconform golden --schemas`'
+)
 
 
 @dataclass
@@ -28,10 +36,15 @@ def check(folder: Path, files: Files) -> Differences:
     return _compare(folder, files, repair=False)
 
 
-def regenerate(folder: Path, files: Files) -> Differences:
-    """Of the stray files, only those that an earlier index lists are ours to remove."""
-    ours = _listed_in_index(folder)
-    found = _compare(folder, files, repair=True)
+def regenerate(folder: Path, files: Callable[[], Files], *, has_index: bool) -> Differences:
+    """Only earlier files of this command are replaced, and only those of an index are removed."""
+    ours = _listed_in_index(folder) if has_index else set()
+    others = {name for name in _names_in(folder) - ours if not _is_earlier(folder, name)}
+    # Making the files takes seconds, and nearly always none of these has the name of one.
+    for name, content in files() if others else ():
+        if name in others and not _holds(folder / name, content):
+            raise outputs.refusal(folder / name, "file of `ptconform golden`")
+    found = _compare(folder, files(), repair=True)
     found.removed = [name for name in found.stray if name in ours]
     found.stray = [name for name in found.stray if name not in ours]
     for name in found.removed:
@@ -39,12 +52,27 @@ def regenerate(folder: Path, files: Files) -> Differences:
     return found
 
 
-def _compare(folder: Path, files: Files, *, repair: bool) -> Differences:
+def _names_in(folder: Path) -> set[str]:
     if folder.exists() and not folder.is_dir():
         raise SetupError(f"{folder} is not a folder")
-    present = {
-        path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()
-    }
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+
+
+def _is_earlier(folder: Path, name: str) -> bool:
+    """An index, a schema, or a case's expectation and the file beside it, by how they start."""
+    path = folder / name
+    if not path.is_file():
+        return False
+    if path.suffix not in (".pt", ".json") or outputs.is_blank(path):
+        return outputs.is_blank(path)
+    described = path.with_suffix(".json")
+    head = outputs.ends(described, _HEAD)[0] if described.is_file() else ""
+    case = f'{{\n "id": {json.dumps(name.removesuffix(path.suffix))},\n "op": '
+    return head.startswith(case) or (path == described and _OTHER_STARTS.match(head) is not None)
+
+
+def _compare(folder: Path, files: Files, *, repair: bool) -> Differences:
+    present = _names_in(folder)
     found = Differences()
     for name, content in files:
         found.total += 1

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from ptconform.errors import SetupError
+from ptconform.files import outputs
 from ptconform.reports.matrix import markdown, page
 
 
 def as_page(path: Path, html: str) -> bytes:
     old = _content(path)
     if old.strip() and page.GENERATOR.encode() not in old[:1024]:
-        raise SetupError(f"{path} is not an earlier matrix; remove it, or name another file")
+        raise outputs.refusal(path, "matrix")
     return html.encode()
 
 
@@ -34,4 +35,4 @@ def as_markdown(path: Path, text: str) -> bytes:
 
 
 def _content(path: Path) -> bytes:
-    return path.read_bytes() if path.is_file() else b""
+    return path.read_bytes() if outputs.is_replaced(path) else b""
