@@ -35,11 +35,11 @@ class Windows:
     def __init__(self, python, environment):
         self.python, self.environment = python, environment
 
-    def start(self, *words, **variables):
+    def start(self, *words):
         """Wine's Python needs all three streams to be pipes."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         command = ["wine", self.python, *map(str, words)]
-        return subprocess.Popen(command, env=self.environment | variables, **pipes)
+        return subprocess.Popen(command, env=self.environment, **pipes)
 
     def run(self, *words, data=b""):
         process = self.start(*words)
@@ -192,7 +192,11 @@ def test_nothing_outlives_a_run_that_is_ended(windows, tmp_path, name, jobs):
     scratch.mkdir()
     words = ["run", "--jobs", jobs, "--timeout", 100, "--only", "container/basic/size-?", "--"]
     words += ["python", windows_path(MISBEHAVING), "hangs-with-children", "pids"]
-    with windows.start("-m", "ptconform", *words, TMPDIR=windows_path(scratch)) as runner:
+    # Wine has a use of its own for TMPDIR, so it is set from within.
+    script = f"import os, runpy; os.environ['TMPDIR'] = {windows_path(scratch)!r}; "
+    with windows.start(
+        "-c", script + "runpy.run_module('ptconform', run_name='__main__')", *words
+    ) as runner:
         wait_for(lambda: pids.exists() and pids.read_text().endswith("\n"))
         assert len(working_in(tmp_path)) >= 5
         assert list(scratch.iterdir())

@@ -1,9 +1,16 @@
 """Whether a pipe can be used without blocking. Where nothing can tell, the answer is no."""
 
+import errno
 import select
+import sys
 from typing import IO
 
 CAN_POLL = hasattr(select, "poll")
+
+
+def has_no_reader(error: OSError) -> bool:
+    """Windows reports a write to such a pipe as an invalid argument."""
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def has_input(pipe: IO[bytes], *, wait: bool = False) -> bool:

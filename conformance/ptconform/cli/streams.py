@@ -4,14 +4,12 @@ Python's own streams drop the rest of a short write when they are unbuffered, an
 just that. Their errors also name no place, and look like those of any file.
 """
 
-import errno
 import io
 import os
 import sys
 from typing import Any, TextIO
 
-# Windows reports a pipe that nobody reads any more as an invalid argument.
-_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+from ptconform.adapter import pipes
 
 
 class StreamError(Exception):
@@ -19,7 +17,7 @@ class StreamError(Exception):
 
     def __init__(self, place: str, cause: OSError) -> None:
         super().__init__(f"cannot write to {place}: {cause.strerror}")
-        self.is_closed_pipe = cause.errno in _CLOSED_PIPE
+        self.is_closed_pipe = pipes.has_no_reader(cause)
 
 
 class _Checked(io.RawIOBase):

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Sequence
 from typing import IO, Any
 
+from ptconform.adapter import pipes
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
 from ptconform.run.crew import GREETING
@@ -17,9 +18,17 @@ from ptconform.run.runner import Session, open_session, tune_interpreter
 
 def main() -> None:
     tune_interpreter()
+    try:
+        _serve()
+    except OSError as error:
+        if not pipes.has_no_reader(error):  # If so, the runner was killed.
+            raise
+
+
+def _serve() -> None:
     # Files of its own, since Python cannot close the usual ones while a thread waits on them.
     requests, answers = open(os.dup(0), "rb", closefd=False), open(os.dup(1), "wb")  # noqa: SIM115
-    with contextlib.suppress(EOFError, BrokenPipeError), answers:
+    with contextlib.suppress(EOFError), answers:
         # On Windows, loading a library can wait for a thread that reads the standard input.
         for descriptor in (0, 1):
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
