@@ -168,6 +168,30 @@ def modules_that_share(count: int) -> bytes:
     return saved([Object(THING, state=state, new=True) for _ in range(count)])
 
 
+def layer(*children: Object, **attributes: Any) -> Object:
+    named = {str(number): child for number, child in enumerate(children)}
+    held = {"_parameters": {"w": ONE}, "_buffers": {}, "_modules": named}
+    return Object(THING, state=held | attributes, new=True)
+
+
+def nested_layers(depth: int, names: bytes) -> bytes:
+    """Each has the one before it as its child, under each letter of the names."""
+    start = b"cnowhere\nThing\n)\x81(V_parameters\n(Vw\nh\1dV_buffers\n}V_modules\n("
+    children = b"".join(b"V%c\nh\0" % name for name in names)
+    level = start + b"%sddbq\0"
+    return checkpoint(TENSOR + b"q\1" + b"0" + level % b"" + (b"0" + level % children) * depth)
+
+
+def sparse_layer(size: int) -> Object:
+    """All of its weight is zero, so the file has none of it."""
+    scaling = [Tensor.from_numpy(np.ones(1, each)) for each in ("f4", "i1")]
+    blocks = [Tensor.from_numpy(np.zeros(*each)) for each in ((2, "i4"), (0, "i4"), (0, "u1"))]
+    state = ((2, None, size, 1, *scaling, True, *blocks, size, size), "")
+    packed = Object(Global("torch", "ScriptObject"), state=state, new=True)
+    cls = Global("torch.ao.nn.sparse.quantized.linear", "LinearPackedParams")
+    return Object(cls, state=(packed, True, Global("torch", "qint8")), new=True)
+
+
 def sharing(count: int, make: Callable[[], Any]) -> bytes:
     return saved([make() for _ in range(count)])
 
@@ -280,6 +304,13 @@ HARD: dict[str, Callable[[], bytes]] = {
     "shared/children": lambda: modules_that_share(5000),
     "shared/storage": lambda: storage_views(10_000, 1),
     "shared/buffers": lambda: flatbuffer(lambda out: [_value(out, "TensorMetadata")], 30_000),
+    "layers/deep": lambda: nested_layers(20_000, b"a"),
+    "layers/doubling": lambda: nested_layers(80, b"ab"),
+    "layers/doubling-attribute": lambda: saved(layer(x=doubled(expanded(2), 80))),
+    "layers/long-names": lambda: sharing(5000, partial(layer, **{"\U00010000" * 100_000: 1})),
+    "layers/shared-lists": lambda: sharing(5000, partial(layer, x=[[ONE] for _ in range(5000)])),
+    "layers/shared-numbers": lambda: sharing(5000, partial(layer, x=[0.5] * 100_000)),
+    "layers/sparse": lambda: sharing(1000, partial(sparse_layer, 10_000)),
     "many/saves": lambda: bz2.compress(legacy(b"N") * 2000) * 100,
     "many/costly-saves": lambda: legacy(b"}N" + b"2\x86" * 15 + b"Ns") * 2000,
     "many/costly-pickles": lambda: tar_of_costly_pickles(2000),

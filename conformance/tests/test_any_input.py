@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they fork, and 
 QUICK = [
     *("bomb/[pvl]*", "bomb/storage", "bomb/code", "overlap/records", "overlap/headers", "claim/*"),
     *("deep/key", "deep/type", "deep/scales", "doubling/[vtms]*", "doubling/object-as-key"),
-    *("loop/*", "odd/*", "strides/*", "shared/path", "many/costly-saves"),
+    *("loop/*", "odd/*", "strides/*", "shared/path", "many/costly-saves", "layers/doubling*"),
 ]
 SEEDS = """
 import pathlib, random, sys

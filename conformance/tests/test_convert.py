@@ -99,7 +99,14 @@ def test_a_pickled_module_becomes_its_state_dict(ptconform, tmp_path):
         ("my.AttributeDict", {"pairs": {"a": 1000}, "state": {"a": 1000}}, {"a": 1000}),
         ("my.Both", {"args": (1,), "state": {0: 2}}, {"state": {0: 2}, "arguments": (1,)}),
         ("my.Colour", {"args": ("red",)}, "red"),
+        ("my.Slots", {"state": ({"a": 1}, {"b": 2})}, {"a": 1, "b": 2}),
         ("pathlib.PosixPath", {"args": ("/", "a", "b")}, "/a/b"),
+        ("pathlib.PosixPath", {}, "."),
+        ("pathlib.PureWindowsPath", {"args": ("runs", "exp", "best.pt")}, r"runs\exp\best.pt"),
+        ("pathlib.WindowsPath", {"args": ("C:\\", "a", "b")}, r"C:\a\b"),
+        ("pathlib.WindowsPath", {"args": ("C:", "a")}, "C:a"),
+        ("pathlib._local.WindowsPath", {"args": ("C:/a/b",)}, r"C:\a\b"),
+        ("torch.nn.parameter.UninitializedParameter", {"args": (True,)}, None),
     ],
 )
 def test_an_object_that_is_dropped_leaves_its_data(name, parts, expected, tmp_path):
@@ -164,9 +171,56 @@ def test_a_size_too_long_for_the_default_load_is_dropped(ptconform, tmp_path):
 
 def test_a_date_that_is_dropped_becomes_text(ptconform, tmp_path):
     moments = [datetime.date(2020, 1, 2), datetime.datetime(2020, 11, 2, 3, 4, 5, 600, fold=1)]
+    zone = datetime.timezone(-datetime.timedelta(hours=3, minutes=30), "Newfoundland")
+    moments += [datetime.datetime(2020, 1, 2, tzinfo=zone), datetime.time(23, 4, fold=1)]
     with_pickle(tmp_path / "a.pt", pickle.dumps(moments, 4))
     assert ptconform("convert", "--drop", "a.pt", "b.pt").status == 0
     assert ptref.load(tmp_path / "b.pt") == [each.isoformat() for each in moments]
+
+
+def test_what_numpy_has_keeps_its_meaning(ptconform, tmp_path):
+    value = [np.dtype(">f4"), np.dtype("<U5"), np.empty((2, 0), "U1")]
+    with_pickle(tmp_path / "a.pt", pickle.dumps(value, 4))
+    assert ptconform("convert", "--drop", "a.pt", "b.pt").status == 0
+    *names, empty = ptref.load(tmp_path / "b.pt")
+    assert ([np.dtype(name) for name in names], empty) == (value[:2], [[], []])
+
+
+def pickled_module(**state):
+    blank = {"_parameters": {}, "_buffers": {}, "_modules": {}}
+    return Object(Global("my", "Net"), new=True, state=blank | state)
+
+
+def test_the_notes_name_every_attribute_of_every_module(ptconform, tmp_path):
+    names = [[f"_attribute_{row}_{column}" for column in range(40)] for row in range(60)]
+    modules = [pickled_module(**dict.fromkeys(row)) for row in names]
+    ptref.save(
+        [*modules, pickled_module(), pickled_module()], tmp_path / "a.pt", weights_only=False
+    )
+    lines = ptconform("convert", "a.pt", "b.pt").text.splitlines()
+    assert [line.partition("(")[2].rstrip(")").split(", ") for line in lines[:60]] == names
+    assert lines[60].startswith("note: 60 and 1 more: ")
+
+
+def test_a_module_that_has_its_parent_as_a_child_converts(ptconform, tmp_path):
+    child = pickled_module(_parameters={"w": Tensor.from_numpy(np.ones(1))})
+    child.state["_modules"]["parent"] = parent = pickled_module(_modules={"child": child})
+    ptref.save(parent, tmp_path / "a.pt", weights_only=False)
+    assert "attributes (parent)" in ptconform("convert", "a.pt", "b.pt").text
+    assert list(ptref.load(tmp_path / "b.pt")) == ["child.w"]
+
+
+def test_a_layer_from_before_torch_ao_is_known(ptconform, tmp_path):
+    layer = pickled_module(scale=0.5, zero_point=3)
+    layer.callable = Global("torch.nn.quantized.modules.linear", "Linear")
+    ptref.save(layer, tmp_path / "a.pt", weights_only=False)
+    ptconform("convert", "a.pt", "b.pt")
+    got = ptref.load(tmp_path / "b.pt")
+    assert {key: each.numpy().item() for key, each in got.items()} == {
+        "scale": 0.5,
+        "zero_point": 3,
+    }
+    assert got._metadata == {"": {"version": 3}}
 
 
 def test_convert_says_that_a_dtype_takes_a_later_release(ptconform):

@@ -169,9 +169,8 @@ def test_observers_and_fake_quantizers_convert(convert):
     assert len(made) > 15
     for each in made:
         each(torch.rand(4, 4))
-    fakes = [each for each in made if not getattr(each, "tensor_val", None)]
-    model = nn.ModuleList([*fakes, torch.ao.pruning.FakeSparsity(torch.ones(2))])
-    assert_state_dict(convert(model)[0], model, [f"{len(fakes)}.mask"])
+    model = nn.ModuleList([*made, torch.ao.pruning.FakeSparsity(torch.ones(2))])
+    assert_state_dict(convert(model)[0], model, [f"{len(made)}.mask"])
 
 
 def float_model():
@@ -204,6 +203,16 @@ def test_a_quantized_model_loads_what_it_was_converted_to(stage, convert):
     assert_state_dict(got, model)
     other.load_state_dict(got)
     assert_state_dict(convert(model)[0], other)
+
+
+def test_a_model_that_fx_quantized_converts(convert):
+    from torch.ao.quantization import get_default_qconfig_mapping, quantize_fx
+
+    model, examples = nn.Sequential(nn.Linear(2, 2)).eval(), (torch.ones(1, 2),)
+    (model := quantize_fx.prepare_fx(model, get_default_qconfig_mapping(), examples))(*examples)
+    model = quantize_fx.convert_fx(model)
+    assert model._state_dict_hooks
+    assert_state_dict(convert(model)[0], model)
 
 
 def test_a_model_in_quantization_aware_training_converts(convert):
@@ -271,7 +280,8 @@ def test_shared_missing_and_transient_parts_are_as_in_the_state_dict(convert, pi
     model.listed = nn.ParameterList([torch.rand(1), torch.rand(2)])
     model.named = nn.ParameterDict({"z": torch.rand(1), "a": torch.rand(2)})
     model.recurrent = nn.LSTM(2, 2)
-    (model.add_module("made", nn.LazyLinear(2)), model.made(torch.ones(3)))
+    model.made = nn.LazyLinear(2)
+    model.made(torch.ones(3))
     got, text = convert(model, pickler=pickler)
     assert_state_dict(got, model)
     assert got["tied.weight"].data_ptr() == got["b.0.weight"].data_ptr()

@@ -4,6 +4,7 @@ import hashlib
 import json
 import warnings
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -12,6 +13,7 @@ from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
 from ptconform.cli.convert import convert_command
+from ptconform.converting import carrying
 from ptconform.examining.checking import check
 from ptconform.examining.opening import open_file
 from ptconform.run.runner import Settings, open_session
@@ -68,8 +70,8 @@ def test_converted_files_pass_their_cases_through_the_default_load(adapter, tmp_
         return load(request | {"path": out}) if done.exit_code == 0 else {"rejected": done.output}
 
     # These become other values on purpose. Their tensors stay the same.
-    changed = "numpy objects modules devices subclasses wrappers nested jagged unrestricted"
-    changed += " storage-views"
+    changed = "numpy objects modules devices subclasses wrappers nested-tensors jagged"
+    changed += " unrestricted storage-views"
     cases = [case for case in GOOD if case.op == "tensors" or not having(case, changed)]
     found = outcomes(answer, cases)
     assert len(found) > 900
@@ -101,6 +103,8 @@ def test_other_projects_files_convert_to_the_same_tensors(adapter, tmp_path):
 def test_sharing_survives_even_between_dtypes(adapter, tmp_path):
     import torch
 
+    if not hasattr(torch.jit, "save"):
+        pytest.skip("this PyTorch has no TorchScript")
     weight = torch.arange(6.0)
     holder = torch.nn.Module()
     for name, view in {"a": weight, "b": weight[2:], "bits": weight.view(torch.int32)}.items():
@@ -111,3 +115,83 @@ def test_sharing_survives_even_between_dtypes(adapter, tmp_path):
     loaded = torch.load(tmp_path / "b.pt")
     loaded["a"][2] = 0
     assert (loaded["b"][0].item(), loaded["bits"].tolist()[1:3]) == (0, [0x3F800000, 0])
+
+
+def converted(value, folder, *flags, **options):
+    """What the default torch.load gives, or None if convert refused."""
+    import torch
+
+    torch.save(value, folder / "a.pt", **options)
+    words = [*flags, str(folder / "a.pt"), str(folder / "b.pt")]
+    done = CliRunner().invoke(convert_command, words, catch_exceptions=False)
+    return None if done.exit_code else torch.load(folder / "b.pt")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_nested_tensor_needs_drop_and_becomes_a_list(tmp_path):
+    import torch
+
+    nested = torch.nested.nested_tensor([torch.ones(1), torch.zeros(2)])
+    assert converted(nested, tmp_path) is None
+    assert [each.tolist() for each in converted(nested, tmp_path, "--drop")] == [[1], [0, 0]]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_sparse_tensors_come_in_the_form_that_pytorch_checks_for(tmp_path):
+    import torch
+
+    starts, dense = torch.tensor([0, 2, 3]), [[2, 1], [0, 3]]
+    csr, values = torch.sparse_csr_tensor, torch.tensor([1, 2, 3], dtype=torch.bfloat16)
+    tensors = [
+        csr(starts, [1, 0, 1], values),
+        csr(starts.int(), torch.tensor([0, 1, 1]), [2, 1, 3]),
+        csr(starts, torch.tensor([0, 9, 1, 9, 1])[::2], [2, 1, 3]),
+        torch.sparse_bsr_tensor(starts, [1, 0, 1], values.reshape(3, 1, 1)),
+        torch.sparse_coo_tensor([[0, 0, 1], [1, 0, 1]], values, is_coalesced=True),
+    ]
+    twice = csr([0, 2], [1, 1], [1, 2])
+    sound = torch.eye(2).to_sparse()
+    with torch.sparse.check_sparse_tensor_invariants():
+        *got, kept = converted([*tensors, sound], tmp_path)
+    assert [(t.layout, t.to_dense().tolist()) for t in got] == [(t.layout, dense) for t in tensors]
+    assert kept.is_coalesced()
+    assert converted(twice, tmp_path) is None
+    parts = converted(twice, tmp_path, "--drop")
+    assert torch.sparse_compressed_tensor(**parts).values().tolist() == [1, 2]
+
+
+def test_an_attribute_that_only_a_subclass_can_have_is_dropped(tmp_path):
+    import torch
+
+    tensor = ptref.Tensor.from_numpy(np.ones(1))
+    tensor.subclass, tensor.attributes = ptref.Global("my", "Named"), {"name": "w"}
+    ptref.save(tensor, tmp_path / "a.pt", weights_only=False)
+    CliRunner().invoke(convert_command, ["--drop", str(tmp_path / "a.pt"), str(tmp_path / "b.pt")])
+    assert torch.load(tmp_path / "b.pt").tolist() == [1]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_device_that_pytorch_does_not_know_becomes_its_name(tmp_path):
+    import torch
+
+    ptref.save([*map(ptref.Device, carrying.DEVICES), ptref.Device("npu", 1)], tmp_path / "a.pt")
+    paths = [str(tmp_path / "a.pt"), str(tmp_path / "b.pt")]
+    assert CliRunner().invoke(convert_command, paths).exit_code == 1
+    CliRunner().invoke(convert_command, ["--drop", *paths])
+    *known, other = torch.load(tmp_path / "b.pt")
+    assert (tuple(each.type for each in known), other) == (carrying.DEVICES, "npu:1")
+
+
+def test_the_plain_values_of_dill_need_no_drop(tmp_path):
+    import torch
+
+    dill = pytest.importorskip("dill")
+    values = [{1, "a"}, set(), frozenset([2]), b"", bytearray(b"a"), bytearray(), 1j, np.int8(3)]
+    arrays = [np.arange(6.0).reshape(2, 3).T, np.zeros((0, 2))]
+    got, tensors = converted([values, arrays], tmp_path, pickle_module=dill)
+    assert got == values
+    assert all(torch.equal(t, torch.tensor(a)) for t, a in zip(tensors, arrays, strict=True))
+    assert converted([lambda: 1, int], tmp_path, "--drop", pickle_module=dill) == [
+        "<lambda>",
+        "int",
+    ]

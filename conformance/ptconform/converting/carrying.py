@@ -50,7 +50,7 @@ _UNCHANGED = frozenset({type(None), bool, float, str, bytes, complex})
 _SHORT_ROW = 16
 _MOST_EMPTY_LISTS = 1000
 # Those that PyTorch 2.13 and 2.16 both know without an extension.
-_DEVICES = (
+DEVICES = (
     "cpu", "cuda", "fpga", "hip", "hpu", "ideep", "ipu", "lazy", "maia", "meta", "mkldnn", "mps",
     "mtia", "opencl", "opengl", "privateuseone", "ve", "vulkan", "xpu",
 )  # fmt: skip
@@ -58,6 +58,12 @@ _LAYOUTS = (
     "strided", "jagged", "_mkldnn", "sparse_coo", "sparse_csr", "sparse_csc", "sparse_bsr",
     "sparse_bsc",
 )  # fmt: skip
+# A subclass can have an attribute of such a name, and a plain tensor cannot.
+_PROPERTIES = {
+    "H", "T", "data", "device", "dtype", "grad", "grad_fn", "imag", "is_cpu", "is_cuda", "is_leaf",
+    "is_meta", "is_nested", "is_quantized", "is_sparse", "itemsize", "layout", "mH", "mT", "name",
+    "nbytes", "ndim", "real", "requires_grad", "shape", "volatile", "_base", "_version",
+}  # fmt: skip
 
 # The key, and the path to its container. It is spelt out only for a loss.
 Path = tuple[Any, "Path"] | None
@@ -160,7 +166,7 @@ class Carrier:
                 return self._by_name(path, f"the global {value}", str(value))
             case Global():
                 self._dtypes.add(value.name)
-            case Device() if value.type not in _DEVICES or not 0 <= (value.index or 0) < 128:
+            case Device() if value.type not in DEVICES or not 0 <= (value.index or 0) < 128:
                 return self._by_name(path, f"the device {value}", str(value))
             case Layout() if value.name not in _LAYOUTS:
                 return self._by_name(path, f"the layout {value.name}", f"torch.{value.name}")
@@ -217,7 +223,7 @@ class Carrier:
         self._dtypes.add(getattr(tensor, "dtype", ""))
         if isinstance(tensor, JaggedTensor | NestedTensor):
             self._lose(path, "a nested tensor", "it becomes a list of tensors")
-            if isinstance(tensor, NestedTensor) and tensor.attributes:
+            if isinstance(tensor, NestedTensor) and tensor.has_attributes:
                 self._lose(path, "the attributes of a nested tensor", "they are left out")
             return self._items(tensor.unbind(self._costs.limits), path)
         if isinstance(tensor, WrapperTensor):
@@ -241,7 +247,7 @@ class Carrier:
             return None
         state = tensor.attributes
         if id(state) not in self._is_state:
-            is_state = isinstance(state, dict) and all(type(name) is str for name in state)
+            is_state = isinstance(state, dict) and all(map(_can_be_set, state))
             self._is_state[id(state)] = is_state
         if not self._is_state[id(state)] or id(state) in self._unfinished:
             return self._lose(path, "the state of a tensor", value=None)
@@ -311,6 +317,10 @@ def _are_unchanged(items: Collection[Any]) -> bool:
         return kinds <= _UNCHANGED
     integers = items if len(kinds) == 1 else [each for each in items if type(each) is int]
     return not (_is_too_long(min(integers)) or _is_too_long(max(integers)))
+
+
+def _can_be_set(name: Any) -> bool:
+    return type(name) is str and name not in _PROPERTIES
 
 
 def _parts_of(tensor: SparseTensor) -> dict[str, Any]:

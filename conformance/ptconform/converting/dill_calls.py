@@ -41,7 +41,7 @@ def set_members(value: Any) -> list[Any] | None:
 
 def plain_value(call: Object, costs: Costs) -> Any:
     """The bytes, number or array that it stands for, or None."""
-    match builtin_class(call), *call.args:
+    match builtin_class(call), *call.args[:3]:
         case ("bytes",):
             return b""
         case ("bytearray",):
@@ -52,7 +52,7 @@ def plain_value(call: Object, costs: Costs) -> Any:
         case "complex", float(real), float(imaginary):
             return complex(real, imaginary)
     match _arguments(call, "_create_array"):
-        case Global() as maker, tuple(args), (_, _, _, _, data) as state, None:
+        case Global() as maker, tuple(args), (int(), _, _, _, data) as state, None:
             # No bytes at all are a call too.
             data = b"" if isinstance(data, Object) and builtin_class(data) == "bytes" else data
             if isinstance(data, bytes):

@@ -123,7 +123,6 @@ def _from_dict(state: dict[Any, Any], costs: Costs) -> Layer | None:
 
 
 def _scripted(module: Any, costs: Costs) -> Layer | None:
-    costs.spend_on_text(len(module.class_name or ""))
     name = torch_classes.present_name(module.class_name or "")
     kind = torch_classes.QUANTIZED.get(name, "")
     if isinstance(module, OpaqueObject):
@@ -151,7 +150,7 @@ def _from_attributes(module: ScriptObject, costs: Costs) -> Layer:
 
 def _is_scripted_module(value: Any) -> bool:
     if isinstance(value, OpaqueObject):  # Only its name can tell.
-        name = torch_classes.present_name(value.class_name[:200])
+        name = torch_classes.present_name(value.class_name)
         return name in torch_classes.QUANTIZED
     return isinstance(value, ScriptObject) and value.is_module
 
@@ -169,7 +168,7 @@ def _lineage(cls: Any, costs: Costs) -> tuple[list[str], dict[Any, Any]]:
     names, members, waiting = [], dict[Any, Any](), [cls]
     while waiting:
         if isinstance(cls := waiting.pop(), Global):
-            costs.spend_on_text(len(str(cls)))
+            costs.spend(1)
             names.append(torch_classes.present_name(str(cls)))
         elif found := dill_calls.class_by_value(cls):
             costs.spend(1 + len(found.bases) + len(found.members))

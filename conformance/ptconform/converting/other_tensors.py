@@ -51,8 +51,8 @@ class Steps:
         return steps
 
     def is_archive(self, value: Any) -> bool:
-        is_array = isinstance(value, np.ndarray) and value.dtype == np.uint8 and value.ndim == 1
-        if not (is_array or isinstance(value, bytes | bytearray)):
+        is_array = isinstance(value, np.ndarray) and value.dtype == np.uint8
+        if not ((is_array and value.flags.c_contiguous) or isinstance(value, bytes | bytearray)):
             return False
         if id(value) not in self._archives:
             self._archives[id(value)] = bool(_ARCHIVE.match(value))
@@ -182,7 +182,7 @@ class Search:
 
     def _add_attributes_of(self, path: Path, tensor: AnyTensor) -> None:
         """Those of a wrapper are its data, and go with it."""
-        if tensor.attributes and not isinstance(tensor, WrapperTensor):
+        if tensor.has_attributes and not isinstance(tensor, WrapperTensor):
             held = objects.attributes_of(tensor.attributes, self._costs) or {}
             self._costs.spend(len(held))
             own = {k: v for k, v in held.items() if type(k) is str and k not in _OF_BUFFERS}

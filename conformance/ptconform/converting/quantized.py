@@ -66,7 +66,7 @@ def _packed_linear(attributes: Entries, costs: Costs) -> Entries | None:
 
 def _packed_embedding(attributes: Entries, costs: Costs) -> Entries | None:
     match _dtype(attributes), packed_state(attributes.get("_packed_weight")):
-        case Global() as dtype, (1, [AnyTensor() as weight], _, _):
+        case Global() as dtype, (int(1), [AnyTensor() as weight], _, _):
             return {"dtype": dtype, "_packed_weight": weight}
     return None
 

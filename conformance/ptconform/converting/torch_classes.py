@@ -101,12 +101,15 @@ WITHOUT_STATE = (
     "torch.ao.pruning._experimental.pruner.parametrization.FakeStructuredSparsity",
 )
 
+_LONGEST_NAME = 200
 _SCRIPTED = re.compile(r"^__torch__\.|___torch_mangle_\d+\.")
 _MOVED_TO_AO = re.compile(r"^torch\.(?=quantization\.|nn\.(quantiz|intrinsic|qat))")
 
 
 def present_name(name: str) -> str:
     """TorchScript decorates the name of a class, and torch.ao has not always existed."""
+    if len(name) > _LONGEST_NAME:  # None of the tables has it.
+        return ""
     name = _MOVED_TO_AO.sub("torch.ao.", _SCRIPTED.sub("", name))
     return name.replace(".quantized._reference.", ".quantized.reference.")
 
