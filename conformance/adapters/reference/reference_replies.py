@@ -19,7 +19,7 @@ REPLY_MIB = int(os.environ.get("REFERENCE_REPLY_MIB", "32"))
 
 _NODE, _DIMENSION = 100, 4  # In characters, and with an eye to what each costs to make.
 # Within Python's limits on recursion, and on the digits of an integer.
-_DEEPEST, _LONGEST_INTEGER = 150, 14_000
+_DEEPEST, _LONGEST_INTEGER = 120, 14_000
 
 
 class Room:
