@@ -9,6 +9,8 @@ releases:
     check: ["{python}", ../torch/torch_adapter.py, --since, "2.16"]
     disclaims: # Only weights_only=False opens these.
       - tensors.legacy
+      - tensors.storage-views
+      - tensors.check.legacy
       - tensors.nested-tensors
       - tensors.jagged
   - name: "2.13"
