@@ -3,6 +3,7 @@ name: torch-weights-only
 prepare: ["{python}", ../torch/torch_adapter.py, --check]
 command: ["{python}", ../torch/torch_adapter.py, --weights-only]
 known_failures: known-failures.yaml
+timeout: 30 # The first jagged tensor makes PyTorch import sympy, which takes seconds.
 claims: ["tensors*", "value.*", "stream.*"]
 releases:
   - name: "2.16"

@@ -4,6 +4,7 @@ name: torch
 prepare: ["{python}", torch_adapter.py, --check]
 command: ["{python}", torch_adapter.py]
 known_failures: known-failures.yaml
+timeout: 30 # The first jagged tensor makes PyTorch import sympy, which takes seconds.
 claims: ["tensors*", "value.*", "stream.*", "save.*", "module.*", "resave.*", "read.*", "write.*"]
 optional: # Release 2.16 has no TorchScript.
   check: ["{python}", torch_adapter.py, --check-jit]
