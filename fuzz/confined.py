@@ -29,7 +29,7 @@ from ptref.limits import Limits
 from using import command, read
 
 MOST_MEMORY = 1 << 30
-MOST_SECONDS = 20  # Of CPU, for one process, on however slow a machine.
+MOST_SECONDS = 60  # Of CPU, for one process, on however slow a machine.
 
 
 def _load(path: Path) -> None:

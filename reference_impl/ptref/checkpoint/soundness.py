@@ -39,10 +39,10 @@ def call_for(tensor: AnyTensor, limits: Limits) -> Object:
     if tensor.has_attributes and not is_state:
         raise refusal(f"a tensor's attributes cannot be a {type(tensor.attributes).__name__}")
     call = reduce.reduce(tensor)
-    rebuilt = _REBUILDER.call(call.name, call.args)
-    if rebuilt is None or rebuilt.requires_grad != tensor.requires_grad:
-        raise refusal(f"a {type(tensor).__name__} can require a gradient only as a parameter")
     try:
+        rebuilt = _REBUILDER.call(call.name, call.args)
+        if rebuilt is None or rebuilt.requires_grad != tensor.requires_grad:
+            raise refusal(f"a {type(tensor).__name__} can require a gradient only as a parameter")
         _check_indices(tensor, limits)
     except FormatError as error:
         if not error.limit:  # Too costly to check is not yet false.
