@@ -95,7 +95,7 @@ def test_the_reference_passes(windows):
     assert outcomes["container/zip64/offset-ffffffff"] == "pass"
     assert {case["outcome"] for case in cases if case["op"] == "read_lazily"} == {"skipped"}
     assert "gate: PASS" in windows.ptconform("merge", "*.json")
-    assert "✓" in windows.ptconform("matrix", "r.json")
+    assert "| 模型 |" in windows.ptconform("matrix", "模型=r.json")
 
 
 def test_the_golden_bytes_are_the_same(windows):

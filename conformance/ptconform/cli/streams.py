@@ -57,7 +57,7 @@ def _checked(stream: TextIO | None, place: str) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     raw = getattr(stream.buffer, "raw", stream.buffer)
-    # For a file or a pipe, Windows would take a code page that lacks most names and the matrix's ✓.
+    # For a file or a pipe, Windows would take a code page, which lacks the letters of most names.
     is_utf8 = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     return io.TextIOWrapper(
         io.BufferedWriter(_Checked(raw, place)),  # It goes on after a short write.
