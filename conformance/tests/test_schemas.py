@@ -64,7 +64,8 @@ def test_the_committed_schemas_are_current(ptconform):
 
 
 def test_a_stale_schema_is_seen_and_repaired(ptconform, tmp_path):
-    (tmp_path / "report.schema.json").write_text("{}")
+    stale = published.text("report").replace(b'"object"', b'"array"')
+    (tmp_path / "report.schema.json").write_bytes(stale)
     done = ptconform("golden", "--schemas", "--check", "--out", ".")
     assert (done.status, done.text.splitlines()[0]) == (1, "changed: report.schema.json")
     assert ptconform("golden", "--schemas", "--out", ".").status == 0

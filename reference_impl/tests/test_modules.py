@@ -328,7 +328,7 @@ def test_a_module_is_no_optimizer():
         ("export", r"torch\.export archive \(\.pt2\)"),
         ("package", r"torch\.package"),
         ("model-json", r"model\.json"),
-        ("distributed-chunks", "distributed checkpoint"),
+        ("distributed-chunks", "two saves in one file"),
     ],
 )
 def test_a_relative_is_named_and_its_containers_are_read(name, called):

@@ -195,9 +195,9 @@ class OneClassForEqualNames(ModuleSaver):
 
 
 @mutant("MODULE-LOADABLE", SAVE_CPP)
-class ClassIsOutsideTorch(ModuleSaver):
+class ClassIsInMain(ModuleSaver):
     def new_class_name(self, module):
-        return super().new_class_name(module).replace("__torch__", "model")
+        return "__main__." + super().new_class_name(module).rpartition(".")[2]
 
 
 @mutant("MODULE-LOADABLE", SAVE_CPP)
