@@ -315,3 +315,26 @@ def test_a_large_record_is_checked_to_its_last_byte(tmp_path, place):
         data = bytearray(path.read_bytes())
         data[ptref.ArchiveReader(path).offset("data/0") + place] ^= 1
         path.write_bytes(data)
+
+
+def test_what_a_failed_save_leaves_is_an_error(ptconform, tmp_path):
+    ptref.ArchiveWriter(tmp_path / "failed.pt").close()
+    done = ptconform("check", "failed.pt")
+    assert (done.status, "its save failed" in done.text) == (1, True)
+    assert ptconform("check", "--container", "failed.pt").status == 0
+
+
+def test_archives_end_to_end_get_a_warning_unless_they_are_a_shard(ptconform, model):
+    for name, wanted in [("two.pt", ["FORMAT-RELATIVE"]), ("two.distcp", [])]:
+        model.with_name(name).write_bytes(model.read_bytes() * 2)
+        assert [rule for _, rule, _ in findings(ptconform("check", "--json", name))] == wanted
+
+
+@pytest.mark.parametrize("record", [b"byteorder", b"constants.pkl", b"/byteorder"])
+def test_a_damaged_name_does_not_hide_a_record(ptconform, tmp_path, record):
+    data = bytearray(golden("tensor/script/big-endian").read_bytes())
+    data[data.rindex(record)] ^= 1
+    (tmp_path / "a.pt").write_bytes(data)
+    with pytest.raises(ptref.FormatError, match="in its local header"):
+        ptref.load(tmp_path / "a.pt")
+    assert ptconform("check", "a.pt").status == 1

@@ -226,3 +226,11 @@ def test_a_layer_from_before_torch_ao_is_known(ptconform, tmp_path):
 def test_convert_says_that_a_dtype_takes_a_later_release(ptconform):
     done = ptconform("convert", locations.GOLDEN / "tensor/dtype/bcomplex32.pt", "b.pt")
     assert (done.status, "PyTorch 2.13 has no bcomplex32" in done.text) == (0, True)
+
+
+def test_convert_says_that_the_data_was_never_filled_or_is_not_verified(ptconform, tmp_path):
+    with_hole(tmp_path / "a.pt", 1 << 17)
+    assert "never filled" in ptconform("convert", "a.pt", "b.pt").text
+    ptref.save({"w": np.ones(3)}, tmp_path / "a.pt", legacy=True)
+    assert "not verified" in ptconform("convert", "a.pt", "b.pt").text
+    assert "note" not in ptconform("convert", "b.pt", "c.pt").text

@@ -81,8 +81,11 @@ def test_keep_replaces_only_its_own_copies(ptconform, misbehaving, tmp_path):
     copy = tmp_path / "kept" / CASE / "input.pt"
     assert status() == 1
     copy.with_name("notes.txt").write_text("mine")
-    copy.write_bytes(b"listed")
     assert (status(), copy.stat().st_size) == (1, 857)
+    original = copy.read_bytes()
+    copy.write_bytes(b"edited")
+    assert (status(), copy.read_bytes()) == (2, b"edited")
+    copy.write_bytes(original)
     (tmp_path / "kept/.kept-by-ptconform").unlink()  # As release 0.1.0 left it.
     assert status() == 1
     (tmp_path / "kept/.kept-by-ptconform").unlink()

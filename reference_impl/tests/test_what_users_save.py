@@ -328,3 +328,12 @@ def test_quantized_tensors(torch):
     for tensor in (*plain, *others):
         ours = through_ptref(torch, tensor).dequantize()
         np.testing.assert_allclose(ours, tensor.dequantize().numpy(), rtol=1e-6)
+
+
+def test_an_object_within_its_own_arguments_is_refused(tmp_path):
+    body = {}
+    made = ptref.Object(ptref.Global("models", "from_body"), (body,))
+    body.update(hook=ptref.Object(ptref.Global("models", "Hook"), state=[made]), code="...")
+    with pytest.raises(ptref.FormatError, match="within the arguments that make it"):
+        ptref.save(made, tmp_path / "a.pt", weights_only=False)
+    assert list(tmp_path.iterdir()) == []

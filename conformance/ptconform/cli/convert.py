@@ -13,7 +13,7 @@ from ptconform.cli.files import INPUT, fail, is_input, limits_options, path_erro
 from ptconform.cli.progress import bytes_progress
 from ptconform.converting.carrying import NAMED, Carrier, Loss
 from ptconform.errors import SetupError
-from ptconform.examining import damage
+from ptconform.examining import damage, unverified
 from ptconform.examining.opening import Opened, for_users, open_file
 from ptconform.quoting import plain
 
@@ -59,6 +59,8 @@ def _write(source: Path, opened: Opened, target: Path, *, drop: bool) -> None:
     value = _carried(source, opened, drop=drop)
     with bytes_progress(target.name) as progress:
         ptref.save(value, target, progress=progress.reach)
+    for doubt in _doubts_about_the_data(opened):
+        click.echo(f"note: {plain(doubt)}", err=True)
 
 
 def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
@@ -83,3 +85,11 @@ def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
     if losses and not drop:
         fail(source, "these cannot be carried over, so nothing was written")
     return carrier.value
+
+
+def _doubts_about_the_data(opened: Opened) -> list[str]:
+    """The result gets CRCs of its own, so `check` can no longer tell these."""
+    doubts = unverified.notes(opened)
+    if unfilled := next(unverified.unfilled(opened.saves[0], lambda _: None), None):
+        doubts.append(f"{unfilled.subject}: {unfilled.detail}")
+    return doubts

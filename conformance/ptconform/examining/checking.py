@@ -93,6 +93,10 @@ def _warning(breach: Breach, save: Save) -> Finding:
 
 
 def _of_the_whole(opened: Opened) -> Iterator[Finding]:
+    starts = [save.start for save in opened.saves if save.archive]
+    if len(starts) > 1 and not opened.name.endswith(".distcp"):
+        message = f"it has {len(starts)} archives end to end, and torch.load can mix their data"
+        yield Finding(severity="warning", rule="FORMAT-RELATIVE", offset=starts[1], message=message)
     if unused := opened.unused:
         message = f"{len(unused)} bytes follow the last save"
         yield Finding(severity="warning", rule="SAVE-LEGACY", offset=unused.start, message=message)

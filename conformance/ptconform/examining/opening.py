@@ -41,6 +41,8 @@ _RELATIVE_BY_MARK = {
     ".data/extern_modules": "package",
     "model.json": "model-json",
 }
+# A torch.save that fails on its value leaves an archive of these alone.
+_CLOSING = {"version", ".data/version", "byteorder", ".data/serialization_id"}
 _ADVICE = "raise it with --limit, or pass --no-limits"
 _CONTAINERS_ONLY = ("container", *_RELATIVE_BY_MARK.values())
 
@@ -199,7 +201,8 @@ def _format_of(archive: ArchiveReader) -> str:
     if archive.has(CONSTANTS):
         return "lite" if archive.has("bytecode.pkl") else "script"
     # Only torch.save writes the second, so with it, a missing pickle is damage.
-    return "zip" if archive.has(PICKLE) or archive.has(".format_version") else "container"
+    is_checkpoint = archive.has(PICKLE) or archive.has(".format_version")
+    return "zip" if is_checkpoint or _CLOSING.issuperset(archive.names()) else "container"
 
 
 def _is_in_cpp_dialect(survey: PickleSurvey) -> bool:

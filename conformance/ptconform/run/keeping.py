@@ -1,5 +1,6 @@
 """Copying the files of failed cases to the folder of --keep, over none but earlier copies."""
 
+import hashlib
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -35,14 +36,14 @@ def keep(scratch: Path, folder: Path, case: Case) -> None:
             try:
                 kept.parent.mkdir(parents=True, exist_ok=True)
                 with (folder / _LEDGER).open("a", encoding="ascii") as ledger:
-                    ledger.write(f"{_entry(folder, kept)}\n")
+                    ledger.write(f"{_entry(folder, kept, path)}\n")
                 shutil.copyfile(path, kept)
             except OSError as error:
                 raise SetupError(f"cannot write {kept}: {error.strerror}") from None
 
 
 def _check_one(folder: Path, path: Path, listed: set[str], case: Case) -> None:
-    if not (_entry(folder, path) in listed or outputs.is_blank(path) or _is_of(case, path)):
+    if not (_entry(folder, path, path) in listed or outputs.is_blank(path) or _is_of(case, path)):
         raise outputs.refusal(path, _KIND)
 
 
@@ -59,8 +60,10 @@ def _files_in(folder: Path) -> Iterator[Path]:
     return filter(Path.is_file, folder.rglob("*"))
 
 
-def _entry(folder: Path, path: Path) -> str:
-    return ascii(path.relative_to(folder).as_posix())
+def _entry(folder: Path, path: Path, content: Path) -> str:
+    with content.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return f"{digest} {path.relative_to(folder).as_posix()!a}"
 
 
 def _listed(folder: Path) -> set[str]:

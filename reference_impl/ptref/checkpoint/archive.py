@@ -26,7 +26,8 @@ PICKLE = "data.pkl"
 
 def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
     if not archive.has(PICKLE):
-        raise FormatError("FORMAT-UNKNOWN", f"the archive has no {PICKLE}, so it is no checkpoint")
+        message = f"the archive has no {PICKLE}, so it is no checkpoint, or its save failed"
+        raise FormatError("FORMAT-UNKNOWN", message)
     # Release 1.4 has its storages in another place (STORAGE-FIRST-FOLDER).
     is_first = archive.version == 1 and any(n.startswith("tensors/") for n in archive.names())
     records = Records(archive, source, limits)

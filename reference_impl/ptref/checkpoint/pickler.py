@@ -49,6 +49,7 @@ class CheckpointPickler(Pickler):
         self._progress = progress
         self._bytes_done = self._bytes_in_all = 0
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
+        self._begun: set[int] = set()  # The ids of inert objects.
         self._layouts: dict[Layout, Layout] = {}
         self._stencils: dict[Hashable, Stencil] = {}
         self.writers[Layout] = self._write_layout
@@ -144,8 +145,17 @@ class CheckpointPickler(Pickler):
         """An inert object's class expects its arrays back, and not tensors in their place."""
         before = self._keep_numpy
         self._keep_numpy |= call is value
+        if call is value:
+            self._begin(call)
         super().write_call(call, value)
         self._keep_numpy = before
+
+    def _begin(self, call: Object) -> None:
+        """Met again before it is in the memo, it would be called with a half-filled container."""
+        if id(call) in self._begun and any(isinstance(each, list | dict) for each in call.args):
+            message = f"the object {call.name[:80]!r} is within the arguments that make it"
+            raise FormatError("SAVE-VALUE", f"{message}, so it might not load again")
+        self._begun.add(id(call))
 
     def write_global(self, value: Global) -> None:
         outer, _, inner = value.name.rpartition(".")

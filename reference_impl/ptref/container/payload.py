@@ -39,6 +39,16 @@ def _after_header(record: bytes, entry: Entry, file_size: int) -> int:
     return offset
 
 
+def check_name(source: Source, entry: Entry) -> None:
+    """No CRC covers a name, so only its second copy can show that it is damaged."""
+    header = LOCAL_HEADER.unpack(source.read(entry.header_offset, LOCAL_HEADER.size))
+    if header.signature == LOCAL_HEADER.signature:
+        local = source.read(entry.header_offset + LOCAL_HEADER.size, header.name_length)
+        if local != entry.full_name:
+            message = f"{label(entry)} has the name {local[:80]!r} in its local header"
+            raise FormatError("ZIP-CENTRAL", f"{message}, so one is damaged", entry.header_offset)
+
+
 def check_readable(entry: Entry) -> None:
     if entry.flags & _UNREADABLE:
         message = f"{label(entry)} is encrypted, or a patch"

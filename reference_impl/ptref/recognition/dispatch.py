@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ptref import collector
 from ptref.checkpoint import archive, legacy, tar
 from ptref.checkpoint.cursors import ForwardCursor, SourceCursor
+from ptref.container import payload
 from ptref.container.reader import ArchiveReader
 from ptref.errors import EndOfStreamError
 from ptref.limits import Limits, past_limit
@@ -63,6 +64,10 @@ def rest(cursor: ForwardCursor) -> Source:
 
 def read_archive(opened: ArchiveReader, source: Source, limits: Limits) -> Loaded:
     relatives.check_records(opened)
+    # A damaged name could hide `byteorder` or `constants.pkl`. A missing storage shows by itself.
+    for entry in opened.entries:
+        if b"/data/" not in entry.full_name:
+            payload.check_name(source, entry)
     if opened.has(module_archive.CONSTANTS):
         return module_archive.read(opened, source, limits)
     return archive.read(opened, source, limits)
