@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 import pytest
 
+from ptconform import locations
 from ptconform.building import builder
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
@@ -37,12 +38,23 @@ def torch():
         yield torch
 
 
+def noise_on_torch(*shape, dtype=None, seed=0):
+    """As spec/golden-files.md defines it."""
+    text = (locations.SPEC / "golden-files.md").read_text("utf-8")
+    scope = {}
+    exec(
+        next(part for part in text.split("```") if "def noise" in part).removeprefix("python"),
+        scope,
+    )
+    return scope["noise"](*shape, dtype=dtype or scope["torch"].float32, seed=seed)
+
+
 def saved_by(torch, script, form):
     from torch.testing._internal.two_tensor import TwoTensor
 
     scope = {"torch": torch, "nn": torch.nn, "np": np, "argparse": argparse, "TwoTensor": TwoTensor}
     scope |= {name: getattr(collections, name) for name in collections.__all__}
-    scope["f"] = io.BytesIO()
+    scope |= {"f": io.BytesIO(), "noise": noise_on_torch}
     exec(saving_line(script, form), scope)
     return scope["f"].getvalue()
 

@@ -18,6 +18,7 @@ REFUSALS = (ptref.FormatError, OSError, MemoryError)
 REPLY_MIB = int(os.environ.get("REFERENCE_REPLY_MIB", "32"))
 
 _NODE, _DIMENSION = 100, 4  # In characters, and with an eye to what each costs to make.
+_DIGITS = 5  # Those of a tensor's elements cost so little that so many count as one.
 # Within Python's limits on recursion, and on the digits of an integer.
 _DEEPEST, _LONGEST_INTEGER = 120, 14_000
 
@@ -41,10 +42,10 @@ class Room:
 
     def elements(self, value: Any) -> bytes:
         if isinstance(value, ptref.Storage):
-            self.take(2 * value.nbytes)
+            self.take(2 * value.nbytes // _DIGITS)
         else:
             size = math.prod(value.shape) * dtypes.BY_NAME[value.dtype].size
-            self.take(_NODE + 2 * size + _DIMENSION * len(value.shape))
+            self.take(_NODE + 2 * size // _DIGITS + _DIMENSION * len(value.shape))
         if isinstance(value, ptref.SparseTensor):  # Any number of them can share their parts.
             self.take(sum(math.prod(each.shape) for each in (*value.indices, value.values)))
         return as_read(value)

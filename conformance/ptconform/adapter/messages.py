@@ -1,5 +1,6 @@
 """Requests and replies. Most ops are a list of calls; the others have one result."""
 
+import binascii
 import re
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ from ptconform.verdict import Outcome
 
 Message = dict[str, Any]
 
+_SECONDS_PER_MIB = 2  # For a loader that takes each element in a slow language.
+_REPLY_PER_BYTE = 16  # As hex, from a loader that widens a byte to a double.
+
 
 class AdapterError(Exception):
     """The adapter crashed, timed out or broke the protocol. None of these is a refusal."""
@@ -23,6 +27,19 @@ class AdapterError(Exception):
         super().__init__(detail)
         self.outcome = outcome
         self.detail = detail
+
+
+class Allowance(NamedTuple):
+    """What one reply may take, beyond the profile's own figures."""
+
+    time_outs: float = 1
+    data_mib: int = 0  # Of the tensors that the request is about.
+
+    def seconds(self, time_out: float) -> float:
+        return self.time_outs * time_out + _SECONDS_PER_MIB * self.data_mib
+
+    def reply_mib(self, usual: int) -> int:
+        return usual + _REPLY_PER_BYTE * self.data_mib
 
 
 def protocol_error(detail: str) -> AdapterError:
@@ -40,8 +57,15 @@ def judged(schema: Schema) -> ValueType:
     return ValueType("any value, which its judge checks", lambda value: True, schema)
 
 
+def from_hex(value: object) -> bytes | None:
+    try:
+        return binascii.a2b_hex(value) if isinstance(value, str) else None
+    except ValueError:
+        return None
+
+
 def _is_hex(value: object) -> bool:
-    return isinstance(value, str) and len(value) % 2 == 0 and not re.search("[^0-9a-fA-F]", value)
+    return from_hex(value) is not None
 
 
 def list_of(description: str, accepts: Callable[[Any], bool], schema: Schema) -> ValueType:

@@ -42,8 +42,9 @@ class Output:
         for thread in self._threads:
             thread.start()
 
-    def start_request(self) -> None:
+    def start_request(self, reply_mib: int) -> None:
         with self._lock:
+            self._reply_mib = reply_mib
             self._log = b""
             self._received = 0
 
@@ -64,7 +65,7 @@ class Output:
     def log(self) -> str:
         return self._log.decode("utf-8", "replace").strip()
 
-    def _keep(self, text: bytes) -> None:
+    def _keep(self, text: bytes | bytearray) -> None:
         with self._lock:
             self._log = (self._log + text[-KEPT_LOG_BYTES:])[-KEPT_LOG_BYTES:]
 
@@ -103,7 +104,8 @@ class Output:
         while chunk := self._read(pipe):
             finished, newline, rest = chunk.rpartition(b"\n")
             if newline:
-                self._sort(bytes(pending) + finished + newline)
+                pending += finished + newline
+                self._sort(pending)
                 pending.clear()
             pending += rest
             if len(pending) > KEPT_LOG_BYTES and not _OBJECT_LINE.match(pending[:KEPT_LOG_BYTES]):
@@ -113,14 +115,16 @@ class Output:
                 raise protocol_error(
                     f"a reply is over the limit of {self._reply_mib} MiB; {_ADVICE}"
                 )
-        self._sort(bytes(pending))
+        self._sort(pending)
 
-    def _sort(self, lines: bytes) -> None:
+    def _sort(self, lines: bytearray) -> None:
         logged = 0
         for match in _OBJECT_LINE.finditer(lines) if b"{" in lines else ():
             try:
                 # A refusal may quote bytes of a damaged file; that is no reason to lose it.
-                reply = json.loads(match[1].decode("utf-8", "replace"))
+                reply = json.loads(
+                    str(memoryview(lines)[slice(*match.span(1))], "utf-8", "replace")
+                )
             except ValueError:
                 continue
             except RecursionError:

@@ -12,7 +12,7 @@ from typing import IO, Protocol
 
 from ptconform.adapter import pipes
 from ptconform.adapter.groups import Group
-from ptconform.adapter.messages import AdapterError, Message, protocol_error
+from ptconform.adapter.messages import AdapterError, Allowance, Message, protocol_error
 from ptconform.adapter.output import Output
 from ptconform.adapter.workspace import Launch, Workspace
 from ptconform.quoting import brief
@@ -35,8 +35,10 @@ class Adapter(Protocol):
     def session_id(self) -> int | None:
         """That of its processes, or None if it has none of its own."""
 
-    def ask(self, request: Message, patience: float, meanwhile: Chore | None = None) -> Message:
-        """The reply, within `patience` time-outs. Raises AdapterError.
+    def ask(
+        self, request: Message, allowance: Allowance, meanwhile: Chore | None = None
+    ) -> Message:
+        """The reply, within the allowance. Raises AdapterError.
 
         Until it comes, `meanwhile` may be called again and again.
         """
@@ -64,17 +66,20 @@ class ProcessAdapter:
     def session_id(self) -> int | None:
         return self._child.process.pid if self._child else None
 
-    def ask(self, request: Message, patience: float, meanwhile: Chore | None = None) -> Message:
+    def ask(
+        self, request: Message, allowance: Allowance, meanwhile: Chore | None = None
+    ) -> Message:
+        seconds, reply_mib = allowance.seconds(self._timeout), allowance.reply_mib(self._reply_mib)
         if self._child is None:
-            self._child = _Child(self._workspace.start(self._launch), self._reply_mib)
+            self._child = _Child(self._workspace.start(self._launch), reply_mib)
             self._last_output = self._child.output
-            patience += START_ALLOWANCE
+            seconds += START_ALLOWANCE * self._timeout
         else:
-            self._child.output.start_request()
+            self._child.output.start_request(reply_mib)
         self._last_id += 1
         # ASCII only, so that no line splitter or locale on the other side can misread it.
         self._child.send(json.dumps({"id": self._last_id, **request}).encode() + b"\n")
-        reply = self._wait(self._child, self._timeout * patience, meanwhile)
+        reply = self._wait(self._child, seconds, meanwhile)
         self._child.output.wait_for_log(_POLL_SECONDS)
         if isinstance(reply.get("id"), bool) or reply.get("id") != self._last_id:
             shown = brief(json.dumps(reply), 100)

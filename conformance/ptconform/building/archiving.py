@@ -7,6 +7,8 @@ from ptconform.building.archives.recipe import Data, Record
 from ptconform.building.recipe import ALL_OTHERS, Form
 from ptconform.files.sparse import SparseFile
 
+_PAYLOAD = (*Data.__struct_fields__, "hole", "islands")
+
 
 def byte_order(form: Form) -> Record:
     return Record(name="byteorder", text="big" if form.big_endian else "little")
@@ -36,8 +38,8 @@ def _edited(own: list[Record], edits: tuple[Record, ...]) -> tuple[Record, ...]:
         original = None if edit.outside else by_name.get(edit.name)
         if original is None or archives.bytes_of(edit):
             return edit
-        payload = (*Data.__struct_fields__, "hole", "islands")
-        return msgspec.structs.replace(edit, **{key: getattr(original, key) for key in payload})
+        style = [key for key in Record.__struct_fields__ if key not in _PAYLOAD]
+        return msgspec.structs.replace(original, **{key: getattr(edit, key) for key in style})
 
     named = {edit.name: merged(edit) for edit in edits}
     if ALL_OTHERS not in named:

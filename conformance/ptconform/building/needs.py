@@ -1,5 +1,6 @@
 """The features that a checkpoint needs, told from its recipe so that no case can forget one."""
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -7,13 +8,16 @@ from ptconform.building.archives import needs as archive_needs
 from ptconform.building.archives.needs import BULKY_BYTES
 from ptconform.building.recipe import UNNUMBERED, Form
 from ptconform.building.scripts.evaluator import evaluate
+from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.features import USUAL_EXTENSIONS, ZIP64_BYTES, feature_by_format
 from ptconform.values import value_needs
-from ptconform.values.model import Blank, Written, content
+from ptconform.values.model import LARGEST_NOISE, Blank, Written, content
 from ptconform.values.parts import all_parts, storages
+from ptref import Tensor
 
 _BULKY_PARTS = 1500
 _LONG_PATHS = 200
+_BULKY_ELEMENTS = 4 * BULKY_BYTES
 
 
 class Traits(NamedTuple):
@@ -23,6 +27,7 @@ class Traits(NamedTuple):
     is_bulky: bool
     has_holes: bool
     is_long: bool  # Whether it has so many paths that a slow loader needs more time.
+    weight: int  # The bytes of its data, or of its tensors' elements if those are more.
 
 
 @lru_cache(maxsize=4096)
@@ -35,12 +40,20 @@ def traits(script: str) -> Traits:
     memories = {each.memory for each in storages(parts)}
     found |= {"tensors.zip64"} if sum(memory.size for memory in memories) >= ZIP64_BYTES else set()
     held = sum(map(_held_bytes, (*memories, *parts)))
+    given = sum(_logical_bytes(part) for part in parts if isinstance(part, Tensor))
     return Traits(
         frozenset(found),
-        len(parts) > _BULKY_PARTS or held > BULKY_BYTES + 1024,
+        len(parts) > _BULKY_PARTS or held > BULKY_BYTES + 1024 or given > _BULKY_ELEMENTS,
         any(isinstance(memory, Blank) for memory in memories),
         sum(len(part) for part in parts if isinstance(part, (dict, list, tuple))) > _LONG_PATHS,
+        max(held, given),
     )
+
+
+def _logical_bytes(tensor: Tensor) -> int:
+    """A huge one is there to be described or refused, and is never sent."""
+    size = math.prod(tensor.shape) * all_dtypes()[tensor.dtype].size
+    return size if size <= LARGEST_NOISE and not isinstance(tensor.storage.memory, Blank) else 0
 
 
 def _held_bytes(part: Any) -> int:

@@ -49,7 +49,8 @@ class SparseFile:
         return bytes(result)
 
     def to_bytes(self) -> bytes:
-        return self.read(0, self.size)
+        is_one_run = [(at, len(data)) for at, data in self.extents] == [(0, self.size)]
+        return self.extents[0][1] if is_one_run else self.read(0, self.size)
 
     def crc(self) -> int:
         """Of extents that are in order and apart."""

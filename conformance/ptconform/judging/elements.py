@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ptconform.adapter.messages import HEX, protocol_error
+from ptconform.adapter.messages import HEX, from_hex, protocol_error
 from ptconform.catalog.dtypes import DType, all_dtypes
 from ptconform.quoting import brief
 
@@ -50,19 +50,14 @@ class Elements:
             or (source.part and not target.part)
         ):
             return None
-        numbers = _numbers(self.canonical(), source)
+        parts = _exact(self.canonical(), source)
         if target.part and not source.part:
-            numbers = [part for number in numbers for part in (number, 0)]
-        held = all_dtypes()[target.part or target.name].numpy
-        try:
-            with np.errstate(all="ignore"):
-                data = np.array(numbers, np.float64 if target.float or target.part else held)
-                widened = data.astype(held).tobytes()
-        except (OverflowError, ValueError):
-            return None
-        if not all(map(_same, numbers, _numbers(widened, target))):
-            return None
-        return Elements(self.dtype, self.shape, widened, other)
+            parts = np.stack([parts, np.zeros_like(parts)], axis=1).ravel()
+        with np.errstate(all="ignore"):
+            between = parts.astype(np.float64) if target.float or target.part else parts
+            widened = between.astype(all_dtypes()[target.part or target.name].numpy).tobytes()
+            is_kept = _same(parts, _exact(widened, target))
+        return Elements(self.dtype, self.shape, widened, other) if is_kept else None
 
     def matches(self, got: "Elements") -> bool:
         if self.shape != got.shape or got.dtype not in (self.dtype, *[None] * bool(got.widened)):
@@ -74,10 +69,11 @@ class Elements:
 def parse(entry: dict[str, Any], subject: str) -> Elements:
     """From the keys dtype, shape, hex and as. Raises AdapterError."""
     dtype, shape, digits, widened = map(entry.get, ("dtype", "shape", "hex", "as"))
+    data = b"" if digits is None else from_hex(digits)
     is_shape = isinstance(shape, list) and all(is_whole(length) for length in shape)
     for key, is_right, wanted in (
         ("shape", is_shape, "a list of whole numbers"),
-        ("hex", digits is None or HEX.accepts(digits), HEX.description),
+        ("hex", data is not None, HEX.description),
         ("as", widened is None or isinstance(widened, str), "a dtype's name"),
         ("dtype", isinstance(dtype, str) or (dtype is None and widened), "a dtype's name"),
     ):
@@ -85,7 +81,7 @@ def parse(entry: dict[str, Any], subject: str) -> Elements:
             got = brief(repr(entry.get(key)), 60)
             raise protocol_error(f'{subject}: "{key}" must be {wanted}, got {got}')
     lengths = tuple(map(int, shape or ()))
-    return Elements(dtype or None, lengths, bytes.fromhex(digits or ""), widened or None)
+    return Elements(dtype or None, lengths, data or b"", widened or None)
 
 
 def difference(expected: Elements, got: Elements) -> tuple[str, str]:
@@ -106,18 +102,18 @@ def difference(expected: Elements, got: Elements) -> tuple[str, str]:
     if len(want) != len(have):
         count = math.prod(expected.shape)
         return "", f"expected {count} elements in {len(want)} bytes, got {len(have)} bytes"
-    rows = [np.frombuffer(data, np.uint8).reshape(-1, dtype.size) for data in (want, have)]
-    wrong = np.flatnonzero((rows[0] != rows[1]).any(axis=1))
-    pair = [row[wrong[0]].tobytes() for row in rows]
+    rows = [np.frombuffer(data, f"V{dtype.size}") for data in (want, have)]
+    wrong = rows[0] != rows[1]
+    flat, differing = int(wrong.argmax()), int(np.count_nonzero(wrong))
+    pair = [row[flat].tobytes() for row in rows]
     shown = [_shown(data, dtype) for data in pair]
     if shown[0] == shown[1]:
         shown = [f"{text} (bytes {data.hex(' ')})" for text, data in zip(shown, pair, strict=True)]
     index: list[int] = []
-    flat = int(wrong[0])
     for length in reversed(expected.shape):
         flat, within = divmod(flat, length)
         index.insert(0, within)
-    more = f" ({len(wrong)} of {len(rows[0])} elements differ)" if len(wrong) > 1 else ""
+    more = f" ({differing} of {len(wrong)} elements differ)" if differing > 1 else ""
     return str(index) if index else "", f"expected {shown[0]}, got {shown[1]}{more}"
 
 
@@ -129,21 +125,23 @@ def _parts(data: bytes, dtype: DType) -> NDArray[Any]:
     return np.frombuffer(data, all_dtypes()[dtype.part or dtype.name].numpy)
 
 
-def _numbers(data: bytes, dtype: DType) -> list[Any]:
-    """As Python's numbers, which compare exactly. A complex number gives its two parts."""
+def _exact(data: bytes, dtype: DType) -> NDArray[Any]:
+    """In a type that numpy can compare. A complex number gives its two parts."""
     parts = _parts(data, dtype)
+    is_narrow = (dtype.float or dtype.part) and parts.dtype.itemsize < 4
     with np.errstate(invalid="ignore"):
-        return list((parts.astype(np.float64) if dtype.float or dtype.part else parts).tolist())
+        return parts.astype(np.float32) if is_narrow else parts
 
 
-def _same(first: Any, second: Any) -> bool:
-    if first != first:
-        return bool(second != second)
-    return bool(first == second) and math.copysign(1, first) == math.copysign(1, second)
+def _same(first: NDArray[Any], second: NDArray[Any]) -> bool:
+    """numpy compares an integer with a float by rounding it, so each is converted back too."""
+    equal = (first == second) & (second.astype(first.dtype) == first)
+    equal &= np.signbit(first) == np.signbit(second)
+    return bool(np.all(equal | (np.isnan(first) & np.isnan(second))))
 
 
 def _shown(data: bytes, dtype: DType) -> str:
     if dtype.kind == "raw":
         return f"bytes {data.hex(' ')}"
-    numbers = _numbers(data, dtype)
+    numbers = _exact(data, dtype).tolist()
     return repr(complex(*numbers) if dtype.part else numbers[0])

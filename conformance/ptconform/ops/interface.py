@@ -157,6 +157,10 @@ class Case(
             return LARGE_PATIENCE
         return BULK_PATIENCE if self.is_bulky() or self.needs_holes() else 1
 
+    def weight(self) -> int:
+        """The bytes of tensor data that the adapter handles. They earn it more time and room."""
+        return 0
+
     @abstractmethod
     def _own_features(self) -> set[str]:
         raise NotImplementedError

@@ -11,7 +11,15 @@ from pathlib import Path
 
 from ptconform.adapter import messages
 from ptconform.adapter.in_process import FunctionAdapter
-from ptconform.adapter.messages import AdapterError, Answer, Call, Message, Reply, for_each_call
+from ptconform.adapter.messages import (
+    AdapterError,
+    Allowance,
+    Answer,
+    Call,
+    Message,
+    Reply,
+    for_each_call,
+)
 from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import ROOM, Launch, Workspace
@@ -153,9 +161,12 @@ class Session:
         started = time.monotonic()
         meanwhile = ahead.prepare_one if ahead else None
 
+        def allowance() -> Allowance:
+            return Allowance(case.patience(), case.weight() >> 20)
+
         def ask(op: str, path: Path, calls: Sequence[Call]) -> Reply:
             try:
-                raw = adapter.ask(messages.request(op, path, calls), case.patience(), meanwhile)
+                raw = adapter.ask(messages.request(op, path, calls), allowance(), meanwhile)
                 reply = messages.parse_reply(raw, calls)
             except AdapterError:
                 self.health.answered_calls.update(call.call for call in calls)
@@ -169,9 +180,7 @@ class Session:
 
         def ask_once(op: str, path: Path, key: str, fields: Message) -> Answer:
             try:
-                raw = adapter.ask(
-                    {"op": op, "path": str(path), **fields}, case.patience(), meanwhile
-                )
+                raw = adapter.ask({"op": op, "path": str(path), **fields}, allowance(), meanwhile)
                 answer = messages.parse_result(raw, key)
             except AdapterError:
                 self.health.answered_calls.add(op)

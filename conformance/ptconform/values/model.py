@@ -3,19 +3,22 @@
 `elements` is the specification's formula, and shares nothing with ptref's reading of a view.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ptconform.catalog.dtypes import all_dtypes
+from ptconform.catalog.dtypes import DType, all_dtypes
 from ptconform.files.sparse import SparseFile
+from ptconform.values.noise import Noise
 from ptref import QuantizedTensor, Storage, Tensor
 from ptref.values.memory import Memory
 from ptref.values.views import contiguous_strides
 
-LONGEST = 1 << 24  # Bytes of a storage, or items of a sequence, that a script may really hold.
+LONGEST = 1 << 24  # Items of a sequence, or elements of a strided view, that a script may have.
+LARGEST_NOISE = 1 << 29
 
 
 class Blank(Memory):
@@ -51,7 +54,15 @@ class KeyOf:
 def content(memory: Memory) -> SparseFile:
     if isinstance(memory, Blank):
         return SparseFile(memory.size, tuple(sorted(memory.islands.items())))
-    return SparseFile.of(memory.peek().tobytes())
+    return SparseFile.of(_between(memory, 0, memory.size).tobytes())
+
+
+def _between(memory: Memory, start: int, end: int) -> NDArray[np.uint8]:
+    if end > memory.size:
+        raise IndexError("a view passes its storage")
+    if isinstance(memory.payload, Noise):
+        return memory.payload.between(start, end)
+    return memory.peek()[start:end]
 
 
 def packed_strides(tensor: Tensor) -> tuple[int, ...]:
@@ -77,25 +88,40 @@ def elements(tensor: Tensor | QuantizedTensor | Storage) -> bytes:
     """The logical elements, as the protocol sends them."""
     if isinstance(tensor, Storage):
         return content(tensor.memory).read(tensor.start, tensor.nbytes)
-    dtype, storage = all_dtypes()[tensor.dtype], tensor.storage
-    places = positions(tensor)
-    starts = storage.start + places // dtype.per_byte * dtype.size
-    if isinstance(storage.memory, Blank):
-        zero = bytes(dtype.size)
-        joined = b"".join(storage.memory.islands.get(at, zero) for at in starts.tolist())
-        rows = np.frombuffer(bytearray(joined), np.uint8).reshape(-1, dtype.size)
-    else:
-        rows = storage.memory.peek()[starts[:, None] + np.arange(dtype.size)]
+    dtype = all_dtypes()[tensor.dtype]
+    rows = _stored_rows(tensor, dtype)
     if dtype.per_byte > 1:
         bits = 8 // dtype.per_byte
-        rows = (rows[:, 0] >> places % dtype.per_byte * bits & (1 << bits) - 1).astype(np.uint8)
+        shifts = positions(tensor) % dtype.per_byte * bits
+        rows = (rows[:, 0] >> shifts & (1 << bits) - 1).astype(np.uint8)
     if isinstance(tensor, Tensor) and tensor.neg and dtype.kind in ("int", "uint"):
         return bytes(np.negative(rows.view(dtype.numpy)).tobytes())
     if isinstance(tensor, Tensor) and (tensor.neg or tensor.conj):
+        rows = rows.copy()
         if dtype.part:
             rows[:, dtype.unit - 1] ^= 0x80 * tensor.neg
         rows[:, -1] ^= 0x80 * (tensor.neg != tensor.conj)
     return rows.tobytes()
+
+
+def _stored_rows(tensor: Tensor | QuantizedTensor, dtype: DType) -> NDArray[np.uint8]:
+    """For each element, the bytes that hold it."""
+    memory, start, size = tensor.storage.memory, tensor.storage.start, dtype.size
+    if 0 in tensor.shape:
+        return np.zeros((0, size), np.uint8)
+    is_run = tensor.stride == contiguous_strides(tensor.shape) and dtype.per_byte == 1
+    if is_run and not isinstance(memory, Blank):  # The places would take eight bytes each.
+        first = start + tensor.offset * size
+        return _between(memory, first, first + math.prod(tensor.shape) * size).reshape(-1, size)
+    places = positions(tensor)
+    places //= dtype.per_byte
+    if isinstance(memory, Blank):
+        found = (memory.islands.get(start + at * size, bytes(size)) for at in places.tolist())
+        return np.frombuffer(b"".join(found), np.uint8).reshape(-1, size)
+    first, last = int(places.min()), int(places.max())
+    places -= first
+    span = _between(memory, start + first * size, start + (last + 1) * size)
+    return span.view(f"V{size}")[places].view(np.uint8).reshape(-1, size)
 
 
 def array_of(tensor: Tensor) -> NDArray[Any]:
@@ -103,5 +129,7 @@ def array_of(tensor: Tensor) -> NDArray[Any]:
 
 
 def swapped(data: bytes, unit: int) -> bytes:
+    if unit == 1:
+        return data
     whole = len(data) - len(data) % unit
     return np.frombuffer(data[:whole], np.uint8).reshape(-1, unit)[:, ::-1].tobytes() + data[whole:]

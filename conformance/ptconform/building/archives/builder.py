@@ -12,7 +12,15 @@ from zlib_ng import zlib_ng
 from ptconform.building.archives import deflate, filler
 from ptconform.building.archives.contents import Held, Specimen
 from ptconform.building.archives.framing import Facts, Frame, frame, plain_frame
-from ptconform.building.archives.recipe import NO_STYLE, Archive, Data, Patch, Record, Style
+from ptconform.building.archives.recipe import (
+    NO_STYLE,
+    Archive,
+    Data,
+    Holding,
+    Patch,
+    Record,
+    Style,
+)
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
 from ptref.container import layout, serialization_id
@@ -26,6 +34,8 @@ _MARK = 16  # Bytes of noise at each end of a hole and at each 2 GiB, so that re
 def bytes_of(data: Data | None, seed: bytes = b"") -> bytes:
     if data is None:
         return b""
+    if isinstance(data, Holding):
+        return data.data
     return (
         data.text.encode()
         + bytes.fromhex(data.hex)
@@ -156,7 +166,8 @@ class _Builder:
         before, after, entry = plain_frame(
             self._folder + name, crc, size, start, self._archive.alignment
         )
-        extent += before + data + after
+        for part in (before, data, after):
+            extent += part
         self._listed.append((entry, Held(name, data, size, start, start + len(before))))
         self._names.append(name)
         self._folded += serialization_id.false_crcs(data)

@@ -82,6 +82,12 @@ class Record(Style, frozen=True, kw_only=True):
     series: Count | None = None  # This many small records, numbered after the name.
 
 
+class Holding(Record, frozen=True, kw_only=True):
+    """A record whose bytes the suite has made. As hex, they would take twice the memory."""
+
+    data: bytes = b""
+
+
 NO_STYLE = Style()
 
 ClosingRecord = Literal["version", "byteorder", "id"]

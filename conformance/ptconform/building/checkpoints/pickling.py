@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ptconform.building.archives.recipe import Patch, Record
+from ptconform.building.archives.recipe import Holding, Patch, Record
 from ptconform.building.checkpoints.dialects import Dialect
 from ptconform.building.recipe import Form
 from ptconform.catalog.dtypes import all_dtypes
@@ -40,7 +40,7 @@ class Stored:
     def record(self, folder: str, form: Form) -> Record:
         data, name = content(self.storage.memory), f"{folder}{self.key}"
         if data.extents and len(data.extents[0][1]) == data.size:
-            return Record(name=name, hex=swapped(data.to_bytes(), self.unit**form.big_endian).hex())
+            return Holding(name=name, data=swapped(data.to_bytes(), self.unit**form.big_endian))
         islands = tuple(Patch(at, part.hex()) for at, part in data.extents)
         return Record(name=name, hole=data.size, islands=islands)
 

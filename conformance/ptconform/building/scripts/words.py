@@ -1,6 +1,7 @@
 """Every name that a script can use. docs/cases.md lists them."""
 
 import math
+import operator
 from collections import Counter, OrderedDict
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,8 @@ from ptconform.building.scripts.tensor_methods import CHANNELS_LAST, new, to
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import all_globals
 from ptconform.values import nn_modules
-from ptconform.values.model import LONGEST, Blank, KeyOf, Opcodes, Written, array_of
+from ptconform.values.model import LARGEST_NOISE, LONGEST, Blank, KeyOf, Opcodes, Written, array_of
+from ptconform.values.noise import Noise
 from ptref import (
     AnyTensor,
     Device,
@@ -73,6 +75,16 @@ def _zeros(*shape: int, dtype: Global = _FLOAT32, device: str = "cpu") -> AnyTen
     return Tensor(
         Storage(memory, element.storage and element.name, size), element.name, 0, shape, strides
     )
+
+
+def _noise(*shape: int, dtype: Global = _FLOAT32, seed: int = 0) -> Tensor:
+    element = all_dtypes()[dtype.name]
+    size = math.prod(shape) * element.size
+    if min(*shape, seed, 0) < 0 or size > LARGEST_NOISE or element.kind == "quantized":
+        raise ValueError(f"noise is of plain numbers, and has at most {LARGEST_NOISE} bytes")
+    memory = Memory(size, Noise(element, operator.index(seed)))
+    storage = Storage(memory, element.storage and element.name, size)
+    return Tensor(storage, element.name, 0, shape, contiguous_strides(shape))
 
 
 def _parameter(data: AnyTensor, requires_grad: bool = True) -> AnyTensor:
@@ -163,6 +175,7 @@ WORDS: dict[str, Any] = {
     "torch.tensor": _tensor,
     "torch.arange": _arange,
     "torch.zeros": _zeros,
+    "noise": _noise,
     "torch.channels_last": CHANNELS_LAST,
     "torch.Size": Size,
     "torch.device": Device.parse,

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.judging.elements import Elements
 from ptconform.quoting import brief
@@ -26,8 +28,9 @@ def likely(tensor: Any, got: Elements, others: dict[str, Any], *, big_endian: bo
     if not got.data or Elements(tensor.dtype, got.shape, right).matches(got):
         return None  # No element is wrong.
     size = math.prod(got.shape) * all_dtypes()[tensor.dtype].size
-    for result, words, rule in _mistakes(tensor, right, others, big_endian):
-        with contextlib.suppress(IndexError):  # That mistake would have read past the storage.
+    for result, words, rule in _mistakes(tensor, right, size, others, big_endian):
+        # That mistake would have read past the storage, or is too large to try.
+        with contextlib.suppress(IndexError, ValueError):
             data = result if isinstance(result, bytes) else elements(result)
             if len(data) == size and Elements(tensor.dtype, got.shape, data).matches(got):
                 return words, rule
@@ -35,7 +38,7 @@ def likely(tensor: Any, got: Elements, others: dict[str, Any], *, big_endian: bo
 
 
 def _mistakes(
-    tensor: Tensor, right: bytes, others: dict[str, Any], big_endian: bool
+    tensor: Tensor, right: bytes, size: int, others: dict[str, Any], big_endian: bool
 ) -> Iterator[Mistake]:
     dtype = all_dtypes()[tensor.dtype]
     flat, storage = contiguous_strides(tensor.shape), tensor.storage
@@ -69,10 +72,14 @@ def _mistakes(
         yield whole, "each complex number was swapped whole, not part by part", "ORDER-COMPLEX"
     else:
         yield swapped(right, dtype.unit), "the bytes were swapped, but are little-endian", None
-    if not isinstance(storage.memory, Blank):
+    if not isinstance(storage.memory, Blank) and storage.nbytes == size:
         yield elements(storage), "that is the whole storage, not the view", "VIEW-OFFSET"
     yield bytes(len(right)), "all is zero, so the data was never read", None
-    yield bytes(byte ^ 0xFF for byte in right), "a record's offset was cut to 32 bits", None
+    yield (
+        np.invert(np.frombuffer(right, np.uint8)).tobytes(),
+        "a record's offset was cut to 32 bits",
+        None,
+    )
     for name, other in list(others.items())[:100]:
         if isinstance(other, Tensor) and other is not tensor:
-            yield elements(other), f"that is the data of {brief(ascii(name), 80)}", None
+            yield other, f"that is the data of {brief(ascii(name), 80)}", None

@@ -97,6 +97,9 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
     def patience(self) -> int:
         return max(super().patience(), BULK_PATIENCE * needs.traits(self.value).is_long)
 
+    def weight(self) -> int:
+        return needs.traits(self.value).weight
+
     def describe(self) -> str:
         target = "f" if self.file_name == _USUAL_NAME else brief(repr(self.file_name), 100)
         return made_by(self.value, self.file, self.imitates, target)
