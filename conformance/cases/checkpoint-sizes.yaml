@@ -1,29 +1,195 @@
-# Real sizes. Code changes course near 4 KiB, 64 KiB, 1 MiB, 16 MiB and 64 MiB. Each length is
-# odd and just past one of those, so that it leaves a tail for every block and vector width.
+# Real sizes. Code changes course near 4 KiB, 64 KiB, 1 MiB, 16 MiB and 64 MiB. Most lengths are
+# odd and just past one of those, so that they leave a tail for every block and vector width.
 since: 0.2.0
 
+parts:
+  - &blocks A loader that reads in blocks has to read every block, and the tail, to the right place.
+  - &fast A layer of an ordinary model is this large, and the fast path for large data has to be right.
+  - &deflated {archive: {records: [{name: "*"}], each: {deflate: blocks}}}
+  - &views >-
+    x = noise(16794687);
+    {"end": x[-1087:], "sample": x[5::1021], "after": noise(5, seed=1),
+    **{f"across{n}": x[2**n - 501 : 2**n + 500] for n in range(10, 25)}}
+
 tensors:
-  - id: tensor/size/float32-past-$size-$format
+  - id: tensor/size/past-$size-$format
     for:
       format: [zip, legacy]
       row:
         - {size: 4-kib, count: 1087}
-        - {size: 64-kib, count: 17471}
+        - {size: 64-kib, count: 33857}
         - {size: 1-mib, count: 279615}
         - {size: 4-mib, count: 1066047}
     rules: [STORAGE-COUNT]
-    why: A loader that reads in blocks has to read every block, and the tail, to the right place.
+    why: *blocks
     value: '{"before": noise(3, seed=1), "w": noise($count), "after": noise(5, seed=2)}'
     file: {format: $format}
 
-  - id: tensor/size/float32-past-16-mib
+  - id: tensor/size/at-$size-$format
+    for:
+      format: [zip, legacy]
+      row:
+        - {size: 4-kib, count: 1024}
+        - {size: 64-kib, count: 16384}
+        - {size: 1-mib, count: 262144}
     rules: [STORAGE-COUNT]
-    why: A layer of an ordinary model is this large, and the fast path for large data has to be right.
-    value: '{"before": noise(3, seed=1), "w": noise(2053, 2063), "after": noise(5, seed=2)}'
+    why: A size that is a whole number of blocks has no tail, and the test for a large one can be off by one.
+    value: >-
+      {"under": noise($count - 1, seed=1), "exact": noise($count), "over": noise($count + 1, seed=2),
+      "twice": noise(2, $count, seed=3)}
+    file: {format: $format}
 
-  - id: tensor/size/views-past-64-mib
+  - id: tensor/size/small-after-large-$format
+    for: {format: [zip, legacy]}
+    rules: [STORAGE-COUNT]
+    why: A buffer that is used again has to be cut to each storage's size, to grow, and not to be shared by two results.
+    value: '{f"t{n}": noise(count, seed=n) for n, count in enumerate([70001, 3, 300007, 70001, 0, 299993, 1])}'
+    file: {format: $format}
+
+  - id: tensor/size/past-16-mib-$label
+    for:
+      - {label: float32, w: "noise(2053, 2063)", file: {}}
+      - {label: legacy, w: "noise(2053, 2063)", file: {format: legacy}}
+      - {label: float16, w: "noise(4099, 2063, dtype=torch.float16)", file: {}}
+      - {label: bfloat16, w: "noise(8456237, dtype=torch.bfloat16)", file: {}}
+      - {label: uint8, w: "noise(4099, 4127, dtype=torch.uint8)", file: {}}
+      - {label: transposed, w: "noise(2053, 2063).t()", file: {}}
+      - {label: big-endian, w: "noise(2063, 1027, dtype=torch.int64)", file: {big_endian: true}}
+      - {label: deflated, w: "noise(2053, 2063)", file: *deflated}
+    rules: [STORAGE-COUNT]
+    why: *fast
+    value: '{"before": noise(3, seed=1), "w": $w, "after": noise(5, seed=2)}'
+    file: $file
+
+  - id: tensor/size/past-16-mib-of-64-mib
+    rules: [VIEW-OFFSET]
+    why: A large part of a larger storage starts at its offset, also on the fast path.
+    value: '{"w": noise(16794687)[12559347:-1].reshape(2053, 2063)}'
+
+  - id: tensor/size/views-past-64-mib-$format
+    for: {format: [zip, legacy]}
     rules: [VIEW-OFFSET, VIEW-STRIDES]
     why: These views lie at the end of a large storage, across each of the sizes, and all over it.
+    value: *views
+    file: {format: $format}
+
+  - id: tensor/size/storages-past-64-mib
+    rules: [STORAGE-SHARED]
+    why: A cache of storages has a size. One that it has dropped is named again, and has to be read again.
     value: >-
-      x = noise(16794687);
-      {"end": x[-1087:], "sample": x[5::1021], **{f"across{n}": x[2**n - 501 : 2**n + 500] for n in range(10, 25)}}
+      held = [noise(786433, seed=n) for n in range(23)];
+      {**{f"first{n}": x[n : n + 9] for n, x in enumerate(held)}, **{f"last{n}": x[-9:] for n, x in enumerate(held)}}
+
+  - id: tensor/size/past-64-mib-$label
+    for:
+      - {label: float32, w: "noise(4099, 4127)", file: {}}
+      - {label: legacy, w: "noise(4099, 4127)", file: {format: legacy}}
+      - {label: bfloat16, w: "noise(8209, 4127, dtype=torch.bfloat16)", file: {}}
+      - {label: bool, w: "noise(67126337, dtype=torch.bool)", file: {}}
+      - {label: transposed, w: "noise(4099, 2063, dtype=torch.float64).t()", file: {}}
+      - {label: big-endian, w: "noise(4099, 4127)", file: {big_endian: true}}
+      - {label: deflated, w: "noise(4099, 4127)", file: *deflated}
+    rules: [STORAGE-COUNT]
+    why: *fast
+    value: '{"before": noise(3, seed=1), "w": $w, "after": noise(5, seed=2)}'
+    file: $file
+    large: true
+
+  - id: tensor/size/views-past-256-mib
+    rules: [VIEW-OFFSET, VIEW-STRIDES]
+    why: An embedding table is this large, and no part of it is zero.
+    value: 'x = noise(67126337); {"end": x[-1087:], "sample": x[5::4099], "after": noise(5, seed=1)}'
+    large: true
+
+  - id: tensor/size/long-dimension-$label
+    for:
+      - {label: rows, w: "noise(65539, 3)"}
+      - {label: columns, w: "noise(3, 65539)"}
+      - {label: as-stride, w: "noise(3, 65539)[:, 65537:]"}
+      - {label: as-offset, w: "noise(65539, 3)[65537:]"}
+      - {label: transposed, w: "noise(65539, 3).t()"}
+      - {label: expanded, w: "noise(1, 3).expand(65539, 3)"}
+    rules: [VIEW-STRIDES, PICKLE-INTEGERS]
+    why: A vocabulary has more than 65,535 rows, and a size, a stride or an offset does not fit in 16 bits.
+    value: '{"w": $w}'
+
+  - id: tensor/size/thousands-of-storages-$format
+    for: {format: [zip, legacy]}
+    rules: [STORAGE-KEY, PICKLE-ITEMS]
+    why: A mixture of experts has thousands of storages with long names, and so a directory and a pickle past 64 KiB.
+    value: >-
+      {f"model.layers.{n}.block_sparse_moe.experts.w1.weight": noise(1 + n % 3, seed=n) for n in range(2101)}
+    file: {format: $format}
+
+  - id: tensor/size/shared-past-65535-places
+    rules: [PICKLE-MEMO, STORAGE-SHARED]
+    why: A tied weight and a storage class come from places of the memo that do not fit in 16 bits.
+    value: >-
+      early = noise(2, seed=1); late = noise(3, dtype=torch.int64);
+      {"early": early, "words": [f"w{n}" for n in range(66000)], "late": late, "tied": late, "again": early,
+      "other": noise(2, dtype=torch.int64, seed=2)}
+
+  - id: tensor/size/beside-$label
+    for:
+      - {label: text-past-64-kib, other: '"a" * 140001'}
+      - {label: text-past-1-mib, other: '"é\n" * 400001'}
+      - {label: bytes-past-1-mib, other: 'b"\x00\xff." * 400001'}
+      - {label: many-integers, other: "[*range(-9, 140000, 7)]"}
+      - {label: many-floats, other: "[n / 7 for n in range(8001)]"}
+      - {label: long-tuple, other: "tuple(range(3001))"}
+      - {label: large-dict, other: '{f"token{n}": n for n in range(5001)}'}
+      - {label: large-array, other: "np.arange(140001)"}
+    rules: [PICKLE-ITEMS, PICKLE-TEXT]
+    why: A vocabulary, a log or a configuration makes the pickle far longer than any buffer, and tensors follow it.
+    value: '{"before": noise(3, seed=1), "other": $other, "after": noise(5, seed=2)}'
+
+  - id: tensor/size/many-in-a-$label
+    for:
+      - {label: list, value: "[noise(1, seed=n) for n in range(1003)]"}
+      - {label: tuple, value: "tuple([noise(1, seed=n) for n in range(1003)])"}
+      - {label: state-dict, value: 'OrderedDict({f"p{n}": noise(1, seed=n) for n in range(1003)})'}
+    rules: [PICKLE-ITEMS, VALUE-TREE]
+    why: Items come in batches of 1000, each of which adds to the last.
+    value: '{"all": $value}'
+
+  - id: tensor/size/many-views-of-one-storage
+    rules: [STORAGE-SHARED, VIEW-OFFSET]
+    why: A sharded optimizer keeps thousands of weights in one flat buffer.
+    value: 'x = noise(140011); {f"p{n}": x[n * 131 : n * 131 + 7] for n in range(1061)}'
+
+  - id: tensor/size/deep-nesting
+    rules: [VALUE-TREE]
+    why: A configuration within a callback within a trainer nests deeply, and no depth is a reason to drop a tensor.
+    value: >-
+      levels = [{"w": noise(2)}];
+      [levels.append({"a": [levels[-1]], "b": noise(1, seed=n)}) for n in range(1, 21)];
+      levels[-1]
+
+read_value:
+  - id: value/size/past-1-mib
+    rules: [STORAGE-COUNT, VIEW-KEEP]
+    why: *blocks
+    value: 'x = noise(521, 523); {"w": x, "row": x[519], "t": noise(131, 257, seed=1).t()}'
+
+  - id: value/size/$label
+    for:
+      - {label: long-text, other: '"é\n" * 400001'}
+      - {label: long-bytes, other: 'b"\x00\xff." * 50001'}
+      - {label: long-list, other: "[*range(-9, 21000, 7)]"}
+    rules: [VALUE-PLAIN]
+    why: A value that is longer than any buffer comes whole.
+    value: '{"other": $other, "after": noise(5)}'
+
+read_stream:
+  - id: stream/size/past-1-mib-$format
+    for: {format: [zip, legacy]}
+    rules: [STREAM-OFFSET]
+    why: A stream gives a large storage in several reads.
+    parts: [{noise: 5001}, {value: '{"w": noise(279615), "after": noise(5, seed=1)}', file: {format: $format}}]
+
+  - id: stream/size/several-past-1-mib
+    rules: [STREAM-SEVERAL]
+    why: The fast path for a large storage has to leave the stream just past it.
+    parts:
+      - {value: '{"w": noise(279615)}', file: {format: legacy}}
+      - {value: '{"w": noise(279615, seed=1)}', file: {format: legacy}}

@@ -20,7 +20,10 @@ FAMILIES = (mutants, checkpoints, modules)
 MUTANTS = [(family, mutant) for family in FAMILIES for mutant in family.MUTANTS]
 VARIANTS = [(family, variant) for family in FAMILIES for variant in family.VARIANTS]
 
-CASES = [case for case in bundled_cases().values() if not case.large]
+# The mutants' plain implementation makes an index for each byte. test_sizes.py has larger tensors.
+CASES = [
+    c for c in bundled_cases().values() if not c.large and (c.needs_holes() or c.weight() < 4 << 20)
+]
 QUICK = [case for case in CASES if not case.is_bulky()]
 # A script with a long loop costs as much as dozens of others. It comes late, or not at all.
 LOOP = re.compile(r"in range\(\d{2,}|opcodes\(.* \* \d{4}")

@@ -66,11 +66,15 @@ def put_item(owner: Any, index: Any, value: Any) -> None:
         owner[index] = value
         return
     part, size = owner[index], all_dtypes()[owner.dtype].size
-    if not isinstance(part.storage.memory, Blank) or value.dtype != part.dtype:
-        raise ValueError("only a part of a huge torch.zeros can be set, to a tensor of its dtype")
-    data = elements(tensor_methods.reshape(value, *part.shape))
-    for number, place in enumerate(positions(part).tolist()):
-        part.storage.memory.islands[place * size] = data[number * size : (number + 1) * size]
+    if value.dtype != part.dtype:
+        raise ValueError("a part of a tensor can be set only to a tensor of its dtype")
+    data, memory = elements(tensor_methods.reshape(value, *part.shape)), part.storage.memory
+    if isinstance(memory, Blank):
+        for number, place in enumerate(positions(part).tolist()):
+            memory.islands[place * size] = data[number * size : (number + 1) * size]
+    else:
+        rows = memory.fetch(0, memory.size).reshape(-1, size)
+        rows[positions(part)] = np.frombuffer(data, np.uint8).reshape(-1, size)
 
 
 def calculate(function: Callable[..., Any], tensor: Tensor, *numbers: Any) -> Tensor:

@@ -1,12 +1,17 @@
 """A case of tensors: a checkpoint, all of whose tensors a loader has to give."""
 
+import os
+import time
 from typing import Any, ClassVar
 
+import msgspec
+
+from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.judging.elements import Elements
 from ptconform.judging.tensors import matching
 from ptconform.judging.tensors.leaves import Leaf, leaves
-from ptconform.ops.bases.checkpoint_case import CheckpointCase
-from ptconform.ops.interface import Bench
+from ptconform.ops.bases.checkpoint_case import CheckpointCase, made_by
+from ptconform.ops.interface import Bench, UnusableNameError
 from ptconform.ops.schemas import Schemas
 from ptconform.schemas import values
 from ptconform.verdict import Outcome, Verdict
@@ -37,10 +42,51 @@ def _entry(leaf: Leaf, form: Elements) -> dict[str, Any]:
     return entry | ({"as": form.widened} if form.widened else {})
 
 
+class Earlier(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A file that the adapter loads first. Its answer is not judged."""
+
+    value: str
+    file: Form = AS_SAVED
+    same_path: bool = False  # Whether the case's own file then replaces it.
+
+
 class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "tensors"
 
+    after: tuple[Earlier, ...] = ()
+
+    def describe(self) -> str:
+        earlier = (
+            f"; after loading{' from the same path' * each.same_path}: "
+            + made_by(each.value, each.file)
+            for each in self.after
+        )
+        return super().describe() + "".join(earlier)
+
+    def rehearse(self) -> None:
+        super().rehearse()
+        for each in self.after:
+            self._as_case(each).prepare()
+
+    def _as_case(self, earlier: Earlier) -> "TensorsCase":
+        return msgspec.structs.replace(self, value=earlier.value, file=earlier.file, after=())
+
+    def _load_earlier(self, bench: Bench) -> None:
+        """The same process gets them, so that what it carries from file to file shows."""
+        for number, each in enumerate(self.after):
+            path = bench.path_for(("" if each.same_path else f"{number}/") + self.file_name)
+            self._as_case(each).prepare().file.write(path)
+            # A cache that goes by the time of a change is right, however coarse the clock is.
+            os.utime(path, (moment := time.time() - 60 * (len(self.after) - number), moment))
+            bench.ask_once(self.op, path, "tensors", {})
+            if each.same_path:
+                try:
+                    path.unlink()  # Writing into it could crash a loader that has it mapped.
+                except PermissionError:
+                    raise UnusableNameError("this system cannot replace an open file") from None
+
     def attempt(self, bench: Bench) -> Verdict:
+        self._load_earlier(bench)
         path = bench.place(self.file_name)
         answer = bench.ask_once(self.op, path, "tensors", {})
         big_endian = self.file.big_endian

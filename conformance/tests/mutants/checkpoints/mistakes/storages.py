@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import ClassVar
 
 from mutants.checkpoints.base.dtypes import DTYPES
 from mutants.checkpoints.base.loader import Loader
@@ -78,6 +79,24 @@ class RecordsAreIndexedByLastComponent(ListsStorages):
     def storage_entry(self, key):
         wanted = str(key).encode()
         return self.first_match(lambda name: name.rpartition(b"/")[2] == wanted)
+
+
+@mutant("STORAGE-OWN-FILE")
+class PicklesAreCachedByPath(Loader):
+    pickles: ClassVar = {}
+
+    def main_pickle(self):
+        return self.pickles.setdefault(self.path, super().main_pickle())
+
+
+@mutant("STORAGE-OWN-FILE")
+class ByteOrderOutlastsItsFile(Loader):
+    was_big = False
+
+    def read_byteorder(self):
+        if self.archive.exists(b"byteorder"):
+            type(self).was_big = super().read_byteorder()
+        return self.was_big
 
 
 @mutant("STORAGE-COUNT")
