@@ -69,7 +69,7 @@ def _index(root: Any) -> dict[str, Node]:
 
 
 def _shown(value: Any) -> str:
-    return brief(json.dumps(value, ensure_ascii=False), 100)
+    return brief(json.dumps(value, ensure_ascii=False, default=lambda _: "..."), 100)
 
 
 def _is_nan(digits: Any) -> bool:
@@ -94,6 +94,8 @@ class _Comparison:
         self._met_storages: set[int] = set()
 
     def nodes(self, expected: Node, got: Any, place: str, depth: int) -> None:
+        if expected["type"] in ("str", "int") and expected == got:  # Most nodes of a long value.
+            return
         expected, got = self._resolved(expected, 0, place), self._resolved(got, 1, place)
         if depth > _DEEPEST:
             raise protocol_error(f"the graph is nested more than {_DEEPEST} deep")
@@ -149,8 +151,13 @@ class _Comparison:
         elif got != expected:
             self._differ(place, problem, "types" if expected in _PLAINER.get(got, ()) else None)
 
+    def _parsed(self, node: Node, place: str) -> elements.Elements:
+        if self._is_copy and isinstance(node.get("hex"), bytes):  # No adapter has sent it.
+            return elements.Elements(node["dtype"], tuple(node["shape"]), node["hex"])
+        return elements.parse(node, place)
+
     def _elements(self, expected: Node, got: Node, place: str) -> None:
-        want, have = elements.parse(expected, place), elements.parse(got, place)
+        want, have = self._parsed(expected, place), self._parsed(got, place)
         if not want.matches(have):
             index, problem = elements.difference(want, have)
             self._differ(place + index, problem)

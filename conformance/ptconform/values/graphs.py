@@ -72,6 +72,8 @@ class Grapher:
         self._seen: dict[int, tuple[int, Node, Any]] = {}
 
     def node(self, value: Any) -> Node:
+        if type(value) in (str, int):  # Most parts of a long value.
+            return {"type": type(value).__name__, "value": str(value)}
         while isinstance(value, Written):
             value = value.value
         if id(value) in self._seen:
@@ -94,7 +96,7 @@ class Grapher:
         match value:
             case np.ndarray() | np.generic():
                 data = np.asarray(value, value.dtype.newbyteorder("<")).tobytes()
-                return _with_data("array", value.dtype.name, value.shape, data)
+                return self._with_data("array", value.dtype.name, value.shape, data)
             case None:
                 return {"type": "none"}
             case bool():
@@ -168,7 +170,7 @@ class Grapher:
         """A tensor within another kind, of which only the elements matter."""
         if not isinstance(value, Tensor):
             return self.node(value)
-        return _with_data("tensor", value.dtype, value.shape, self._elements(value))
+        return self._with_data("tensor", value.dtype, value.shape, self._elements(value))
 
     def _tensor(self, tensor: Any) -> Node:
         if isinstance(tensor, NestedTensor | JaggedTensor):
@@ -180,7 +182,8 @@ class Grapher:
                 place |= {f: True for f in ("conj", "neg") if self._flags and getattr(tensor, f)}
                 return self._part(tensor) | place | {"stride": list(tensor.stride)}
             case QuantizedTensor():
-                node = _with_data("quantized", tensor.dtype, tensor.shape, self._elements(tensor))
+                data = self._elements(tensor)
+                node = self._with_data("quantized", tensor.dtype, tensor.shape, data)
                 node |= {
                     name: self._part(getattr(tensor, name)) for name in ("scale", "zero_point")
                 }
@@ -202,6 +205,12 @@ class Grapher:
         }
         return {key: trait for key, trait in traits.items() if trait}
 
+    def _with_data(self, kind: str, dtype: str, shape: Iterable[int], data: bytes) -> Node:
+        return {"type": kind, "dtype": dtype, "shape": list(shape), "hex": data.hex()}
 
-def _with_data(kind: str, dtype: str, shape: Iterable[int], data: bytes) -> Node:
-    return {"type": kind, "dtype": dtype, "shape": list(shape), "hex": data.hex()}
+
+class UnsentGrapher(Grapher):
+    """For a graph that is only compared: a tensor's `hex` holds the bytes themselves."""
+
+    def _with_data(self, kind: str, dtype: str, shape: Iterable[int], data: bytes) -> Node:
+        return {"type": kind, "dtype": dtype, "shape": list(shape), "hex": data}
