@@ -9,12 +9,15 @@ import subprocess
 import sys
 import zlib
 
+import adapter as reference
 import numpy as np
 import pytest
 import yaml
 
 import ptref
 from ptconform import locations
+from ptconform.building import builder
+from ptconform.building.recipe import AS_SAVED
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.dtypes import all_dtypes
@@ -23,6 +26,9 @@ from ptconform.catalog.rules import all_rules, parse_chapter
 from ptconform.catalog.weights_only import all_globals
 from ptconform.errors import SetupError
 from ptconform.files.sparse import crc_of_zeros
+from ptconform.judging.graphs import compare
+from ptconform.values.graphs import Grapher
+from ptconform.values.model import elements
 from ptref.container import names, padding, serialization_id, versions, zip64
 from ptref.modules import declarations
 from ptref.modules.flatbuffer import schema
@@ -246,6 +252,20 @@ def test_transcripts(case, transcript, tmp_path):
         return json.loads(line, object_hook=lambda found: found | {"rejected": "rejected" in found})
 
     assert list(map(parse, output.stdout.splitlines())) == [parse(line[2:]) for line in lines[1::2]]
+
+
+@pytest.mark.parametrize(("line", "graph"), vectors("nodes"), ids=lambda text: text[:30])
+def test_node_vectors(line, graph, tmp_path):
+    builder.build(evaluate(line).value, AS_SAVED).write(path := tmp_path / "a.pt")
+    reply = reference.answer({"op": "read_value", "path": str(path)})
+    assert compare(json.loads(graph), reply["value"]) == []
+    assert json.loads(graph) == Grapher(elements).node(evaluate(line).value)
+
+
+def test_each_type_of_node_has_an_example():
+    table = CHAPTERS["protocol-values.md"].split("| Type | Keys |")[1].split("\n\n")[0]
+    types = re.findall(r"`(\w+)`", "".join(row.split("|")[1] for row in table.splitlines()[2:]))
+    assert set(types) == set(re.findall(r'"type": "(\w+)"', CHAPTERS["protocol-nodes.md"]))
 
 
 def test_every_rule_id_in_the_spec_and_the_code_exists():
