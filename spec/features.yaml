@@ -472,6 +472,17 @@
   op: write_stream
   summary: Saving through gzip, bzip2 or xz.
   calls: [compress]
+# The next two are not named save.* or write_*, so that no such claim of an older profile takes them in.
+- id: failing-stream
+  op: write_stream
+  summary: Reports that the stream has failed.
+  calls: [fail_after]
+
+- id: bulk_write
+  op: bulk_write
+  core: true
+  summary: Saving a flat dict of float32 and int64 tensors whose data comes in a file.
+  calls: [bulk_write]
 
 - id: read_module
   op: read_module

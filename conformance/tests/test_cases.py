@@ -33,7 +33,7 @@ def test_every_rule_is_cited_by_a_case_of_the_default_run():
 
 def test_every_case_cites_rules_of_its_own_role():
     for case in CASES.values():
-        role = "writer" if case.op.startswith("write") else "reader"
+        role = "writer" if "write" in case.op else "reader"
         assert {all_rules()[rule].role for rule in case.rules} == {role}, case.id
 
 
@@ -48,6 +48,7 @@ def test_every_feature_has_a_case_of_its_own_op():
         ("tensors", "read_lazily"),
         ("read_value", "read_stream"),
         ("write_value", "write_stream"),
+        ("write_value", "bulk_write"),
     }
 
 

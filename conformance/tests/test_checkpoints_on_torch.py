@@ -84,6 +84,8 @@ def contents(archive):
 def lines_that_pytorch_can_run():
     for case in CASES:
         if isinstance(case, CheckpointCase | SaveCase) and not case.needs_holes():
+            if case.id == "save/sharing/two-classes":  # PyTorch refuses to save it.
+                continue
             form = getattr(case, "file", Form())
             plain = Form(format=form.format, protocol=form.protocol)
             script = evaluate(case.value)

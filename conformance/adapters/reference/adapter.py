@@ -13,6 +13,7 @@ from typing import IO, Any
 sys.path.insert(0, os.path.dirname(__file__))  # runpy does not, as Python does for a script.
 
 import reference_modules
+import reference_saving
 from reference_replies import REFUSALS, Message, Room, answer_each, entry, graph, tensor_list
 
 import ptref
@@ -134,9 +135,14 @@ def write_value(request: Message) -> Message:
 
 
 def write_stream(request: Message) -> Message:
-    with open_stream(request, "wb") as stream:
+    with open_stream(request, "wb") as file:
+        first = request["calls"][0]
+        stream: Any = file
+        if first["call"] == "fail_after":
+            stream = reference_saving.FailingStream(file, first["length"], first["once"])
         known: dict[str, Callable[[Message], object]] = {
-            "compress": lambda call: None,
+            "compress": lambda call: None,  # These two took effect on opening.
+            "fail_after": lambda call: None,
             "write": lambda call: stream.writelines([bytes.fromhex(call["hex"])]),
             "save": lambda call: save(call, stream),
             "save_legacy": lambda call: save(call, stream, legacy=True),
@@ -151,6 +157,7 @@ OPS: dict[str, Callable[[Message], Message]] = {
     "read_lazily": read_lazily,
     "write_value": write_value,
     "write_stream": write_stream,
+    "bulk_write": reference_saving.bulk_write,
     "read_module": reference_modules.read_module,
     "write_module": reference_modules.write_module,
     "write_flatbuffer": reference_modules.write_flatbuffer,

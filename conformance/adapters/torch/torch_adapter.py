@@ -53,6 +53,7 @@ def serve() -> None:
     if not sys.argv[1:]:
         ops["write_value"] = torch_checkpoints.write_value
         ops["write_stream"] = torch_checkpoints.write_stream
+        ops["bulk_write"] = torch_checkpoints.bulk_write
         ops["tensors"] = partial(torch_modules.tensors, otherwise=loader.tensors)
         ops["read_module"] = torch_modules.read_module
         ops["write_module"] = torch_modules.write_module

@@ -9,6 +9,7 @@ import lzma
 from typing import Any, Iterator
 
 import torch
+from torch_failing import FailingStream
 from torch_graphs import Grapher, entry, is_wrapper
 from torch_replies import UnsupportedError, answer_each
 from torch_values import Valuer
@@ -94,12 +95,24 @@ def _taken_on_opening(call: dict[str, Any], name: str) -> Any:
 
 
 def save(fields: dict[str, Any], target: Any, as_zip: bool = True) -> None:
-    value = Valuer(fields["storages"]).value(fields["value"])
+    value = Valuer(map(bytes.fromhex, fields["storages"])).value(fields["value"])
     torch.save(value, target, _use_new_zipfile_serialization=as_zip)
 
 
 def write_value(request: dict[str, Any]) -> dict[str, Any]:
     save(request, request["path"])
+    return {"written": True}
+
+
+def bulk_write(request: dict[str, Any]) -> dict[str, Any]:
+    def read(place: dict[str, int]) -> bytes:
+        file.seek(place["start"])
+        return file.read(place["length"])
+
+    with open(request["data"], "rb") as file:
+        valuer = Valuer(map(read, request["storages"]))
+    value = {each["name"]: valuer.value({"type": "tensor", **each}) for each in request["tensors"]}
+    torch.save(value, request["path"])
     return {"written": True}
 
 
@@ -109,8 +122,11 @@ def write_stream(request: dict[str, Any]) -> dict[str, Any]:
             stream.write(bytes.fromhex(call["hex"]))
         elif call["call"] in ("save", "save_legacy"):
             save(call, stream, call["call"] == "save")
-        else:
+        elif call["call"] != "fail_after":
             _taken_on_opening(call, "compress")
 
-    with open_stream(request, "wb") as stream:
+    with open_stream(request, "wb") as file:
+        first = request["calls"][0]
+        fails = first["call"] == "fail_after"
+        stream = FailingStream(file, first["length"], first["once"]) if fails else file
         return answer_each(request, make)

@@ -77,7 +77,8 @@ def read_module(request: dict[str, Any]) -> dict[str, Any]:
 
 def write_module(request: dict[str, Any]) -> dict[str, Any]:
     files = dict.fromkeys(request["extra_files"], b"")
-    module, valuer = load(request["original"], files), Valuer(request["storages"])
+    module = load(request["original"], files)
+    valuer = Valuer(map(bytes.fromhex, request["storages"]))
     for change in request["changes"]:
         holder = module._c
         for name in change["name"][:-1]:

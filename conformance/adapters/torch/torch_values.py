@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 import sys
 from collections import OrderedDict
-from typing import Any
+from typing import Any, Iterable
 
 import torch
 from torch_graphs import MAPPINGS, SEQUENCES
@@ -24,15 +24,17 @@ def number(bits: str) -> Any:
     return struct.unpack(">d", bytes.fromhex(bits))[0]
 
 
-def untyped(digits: str) -> Any:
+def untyped(data: bytes) -> Any:
     if not hasattr(torch.Tensor, "untyped_storage"):
         raise UnsupportedError(f"torch {torch.__version__} has no untyped storages")
-    return torch.tensor(list(bytes.fromhex(digits)), dtype=torch.uint8).untyped_storage()
+    if not data:  # frombuffer refuses it.
+        return torch.UntypedStorage()
+    return torch.frombuffer(data, dtype=torch.uint8).clone().untyped_storage()
 
 
 class Valuer:
-    def __init__(self, storages: list[str]) -> None:
-        self._storages = [untyped(digits) for digits in storages]
+    def __init__(self, storages: Iterable[bytes]) -> None:
+        self._storages = [untyped(data) for data in storages]
         self._by_id: dict[int, Any] = {}
 
     def value(self, node: dict[str, Any]) -> Any:
@@ -77,7 +79,10 @@ class Valuer:
         )
 
     def _dense(self, node: dict[str, Any], dtype: str | None = None) -> Any:
-        storage = self._storages[node["storage"]] if "storage" in node else untyped(node["hex"])
+        if "storage" in node:
+            storage = self._storages[node["storage"]]
+        else:
+            storage = untyped(bytes.fromhex(node["hex"]))
         tensor = torch.empty(0, dtype=named(dtype or node["dtype"]))
         if "stride" in node:
             return tensor.set_(storage, node["offset"], node["shape"], node["stride"])

@@ -98,8 +98,8 @@ class Trials(contextlib.ExitStack):
 
 
 def _can_be_kept(case):
-    if getattr(case, "after", None):  # It makes several requests.
-        return False
+    if any(getattr(case, key, None) for key in ("after", "fails", "obstacle")):
+        return False  # It makes several requests, or has prepared its path.
     if case.op != "write_records":
         return case.op in _READING + _WRITING
     asks_again = case.twice or case.read_back == "itself"

@@ -24,7 +24,7 @@ _FORBIDDEN_FLAGS = (
 
 def check(written: Written, alignment: int) -> Iterator[Breach]:
     for part in written.parts:
-        found = (*_headers(part), *_zip64(part), *_padding(part, alignment), *_habits(part))
+        found = (*headers(part), *_zip64(part), *_padding(part, alignment), *_habits(part))
         for rule, detail in found:
             yield part.breach(rule, detail)
     yield from _contiguity(written)
@@ -32,7 +32,7 @@ def check(written: Written, alignment: int) -> Iterator[Breach]:
         yield Breach(rule, "end records", detail, written.directory_offset + written.directory_size)
 
 
-def _headers(part: Part) -> Iterator[Finding]:
+def headers(part: Part) -> Iterator[Finding]:
     central, local = part.central, part.local
     if part.local_name != part.full_name:
         yield "ZIP-LOCAL", f"its local header names it {quoted(part.local_name)}"

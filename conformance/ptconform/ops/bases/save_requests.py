@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ptconform.building import needs
 from ptconform.errors import RecipeError
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import content, elements
+
+_BULKY_BYTES = 1 << 14  # A request has them as hex, and twice.
 
 # A writer is also given each tensor's elements, so no view is a reason to refuse.
 _SAVING_NEEDS = {
@@ -26,6 +29,11 @@ _FOR_SAVING = {f"tensors.{n}": key for key, names in _SAVING_NEEDS.items() for n
 def fields(value: Any) -> dict[str, Any]:
     grapher = Grapher(elements)
     return {"value": grapher.node(value), "storages": storages_of(grapher)}
+
+
+def is_bulky(line: str) -> bool:
+    traits = needs.traits(line)
+    return traits.is_bulky or traits.weight > _BULKY_BYTES
 
 
 def saving_features(for_loading: Iterable[str]) -> set[str]:

@@ -11,14 +11,14 @@ from typing import IO, Any
 import ptref
 from ptconform.catalog import weights_only
 from ptconform.judging.graphs import compare
-from ptconform.judging.writer_rules import checkpoint_rules
+from ptconform.judging.writer_rules import checkpoint_rules, promises
 from ptconform.judging.writer_rules.breach import Breach
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
 from ptconform.ops.interface import Bench, Case
 from ptconform.quoting import quoted
-from ptconform.values.graphs import Grapher, as_read
+from ptconform.values.graphs import UnsentGrapher, as_read
 from ptconform.values.model import elements
-from ptconform.values.parts import all_parts, has_two_dtypes, storages
+from ptconform.values.parts import compound_parts, has_two_dtypes, storages
 from ptconform.verdict import Outcome, Verdict, worst
 from ptref.recognition import formats
 from ptref.values.meaning import UNTYPED
@@ -48,11 +48,13 @@ def judge_save(stream: io.BytesIO, value: Any, legacy: bool, case: Case, bench: 
         return Verdict(Outcome.BAD_OUTPUT, "file", detail, rule)
     try:
         loaded = ptref.load(stream, lazy=False)
-        graph = Grapher(bounded).node(loaded)
+        graph = UnsentGrapher(bounded).node(loaded)
         breaches = list(_form_breaches(data, loaded, legacy))
     except (ptref.FormatError, RecursionError, ValueError) as error:
         return Verdict(Outcome.BAD_OUTPUT, "file", f"it does not load: {error}", rule)
-    findings = compare(Grapher(elements).node(value), graph, is_copy=True)
+    findings = compare(UnsentGrapher(elements).node(value), graph, is_copy=True)
+    if _has_two_classes(compound_parts(value)):  # No file can keep these views together.
+        findings = [each for each in findings if not (each.is_shortfall and each.detail == "views")]
     held = weigh(findings, _RULE_OF_DETAIL, Outcome.BAD_OUTPUT, case, bench)
     return worst([held, *weigh_breaches(case, breaches, bench)])
 
@@ -64,17 +66,25 @@ def bounded(tensor: Any) -> bytes:
     return as_read(tensor)
 
 
+def _has_two_classes(parts: list[Any]) -> bool:
+    return has_two_dtypes(each for each in storages(parts) if each.nbytes)
+
+
 def _form_breaches(data: bytes, loaded: Any, legacy: bool) -> Iterator[Breach]:
     pickles: IO[bytes] = io.BytesIO(data)
     if not legacy:
         with ptref.ArchiveReader(pickles) as archive:
+            yield from promises.of_archive(archive)
             yield from checkpoint_rules.check(archive)
             pickles = io.BytesIO(archive.get("data.pkl"))
+        yield from promises.of_headers(data)
     for _ in range(_LEGACY_PICKLES if legacy else 1):
         opcodes, names = weights_only.survey(pickles)
         if objections := weights_only.objections(opcodes, names):
             yield Breach("SAVE-WEIGHTS-ONLY", "pickle", f"torch.load refuses {objections[0]}")
         if legacy and str(UNTYPED) in names:
             yield Breach("SAVE-LEGACY", "pickle", "PyTorch cannot load an untyped storage here")
-    if has_two_dtypes(each for each in storages(all_parts(loaded)) if each.nbytes):
+    parts = compound_parts(loaded)
+    yield from promises.of_values(parts)
+    if _has_two_classes(parts):
         yield Breach("SAVE-LOADABLE", "pickle", "one storage is named with two classes")

@@ -3,6 +3,7 @@
 import lzma
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ptconform.adapter.messages import Answer
@@ -28,6 +29,11 @@ class SavingCase(Case, frozen=True, kw_only=True):
         if answer.kind == "rejected":
             return bench.refusal(self.needs(), subject, answer.content)
         return None
+
+
+def unreported(verdict: Verdict, rule: str) -> Verdict:
+    """What is wrong with the output of a save that could not succeed, but was said to."""
+    return replace(verdict, detail=f"the save reported no error, but {verdict.detail}", rule=rule)
 
 
 def output(path: Path, codec: Codec | None = None) -> bytes | Verdict:

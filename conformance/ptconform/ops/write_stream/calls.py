@@ -12,6 +12,12 @@ class Compress(Call, frozen=True):
     codec: str
 
 
+class FailAfter(Call, frozen=True):
+    narrowed: ClassVar[Keys] = {"length": terms.WHOLE}
+    length: int
+    once: bool
+
+
 class Write(Call, frozen=True):
     narrowed: ClassVar[Keys] = {"hex": terms.HEX}
     hex: str

@@ -2,7 +2,9 @@
 
 import hashlib
 import io
-from typing import ClassVar
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar, Literal
 
 from ptconform.building import builder, needs
 from ptconform.building.archives import filler
@@ -12,15 +14,20 @@ from ptconform.building.scripts.evaluator import evaluate
 from ptconform.ops.bases import save_requests
 from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.saved_checkpoints import judge_save
-from ptconform.ops.bases.saving_case import SavingCase, output
+from ptconform.ops.bases.saving_case import SavingCase, output, unreported
 from ptconform.ops.interface import Bench, FileName, Golden, Prepared
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import first_difference
-from ptconform.schemas import values
+from ptconform.schemas import terms, values
 from ptconform.verdict import Outcome, Verdict
 from ptref.container.names import STREAM_FOLDER, folder_for
 
 _IDENTICAL = "SAVE-IDENTICAL"
+_OBSTACLES = {
+    "no-folder": "whose folder does not exist",
+    "file-as-folder": "whose folder is a file",
+    "folder-as-file": "which is a folder",
+}
 
 
 class SaveCase(SavingCase, frozen=True, kw_only=True):
@@ -29,42 +36,79 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
     value: str
     file_name: FileName = "model.pt"
     existing: Length | None = None  # The length of a file that is already at the path.
+    after: tuple[str, ...] = ()  # Values that the same process first saves to the same path.
+    obstacle: Literal["no-folder", "file-as-folder", "folder-as-file"] | None = None
+
+    def __post_init__(self) -> None:
+        if self.obstacle and (self.expect != "either" or self.after or self.existing is not None):
+            raise ValueError("obstacle: expected it beside expect: either, and no earlier file")
 
     def _own_features(self) -> set[str]:
-        return save_requests.saving_features(needs.traits(self.value).features)
+        lines = (*self.after, self.value)
+        return save_requests.saving_features(f for v in lines for f in needs.traits(v).features)
 
     def prepare(self) -> Prepared:
         return Prepared(kept=evaluate(self.value))
 
     def is_bulky(self) -> bool:
-        return needs.traits(self.value).is_bulky
+        return any(map(save_requests.is_bulky, (*self.after, self.value)))
+
+    def weight(self) -> int:
+        return needs.traits(self.value).weight
 
     def describe(self) -> str:
-        return (
-            f"the writer, in place of {made_by(self.value, AS_SAVED, target=repr(self.file_name))}"
+        lines = (
+            made_by(v, AS_SAVED, target=repr(self.file_name)) for v in (*self.after, self.value)
         )
+        obstacle = f", to a path {_OBSTACLES[self.obstacle]}" if self.obstacle else ""
+        return f"the writer, in place of {'; then '.join(lines)}{obstacle}"
 
     def _pytorchs_bytes(self, path: str) -> bytes:
         folder = folder_for(path) if path.isascii() else STREAM_FOLDER
         return builder.build(evaluate(self.value).value, AS_SAVED, folder).to_bytes()
 
-    def attempt(self, bench: Bench) -> Verdict:
-        path, value = bench.path_for(self.file_name), evaluate(self.value).value
+    def _path(self, bench: Bench) -> Path:
+        """With what the writer is to find there."""
+        path = bench.path_for(self.file_name)
         if self.existing is not None:
             path.write_bytes(filler.noise(b"existing", self.existing))
+        if self.obstacle == "folder-as-file":
+            path.mkdir()
+        elif self.obstacle:
+            path = path.parent / "output" / path.name
+        if self.obstacle == "file-as-folder":
+            path.parent.touch()
+        return path
+
+    def _save(self, line: str, path: Path, bench: Bench) -> Verdict:
+        value = evaluate(line).value
         answer = bench.ask_once(self.op, path, "written", save_requests.fields(value))
-        data = self._unless_done(answer, "save", bench) or output(path)
-        if isinstance(data, Verdict):
-            return data
-        verdict = judge_save(io.BytesIO(data), value, False, self, bench)
-        expected = self._pytorchs_bytes(str(path)) if _IDENTICAL in self.rules else data
-        if verdict.outcome is not Outcome.PASS or data == expected:
+        if undone := self._unless_done(answer, "save", bench):
+            return undone
+        if isinstance(data := output(path), Verdict):
+            return unreported(data, "SAVE-NO-PLACE") if self.obstacle else data
+        return judge_save(io.BytesIO(data), value, False, self, bench)
+
+    def attempt(self, bench: Bench) -> Verdict:
+        path, lines = self._path(bench), (*self.after, self.value)
+        for number, line in enumerate(lines, 1):
+            verdict = self._save(line, path, bench)
+            if verdict.outcome is not Outcome.PASS:
+                which = f" of save {number}" if self.after else ""
+                return replace(verdict, subject=verdict.subject + which)
+        if _IDENTICAL not in self.rules or verdict.by_refusal:
+            return verdict
+        expected, data = self._pytorchs_bytes(str(path)), path.read_bytes()
+        if data == expected:
             return verdict
         verdict = Verdict(Outcome.BAD_OUTPUT, "file", first_difference(expected, data), _IDENTICAL)
         return verdict.if_claimed(self.needs() <= bench.claims)
 
     def golden(self) -> Golden:
-        listed = {"file_name": self.file_name, **save_requests.fields(evaluate(self.value).value)}
+        *earlier, own = (save_requests.fields(evaluate(v).value) for v in (*self.after, self.value))
+        listed: dict[str, Any] = {"file_name": self.file_name, **own}
+        listed |= {"after": earlier} if earlier else {}
+        listed |= {"obstacle": self.obstacle} if self.obstacle else {}
         if _IDENTICAL in self.rules:
             written = self._pytorchs_bytes(self.file_name)
             listed["written_sha256"] = hashlib.sha256(written).hexdigest()
@@ -72,4 +116,13 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
 
     @classmethod
     def schemas(cls) -> Schemas:
-        return Schemas(request=values.GRAPH, result=WRITTEN, has_file=False, required=values.GRAPH)
+        return Schemas(
+            request=values.GRAPH,
+            result=WRITTEN,
+            has_file=False,
+            required=values.GRAPH,
+            optional={
+                "after": terms.list_of(terms.closed(values.GRAPH)),
+                "obstacle": terms.one_of(_OBSTACLES),
+            },
+        )

@@ -28,7 +28,7 @@ _GROUPS = {
     "Calls nothing that a file names": "inert",
     "Refuses damaged files": "check.*",
     "Typed values, streams and lazy reading": "read_value read_stream read_lazily",
-    "Saving checkpoints": "write_value write_stream",
+    "Saving checkpoints": "write_value write_stream bulk_write",
     "Reading and saving modules": "read_module write_module write_flatbuffer",
     "Archives of the C++ API": "read_cpp write_cpp",
     "Reading records": "read_records",

@@ -9,6 +9,7 @@ from mutants.checkpoints.mistakes import (
     formats,
     legacy,
     pickles,
+    promises,
     rebuild,
     reported,
     saving,
@@ -21,7 +22,7 @@ from mutants.checkpoints.registry import MUTANTS
 from mutants.checkpoints.variants import VARIANTS
 
 TOPICS = (
-    *(containers, dtypes, formats, legacy, pickles, rebuild),
+    *(containers, dtypes, formats, legacy, pickles, promises, rebuild),
     *(reported, saving, storages, streams, values, views),
 )
 OPS = READING_OPS + SAVING_OPS

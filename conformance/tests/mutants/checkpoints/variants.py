@@ -1,6 +1,9 @@
 """Loaders and savers that take other choices which the specification permits."""
 
+import io
 import math
+import os
+import zipfile
 from collections import Counter, OrderedDict
 
 import numpy as np
@@ -375,6 +378,36 @@ class SpellsTheCallInAnotherWay(Saver):
         storage, offset, size, strides, gradient, _, *dtype = made["arguments"]
         lists = [{"type": "list", "items": each["items"]} for each in (size, strides)]
         return made | {"arguments": (storage, offset, *lists, gradient, NONE, *dtype)}
+
+
+@variant(IDENTICAL)
+class UsesAnOrdinaryZipLibrary(Saver):
+    """It makes no promise, creates a missing folder, and names builtins as Python 3 does."""
+
+    def open(self, path):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        return super().open(path)
+
+    def emit(self, name, *arguments):
+        renamed = (b"builtins" if each == b"__builtin__" else each for each in arguments)
+        super().emit(name, *(renamed if name == "global" else arguments))
+
+    def archive(self, value, storages, file_name):
+        self.begin(storages, is_legacy=False)
+        records = self.records(self.pickled(value)) | {"version": b"3\n"}
+        with zipfile.ZipFile(output := io.BytesIO(), "w") as archive:
+            for name in sorted(records.keys() - {".format_version", ".storage_alignment"}):
+                archive.writestr(zipfile.ZipInfo(f"archive/{name}"), records[name])
+        return output.getvalue()
+
+
+@variant(op=STREAM)
+class TriesAFailedWriteAgain(Saver):
+    def call_save(self, value, storages):
+        try:
+            super().call_save(value, storages)
+        except OSError:
+            super().call_save(value, storages)
 
 
 @variant(op=STREAM)

@@ -10,7 +10,7 @@ import numpy as np
 from mutants.errors import RefusalError
 
 READING_OPS = ("tensors", "read_value", "read_stream", "read_lazily")
-SAVING_OPS = ("write_value", "write_stream")
+SAVING_OPS = ("write_value", "write_stream", "bulk_write")
 
 # Not every exception: a slip in a mutant must not pass for the mistake that it models.
 REFUSALS = (
@@ -50,9 +50,25 @@ def _save(saver, request):
         if request["op"] == "write_value":
             saver.write_value(request["value"], request["storages"])
             return {"written": True}
+        if request["op"] == "bulk_write":
+            saver.write_value(*_from_file(request))
+            return {"written": True}
         results = [result_of(saver, **call) for call in request["calls"]]
         saver.stream.close()
         return {"results": results}
+
+
+def _from_file(request):
+    def read(place):
+        file.seek(place["start"])
+        return file.read(place["length"])
+
+    with open(request["data"], "rb") as file:
+        pairs = [
+            [{"type": "str", "value": each["name"]}, {"type": "tensor", "hex": read(each), **each}]
+            for each in request["tensors"]
+        ]
+        return {"type": "dict", "pairs": pairs}, [*map(read, request["storages"])]
 
 
 def result_of(target, call, **arguments):

@@ -4,6 +4,7 @@ import io
 import os
 
 from mutants.checkpoints.base.dtypes import DTYPES, UNTYPED
+from mutants.checkpoints.base.failing import FailingStream
 from mutants.checkpoints.base.formats import CODECS
 from mutants.checkpoints.base.legacy import MAGIC, VERSION
 from mutants.checkpoints.base.model import contiguous
@@ -18,6 +19,7 @@ from mutants.checkpoints.base.pickler import (
     text,
     tuple_of,
 )
+from mutants.errors import require
 from mutants.writer import Writer
 
 HOOKS = call("collections.OrderedDict")
@@ -25,6 +27,11 @@ HOOKS = call("collections.OrderedDict")
 
 def rebuild(name, *arguments):
     return call(f"torch._utils._rebuild_{name}", *arguments)
+
+
+def as_bytes(data):
+    """The data of bulk_write has never been hex."""
+    return bytes.fromhex(data) if isinstance(data, str) else data
 
 
 class MemoryWriter(Writer):
@@ -44,8 +51,8 @@ class Saver(Pickler):
         return open(path, self.mode)
 
     def begin(self, storages, *, is_legacy):
-        self.storages, self.is_legacy = [*map(bytes.fromhex, storages)], is_legacy
-        self.keys, self.saved = {}, {}
+        self.storages, self.is_legacy = [*map(as_bytes, storages)], is_legacy
+        self.keys, self.saved, self.units = {}, {}, {}
 
     # Storages
 
@@ -79,6 +86,8 @@ class Saver(Pickler):
         return items + [NONE] * self.is_legacy
 
     def dump_id(self, node):
+        unit = node["dtype"].name if node["dtype"].storage else "uint8"
+        require(self.units.setdefault(node["label"], unit) == unit, "two dtypes on one storage")
         self.dump(tuple_of(*self.id_items(node)))
         self.emit("binpersid")
 
@@ -95,7 +104,7 @@ class Saver(Pickler):
         """The label and the data of its storage, its offset and its strides."""
         if self.keeps_view(node):
             return node["storage"], self.storages[node["storage"]], node["offset"], node["stride"]
-        return object(), bytes.fromhex(node["hex"]), 0, contiguous(node["shape"])
+        return object(), as_bytes(node["hex"]), 0, contiguous(node["shape"])
 
     def view_arguments(self, node):
         label, data, offset, strides = self.placement(node)
@@ -129,11 +138,13 @@ class Saver(Pickler):
     def dump_tensor(self, node):
         self.dump_rebuilt(node, self.dense_call(node))
 
-    def dump_sparse(self, node):
+    def sparse_data(self, node):
         size = {"type": "size", "items": [*map(integer, node["shape"])]}
+        return tuple_of(*node["indices"], node["values"], size)
+
+    def dump_sparse(self, node):
         layout = {"type": "layout", "value": node["layout"]}
-        data = tuple_of(*node["indices"], node["values"], size)
-        self.dump_rebuilt(node, rebuild("sparse_tensor", layout, data))
+        self.dump_rebuilt(node, rebuild("sparse_tensor", layout, self.sparse_data(node)))
 
     def packed(self, data, per_byte):
         groups = [data[at : at + per_byte] for at in range(0, len(data), per_byte)]
@@ -198,6 +209,9 @@ class Saver(Pickler):
 
     def call_compress(self, codec):
         self.stream = CODECS[codec](self.file, "wb")
+
+    def call_fail_after(self, length, once):
+        self.stream = FailingStream(self.file, length, once)
 
     def call_write(self, hex):
         self.stream.write(bytes.fromhex(hex))

@@ -1,0 +1,69 @@
+# What a saved file promises, and what a writer reports when its output fails.
+since: 0.2.0
+
+parts:
+  - &flat '{"w": torch.arange(1., 7.).reshape(2, 3), "n": torch.arange(7, 9)}'
+  - &larger '{"before": noise(3, seed=1), "w": noise(35001), "after": noise(5, seed=2)}'
+
+write_value:
+  - id: save/promise/$label
+    for:
+      - {label: three-storages, value: '{"a": noise(3), "b": noise(40, seed=1), "c": noise(16, seed=2)}'}
+      - {label: every-padding, value: '{f"t{n}": noise(n + 1, seed=n) for n in range(18)}'}
+      - {label: empty-between, value: '{f"t{n}": noise(n * 3 % 4 * n, seed=n) for n in range(17)}'}
+      - {label: names-out-of-order, value: '{"z": noise(3), "n": torch.tensor([1]), "a": noise(70, seed=1), "m": torch.tensor([2, 3])}'}
+      - {label: deeper-first, value: '{"a": {"b": [noise(3)]}, "c": noise(4, seed=1), "d": (noise(5, seed=2),)}'}
+    rules: [SAVE-COMPUTABLE, SAVE-ALIGNMENT, SAVE-HEADERS]
+    why: With a .format_version, the records follow each other as the pickle names them, and as PyTorch pads them.
+    value: $value
+
+  - id: save/promise/$label
+    for: [{label: long-name, name: {repeat: n, times: 61, then: .pt}}, {label: name-not-ascii, name: "\u6a21\u578b-\xe8.pt"}]
+    rules: [SAVE-COMPUTABLE, SAVE-ALIGNMENT]
+    why: The folder's name is in every header, so it counts in each offset, in bytes.
+    file_name: $name
+    value: '{f"t{n}": noise(n + 1, seed=n) for n in range(18)}'
+
+  - id: save/promise/sparse-$label
+    for:
+      - {label: out-of-order, places: "[1, 0, 1], [0, 2, 3]"}
+      - {label: columns-out-of-order, places: "[0, 1, 1], [0, 3, 2]"}
+      - {label: with-a-repeat, places: "[0, 1, 1], [0, 2, 2]"}
+      - {label: in-order, places: "[0, 1, 1], [3, 0, 2]"}
+    rules: [SAVE-COALESCED, SAVE-VALUE]
+    why: Only places that ascend, with no repeat, may be marked coalesced.
+    value: '{"s": torch.sparse_coo_tensor(torch.tensor([$places]), torch.arange(1., 4.), (2, 4))}'
+
+  - id: save/failure/$obstacle
+    for: {obstacle: [no-folder, file-as-folder, folder-as-file]}
+    rules: [SAVE-NO-PLACE]
+    why: A save that says it is done has left a file at the path.
+    twin: save/basic/flat-dict
+    expect: either
+    obstacle: $obstacle
+    value: *flat
+
+write_stream:
+  - id: save/failure/room-enough
+    rules: [STREAM-FAILURE]
+    why: A stream that does not fail takes a whole save.
+    fails: {after: 1000000}
+    parts: [{value: *flat}]
+
+  - id: save/failure/$format-$label
+    for:
+      format: [zip, legacy]
+      row:
+        - {label: at-once, after: 0, once: false, value: *flat}
+        - {label: in-the-pickle, after: 200, once: false, value: *flat}
+        - {label: in-a-storage, after: 70000, once: false, value: *larger}
+        - {label: at-the-last-byte, after: -1, once: false, value: *flat}
+        - {label: once-in-the-pickle, after: 200, once: true, value: *larger}
+        - {label: once-in-a-storage, after: 70000, once: true, value: *larger}
+        - {label: once-near-the-end, after: -120, once: true, value: *larger}
+    rules: [STREAM-FAILURE]
+    why: Each write can fail, also the last, and one that is followed by others which succeed.
+    twin: save/failure/room-enough
+    expect: either
+    fails: {after: $after, once: $once}
+    parts: [{value: $value, file: {format: $format}}]

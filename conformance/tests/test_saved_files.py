@@ -1,0 +1,145 @@
+"""Writers get real sizes in requests that they can take, and PyTorch agrees with the verdicts."""
+
+import io
+import json
+import re
+import zipfile
+
+import adapter as reference
+import pytest
+
+from mutants import checkpoints
+from mutants.checkpoints.base.saver import Saver
+from mutants.checkpoints.registry import answer_with
+from ptconform import locations
+from ptconform.adapter import profile
+from ptconform.cases.loader import bundled_cases, select
+from ptconform.run.runner import Settings, open_session
+from ptconform.verdict import Outcome
+
+CASES = bundled_cases()
+KIB, MIB = 1 << 10, 1 << 20
+WRITERS = {each.name: each.answer for each in (*checkpoints.MUTANTS, *checkpoints.VARIANTS)}
+WRITERS["ptref"] = reference.answer
+
+
+def attempts(answer, *globs):
+    with open_session(profile.from_function(answer), Settings()) as session:
+        return [session.attempt(case) for case in select(CASES, globs)]
+
+
+@pytest.mark.parametrize(
+    ("size", "case"),
+    [
+        (4 * KIB, "size/float32-past-4-kib"),
+        (64 * KIB, "size/float32-past-64-kib"),
+        (MIB, "size/float32-past-1-mib"),
+        (4 * MIB, "bulk/float32-past-4-mib"),
+        (16 * MIB, "bulk/float32-past-16-mib"),
+        (64 * MIB, "bulk/float32-past-64-mib"),
+    ],
+)
+def test_a_writer_that_gives_zeros_past_a_size_fails(size, case):
+    class ZerosPast(Saver):
+        def put_record(self, writer, name, data):
+            super().put_record(writer, name, data[:size].ljust(len(data), b"\0"))
+
+    (result,) = attempts(answer_with(ZerosPast), f"save/{case}")
+    assert result.outcome is Outcome.BAD_OUTPUT
+    assert "got 0.0" in result.verdict.detail
+
+
+def test_a_request_has_at_most_8_mib_and_only_the_nodes_that_the_protocol_lists():
+    text = (locations.SPEC / "protocol-values.md").read_text("utf-8")
+    table = text.split("<!-- vectors: requests -->\n")[1].split("\n\n")[0]
+    rows = [re.findall(r"`([\w.-]+)`", "".join(r.split("|")[:3])) for r in table.splitlines()[2:]]
+    for case in CASES.values():
+        if case.op in ("write_value", "write_stream"):
+            request = json.dumps(case.golden().expectation)
+            assert len(request) < 8 * MIB - 4 * KIB, case.id
+            features = case.needs() | {"write_value"}
+            listed = {node for feature, *nodes in rows if feature in features for node in nodes}
+            assert set(re.findall(r'"type": "(\w+)"', request)) <= listed, case.id
+
+
+class Unseekable(io.BytesIO):
+    def seek(self, *_):
+        raise OSError
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+@pytest.mark.parametrize("zip64", [False, True])
+@pytest.mark.parametrize("stream", [io.BytesIO, Unseekable])
+def test_a_zip_library_breaks_no_promise_unless_it_makes_one(stream, zip64, method):
+    class Zips(Saver):
+        def archive(self, value, storages, file_name):
+            self.begin(storages, is_legacy=False)
+            records = self.records(self.pickled(value)) | {"version": b"3\n"}
+            with zipfile.ZipFile(output := stream(), "w", method) as archive:
+                for name in [name for name in records if name not in left_out]:
+                    with archive.open(f"archive/{name}", "w", force_zip64=zip64) as record:
+                        record.write(records[name])
+            return output.getvalue()
+
+    left_out = (".format_version", ".storage_alignment")
+    assert attempts(answer_with(Zips), "save/basic/empty-tensors")[0].outcome is Outcome.PASS
+    left_out = (".storage_alignment",)
+    (result,) = attempts(answer_with(Zips), "save/promise/every-padding")
+    assert (result.outcome, result.verdict.rule) == (Outcome.BAD_OUTPUT, "SAVE-COMPUTABLE")
+
+
+@pytest.fixture
+def maps_rightly():
+    """Whether PyTorch gives the same from computed offsets as from the headers."""
+    import torch
+    from torch.utils.serialization import config
+
+    def saved_again(path, **options):
+        torch.save(torch.load(path, weights_only=False, **options), output := io.BytesIO())
+        return output.getvalue()
+
+    def check(path):
+        with config.patch({"load.calculate_storage_offsets": True}):
+            try:
+                mapped = saved_again(path, mmap=True)
+            except (AssertionError, RuntimeError):
+                return False
+        return mapped == saved_again(path)
+
+    return check
+
+
+def confirmed(writer, maps_rightly, *globs):
+    """For each case, whether the suite passes the file, and whether PyTorch maps it rightly."""
+    mapped = []
+
+    def answer(request):
+        reply = WRITERS[writer](request)
+        mapped.append(maps_rightly(request["path"]))
+        return reply
+
+    results = attempts(answer, *globs)
+    passed = (result.outcome in (Outcome.PASS, Outcome.WARNING) for result in results)
+    return {r.case.id: pair for r, *pair in zip(results, passed, mapped, strict=True)}
+
+
+LAYOUTS = ("save/promise/[tend]*", "save/promise/long-name", "save/size/every-length-*")
+
+
+@pytest.mark.torch
+@pytest.mark.parametrize("writer", ["ptref", "ArrangesItsOwnArchive", "UsesAnOrdinaryZipLibrary"])
+def test_pytorch_computes_the_offsets_of_a_file_that_passes(writer, maps_rightly):
+    others = ("save/sharing/*", "save/size/float32-past-*", "save/bulk/float32-past-16-mib")
+    chosen = [c.id for c in select(CASES, others) if c.expect == "accept" and writer == "ptref"]
+    found = confirmed(writer, maps_rightly, *LAYOUTS, *chosen)
+    assert {case for case, pair in found.items() if pair != [True, True]} == set()
+
+
+@pytest.mark.torch
+@pytest.mark.parametrize(
+    "writer", [each.name for each in checkpoints.MUTANTS if each.rule == "SAVE-COMPUTABLE"]
+)
+def test_a_promise_is_broken_just_where_pytorch_goes_wrong(writer, maps_rightly):
+    found = confirmed(writer, maps_rightly, *LAYOUTS)
+    assert {case for case, (passed, mapped) in found.items() if passed != mapped} == set()
+    assert [False, False] in found.values()
