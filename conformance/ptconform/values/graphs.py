@@ -200,7 +200,7 @@ class Grapher:
         traits = {
             "requires_grad": tensor.requires_grad,
             "parameter": tensor.is_parameter,
-            "class": tensor.subclass and not is_jagged and str(tensor.subclass),
+            "class": isinstance(tensor.subclass, Global) and not is_jagged and str(tensor.subclass),
             "attributes": tensor.has_attributes and not is_jagged and self.node(tensor.attributes),
         }
         return {key: trait for key, trait in traits.items() if trait}

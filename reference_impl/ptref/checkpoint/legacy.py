@@ -12,7 +12,7 @@ from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.errors import FormatError
 from ptref.limits import Limits
 from ptref.pickles import reader as pickles
-from ptref.pickles.inert import Global
+from ptref.pickles.inert import Global, Object
 from ptref.pickles.opcodes import U64
 from ptref.pickles.writer import Pickler
 from ptref.sink import open_sink
@@ -91,7 +91,7 @@ class _LegacyValues(Values):
     def persistent(self, identifier: Any) -> Any:
         self.budget.spend_on(identifier, 1)
         match identifier:
-            case "module", Global() as cls, _, _:  # The rest is its source (LEGACY-MODULE).
+            case "module", (Global() | Object()) as cls, _, _:  # With its source (LEGACY-MODULE).
                 return cls
             case "storage", cls, key, str(device), int(count), view if is_key(key):
                 storage = self._root(key, storage_dtype(cls), device, count)

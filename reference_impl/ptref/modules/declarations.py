@@ -12,14 +12,16 @@ from ptref.modules.model import OpaqueObject, ScriptObject
 CUSTOM_PREFIX = "__torch__.torch.classes."  # These are C++ classes, which no code declares.
 
 _MEMORY_PER_LINE = 256
-_STRING = r""" "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' """
+_STRING = r""" "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' """
 _NAME = r"[^\W\d]\w*+"
 _CLASS = re.compile(rf"class\s++({_NAME})\s*+(?:\(\s*+([\w.]*+)\s*+\))?\s*+:\s*+(?:\#.*)?")
 _ROLES = re.compile(
     rf"__(parameters|buffers)__ \s*+=\s*+ \[ ((?: {_STRING} | [\s,] )*+) \] \s*+(?:\#.*)?", re.X
 )
+# A list goes on to its closing bracket, whatever the indent of its further lines.
 _WRAPPED = re.compile(
-    r"(?m)^[ \t]++__(?:parameters|buffers)__ *+= *+\[(?:[^\n]*+\n(?=[ \t]++[]\"']))++"
+    rf"^[ \t]++__(?:parameters|buffers)__ [ \t]*+=[ \t]*+ \[ (?: {_STRING} | [\s,] )*+ \]",
+    re.X | re.M,
 )
 _QUOTED = re.compile(rf"__annotations__ \[ \s*+({_STRING})\s*+ \] \s*+=\s*+ ([^#]++).*", re.X)
 _ANNOTATED = re.compile(rf"({_NAME})\s*+:\s*+([^=#]++)(=?).*")

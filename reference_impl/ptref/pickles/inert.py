@@ -60,6 +60,10 @@ class Object:
         """The dotted name of its class or function; empty if a call gave that too."""
         return str(self.callable) if isinstance(self.callable, Global) else ""
 
+    def __str__(self) -> str:
+        """Without its parts, which can be of any size."""
+        return f"{self.name or '...'}(...)"
+
 
 class PersistentId(NamedTuple):
     """To a writer: a reference to something that is kept outside the pickle."""

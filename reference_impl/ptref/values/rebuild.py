@@ -107,7 +107,7 @@ class Rebuilder:
 
     def from_type(self, args: Arguments) -> AnyTensor | None:
         match args:
-            case Global() as inner, Global() as cls, tuple(inner_args), state:
+            case Global() as inner, (Global() | Object()) as cls, tuple(inner_args), state:
                 # Only a subclass of a subclass would nest, and nothing bounds that recursion.
                 if _CALLS.get(str(inner), Rebuilder.from_type) is not Rebuilder.from_type:
                     tensor = self.call(str(inner), inner_args)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ptref.errors import FormatError, UnreadTensorError
-from ptref.pickles.inert import Global
+from ptref.pickles.inert import Global, Object
 from ptref.values import dtypes, views
 from ptref.values.memory import Memory
 from ptref.values.storage import Storage
@@ -22,7 +22,7 @@ class AnyTensor:
 
     requires_grad: bool = False
     is_parameter: bool = False
-    subclass: Global | None = None  # Of torch.Tensor. It is only a name.
+    subclass: Global | Object | None = None  # Of torch.Tensor: its name, or the call that makes it.
     attributes: Any = None  # Those that Python code gave it, usually as a dict.
 
     @property
