@@ -2,6 +2,7 @@
 #   core:   claimed along with the op, unless a profile disclaims it
 #   calls:  the protocol's calls that the feature covers
 #   format: the format whose every file needs the feature
+#   opt_in: its cases are sent only under a claim that names it; no glob claims it
 #   rules:  rules that bind only an implementation that claims the feature
 
 - id: tensors
@@ -47,6 +48,38 @@
 - id: tensors.storages
   op: tensors
   summary: Storages on their own.
+
+- id: tensors.extra-state
+  op: tensors
+  summary: A state dict that has values other than tensors, such as a module's extra state.
+- id: tensors.tensor-keys
+  op: tensors
+  summary: Tensors as the keys of a dict, as in the state of a pickled optimizer.
+- id: tensors.non-persistent
+  op: tensors
+  summary: A pickled module with buffers that are not persistent.
+- id: tensors.uninitialized
+  op: tensors
+  summary: The parameters and buffers of a lazy module that has not run yet.
+- id: tensors.object-states
+  op: tensors
+  summary: Objects whose state is neither a dict nor the pair that slots give.
+- id: tensors.made-classes
+  op: tensors
+  summary: Classes and functions that are the result of a call, as dill and cloudpickle write them.
+- id: tensors.bound-methods
+  op: tensors
+  summary: Methods of objects as values, such as a module's hooks.
+- id: tensors.derived
+  op: tensors
+  summary: Instances of subclasses of dict, list, tuple and str, such as named tuples and torch.__version__.
+- id: tensors.numpy-objects
+  op: tensors
+  summary: numpy's arrays and scalars of text, of objects and of anything else but numbers.
+- id: tensors.cycles
+  op: tensors
+  summary: Objects and containers that refer back to what holds them.
+  opt_in: true
 
 - id: tensors.views
   op: tensors

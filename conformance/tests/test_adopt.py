@@ -36,6 +36,8 @@ def entry(name, t):
 for line in sys.stdin:
     request = json.loads(line)
     reply = {"unsupported": "no"}
+    if "dies of cycles" in faults and b"self" in open(request["path"], "rb").read():
+        sys.exit(open("deaths", "a").write("x"))
     if request["op"] == "tensors" and "does nothing" not in faults:
         try:
             reply = {"tensors": [entry(*each) for each in ptref.tensors(ptref.load(request["path"]))]}
@@ -47,7 +49,8 @@ for line in sys.stdin:
 """  # noqa: E501
 PROFILE = "# Mine.\ncommand: ['{python}', adapter.py]  # Mine too.\n"
 KNOWN = Path("known-failures.yaml")
-CORE = "tensor/basic/one-tensor"
+ALL_CASES = bundled_cases()
+CORE, CYCLE = "tensor/basic/one-tensor", "tensor/cycle/dict-in-itself"
 INT8, INT16, HALF = (f"tensor/dtype/{name}" for name in ("int8", "int16", "float16"))
 
 
@@ -91,6 +94,24 @@ def test_green_on_day_one_and_only_tighter_afterwards(suite):
     assert adopt(["refuses int16"], "--accept-regressions")[0] == 0
     assert claimed() == {"tensors", "int8", "int16", "float16"}
     assert recorded() == {INT16: ("false-reject",)}
+
+
+def test_cycles_wait_for_a_claim_that_no_glob_makes(suite):
+    suite[CYCLE] = ALL_CASES[CYCLE]
+    Path("faults.json").write_text('["dies of cycles"]')
+    assert command("run", "p.yaml", "--claim", "tensors.*")[0] == 0
+    assert not Path("deaths").exists()
+    assert command("run", "p.yaml", "--claim", "tensors.cycles")[0] == 1
+    assert "name it in full" in command("run", "p.yaml", "--claim", "tensors.cyc*")[1]
+
+
+def test_cycles_are_tried_and_claimed_only_if_they_work(suite):
+    suite[CYCLE] = ALL_CASES[CYCLE]
+    suite["tensor/cycle/again"] = msgspec.structs.replace(suite[CYCLE], id="tensor/cycle/again")
+    assert adopt(["dies of cycles"])[0] == 0
+    assert ("tensors.cycles" in claimed(), Path("deaths").read_text()) == (False, "x")
+    assert adopt([])[0] == 0
+    assert ("tensors.cycles" in claimed(), recorded()) == (True, {})
 
 
 def test_failures_in_newer_cases_are_no_regressions(suite):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import warnings
 import zipfile
+from functools import cache
 
 import msgspec
 import numpy as np
@@ -38,15 +39,13 @@ def torch():
         yield torch
 
 
-def noise_on_torch(*shape, dtype=None, seed=0):
-    """As spec/golden-files.md defines it."""
-    text = (locations.SPEC / "golden-files.md").read_text("utf-8")
+@cache
+def words_of_the_chapter():
+    """The suite's own words, as spec/golden-files.md defines them on PyTorch."""
     scope = {}
-    exec(
-        next(part for part in text.split("```") if "def noise" in part).removeprefix("python"),
-        scope,
-    )
-    return scope["noise"](*shape, dtype=dtype or scope["torch"].float32, seed=seed)
+    for part in (locations.SPEC / "golden-files.md").read_text("utf-8").split("```python")[1:]:
+        exec(part.partition("```")[0], scope)
+    return {name: scope[name] for name in ("noise", "module_of")}
 
 
 def saved_by(torch, script, form):
@@ -54,7 +53,7 @@ def saved_by(torch, script, form):
 
     scope = {"torch": torch, "nn": torch.nn, "np": np, "argparse": argparse, "TwoTensor": TwoTensor}
     scope |= {name: getattr(collections, name) for name in collections.__all__}
-    scope |= {"f": io.BytesIO(), "noise": noise_on_torch}
+    scope |= {"f": io.BytesIO(), **words_of_the_chapter()}
     exec(saving_line(script, form), scope)
     return scope["f"].getvalue()
 

@@ -26,7 +26,7 @@ CASES = [
 ]
 QUICK = [case for case in CASES if not case.is_bulky()]
 # A script with a long loop costs as much as dozens of others. It comes late, or not at all.
-LOOP = re.compile(r"in range\(\d{2,}|opcodes\(.* \* \d{4}")
+LOOP = re.compile(r"in range\(\d{2,}|opcodes\(.* \* \d{4}|module_of\(.* for ")
 LONG = [case for case in QUICK if LOOP.search(getattr(case, "value", ""))]
 SHORT = [case for case in QUICK if not LOOP.search(getattr(case, "value", ""))]
 # These take seconds. Tables end in their largest row, which is the likeliest to catch a mutant.

@@ -104,7 +104,6 @@ def test_a_faulty_case_file_is_status_2(ptconform, tmp_path, old, new, message):
         ("{1: torch.arange(3)", "cannot be made"),
         ("torch.arange(6).reshape(2, 3.)", "cannot be built: 'float'"),
         ("[np.int16, torch.arange(2)]", "no file can hold|cannot be built"),
-        ("x = [torch.arange(2)]; x.append(x); x", "no cycle"),
         ("torch.arange(10**10)", "limit"),
     ],
 )

@@ -1,4 +1,4 @@
 name: reference
 command: ["{python}", adapter.py]
-claims: ["*"]
+claims: ["*", tensors.cycles]
 jobs: 2

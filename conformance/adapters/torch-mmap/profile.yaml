@@ -4,7 +4,7 @@ prepare: ["{python}", ../torch/torch_adapter.py, --check]
 command: ["{python}", ../torch/torch_adapter.py, --mmap]
 known_failures: known-failures.yaml
 timeout: 30 # The first jagged tensor makes PyTorch import sympy, which takes seconds.
-claims: ["tensors*", "value.*", lazy.view]
+claims: ["tensors*", tensors.cycles, "value.*", lazy.view]
 optional: # Release 2.16 has no TorchScript, which torch.load leaves to torch.jit.
   check: ["{python}", ../torch/torch_adapter.py, --check-jit]
   features: ["tensors.script*", tensors.lite, tensors.lowered, tensors.early-lite]

@@ -4,7 +4,7 @@ prepare: ["{python}", ../torch/torch_adapter.py, --check]
 command: ["{python}", ../torch/torch_adapter.py, --weights-only]
 known_failures: known-failures.yaml
 timeout: 30 # The first jagged tensor makes PyTorch import sympy, which takes seconds.
-claims: ["tensors*", "value.*", "stream.*"]
+claims: ["tensors*", tensors.cycles, "value.*", "stream.*"]
 releases:
   - name: "2.16"
     check: ["{python}", ../torch/torch_adapter.py, --since, "2.16"]
@@ -26,6 +26,13 @@ disclaims:
   - tensors.numpy
   - tensors.objects
   - tensors.modules
+  - tensors.non-persistent
+  - tensors.uninitialized
+  - tensors.object-states
+  - tensors.made-classes
+  - tensors.bound-methods
+  - tensors.derived
+  - tensors.numpy-objects
   - tensors.subclasses
   - tensors.wrappers
   - tensors.old-classes

@@ -15,9 +15,15 @@ from torch_replies import UnsupportedError, answer_each
 from torch_values import Valuer
 
 OPENERS: dict[str | None, Any] = {None: open, "gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+UNINITIALIZED = ("UninitializedParameter", "UninitializedBuffer")  # These have no elements.
 
 
-def walk(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+def walk(
+    value: Any, path: tuple[str, ...] = (), within: tuple[int, ...] = ()
+) -> Iterator[tuple[str, Any]]:
+    """`within` has the ids of the containers that the path is in, and so does not enter again."""
+    if id(value) in within or type(value).__name__ in UNINITIALIZED:
+        return
     if isinstance(value, torch.Tensor):
         if not (is_wrapper(value) or value.is_quantized or getattr(value, "is_nested", False)):
             yield ".".join(path), value
@@ -25,7 +31,7 @@ def walk(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
         yield from walk(value.state_dict(), path)
     elif isinstance(value, (dict, list, tuple)):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from walk(item, (*path, str(key)))
+            yield from walk(item, (*path, str(key)), (*within, id(value)))
 
 
 def tensor_list(value: Any) -> list[dict[str, Any]]:

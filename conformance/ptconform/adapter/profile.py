@@ -124,7 +124,7 @@ class Target:
             [each] if isinstance(each, str) else each for each in (claims, disclaims)
         )
         try:
-            more = {name for pattern in claims for name in features.matching(pattern)}
+            more = {name for pattern in claims for name in features.claimable(pattern)}
             less = {name for pattern in disclaims for name in features.disclaimable(pattern)}
         except ValueError as error:
             raise SetupError(str(error)) from None
@@ -188,7 +188,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         return Release(
             stated.name,
             None if stated.check is None else launch(stated.check, *at, "check"),
-            _features(document, stated.claims, features.matching, *at, "claims"),
+            _features(document, stated.claims, features.claimable, *at, "claims"),
             _features(document, stated.disclaims, features.disclaimable, *at, "disclaims"),
         )
 
@@ -199,7 +199,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         name=profile.name or path.stem,
         launch=launch(profile.command, "command"),
         prepare=None if profile.prepare is None else launch(profile.prepare, "prepare"),
-        claims=_features(document, profile.claims or [], features.matching, "claims"),
+        claims=_features(document, profile.claims or [], features.claimable, "claims"),
         disclaims=_features(document, profile.disclaims, features.disclaimable, "disclaims"),
         check=None if optional is None else launch(optional.check, "optional"),
         optional=_features(

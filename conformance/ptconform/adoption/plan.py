@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from ptconform.adapter.profile import Target
-from ptconform.adoption import baseline, claims, exclusions
+from ptconform.adoption import baseline, claims, exclusions, opt_in
 from ptconform.adoption.baseline import Baseline, NotAdoptedError
 from ptconform.adoption.exclusions import Exclusion
 from ptconform.ops.interface import Case
@@ -68,7 +68,8 @@ def make(
         raise NotAdoptedError(_REGRESSED, Gate(worse, first.claims, [], True, strict))
 
     held = first.claims | choices.claims
-    proposal = claims.proposed(first.results, held, target.disclaims)
+    shown = [*first.results, *opt_in.tried(target, choices.settings, cases, held)]
+    proposal = claims.proposed(shown, held, target.disclaims)
     with open_session(replace(target, claims=proposal, prepare=None), choices.settings) as session:
         settled = baseline.settle(
             first,

@@ -19,6 +19,7 @@ class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     op: str
     summary: str
     core: bool = False
+    opt_in: bool = False  # Its cases could hang an adapter that does not expect them.
     calls: tuple[str, ...] = ()
     format: str | None = None  # Every file of this format needs the feature.
     rules: tuple[str, ...] = ()  # These bind only an implementation that claims the feature.
@@ -32,6 +33,11 @@ class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def all_features() -> dict[str, Feature]:
     listed = yaml_document.read_bundled(locations.SPEC / "features.yaml").decode(list[Feature])
     return {feature.id: feature for feature in listed}
+
+
+@cache
+def opt_in_features() -> frozenset[str]:
+    return frozenset(feature.id for feature in all_features().values() if feature.opt_in)
 
 
 @cache
@@ -63,6 +69,14 @@ def matching(pattern: str) -> set[str]:
         hint = suggestion(pattern, all_features())
         raise ValueError(f"expected a feature from `ptconform list features`, got {pattern}{hint}")
     return found
+
+
+def claimable(pattern: str) -> set[str]:
+    """A glob may be older than an opt-in feature, so only the feature's own id claims it."""
+    found = matching(pattern)
+    if claimed := found - (opt_in_features() - {pattern}):
+        return claimed
+    raise ValueError(f"no glob claims {min(found)}; name it in full")
 
 
 def disclaimable(pattern: str) -> set[str]:

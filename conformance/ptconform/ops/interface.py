@@ -13,7 +13,7 @@ import msgspec
 
 from ptconform import __version__
 from ptconform.adapter.messages import Answer, Call, Message, Reply
-from ptconform.catalog.features import feature_of_rule
+from ptconform.catalog.features import feature_of_rule, opt_in_features
 from ptconform.files.sparse import SparseFile
 from ptconform.ops.schemas import Schemas
 from ptconform.verdict import Outcome, Verdict
@@ -150,6 +150,10 @@ class Case(
 
     def waits_for_large(self, claims: frozenset[str]) -> bool:
         return self.large
+
+    def awaited_claims(self, claims: frozenset[str]) -> frozenset[str]:
+        """The opt-in features that it needs, and that are not claimed. With any, it is not sent."""
+        return (self.needs() & opt_in_features()) - claims
 
     def patience(self) -> int:
         """How many time-outs a reply may take."""

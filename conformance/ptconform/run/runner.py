@@ -144,6 +144,8 @@ class Session:
 
     def _reason_to_skip(self, case: Case) -> str | None:
         try:
+            if awaited := case.awaited_claims(self._assumed_claims):
+                return f"needs a claim to {min(awaited)}"
             if case.waits_for_large(self._assumed_claims) and not self._settings.large:
                 return "needs --large" + ("" if case.large else ", or a claim to tensors.zip64")
             if case.needs_holes() and not self._workspace.has_holes:

@@ -46,6 +46,7 @@ def children(value: Any) -> Iterable[Any]:
                 value.items,
                 value.pairs,
                 *filter(None, [value.kwargs]),
+                *[value.callable] * isinstance(value.callable, Object),
             ]
         case Module():
             return [value.root, value.constants, *(each.constants for each in value.functions)]
@@ -84,6 +85,23 @@ def compound_parts(value: Any) -> list[Any]:
 def _compound_children(part: Any) -> Iterable[Any]:
     held = children(part)
     return () if PLAIN.issuperset(map(type, held)) else [c for c in held if type(c) not in PLAIN]
+
+
+def has_cycle(value: Any) -> bool:
+    # The parts are kept, so that no other can come to have the id of one.
+    left: dict[int, Any] = {}
+    path = {id(value): (value, iter(_compound_children(value)))}
+    while path:
+        part, rest = next(reversed(path.values()))
+        for child in rest:
+            if id(child) in path:
+                return True
+            if id(child) not in left and (held := _compound_children(child)):
+                path[id(child)] = (child, iter(held))
+                break
+        else:
+            left[path.popitem()[0]] = part
+    return False
 
 
 def storages(parts: Iterable[Any]) -> list[Storage]:

@@ -4,13 +4,11 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
-
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import admits
-from ptconform.values import nn_modules
+from ptconform.values import library_needs
 from ptconform.values.model import packed_strides
-from ptconform.values.parts import all_parts, children
+from ptconform.values.parts import all_parts, children, has_cycle
 from ptref import (
     AnyTensor,
     Device,
@@ -20,7 +18,6 @@ from ptref import (
     MetaTensor,
     Module,
     NestedTensor,
-    Object,
     OpaqueObject,
     QuantizedTensor,
     ScriptDict,
@@ -35,7 +32,7 @@ from ptref import (
 from ptref.values.views import contiguous_strides, extent
 
 _USUAL_RANK = 5
-_OF_PYTHON = {"roots", "nesting", "keys", "values", "python-values", "torch-values"}
+_OF_PYTHON = {"roots", "nesting", "keys", "tensor-keys", "values", "python-values", "torch-values"}
 _FEATURE_OF_TYPE: dict[type, str] = {
     **dict.fromkeys((type(None), bool, int, float, str), "values"),
     **dict.fromkeys((bytes, bytearray, complex, set, Counter), "python-values"),
@@ -43,7 +40,6 @@ _FEATURE_OF_TYPE: dict[type, str] = {
     **dict.fromkeys((list, tuple, dict), "nesting"),
     frozenset: "unrestricted",
     OrderedDict: "state-dict",
-    Object: "objects",
     Storage: "storages",
     SparseTensor: "sparse",
     QuantizedTensor: "quantized",
@@ -71,8 +67,11 @@ def of(root: Any) -> set[str]:
     if keys:
         within = (part for part in all_parts(keys) if part is not keys)
         found |= {"keys", *(name for part in within for name in _part_features(part))} - {"values"}
+        found |= {"tensor-keys" for part in all_parts(keys) if isinstance(part, AnyTensor)}
     if isinstance(root, Module):
         found = (found - _OF_PYTHON) | _of_module(root)
+    elif has_cycle(root):
+        found.add("cycles")
     return {name if name.startswith("tensors") else f"tensors.{name}" for name in found}
 
 
@@ -85,10 +84,9 @@ def _values_in(part: Any) -> Iterable[Any]:
 
 def _part_features(part: Any) -> Iterator[str]:
     if type(part) in _FEATURE_OF_TYPE:
-        yield "modules" if nn_modules.is_module(part) else _FEATURE_OF_TYPE[type(part)]
-    if isinstance(part, np.ndarray | np.generic):
-        yield "numpy"
-    elif isinstance(part, Global):
+        yield _FEATURE_OF_TYPE[type(part)]
+    yield from library_needs.of(part)
+    if isinstance(part, Global):
         yield "torch-values" if admits(str(part)) else "objects"
     elif type(part) is int and not -(1 << 63) <= part < 1 << 63:
         yield "python-values" if part.bit_length() < 255 * 8 else "unrestricted"

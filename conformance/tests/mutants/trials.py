@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from mutants.variants import EVERY_FEATURE
 from ptconform.adapter import profile
 from ptconform.run import gate
 from ptconform.run.runner import Settings, open_session
@@ -16,7 +17,6 @@ _WRITING = (
     *("write_records", "write_value", "write_stream"),
     *("write_module", "write_flatbuffer", "write_cpp"),
 )
-_EVERY_FEATURE = (("*",), ())
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Trials(contextlib.ExitStack):
         self._folder, self._settings = folder, Settings(large=large)
         self._sessions, self._kept, self._passed = {}, {}, set()
 
-    def failures(self, answer, cases, *, claims=("*",), disclaims=(), strict=True):
+    def failures(self, answer, cases, *, claims=EVERY_FEATURE, disclaims=(), strict=True):
         session = self._session(claims, disclaims)
         for case in cases:
             if self._has_passed(answer, case):
@@ -55,7 +55,7 @@ class Trials(contextlib.ExitStack):
             result = session.attempt(case)
             if gate.is_failure(result, session.claims, strict=strict):
                 yield result
-            elif result.outcome is Outcome.PASS and (claims, disclaims) == _EVERY_FEATURE:
+            elif result.outcome is Outcome.PASS and claims == EVERY_FEATURE and not disclaims:
                 self._passed.add((case.id, self._digest))
 
     def _session(self, claims, disclaims):

@@ -25,6 +25,8 @@ from mutants.writer import Writer
 
 IDENTICAL, PREDICTABLE, LIKE_PYTORCH = "write.identical", "write.predictable", "read.like-pytorch"
 
+EVERY_FEATURE = ("*", "tensors.cycles")
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -32,7 +34,7 @@ class Variant:
     answer: Callable[[dict], dict]
     ops: tuple[str, ...]  # Those in which it differs from the correct implementation.
     disclaims: tuple[str, ...] = ()
-    claims: tuple[str, ...] = ("*",)
+    claims: tuple[str, ...] = EVERY_FEATURE
 
 
 VARIANTS = []

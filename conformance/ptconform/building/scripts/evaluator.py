@@ -128,10 +128,10 @@ class _Evaluator:
                 return set(self._spread(items))
             case ast.Dict(keys, values):
                 return self._dict(keys, values)
-            case ast.ListComp(item, [loop]):
-                return self._each(loop, lambda: self.value(item))
-            case ast.DictComp(key, item, [loop]):
-                return dict(self._each(loop, lambda: (self.value(key), self.value(item))))
+            case ast.ListComp(item, loops):
+                return self._each(loops, lambda: self.value(item))
+            case ast.DictComp(key, item, loops):
+                return dict(self._each(loops, lambda: (self.value(key), self.value(item))))
             case ast.UnaryOp(ast.USub(), operand):
                 return _calculate(operator.neg, self.value(operand))
             case ast.BinOp(left, kind, right) if type(kind) in _OPERATORS:
@@ -191,13 +191,14 @@ class _Evaluator:
             made |= self.value(item) if key is None else {self.value(key): self.value(item)}
         return made
 
-    def _each(self, loop: ast.comprehension, make: Callable[[], Any]) -> list[Any]:
+    def _each(self, loops: list[ast.comprehension], make: Callable[[], Any]) -> list[Any]:
+        loop, *inner = loops
         if loop.ifs:
             raise ValueError("a comprehension cannot have an if")
         made = []
         for item in self.value(loop.iter):
             self._assign(loop.target, item)
-            made.append(make())
+            made += self._each(inner, make) if inner else [make()]
         return made
 
 

@@ -11,14 +11,18 @@ from ptconform.building.scripts import tensor_methods
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.values import nn_modules
 from ptconform.values.model import Blank, array_of, elements, positions
-from ptref import QuantizedTensor, SparseTensor, Storage, Tensor
+from ptref import Object, QuantizedTensor, SparseTensor, Storage, Tensor
 from ptref.checkpoint.legacy import storage_view
 
 _MODULE_METHODS: dict[str, Callable[..., Any]] = {
     "register_buffer": nn_modules.register_buffer,
     "register_parameter": nn_modules.register_parameter,
-    "add_module": nn_modules.put,
+    "add_module": nn_modules.add_module,
     "state_dict": nn_modules.state_dict,
+}
+_OWN_MEMBERS: dict[type, tuple[str, ...]] = {
+    list: ("append",),
+    np.ndarray: ("reshape", "transpose", "T"),
 }
 
 
@@ -32,8 +36,8 @@ def get(owner: Any, name: str) -> Any:
     if nn_modules.is_module(owner):
         if name in _MODULE_METHODS:
             return partial(_MODULE_METHODS[name], owner)
-        return (owner.state["_modules"] | owner.state["_parameters"])[name]
-    if (type(owner), name) in ((list, "append"), (np.ndarray, "reshape"), (np.ndarray, "T")):
+        return (owner.state | owner.state["_modules"] | owner.state["_parameters"])[name]
+    if name in _OWN_MEMBERS.get(type(owner), ()):
         return getattr(owner, name)
     raise ValueError(f"a {type(owner).__name__} has no {name} in a case")
 
@@ -41,6 +45,8 @@ def get(owner: Any, name: str) -> Any:
 def put(owner: Any, name: str, value: Any) -> None:
     if nn_modules.is_module(owner):
         nn_modules.put(owner, name, value)
+    elif isinstance(owner, Object) and isinstance(owner.state, dict):
+        owner.state[name] = value
     elif isinstance(owner, Tensor):
         owner.attributes = (owner.attributes or {}) | {name: value}
     else:

@@ -58,20 +58,24 @@ def leaves(value: Any) -> Leaves:
         found.optional += [Leaf(None, _forms(each), "", each) for each in others]
         found.optional += _on_other_paths(module, found)
         return found
-    waiting: list[tuple[tuple[Any, ...], Any]] = [((), value)]
+    # Each part comes with its path, and the ids of the containers that the path is in.
+    waiting: list[tuple[tuple[Any, ...], tuple[int, ...], Any]] = [((), (), value)]
     for _ in range(_MOST_PATHS):
         if not waiting:
             return found
-        path, part = waiting.pop()
+        path, within, part = waiting.pop()
         if len(path) > _DEEPEST:
             break
         if type(part) in PLAIN:
             continue
         pickled = part.pickled if isinstance(part, Written) else None
         part = part.value if isinstance(part, Written) else part
+        if id(part) in within:  # VALUE-CYCLE
+            continue
         if isinstance(part, dict | list | tuple):
+            within = (*within, id(part))
             steps = list(part.items() if isinstance(part, dict) else enumerate(part))
-            waiting += [((*path, key), child) for key, child in reversed(steps)]
+            waiting += [((*path, key), within, child) for key, child in reversed(steps)]
             hidden = [*part, getattr(part, "__dict__", None)] if isinstance(part, dict) else []
         else:
             # The file may hold a tensor of another kind in other parts than its value has.
@@ -80,7 +84,7 @@ def leaves(value: Any) -> Leaves:
         inner = ((each, _forms(each)) for each in all_parts(hidden))
         found.optional += [Leaf(None, forms, _label(path), each) for each, forms in inner if forms]
     limits = f"{_DEEPEST} levels and {_MOST_PATHS} paths"
-    raise RecipeError(f"a tensors case can have no cycle, and at most {limits}")
+    raise RecipeError(f"a tensors case can have at most {limits}")
 
 
 def _on_other_paths(module: Module, found: Leaves) -> list[Leaf]:

@@ -12,7 +12,7 @@ _BULKY_BYTES = 1 << 14  # A request has them as hex, and twice.
 
 # A writer is also given each tensor's elements, so no view is a reason to refuse.
 _SAVING_NEEDS = {
-    None: "views permuted strides parameters attributes legacy",
+    None: "views permuted strides parameters attributes legacy cycles tensor-keys extra-state",
     "save.nesting": "nesting roots keys state-dict",
     "save.high-rank": "high-rank",
     "save.values": "values",

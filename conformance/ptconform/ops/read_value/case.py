@@ -29,6 +29,10 @@ def judge_graph(value: Any, graph: Any, case: Case, bench: Bench) -> Verdict:
 class ValueCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "read_value"
 
+    def _own_features(self) -> set[str]:
+        """In a graph, a cycle is a matter of value.identity."""
+        return super()._own_features() - {"tensors.cycles"}
+
     def attempt(self, bench: Bench) -> Verdict:
         path = bench.place(self.file_name)
         answer = bench.ask_once(self.op, path, "value", {})

@@ -9,9 +9,11 @@ OTHER = "Other features"
 # Ops, and globs for the features of `tensors`. The first group that matches has the feature.
 _GROUPS = {
     "State dicts and nested containers": "tensors state-dict nesting roots keys parameters "
-    "high-rank devices any-name",
+    "high-rank devices any-name extra-state",
     "Plain values beside tensors": "values python-values torch-values unrestricted",
     "numpy, objects and pickled modules": "numpy objects modules storages",
+    "Cycles, dill and other objects of libraries": "cycles made-classes object-states "
+    "bound-methods derived tensor-keys non-persistent uninitialized numpy-objects",
     "Views, strides, conj and neg": "views permuted strides flags",
     "Big-endian files": "big-endian",
     "Common dtypes": "dtype.float?? dtype.bfloat16 dtype.int* dtype.uint8 dtype.bool",

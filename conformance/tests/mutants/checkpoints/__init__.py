@@ -8,6 +8,7 @@ from mutants.checkpoints.mistakes import (
     dtypes,
     formats,
     legacy,
+    libraries,
     pickles,
     promises,
     rebuild,
@@ -22,7 +23,7 @@ from mutants.checkpoints.registry import MUTANTS
 from mutants.checkpoints.variants import VARIANTS
 
 TOPICS = (
-    *(containers, dtypes, formats, legacy, pickles, promises, rebuild),
+    *(containers, dtypes, formats, legacy, libraries, pickles, promises, rebuild),
     *(reported, saving, storages, streams, values, views),
 )
 OPS = READING_OPS + SAVING_OPS

@@ -104,7 +104,7 @@ class SendsWhatLiesWithin(Loader):
 
     def children(self, value):
         if isinstance(value, Tensor | Special):
-            return list((value.traits.get("attributes") or {}).items())
+            return super().children(value.traits.get("attributes"))
         if isinstance(value, Object) and isinstance(value.state, dict):
             return list(value.state.items())
         return super().children(value)
@@ -243,7 +243,10 @@ class KnowsTwoDtypes(Loader):
         return super().elements(tensor)
 
 
-@variant("tensors.protocol-*", "tensors.python2", "tensors.foreign-pickle", "tensors.unrestricted")
+@variant(
+    *("tensors.protocol-*", "tensors.python2", "tensors.foreign-pickle", "tensors.unrestricted"),
+    "tensors.made-classes",
+)
 class KnowsTheOpcodesOfProtocol2(Loader):
     others = (
         *("frame", "memoize", "stack_global", "short_binunicode", "binunicode8", "unicode"),

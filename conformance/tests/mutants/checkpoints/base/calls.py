@@ -61,13 +61,18 @@ def items_of(value, *counts):
 
 class Calls:
     def call(self, function, arguments):
-        require(is_global(function), "cannot be called")
         typed(arguments, tuple)
+        if isinstance(function, Object):
+            return self.call_of_object(arguments)
+        require(is_global(function), "cannot be called")
         if function.name == "builtins.getattr" and is_global(arguments[0]):
             return self.inner_class(*arguments)
         if maker := self.maker_of(function.name):
             return self.make(maker, arguments)
         return self.make_object(function.name, arguments)
+
+    def call_of_object(self, arguments):
+        return self.make_object("", arguments)
 
     def inner_class(self, outer, name):
         return Named("global", f"{outer.name}.{name}")
@@ -135,8 +140,8 @@ class Calls:
     def make_array(self, kind, shape, code):
         return Array()
 
-    def make_array_from_buffer(self, data, dtype, shape, order):
-        return Array(typed(dtype, NumpyDtype), shape, self.as_bytes(data), order == "F")
+    def make_array_from_buffer(self, data, dtype, shape, order, axes=None):
+        return Array(typed(dtype, NumpyDtype), shape, self.as_bytes(data), order == "F", axes)
 
     # States
 

@@ -102,6 +102,9 @@ class Elements:
         tensor.storage.memory.is_big_endian = array.dtype.order == ">"
         if array.is_column_major:
             tensor.strides = tuple(math.prod(array.shape[:d]) for d in range(len(array.shape)))
+        if array.axes:
+            tensor.size = tuple(tensor.size[d] for d in array.axes)
+            tensor.strides = tuple(tensor.strides[d] for d in array.axes)
         return tensor
 
     def storage_as_tensor(self, storage):

@@ -1,5 +1,6 @@
 """A value as the list of tensors that the op `tensors` asks for."""
 
+from mutants.checkpoints.base.elements import NUMPY_DTYPES
 from mutants.checkpoints.base.model import Array, Object, Special, Storage, Tensor
 from mutants.errors import require
 
@@ -15,13 +16,18 @@ class Listing:
     def found(self, value):
         return list(self.walk(value, ()))
 
-    def walk(self, value, path):
+    def is_way_back(self, value, within):
+        return id(value) in within
+
+    def walk(self, value, path, within=()):
+        if self.is_way_back(value, within):
+            return
         self.steps += 1
         require(self.steps < MOST_STEPS, "too many paths")
         if isinstance(value, Tensor):
             yield path, value
         for key, child in self.children(value):
-            yield from self.walk(child, (*path, key))
+            yield from self.walk(child, (*path, key), (*within, id(value)))
         yield from ((path, tensor) for tensor in self.optional(value))
 
     def children(self, value):
@@ -61,7 +67,7 @@ class OptionalKinds:
 
     def optional(self, value):
         match value:
-            case Array():
+            case Array() if value.dtype.code in NUMPY_DTYPES:
                 return [self.array_as_tensor(value)]
             case Storage():
                 return [self.storage_as_tensor(value)]

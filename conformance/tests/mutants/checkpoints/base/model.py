@@ -75,6 +75,7 @@ class Array:
     shape: tuple = ()
     data: bytes = b""
     is_column_major: bool = False
+    axes: tuple | None = None
 
 
 @dataclass(eq=False)

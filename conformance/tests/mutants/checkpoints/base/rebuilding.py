@@ -9,6 +9,7 @@ from mutants.checkpoints.base.dtypes import DTYPES
 from mutants.checkpoints.base.model import (
     Array,
     Named,
+    Object,
     Special,
     Storage,
     Tensor,
@@ -129,7 +130,7 @@ class Rebuilding:
         return self.call(function, arguments)
 
     def make_from_type(self, function, kind, arguments, state):
-        require(is_global(kind), "no class")
+        require(is_global(kind) or isinstance(kind, Object), "no class")
         inner = self.inner_call(function, arguments)
         if self.rebuilder_of(function.name) == "jagged":
             return inner  # The class and the state of a jagged tensor only repeat its parts.

@@ -10,7 +10,7 @@ from mutants.checkpoints.base.model import Array, Named, Object, Size, Tensor, i
 from mutants.checkpoints.base.rebuilding import REBUILD_CALLS
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, SkipsCall
 from mutants.checkpoints.registry import mutant, row_mutant
-from mutants.errors import require
+from mutants.errors import refuse, require
 from mutants.layout import signed
 
 VALUE = "read_value"
@@ -359,8 +359,8 @@ for row, changed in {
 
 @mutant("VALUE-NUMPY")
 class OrderOfFrombufferIsIgnored(OptionalKinds, Loader):
-    def make_array_from_buffer(self, data, dtype, shape, order):
-        return super().make_array_from_buffer(data, dtype, shape, "C")
+    def make_array_from_buffer(self, data, dtype, shape, order, axes=None):
+        return super().make_array_from_buffer(data, dtype, shape, "C", axes)
 
 
 @mutant("VALUE-NUMPY")
@@ -444,6 +444,9 @@ class InstancesOfAClassAreOne(Loader):
 class InnerClassIsAnObject(Loader):
     def inner_class(self, outer, name):
         return self.make_object("builtins.getattr", (outer, name))
+
+    def call_of_object(self, arguments):
+        refuse("cannot be called")
 
 
 class InnerClassIsNoClass(Loader):

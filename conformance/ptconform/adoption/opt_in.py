@@ -1,0 +1,39 @@
+"""Trying the cases that wait for a claim, so that adoption can tell whether to make it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ptconform.adapter.profile import Target
+from ptconform.catalog.features import all_features
+from ptconform.ops.interface import Case
+from ptconform.run.results import Result
+from ptconform.run.runner import Session, Settings, open_session
+from ptconform.verdict import Outcome
+
+_BREAKDOWNS = (Outcome.TIMEOUT, Outcome.CRASH, Outcome.PROTOCOL_ERROR)
+
+
+def tried(
+    target: Target, settings: Settings, cases: Mapping[str, Case], held: frozenset[str]
+) -> list[Result]:
+    """The results of those cases, each under the claim that it waits for."""
+    awaited = {name for case in cases.values() for name in case.awaited_claims(held)}
+    results = []
+    for name in sorted(awaited - target.disclaims):
+        if all_features()[name].op in held:
+            waiting = [case for case in cases.values() if case.awaited_claims(held) == {name}]
+            claiming = replace(target, claims=held | {name}, prepare=None)
+            with open_session(claiming, settings) as session:
+                results += _unless_it_breaks_down(session, waiting)
+    return results
+
+
+def _unless_it_breaks_down(session: Session, cases: Sequence[Case]) -> list[Result]:
+    """One hang or crash settles it, since each further case could cost a time-out."""
+    results = []
+    for case in cases:
+        result = session.attempt(case)
+        if result is None or result.outcome in _BREAKDOWNS:
+            return []
+        results.append(result)
+    return results
