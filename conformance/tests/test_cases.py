@@ -132,7 +132,9 @@ def test_every_captured_release_keeps_the_form_rules(path):
     assert f"container/{name}" in CASES or f"tensor/{name}" in CASES
 
 
-@pytest.mark.parametrize("encode", [deflate.fixed_huffman, deflate.stored_blocks])
+@pytest.mark.parametrize(
+    "encode", [deflate.fixed_huffman, deflate.stored_blocks, deflate.mostly_stored]
+)
 def test_the_encoders_write_deflate(encode):
     far = filler.noise(b"", 32_760)
     for data in (b"", b"a", bytes(range(256)) * 3, bytes(999), filler.prose(b"", 50_000), far * 2):

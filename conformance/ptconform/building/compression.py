@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from ptconform.building.archives import deflate
+from ptconform.building.archives.needs import BULKY_BYTES
 from ptconform.building.recipe import Codec
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
@@ -30,7 +31,8 @@ def compress(file: SparseFile, codec: Codec) -> bytes:
     data = file.to_bytes()
     if codec == "gzip":
         trailer = _crc(data) + struct.pack("<I", len(data))
-        return b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff" + deflate.fixed_huffman(data) + trailer
+        encode = deflate.mostly_stored if len(data) > BULKY_BYTES else deflate.fixed_huffman
+        return b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff" + encode(data) + trailer
     return bz2.compress(data) if codec == "bz2" else _xz(data)
 
 

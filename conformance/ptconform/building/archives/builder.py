@@ -26,7 +26,11 @@ from ptconform.files.sparse import SparseFile
 from ptref.container import layout, serialization_id
 from ptref.container.layout import MAX_16, MAX_32
 
-_ENCODERS = {"fixed": deflate.fixed_huffman, "blocks": deflate.stored_blocks}
+_ENCODERS = {
+    "fixed": deflate.fixed_huffman,
+    "blocks": deflate.stored_blocks,
+    "mostly-stored": deflate.mostly_stored,
+}
 _style_of = attrgetter(*Style.__struct_fields__[len(Data.__struct_fields__) :])
 _MARK = 16  # Bytes of noise at each end of a hole and at each 2 GiB, so that reads can be checked.
 

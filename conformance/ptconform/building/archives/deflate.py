@@ -1,4 +1,4 @@
-"""Two plain deflate encoders (RFC 1951).
+"""Plain deflate encoders (RFC 1951).
 
 zlib's output differs between its builds, and golden files must not. Dynamic Huffman blocks come
 from pinned streams and from PyTorch's own files.
@@ -12,6 +12,7 @@ from itertools import accumulate
 _WINDOW = 32768
 _SHORTEST_MATCH, _LONGEST_MATCH = 4, 257
 _END_OF_BLOCK = 256
+_LONGEST_STORED, _CODED_TAIL = 0xFFFF, 2048
 _LENGTH_BITS = [max(0, code // 4 - 1) for code in range(28)]
 _DISTANCE_BITS = [max(0, code // 2 - 1) for code in range(30)]
 _LENGTH_BASES = list(accumulate((1 << bits for bits in _LENGTH_BITS[:-1]), initial=3))
@@ -20,9 +21,18 @@ _DISTANCE_BASES = list(accumulate((1 << bits for bits in _DISTANCE_BITS[:-1]), i
 
 def stored_blocks(data: bytes, block_size: int = 1000) -> bytes:
     """A stream that is longer than its data."""
-    blocks = [data[start : start + block_size] for start in range(0, len(data), block_size)]
-    opened = (struct.pack("<BHH", 0, len(b), len(b) ^ 0xFFFF) + b for b in blocks)
-    return b"".join(opened) + struct.pack("<BHH", 1, 0, 0xFFFF)
+    return _stored(data, block_size) + struct.pack("<BHH", 1, 0, 0xFFFF)
+
+
+def mostly_stored(data: bytes) -> bytes:
+    """For long noise, which no code shortens and which `fixed_huffman` would take seconds over."""
+    return _stored(data[:-_CODED_TAIL], _LONGEST_STORED) + fixed_huffman(data[-_CODED_TAIL:])
+
+
+def _stored(data: bytes, block_size: int) -> bytes:
+    """Blocks of which none is the last."""
+    blocks = (data[start : start + block_size] for start in range(0, len(data), block_size))
+    return b"".join(struct.pack("<BHH", 0, len(b), len(b) ^ 0xFFFF) + b for b in blocks)
 
 
 def fixed_huffman(data: bytes) -> bytes:
