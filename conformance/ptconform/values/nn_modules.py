@@ -95,7 +95,8 @@ def state_dict(module: Object) -> OrderedDict[str, Tensor]:
         metadata[prefix[:-1]] = {"version": 1}
         for name, t in (each.state["_parameters"] | each.state["_buffers"]).items():
             if t is not None and name not in non_persistent(each):
-                state[prefix + name] = Tensor(t.storage, t.dtype, t.offset, t.shape, t.stride)
+                view = (t.offset, t.shape, t.stride, t.conj, t.neg)
+                state[prefix + name] = Tensor(t.storage, t.dtype, *view)
         if len(metadata) > 10_000:
             raise ValueError("a module holds itself")
         children = reversed(each.state["_modules"].items())
