@@ -22,8 +22,12 @@ VARIANTS = [(family, variant) for family in FAMILIES for variant in family.VARIA
 
 # The mutants' plain implementation makes an index for each byte. test_sizes.py has larger tensors.
 CASES = [
-    c for c in bundled_cases().values() if not c.large and (c.needs_holes() or c.weight() < 4 << 20)
+    c
+    for c in bundled_cases().values()
+    if not (c.large or c.factors) and (c.needs_holes() or c.weight() < 4 << 20)
 ]
+# No mutant needs these, and there are too many to try on each variant.
+COMBINED = [case for case in bundled_cases().values() if case.factors and not case.is_bulky()]
 QUICK = [case for case in CASES if not case.is_bulky()]
 # A script with a long loop costs as much as dozens of others. It comes late, or not at all.
 LOOP = re.compile(r"in range\(\d{2,}|opcodes\(.* \* \d{4}|module_of\(.* for ")
@@ -66,7 +70,7 @@ def test_every_binding_rule_has_a_mutant():
     assert binding <= {mutant.rule for _, mutant in MUTANTS} <= set(all_rules())
 
 
-@pytest.mark.parametrize("cases", [QUICK, BULKY], ids=["quick", "bulky"])
+@pytest.mark.parametrize("cases", [QUICK, BULKY, COMBINED], ids=["quick", "bulky", "combined"])
 @pytest.mark.parametrize(
     ("family", "ops"),
     [(mutants, CONTAINER_OPS), (checkpoints, checkpoints.OPS), (modules, modules.OPS)],

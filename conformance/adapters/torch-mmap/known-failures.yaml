@@ -39,6 +39,78 @@ failures:
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."
     excludes: [big-endian-named-dtypes]
+  - case: tensor/combination/zip-int32-offset-1mib-3d-shared-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float32-whole-tiny-0d-grad-tied-list-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-bfloat16-permuted-128kib-5d-parameter-statedict-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float64-stepped-tiny-4d-tied-nested-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-int64-narrowed-128kib-2d-shared-list-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float16-expanded-tiny-parameter-shared-statedict-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-int16-permuted-tiny-4d-shared-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-uint8-offset-tiny-parameter-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-bool-whole-tiny-0d-shared-statedict-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-int8-stepped-tiny-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-complex64-whole-128kib-3d-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-complex128-whole-tiny-0d-parameter-shared-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float8_e4m3fn-whole-tiny-3d-parameter-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-uint16-offset-tiny-4d-tied-big
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/combination/zip-uint16-narrowed-128kib-4d-tied-list-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float16-stepped-empty-2d-parameter-shared-nested-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float64-narrowed-tiny-6d-grad-shared-list-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-complex64-narrowed-128kib-3d-conj-shared-list-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float64-stepped-tiny-3d-neg-shared-list-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-int32-expanded-tiny-5d-root-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-int16-whole-128kib-parameter-tied-pickled-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/zip-float32-whole-tiny-parameter-shared-statedict-big-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/combination/script-float32-whole-tiny-2d-nested-big
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+  - case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
   - case: tensor/order/big-uint32
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."

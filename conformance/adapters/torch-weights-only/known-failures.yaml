@@ -10,6 +10,9 @@ failures:
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."
     excludes: [big-endian-named-dtypes]
+  - case: tensor/combination/zip-uint16-offset-tiny-4d-tied-big
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
   - case: tensor/order/big-uint32
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."

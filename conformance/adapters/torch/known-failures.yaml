@@ -73,6 +73,15 @@ failures:
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."
     excludes: [big-endian-named-dtypes]
+  - case: tensor/combination/zip-uint16-offset-tiny-4d-tied-big
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/combination/script-float32-whole-tiny-2d-nested-big
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
+  - case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is ignored."
   - case: tensor/order/big-uint32
     outcome: wrong-value
     reason: "ORDER-UNTYPED: an untyped storage is never swapped."

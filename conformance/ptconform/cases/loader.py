@@ -11,6 +11,8 @@ import msgspec
 from ptconform import locations
 from ptconform.building.scripts.evaluator import MISTAKES
 from ptconform.cases import tables
+from ptconform.cases.combinations.entries import entry_of
+from ptconform.cases.combinations.factors import row_named
 from ptconform.cases.tables import Entry
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
@@ -85,8 +87,9 @@ def _from_documents(
     for twin in {str(entry.get("twin")) for _, _, entry in found if "edit" in entry} & set(earlier):
         by_id[twin] = msgspec.json.decode(msgspec.json.encode(earlier[twin]))
     for document, at, entry in found:
+        op = str(at[0])
         try:
-            case = document.convert(_resolved(entry, by_id), CASE_TYPES[str(at[0])], at)
+            case = document.convert(_combined(_resolved(entry, by_id), op), CASE_TYPES[op], at)
         except (ValueError, TypeError, AttributeError) as error:  # An edit of a malformed recipe.
             raise document.error(str(error), *at) from None
         if cases.setdefault(case.id, case) is not case:
@@ -142,6 +145,19 @@ def _resolved(entry: Entry, by_id: dict[str, Entry]) -> Entry:
         raise ValueError("edit: expected a twin that has an archive of its own")
     rest = {key: value for key, value in entry.items() if key != "edit"}
     return rest | {"archive": tables.edited(base, entry["edit"])}
+
+
+def _combined(entry: Entry, op: str) -> Entry:
+    """With `combination`, a case's value, file and rules follow from the name of a row."""
+    if "combination" not in entry:
+        return entry
+    try:
+        row = row_named(str(entry["combination"]), op)
+    except ValueError as error:
+        raise ValueError(f"combination: {error}") from None
+    if given := {"value", "file", "factors"} & entry.keys():
+        raise ValueError(f"combination: expected no {min(given)} beside it")
+    return entry_of(row, op) | {key: value for key, value in entry.items() if key != "combination"}
 
 
 def _rehearsal(case: Case) -> str | None:

@@ -133,6 +133,7 @@ class Case(
     features: tuple[str, ...] = ()  # Beyond those that follow from the rest of the case.
     since: str = __version__
     large: bool = False  # Whether it really reads or writes gigabytes.
+    factors: dict[str, str] | None = None  # The conditions that it combines, each with its value.
 
     def needs(self) -> frozenset[str]:
         """Every feature that the case needs."""
