@@ -14,6 +14,7 @@ from ptconform.catalog.rules import Rule, all_rules
 from ptconform.errors import SetupError, suggestion
 from ptconform.ops.interface import Case
 from ptconform.quoting import plain
+from ptconform.reports.conditions import in_words
 from ptconform.reports.report import Rows
 
 if TYPE_CHECKING:
@@ -106,6 +107,7 @@ def _case(case: Case) -> Rows:
         ("twin", case.twin or ""),
         *(("rule", f"{name}: {all_rules()[name].sentence}") for name in case.rules),
         ("features", ", ".join(sorted(case.needs()))),
+        ("factors", in_words(case.factors)),
         ("made by", case.describe()),
         *(("golden", str(path)) for path in files if path.exists()),
     ]

@@ -61,6 +61,7 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         expect=case.expect,
         standing=graded.standing,
         seconds=round(result.seconds, 4),
+        factors=case.factors,
         broken_rule=result.verdict.rule or "",
         detail=result.verdict.summary,
         unchecked=result.verdict.by_answer and case.expect != "accept",

@@ -154,6 +154,7 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
         why=stored.why,
         expect=stored.expect,
         since=stored.since,
+        factors=stored.factors,
         stored=stored,
     )
     verdict = Verdict(

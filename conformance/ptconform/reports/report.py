@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ptconform.catalog.features import all_features, feature_of_rule
 from ptconform.catalog.rules import all_rules
 from ptconform.quoting import plain, plain_lines
+from ptconform.reports.conditions import in_words
 from ptconform.run.gate import Gate, Graded, is_evidence
 from ptconform.verdict import Outcome, Standing
 
@@ -100,6 +101,7 @@ def explanation(graded: Graded, rerun: Rows) -> list[str]:
     log = plain_lines(graded.result.log)[-_LOG_LINES:] if graded.result.log else []
     rows = [
         ("why", case.why),
+        ("factors", in_words(case.factors)),
         ("made by", case.describe()),
         ("found", verdict.summary),
         ("note", graded.remark),

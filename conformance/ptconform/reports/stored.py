@@ -23,6 +23,7 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     expect: Literal["accept", "reject", "either"]
     standing: Standing
     seconds: float
+    factors: dict[str, str] | None = None
     broken_rule: str = ""
     detail: str = ""
     unchecked: bool = False  # An `unsupported` for taking what could have been refused.

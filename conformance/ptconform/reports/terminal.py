@@ -9,6 +9,7 @@ import click
 
 from ptconform.colours import styled
 from ptconform.quoting import plain
+from ptconform.reports.conditions import failing_conditions
 from ptconform.reports.report import (
     TALLIES,
     Report,
@@ -71,8 +72,8 @@ def show_gate(gate: Gate) -> None:
         click.echo(plain(problem))
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
-    for line in _broken_cores(gate):
-        click.echo(line)
+    for line in (*_broken_cores(gate), *failing_conditions(gate)):
+        click.echo(plain(line))
     remarks = standing_counts(gate)
     if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
         click.echo("no case passed; only a full run shows that the implementation does anything")

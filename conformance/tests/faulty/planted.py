@@ -60,6 +60,19 @@ def misplaces(change):
     return plant
 
 
+def long_strided_views_lose_their_tail():
+    numpy = ptref.Tensor.numpy
+
+    def faulty(tensor):
+        array = numpy(tensor)
+        if array.nbytes > 1 << 16 and tensor.stride != views.contiguous_strides(tensor.shape):
+            array = array.copy()
+            array.reshape(-1)[array.size - array.size % 8 :] = 0
+        return array
+
+    ptref.Tensor.numpy = faulty
+
+
 def never_swaps():
     start = memory.Memory.__init__
     memory.Memory.__init__ = lambda self, size, payload=None, swap=1: start(self, size, payload)
@@ -98,6 +111,7 @@ FAULTS = {
     "offset-ignored": misplaces(lambda offset, shape, stride: (0, shape, stride)),
     "strides-ignored": misplaces(lambda at, shape, _: (at, shape, views.contiguous_strides(shape))),
     "third-stride": misplaces(lambda at, shape, s: (at, shape, (*s[:2], *(1 for _ in s[2:])))),
+    "strided-tail": long_strided_views_lose_their_tail,
     "never-swaps": never_swaps,
     "subnormals": half_subnormals_become_zero,
     "tuples": tuples_in_dicts_are_passed_over,
