@@ -18,7 +18,7 @@ from ptconform.ops.bases.saving_case import SavingCase, output
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
 from ptconform.ops.interface import Bench, Prepared
 from ptconform.quoting import brief
-from ptconform.values.graphs import Grapher
+from ptconform.values.graphs import UnsentGrapher
 from ptconform.values.model import elements
 from ptconform.verdict import Outcome, Verdict, worst
 from ptref import Module
@@ -42,8 +42,9 @@ _NAMES = {
 
 def held(expected: Any, got: Any, *ignored: str) -> list[Finding]:
     """Each path has a node of its own, since no format has to keep which objects are one."""
-    graphs = Grapher(elements, copies=True).node(expected), Grapher(bounded, copies=True).node(got)
-    return compare_values(*graphs, *ignored, is_copy=True)
+    want = UnsentGrapher(elements, copies=True).node(expected)
+    have = UnsentGrapher(bounded, copies=True).node(got)
+    return compare_values(want, have, *ignored, is_copy=True)
 
 
 def _format_of(loaded: Any) -> str:
@@ -65,6 +66,9 @@ class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
 
     def is_bulky(self) -> bool:
         return needs.traits(self.value).is_bulky
+
+    def weight(self) -> int:
+        return needs.traits(self.value).weight
 
     def keeps_order(self) -> bool:
         return True
