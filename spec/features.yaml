@@ -918,8 +918,12 @@
   calls: [put_deflated]
 - id: write.zeros
   op: write_records
-  summary: Records of zeros, which is how the suite asks for large payloads.
+  summary: Records of zeros, which is how the suite asks for the largest payloads.
   calls: [put_zeros]
+- id: large-records # Not write.*, so that no such claim of an older profile takes it in.
+  op: write_records
+  summary: Records of many MiB that are not zeros, in which a misplaced block shows.
+  calls: [put_repeated]
 - id: write.reserve
   op: write_records
   summary: Records whose payload is skipped.

@@ -23,6 +23,11 @@ write_value:
     why: These are as large as a request allows, and their views reach both ends and the one element that differs.
     value: 'a = noise(300001); b = noise(300001); b[270000] = torch.tensor(7.); {"a": a[::100], "b": b[::100]}'
 
+  - id: save/alike/elements-differ-past-1-mib
+    rules: [SAVE-VALUE]
+    why: A writer that copies each view gets two large tensors, which differ only in their last rows.
+    value: 'a = noise(1043); b = noise(1043); b[1040] = torch.tensor(7.); {"a": a.as_strided((521, 523), (1, 1)), "b": b.as_strided((521, 523), (1, 1))}'
+
   - id: save/alike/$label
     for:
       - {label: equal-storages, items: "noise(301), noise(301), noise(301)[1:]"}
@@ -99,9 +104,11 @@ write_value:
       - {label: other-dtypes, earlier: '{"w": noise(3, dtype=torch.int64), "b": noise(3, dtype=torch.int64, seed=1)}'}
       - {label: other-names, earlier: '{"b": noise(2, 3, seed=1), "x": noise(3, seed=2), "w": noise(1)}'}
       - {label: views, earlier: 'x = noise(3, 4); {"w": x[1:, 1:], "b": x[:, 0]}'}
+      - {label: two-dtypes-on-a-storage, earlier: 'x = noise(6, seed=3); {"w": x, "b": noise(3, seed=4), "n": x.view(torch.int64)}'}
+      - {label: rare-values, earlier: '{"w": noise(2, 3, seed=3), "b": [noise(3, seed=4), 2**70, noise(2, dtype=torch.uint16), torch.zeros(2, device="meta")]}'}
       - {label: a-larger-one, earlier: '{f"t{n}": noise(1087, seed=n) for n in range(12)}'}
     rules: [SAVE-VALUE, SAVE-LOADABLE, SAVE-COMPUTABLE]
-    why: A training run saves again and again. No key, memo or buffer of one save holds for the next.
+    why: A training run saves again and again. No key, memo or buffer of one save holds for the next, even if that was refused halfway.
     after: [$earlier]
     value: *model
 

@@ -34,6 +34,29 @@ write_value:
     why: Only places that ascend, with no repeat, may be marked coalesced.
     value: '{"s": torch.sparse_coo_tensor(torch.tensor([$places]), torch.arange(1., 4.), (2, 4))}'
 
+  - id: save/promise/sparse-$label
+    for:
+      - {label: in-order-as-text, places: "[[1, 10, 2]]", count: 3, size: "(11,)"}
+      - {label: in-order-as-bytes, places: "[[256, 1]]", count: 2, size: "(257,)"}
+      - {label: in-order-by-columns, places: "[[1, 0, 1], [0, 1, 2]]", count: 3, size: "(2, 3)"}
+      - {label: third-out-of-order, places: "[[0, 1, 1], [0, 1, 1], [0, 2, 1]]", count: 3, size: "(2, 2, 3)"}
+      - {label: repeat-at-a-far-end, places: "[[*range(4999), 4998]]", count: 5000, size: "(5000,)"}
+    rules: [SAVE-COALESCED, SAVE-VALUE]
+    why: The order is that of the numbers, row by row and to the end. The mark of an earlier tensor says nothing of this one.
+    value: >-
+      {"first": torch.sparse_coo_tensor(torch.tensor([[0, 2]]), noise(2), (3,)),
+      "s": torch.sparse_coo_tensor(torch.tensor($places), noise($count, seed=1), $size)}
+
+  - id: save/promise/path-$label
+    for:
+      - {label: without-an-extension, name: run.v1/checkpoint}
+      - {label: with-two-extensions, name: model_best.pth.tar}
+      - {label: with-spaces, name: "my run/epoch=1-loss=0.25 (2).ckpt"}
+    rules: [SAVE-LOADABLE, SAVE-COMPUTABLE]
+    why: The file is at the very path that was given, and its records are in one folder, whatever that path looks like.
+    file_name: $name
+    value: *flat
+
   - id: save/failure/$obstacle
     for: {obstacle: [no-folder, file-as-folder, folder-as-file]}
     rules: [SAVE-NO-PLACE]

@@ -49,6 +49,23 @@ write_value:
     why: No request can hold a larger storage. These views lie at its ends, and all over it.
     value: 'x = noise(1040001); {"end": x[-1087:], "sample": x[5::1021], "start": x[:7], "after": noise(5, seed=2)}'
 
+  - id: save/size/elements-of-nearly-4-mib
+    rules: [SAVE-VALUE]
+    why: No request can give more elements to a writer that copies each view. No two rows are alike.
+    value: '{"w": noise(2039).as_strided((1019, 1021), (1, 1)), "after": noise(5, seed=2)}'
+
+  - id: save/size/small-parts-of-a-large-storage
+    rules: [SAVE-VALUE]
+    why: A writer may keep only the part of a large storage that its views reach, and then has to move their offsets.
+    value: >-
+      x = noise(279615); y = noise(131, 1021, dtype=torch.int64, seed=1);
+      {"late": x[270001:270040:3], "early": x[1001:1007], "block": y[100:103, 5:9].t(), "none": noise(17471, seed=2)[9000:9000]}
+
+  - id: save/size/many-views-of-one-storage
+    rules: [SAVE-VALUE, SAVE-SHARING]
+    why: A sharded optimizer keeps hundreds of weights in one flat buffer.
+    value: 'x = noise(140011); {f"p{n}": x[n * 463 : n * 463 + 7] for n in range(301)}'
+
   - id: save/size/many-storages-past-1-mib
     rules: [SAVE-VALUE, SAVE-COMPUTABLE]
     why: No storage is large, but the file passes the size of a buffer many times, each within a record.
@@ -91,7 +108,7 @@ write_value:
     value: '{"x": $item, "after": noise(5, seed=2)}'
 
   - id: save/count/storages-$count
-    for: {count: [11, 101, 257, 1003]}
+    for: {count: [11, 101, 257, 2101]}
     rules: [SAVE-VALUE, SAVE-COMPUTABLE, SAVE-LOADABLE]
     why: As text, the key 10 sorts before 2. All storages have one size, so only their keys tell them apart.
     value: '{f"layers.{n}.weight": torch.tensor([n, -n]) for n in range($count)}'
@@ -102,6 +119,12 @@ write_value:
     value: >-
       x = noise(6, dtype=torch.int64); s = ["late"];
       {"w": noise(2), "words": [f"{n}" for n in range(65600)], "a": x, "s": s, "b": x, "c": x[1:], "t": s, "d": noise(2, dtype=torch.int64, seed=1)}
+
+  - id: save/count/memo-past-65535-by-tensors
+    rules: [SAVE-VALUE]
+    why: A writer of flat dicts fills its memo too, and then fetches a class that it first named late.
+    large: true
+    value: '{**{f"t{n}": torch.tensor([n * 1.]) for n in range(9001)}, "a": torch.tensor([1, 2]), "b": torch.tensor([3, 4])}'
 
   - id: save/count/fetches-around-memo-256
     rules: [SAVE-SHARING, SAVE-VALUE]
@@ -237,3 +260,17 @@ bulk_write:
     why: A writer that hands storages to threads has to keep their order.
     large: true
     value: '{f"t{n}": noise(200003 + n * 7919 % 300007, seed=n) for n in range(53)}'
+
+  - id: save/bulk/alike-past-16-mib
+    rules: [SAVE-VALUE]
+    why: A hash of a large storage has to take all of it.
+    large: true
+    value: 'x = noise(4235339); y = noise(4235339); y[4200001] = torch.tensor(7.); {"x": x, "y": y}'
+
+  - id: save/bulk/entries-past-65535
+    rules: [SAVE-LOADABLE, SAVE-VALUE]
+    why: So many records need the ZIP64 end record. A writer that lacks it has to refuse.
+    large: true
+    twin: save/bulk/small
+    expect: either
+    value: '{f"t{n}": torch.tensor([n]) for n in range(65540)}'

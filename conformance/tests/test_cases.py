@@ -66,7 +66,7 @@ def test_a_read_case_makes_the_calls_that_it_is_about():
 
 def test_a_write_case_expects_what_the_model_demands():
     for case in CASES.values():
-        if case.op == "write_records" and not case.is_bulky():
+        if case.op == "write_records" and not (case.is_bulky() or case.obstacle):
             demands = {call["expect"] for call in case.golden().expectation["calls"]}
             strongest = next(each for each in ("reject", "either", "accept") if each in demands)
             assert case.expect == strongest, case.id

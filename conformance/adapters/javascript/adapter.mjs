@@ -47,6 +47,8 @@ const WRITE_RECORDS = {
     skip_crc: () => null,
     put: (writer, { name, hex }) => writer.put(name, fromHex(hex)),
     put_deflated: (writer, { name, hex }) => writer.putDeflated(name, fromHex(hex)),
+    put_repeated: (writer, { name, hex, times }) =>
+      writer.put(name, Buffer.concat(Array(times).fill(fromHex(hex)))),
     put_zeros: (writer, { name, size }) => writer.putZeros(name, size),
     reserve: (writer, { name, size }) => writer.reserve(name, size),
     min_version: (writer, { version }) => writer.raiseVersion(version),

@@ -1,3 +1,3 @@
 name: javascript
 command: [node, adapter.mjs]
-claims: ["read_records", "read.*", "write_records", "write.*"]
+claims: ["read_records", "read.*", "write_records", "write.*", large-records]

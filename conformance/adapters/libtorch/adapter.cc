@@ -108,6 +108,10 @@ std::string write(PyTorchStreamWriter& writer, const json::Value& call) {
   if (kind == "put" || kind == "put_deflated") {
     std::string data = json::from_hex(call["hex"].text);
     writer.writeRecord(call["name"].text, data.data(), data.size(), kind == "put_deflated");
+  } else if (kind == "put_repeated") {
+    std::string piece = json::from_hex(call["hex"].text), data;
+    for (size_t n = 0; n < call["times"].number(); n++) data += piece;
+    writer.writeRecord(call["name"].text, data.data(), data.size());
   } else if (kind == "put_zeros") {
     size_t size = call["size"].number();
     // calloc's pages take no memory until they are written to.

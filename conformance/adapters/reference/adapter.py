@@ -70,6 +70,9 @@ def write_calls(writer: ArchiveWriter) -> dict[str, Callable[[Message], object]]
         "put_deflated": lambda call: writer.put(
             call["name"], bytes.fromhex(call["hex"]), deflate=True
         ),
+        "put_repeated": lambda call: writer.put(
+            call["name"], bytes.fromhex(call["hex"]) * call["times"]
+        ),
         "put_zeros": lambda call: writer.put(call["name"], bytes(call["size"])),
         "reserve": lambda call: writer.reserve(call["name"], call["size"]),
         "min_version": lambda call: writer.min_version(call["version"]),

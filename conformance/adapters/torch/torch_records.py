@@ -38,8 +38,9 @@ def read(reader: object, call: dict[str, Any]) -> object:
 
 def write(writer: object, call: dict[str, Any]) -> None:
     kind = call["call"]
-    if kind in ("put", "put_zeros"):
-        data = bytes.fromhex(call["hex"]) if kind == "put" else bytes(call["size"])
+    if kind in ("put", "put_repeated", "put_zeros"):
+        data = bytes(call["size"]) if kind == "put_zeros" else bytes.fromhex(call["hex"])
+        data *= call.get("times", 1)
         method(writer, "write_record")(call["name"], data, len(data))
     elif kind == "reserve":
         method(writer, "write_record_metadata")(call["name"], call["size"])

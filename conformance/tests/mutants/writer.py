@@ -353,6 +353,9 @@ class Writer:
     def put_deflated(self, name, data):
         self.add(Record(name, len(data), data, DEFLATED))
 
+    def put_repeated(self, name, data, times):
+        self.put(name, data * times)
+
     def put_zeros(self, name, size):
         self.put(name, bytes(capped(size)))
 

@@ -36,6 +36,13 @@ def unreported(verdict: Verdict, rule: str) -> Verdict:
     return replace(verdict, detail=f"the save reported no error, but {verdict.detail}", rule=rule)
 
 
+def recovered(refusal: Verdict, following: Verdict) -> Verdict:
+    """A save that has failed must leave nothing behind that spoils the next."""
+    if following.outcome is Outcome.PASS:
+        return refusal
+    return replace(following, subject=f"{following.subject} after a save that failed")
+
+
 def output(path: Path, codec: Codec | None = None) -> bytes | Verdict:
     try:
         with compression.OPENERS[codec](path) if codec else path.open("rb") as file:

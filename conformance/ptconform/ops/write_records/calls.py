@@ -34,6 +34,11 @@ class PutDeflated(Add, frozen=True):
     hex: Hex
 
 
+class PutRepeated(Add, frozen=True):
+    hex: Hex
+    times: Size
+
+
 class PutZeros(Add, frozen=True):
     size: Size
 

@@ -6,19 +6,20 @@ from typing import ClassVar, Literal
 
 import msgspec
 
-from ptconform.adapter.messages import Answer, Call
+from ptconform.adapter.messages import Answer, Call, for_each_call
 from ptconform.building.archives import filler
 from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS, is_odd_name, needs_zip64
 from ptconform.building.archives.recipe import Length
 from ptconform.catalog.features import feature_of_call
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.judging.writer_rules.breach import Breach, UnparsableError
+from ptconform.ops.bases import obstacles
 from ptconform.ops.bases.weighing import weigh_breaches
 from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_records import calls, judge, read_back
 from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
-from ptconform.ops.write_records.steps import PutStep, Step, expand
+from ptconform.ops.write_records.steps import PutRepeatedStep, PutStep, Step, expand
 from ptconform.quoting import brief
 from ptconform.schemas import terms, values
 from ptconform.verdict import Outcome, Verdict, worst
@@ -38,6 +39,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
     calls: tuple[Step, ...]
     file_name: FileName = "model.pt"
     existing: Length | None = None  # The length of a file that is already at the path.
+    obstacle: obstacles.Obstacle | None = None
     sha256: str | None = None  # Of the file that PyTorch writes for these calls.
     twice: bool = False  # Write it again elsewhere, and compare the ids.
     read_back: Literal["ptref", "itself"] | None = None
@@ -48,9 +50,14 @@ class WriteCase(Case, frozen=True, kw_only=True):
         is_option = [isinstance(step, calls.SetAlignment | calls.SkipCrc) for step in self.calls]
         if is_option != sorted(is_option, reverse=True):
             raise ValueError("expected set_alignment and skip_crc before every other call")
+        if self.obstacle and (self.expect != "either" or self.existing is not None):
+            raise ValueError("obstacle: expected it beside expect: either, and no earlier file")
+
+    def weight(self) -> int:
+        return sum(s.noise * s.times for s in self.calls if isinstance(s, PutRepeatedStep))
 
     def bulk_bytes(self) -> int:
-        return sum(
+        return self.weight() + sum(
             step.size for step in self.calls if isinstance(step, calls.Reserve | calls.PutZeros)
         )
 
@@ -72,7 +79,9 @@ class WriteCase(Case, frozen=True, kw_only=True):
 
     def is_bulky(self) -> bool:
         puts = [step for step in self.calls if isinstance(step, PutStep)]
-        return any((s.series or 0) > BULKY_RECORDS or s.noise + s.prose > BULKY_BYTES for s in puts)
+        return self.weight() > BULKY_BYTES or any(
+            (s.series or 0) > BULKY_RECORDS or s.noise + s.prose > BULKY_BYTES for s in puts
+        )
 
     def needs_holes(self) -> bool:
         return any(isinstance(step, calls.Reserve) and step.size > 1 << 26 for step in self.calls)
@@ -83,10 +92,11 @@ class WriteCase(Case, frozen=True, kw_only=True):
     def describe(self) -> str:
         sent = expand(self.calls)
         shown = sent if len(sent) <= 12 else [*sent[:6], f"{len(sent) - 9} more", *sent[-3:]]
-        return brief(f"{self.file_name}: " + "; ".join(map(str, shown)), 600)
+        target = self.file_name + obstacles.described(self.obstacle)
+        return brief(f"{target}: " + "; ".join(map(str, shown)), 600)
 
     def attempt(self, bench: Bench) -> Verdict:
-        path = bench.path_for(self.file_name)
+        path = obstacles.obstructed(bench.path_for(self.file_name), self.obstacle)
         sent = expand(self.calls)
         model = WriterModel(self.file_name)
         verdict, closed = self._write(path, sent, model, bench)
@@ -113,6 +123,8 @@ class WriteCase(Case, frozen=True, kw_only=True):
         reply = bench.ask(self.op, path, sent)
         if isinstance(reply, Answer) and reply.kind == "unsupported":
             return Verdict(Outcome.UNSUPPORTED, detail=reply.content), False
+        if self.obstacle and (unsaved := _unsaved(path, for_each_call(reply, sent))):
+            return unsaved, False
         if not model.folder:
             return self._judge_opening(reply, bench), False
         if isinstance(reply, Answer):
@@ -172,6 +184,7 @@ class WriteCase(Case, frozen=True, kw_only=True):
             if demand and demand.expect != "reject":
                 model.apply(call)
         expectation = {"file_name": self.file_name, "calls": listed, "archive_name": model.folder}
+        expectation |= {"obstacle": self.obstacle} if self.obstacle else {}
         records = {"records": [*model.records, *model.closing_names()]} if model.closed else {}
         return Golden(
             expectation | records | ({"written_sha256": self.sha256} if self.sha256 else {})
@@ -182,6 +195,20 @@ class WriteCase(Case, frozen=True, kw_only=True):
         return Schemas(
             calls=calls_in(calls, cls.op),
             has_file=False,
-            optional={"archive_name": terms.TEXT, "records": terms.TEXTS},
+            optional={
+                "archive_name": terms.TEXT,
+                "records": terms.TEXTS,
+                "obstacle": obstacles.SCHEMA,
+            },
             expected=lambda _: {"expect": values.EXPECT},
         )
+
+
+def _unsaved(path: Path, answers: list[Answer]) -> Verdict | None:
+    """The verdict on a path with an obstacle, unless the writer has got past it."""
+    if any(answer.kind == "rejected" for answer in answers):
+        return Verdict(Outcome.PASS, by_refusal=True)
+    if path.is_file() or any(answer.kind == "unsupported" for answer in answers):
+        return None
+    detail = "no call reported an error, but there is no file at the path"
+    return Verdict(Outcome.BAD_OUTPUT, "file", detail, "SAVE-NO-PLACE")

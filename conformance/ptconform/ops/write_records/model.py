@@ -103,6 +103,9 @@ class WriterModel:
 
 
 def _wanted(call: calls.Add) -> Wanted:
+    if isinstance(call, calls.PutRepeated):
+        data = bytes.fromhex(call.hex) * call.times
+        return Wanted(call.name, "stored", len(data), data)
     if isinstance(call, (calls.Put, calls.PutDeflated)):
         data = bytes.fromhex(call.hex)
         return Wanted(

@@ -1,6 +1,7 @@
 """How a case spells its calls: as they are sent, but with payloads described."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from ptconform.adapter.messages import Call
 from ptconform.building.archives import filler
@@ -18,8 +19,12 @@ class PutDeflatedStep(PutStep, frozen=True, kw_only=True, tag="put_deflated"):
     pass
 
 
+class PutRepeatedStep(PutStep, frozen=True, kw_only=True, tag="put_repeated"):
+    times: Count
+
+
 Step = (
-    PutStep | PutDeflatedStep | calls.PutZeros | calls.Reserve
+    PutStep | PutDeflatedStep | PutRepeatedStep | calls.PutZeros | calls.Reserve
     | calls.SetAlignment | calls.SkipCrc | calls.MinVersion | calls.Close
 )  # fmt: skip
 
@@ -30,7 +35,11 @@ def expand(steps: Iterable[Step]) -> list[Call]:
         if not isinstance(step, PutStep):
             expanded.append(step)
             continue
-        put = calls.PutDeflated if isinstance(step, PutDeflatedStep) else calls.Put
+        put: Callable[[str, str], Call] = calls.Put
+        if isinstance(step, PutDeflatedStep):
+            put = calls.PutDeflated
+        elif isinstance(step, PutRepeatedStep):
+            put = partial(calls.PutRepeated, times=step.times)
         if step.series is None:
             expanded.append(put(step.name, bytes_of(step, step.name.encode()).hex()))
         else:

@@ -13,7 +13,7 @@ from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import feature_of_call
 from ptconform.ops.bases import save_requests, stream_parts
 from ptconform.ops.bases.saved_checkpoints import judge_save
-from ptconform.ops.bases.saving_case import SavingCase, output, unreported
+from ptconform.ops.bases.saving_case import SavingCase, output, recovered, unreported
 from ptconform.ops.bases.stream_parts import Part
 from ptconform.ops.interface import Bench, Golden
 from ptconform.ops.schemas import Schemas, calls_in
@@ -82,6 +82,12 @@ class SaveStreamCase(SavingCase, frozen=True, kw_only=True):
         # Only now is it known that this writer can save the value, and where its output ends.
         room = self._room(path.stat().st_size)
         verdict = self._write(bench.path_for("model.bin"), room, bench)
+        if verdict.by_refusal:
+            path.unlink()
+            following = self._write(path, _NEVER, bench)
+            if following.by_refusal:
+                following = bench.refusal(self.needs(), "save", "what it had saved before")
+            return recovered(verdict, following)
         is_wrong = verdict.outcome is Outcome.BAD_OUTPUT
         return unreported(verdict, "STREAM-FAILURE") if is_wrong else verdict
 

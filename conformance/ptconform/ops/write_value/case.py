@@ -4,17 +4,17 @@ import hashlib
 import io
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from ptconform.building import builder, needs
 from ptconform.building.archives import filler
 from ptconform.building.archives.recipe import Length
 from ptconform.building.recipe import AS_SAVED
 from ptconform.building.scripts.evaluator import evaluate
-from ptconform.ops.bases import save_requests
+from ptconform.ops.bases import obstacles, save_requests
 from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.saved_checkpoints import judge_save
-from ptconform.ops.bases.saving_case import SavingCase, output, unreported
+from ptconform.ops.bases.saving_case import SavingCase, output, recovered, unreported
 from ptconform.ops.interface import Bench, FileName, Golden, Prepared
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import first_difference
@@ -23,11 +23,6 @@ from ptconform.verdict import Outcome, Verdict
 from ptref.container.names import STREAM_FOLDER, folder_for
 
 _IDENTICAL = "SAVE-IDENTICAL"
-_OBSTACLES = {
-    "no-folder": "whose folder does not exist",
-    "file-as-folder": "whose folder is a file",
-    "folder-as-file": "which is a folder",
-}
 
 
 class SaveCase(SavingCase, frozen=True, kw_only=True):
@@ -36,8 +31,8 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
     value: str
     file_name: FileName = "model.pt"
     existing: Length | None = None  # The length of a file that is already at the path.
-    after: tuple[str, ...] = ()  # Values that the same process first saves to the same path.
-    obstacle: Literal["no-folder", "file-as-folder", "folder-as-file"] | None = None
+    after: tuple[str, ...] = ()  # Values that the same process first saves there, or refuses.
+    obstacle: obstacles.Obstacle | None = None
 
     def __post_init__(self) -> None:
         if self.obstacle and (self.expect != "either" or self.after or self.existing is not None):
@@ -60,39 +55,44 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
         lines = (
             made_by(v, AS_SAVED, target=repr(self.file_name)) for v in (*self.after, self.value)
         )
-        obstacle = f", to a path {_OBSTACLES[self.obstacle]}" if self.obstacle else ""
-        return f"the writer, in place of {'; then '.join(lines)}{obstacle}"
+        return (
+            f"the writer, in place of {'; then '.join(lines)}{obstacles.described(self.obstacle)}"
+        )
 
     def _pytorchs_bytes(self, path: str) -> bytes:
         folder = folder_for(path) if path.isascii() else STREAM_FOLDER
         return builder.build(evaluate(self.value).value, AS_SAVED, folder).to_bytes()
 
-    def _path(self, bench: Bench) -> Path:
-        """With what the writer is to find there."""
-        path = bench.path_for(self.file_name)
-        if self.existing is not None:
-            path.write_bytes(filler.noise(b"existing", self.existing))
-        if self.obstacle == "folder-as-file":
-            path.mkdir()
-        elif self.obstacle:
-            path = path.parent / "output" / path.name
-        if self.obstacle == "file-as-folder":
-            path.parent.touch()
-        return path
-
-    def _save(self, line: str, path: Path, bench: Bench) -> Verdict:
+    def _save(self, line: str, path: Path, bench: Bench, *, may_refuse: bool) -> Verdict:
         value = evaluate(line).value
         answer = bench.ask_once(self.op, path, "written", save_requests.fields(value))
-        if undone := self._unless_done(answer, "save", bench):
-            return undone
-        if isinstance(data := output(path), Verdict):
-            return unreported(data, "SAVE-NO-PLACE") if self.obstacle else data
+        if may_refuse and answer.kind == "rejected":
+            return Verdict(Outcome.PASS, by_refusal=True)
+        if answer.kind == "rejected":
+            return bench.refusal(self.needs(), "save", answer.content)
+        data = self._unless_done(answer, "save", bench) or output(path)
+        if isinstance(data, Verdict):
+            return data
         return judge_save(io.BytesIO(data), value, False, self, bench)
 
+    def _past_the_obstacle(self, path: Path, bench: Bench) -> Verdict:
+        blocked = obstacles.obstructed(path, self.obstacle)
+        verdict = self._save(self.value, blocked, bench, may_refuse=True)
+        if verdict.outcome is Outcome.BAD_OUTPUT and not blocked.is_file():
+            return unreported(verdict, "SAVE-NO-PLACE")
+        if not verdict.by_refusal:
+            return verdict
+        return recovered(verdict, self._save(self.value, path, bench, may_refuse=False))
+
     def attempt(self, bench: Bench) -> Verdict:
-        path, lines = self._path(bench), (*self.after, self.value)
-        for number, line in enumerate(lines, 1):
-            verdict = self._save(line, path, bench)
+        path = bench.path_for(self.file_name)
+        if self.obstacle:
+            return self._past_the_obstacle(path, bench)
+        if self.existing is not None:
+            path.write_bytes(filler.noise(b"existing", self.existing))
+        for number, line in enumerate((*self.after, self.value), 1):
+            may_refuse = number <= len(self.after) or self.expect == "either"
+            verdict = self._save(line, path, bench, may_refuse=may_refuse)
             if verdict.outcome is not Outcome.PASS:
                 which = f" of save {number}" if self.after else ""
                 return replace(verdict, subject=verdict.subject + which)
@@ -123,6 +123,6 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
             required=values.GRAPH,
             optional={
                 "after": terms.list_of(terms.closed(values.GRAPH)),
-                "obstacle": terms.one_of(_OBSTACLES),
+                "obstacle": obstacles.SCHEMA,
             },
         )

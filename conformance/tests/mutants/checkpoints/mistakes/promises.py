@@ -82,6 +82,16 @@ class OnlyTheLastWriteIsChecked(Saver):
         self.stream.write(data[-22:])
 
 
+@mutant("STREAM-FAILURE", STREAM)
+class FailedSaveLeavesItsBuffer(Saver):
+    pending = bytearray()
+
+    def call_save(self, value, storages):
+        self.pending += self.archive(value, storages, b"archive")
+        self.stream.write(self.pending)
+        self.pending.clear()
+
+
 @mutant("SAVE-VALUE")
 class LastSaveLendsItsStorages(Saver):
     """It takes a record of the same name and length for unchanged."""
