@@ -12,7 +12,7 @@ write_value:
       - {size: 64-kib, count: 17471}
       - {size: 1-mib, count: 279615}
       - {size: 2000-kib, count: 523007}
-    rules: [SAVE-VALUE, SAVE-LOADABLE, SAVE-MAPPABLE, SAVE-COMPUTABLE, SAVE-HEADERS]
+    rules: [SAVE-VALUE, SAVE-LOADABLE, SAVE-MAPPABLE, SAVE-COMPUTABLE, SAVE-HEADERS, SAVE-CRC]
     why: A writer that works in blocks has to write and sum every block and the tail, and then know where it stands.
     value: '{"before": noise(3, seed=1), "w": noise($count), "after": noise(5, seed=2)}'
 

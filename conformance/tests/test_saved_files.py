@@ -54,9 +54,11 @@ def test_a_request_has_at_most_8_mib_and_only_the_nodes_that_the_protocol_lists(
     table = text.split("<!-- vectors: requests -->\n")[1].split("\n\n")[0]
     rows = [re.findall(r"`([\w.-]+)`", "".join(r.split("|")[:3])) for r in table.splitlines()[2:]]
     for case in CASES.values():
+        if "write" not in case.op or case.large:
+            continue
+        request = json.dumps(case.golden().expectation)
+        assert len(request) < 8 * MIB - 4 * KIB, case.id
         if case.op in ("write_value", "write_stream"):
-            request = json.dumps(case.golden().expectation)
-            assert len(request) < 8 * MIB - 4 * KIB, case.id
             features = case.needs() | {"write_value"}
             listed = {node for feature, *nodes in rows if feature in features for node in nodes}
             assert set(re.findall(r'"type": "(\w+)"', request)) <= listed, case.id

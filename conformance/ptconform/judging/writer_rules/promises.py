@@ -4,6 +4,8 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from zlib_ng import zlib_ng
+
 import ptref
 from ptconform.judging.writer_rules import form_rules, written
 from ptconform.judging.writer_rules.breach import Breach, UnparsableError
@@ -12,11 +14,12 @@ from ptref.container import layout
 from ptref.pickles import reader as pickles
 
 _USUAL_ALIGNMENT = 64
-_OF_HEADERS = ("ZIP-LOCAL", "ZIP-DESCRIPTOR", "ZIP64-DESCRIPTOR")
+_OF_HEADERS = ("ZIP-LOCAL", "ZIP-DESCRIPTOR", "ZIP64-DESCRIPTOR", "ZIP-FLAGS")
 
 
 def of_archive(archive: ptref.ArchiveReader) -> Iterator[Breach]:
     """Of a checkpoint that loads."""
+    yield from _wrong_crcs(archive)
     alignment = _USUAL_ALIGNMENT
     if archive.has(".storage_alignment"):
         text = archive.get(".storage_alignment")
@@ -33,7 +36,10 @@ def of_archive(archive: ptref.ArchiveReader) -> Iterator[Breach]:
 def of_headers(data: bytes) -> Iterator[Breach]:
     try:
         parts = written.parse(written.Bytes(io.BytesIO(data))).parts
-    except UnparsableError:  # An ordinary ZIP file has freedoms that this parser does not know.
+    except UnparsableError as error:
+        # An ordinary ZIP file has other freedoms that this parser does not know.
+        if error.breach.rule in _OF_HEADERS:
+            yield error.breach._replace(rule="SAVE-HEADERS")
         return
     for part in parts:
         for rule, detail in form_rules.headers(part):
@@ -46,6 +52,16 @@ def of_values(parts: Iterable[Any]) -> Iterator[Breach]:
         if isinstance(part, ptref.SparseTensor) and part.is_coalesced and not part.is_in_order():
             detail = "it is marked coalesced, but its indices repeat or are out of order"
             yield Breach("SAVE-COALESCED", "a sparse tensor", detail)
+
+
+def _wrong_crcs(archive: ptref.ArchiveReader) -> Iterator[Breach]:
+    """Loading has checked each storage that has a CRC. Reading any other record checks that."""
+    crcs = {name: archive.entry(name).crc for name in archive.names() if archive.size(name)}
+    if not any(crcs.values()):
+        return
+    for name, crc in crcs.items():
+        if not (crc and name.startswith("data/")) and zlib_ng.crc32(archive.get(name)) != crc:
+            yield Breach("SAVE-CRC", quoted(name), "its CRC is 0, though other records have one")
 
 
 def _number(text: bytes) -> int:

@@ -49,6 +49,18 @@ class DescriptorHasNoCrc(MemoryWriter):
         return super().descriptor_fields(record) | {"crc": 0}
 
 
+@in_container("SAVE-HEADERS")
+class DescriptorIsOnlyAnnounced(MemoryWriter):
+    def descriptor(self, record):
+        return b"" if record.name == b"version" else super().descriptor(record)
+
+
+@in_container("SAVE-CRC")
+class LargeRecordHasNoCrc(MemoryWriter):
+    def crc(self, record):
+        return super().crc(record) if record.size < 1 << 16 else 0
+
+
 @mutant("SAVE-COALESCED")
 class EveryCooTensorIsMarked(Saver):
     def sparse_data(self, node):
