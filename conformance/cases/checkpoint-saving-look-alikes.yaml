@@ -66,7 +66,7 @@ write_value:
   - id: save/alike/$label
     for:
       - {label: ones-and-zeros, item: '[1, 1., True, "1", 0, 0., -0., False, "0", None, "", "None", 2**31, 2.**31, 1., 1]'}
-      - {label: tuples-of-ones, item: "[(1, 0), (1., 0.), (True, False), (1., -0.), [1, 0], (2,), (2.,), ((2,),)]"}
+      - {label: tuples-of-ones, item: "[(1, 0), (1., 0.), (True, False), (1., -0.), [1, 0], (2,), (2.,), ((3,),), ((3.,),)]"}
       - {label: keys-that-are-equal, item: '[{1: "a"}, {1.: "a"}, {True: "a"}, {"1": "a", 1: "b"}]'}
       - {label: text-and-bytes, item: '["ab", b"ab", bytearray(b"ab"), "\xe9", b"\xe9", b"\xc3\xa9", "\xc3\xa9", "latin1", b"latin1", 1 + 0j, 1]'}
       - {label: text-and-torch-values, item: '["cpu", torch.device("cpu"), torch.float32, "torch.float32", "torch.strided", torch.strided, torch.Size([2]), (2,)]'}

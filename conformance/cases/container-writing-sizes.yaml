@@ -19,6 +19,11 @@ write_records:
     why: A large record must not overtake a small one in the buffer, and its CRC covers every block and the tail.
     calls: [*before, $record, *after, *close]
 
+  - id: container/write/repeated
+    rules: [WRITE-CONTENT]
+    why: It shows that the adapter repeats the bytes, before any record is large.
+    calls: [{call: put_repeated, name: a, noise: 5, times: 3}, *close]
+
   # The piece has an odd length, so no two blocks whose length is a power of two are equal.
   - id: container/write/past-$size
     for: [{size: 4-mib, times: 67, large: false}, {size: 16-mib, times: 259, large: false}, {size: 64-mib, times: 1027, large: true}]
