@@ -47,7 +47,8 @@ def adapter():
 
 
 def outcomes(answer, cases):
-    target = profile.from_function(answer).adjusted(["tensors*", "value.*"], [], None)
+    claims = ["tensors*", "tensors.cycles", "value.*"]
+    target = profile.from_function(answer).adjusted(claims, [], None)
     with open_session(target, Settings()) as session:
         return {case.id: session.attempt(case).verdict for case in cases}
 

@@ -35,8 +35,9 @@ def of(part: Any) -> list[str]:
                 "made-classes": isinstance(part.callable, Object) and not _is_named(part.callable),
                 "bound-methods": part.name == _GETATTR and not _is_named(part),
             }
-        case AnyTensor(subclass=Object()):
-            applies = {"objects": True, "made-classes": True}
+        case AnyTensor():
+            applies = dict.fromkeys(("objects", "made-classes"), isinstance(part.subclass, Object))
+            applies["object-states"] = not isinstance(part.attributes, dict | None)
         case np.ndarray() | np.generic():
             applies = {"numpy": True, "numpy-objects": part.dtype.kind not in "biufc"}
         case dict():
