@@ -1,6 +1,7 @@
 """Properties reach their boundaries, find planted faults, and leave cases that replay."""
 
 import itertools
+import json
 import math
 import re
 import runpy
@@ -16,6 +17,7 @@ from ptconform.adapter import profile
 from ptconform.cases import kinds, loader, saving
 from ptconform.judging.writer_rules import written
 from ptconform.properties.lines import DTYPES
+from ptconform.properties.real_sizes import PINNED_POWERS
 from ptconform.properties.search import Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.properties.values import BOUNDARIES, NEAR_SUFFIXES
@@ -61,6 +63,12 @@ def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
     for name in ("property/tensor/views", "property/tensor/dtypes"):
         sent = [t for case in cases[name] for t in case.golden().expectation["tensors"]]
         assert {tensor["dtype"] for tensor in sent} == set(DTYPES)
+
+    for name in ("property/tensor/sizes", "property/save/sizes"):
+        powers = {case.weight().bit_length() - 1 for case in cases[name]}
+        assert powers >= set(PINNED_POWERS)
+    sent = [json.dumps(case.golden().expectation) for case in cases["property/save/sizes"]]
+    assert 4 << 20 < max(map(len, sent)) < 8 << 20  # The protocol's limit.
 
     fillers = defaultdict(set)
     for part, aligned_to_64 in parts:
@@ -163,6 +171,20 @@ def test_a_planted_fault_shrinks_to_one_small_tensor(planted, fault, topic, seed
     for case in shrunk_failures(planted(fault), f"tensor/{topic}", seeds):
         (tensor,) = case.golden().expectation["tensors"]
         assert math.prod(tensor["shape"]) <= 16
+
+
+@with_seeds(1, 3)
+@pytest.mark.parametrize(
+    ("fault", "name", "least", "most"),
+    [
+        ("strided-tail", "tensor/sizes", 1 << 16, 1 << 19),
+        ("saves-64-kib", "save/sizes", 1 << 16, 1 << 17),
+        ("offset-ignored", "tensor/sizes", 0, 1 << 8),
+    ],
+)
+def test_a_size_shrinks_to_about_where_the_fault_starts(planted, fault, name, least, most, seeds):
+    for case in shrunk_failures(planted(fault), name, seeds):
+        assert least < case.weight() <= most
 
 
 def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, planted, tmp_path):

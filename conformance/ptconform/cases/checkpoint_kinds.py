@@ -1,5 +1,6 @@
 """The kinds of checkpoint that no feature sets apart."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -38,6 +39,10 @@ class _Input:
     def keys(self) -> list[Any]:
         return [key for part in self.parts if isinstance(part, dict) for key in part]
 
+    def has_bytes(self, count: int) -> bool:
+        given = (math.prod(t.shape) * all_dtypes()[t.dtype].size for t in self.tensors)
+        return max((0, *given, *(t.storage.nbytes for t in self.tensors))) >= count
+
     def repeats(self, *kinds: type) -> bool:
         found = (c for p in self.parts for c in children(p) if isinstance(c, kinds))
         held = [id(c) for c in found if not isinstance(c, tuple) or c]  # There is only one ().
@@ -52,6 +57,18 @@ KINDS: dict[str, tuple[str, Callable[[_Input], bool]]] = {
     "no-dimensions": (
         "A tensor with no dimensions.",
         lambda i: any(not tensor.shape for tensor in i.tensors),
+    ),
+    "tensors-of-4-kib": (
+        "A tensor or its storage of 4 KiB or more.",
+        lambda i: i.has_bytes(1 << 12),
+    ),
+    "tensors-of-64-kib": (
+        "A tensor or its storage of 64 KiB or more.",
+        lambda i: i.has_bytes(1 << 16),
+    ),
+    "tensors-of-1-mib": (
+        "A tensor or its storage of 1 MiB or more.",
+        lambda i: i.has_bytes(1 << 20),
     ),
     "shared-storages": (
         "Two tensors of one storage, or one tensor twice.",

@@ -18,17 +18,20 @@ from ptconform.ops.read_value.case import ValueCase
 from ptconform.ops.tensors.case import TensorsCase
 from ptconform.ops.write_stream.case import SaveStreamCase
 from ptconform.ops.write_value.case import SaveCase
-from ptconform.properties import lines, values
+from ptconform.properties import lines, real_sizes, values
 from ptconform.properties.lines import DTYPES, WITH_CLASS, at_least_once, flat_dict
 from ptconform.properties.property import UNNAMED, Offered
 from ptconform.properties.values import chance, pick, some, weighted
 
 _LEGACY = Form(format="legacy")
 _BIG_ENDIAN = Form(big_endian=True)
+_DEFLATED = Form(archive=Archive(each=Style(deflate="mostly-stored")))
 _HABITS: tuple[Habit, ...] = ("no-memo", "scattered-memo", "wide", "one-by-one", "marked")
 _CODECS: tuple[Codec, ...] = ("gzip", "gzip", "bz2", "xz")
 _OLDEST_DTYPES = ("float32", "int64", "float64", "float16", "int32", "int16", "int8", "uint8")
 _SIMPLE_VIEWS = ("", "", "", "[::2]", "[-1:]", "[:1].expand(2)")
+_USUAL_DTYPES = ("float32", "int64", "float16", "bfloat16", "float64", "uint8", "int32", "bool")
+_SLICES = ("x[:3]", "x[-3:]", "x[1:]", "x[::1025]")
 _LEGACY_HEADER = 21  # The magic number and the version.
 
 
@@ -44,6 +47,22 @@ def _flat(draw: DrawFn, among: Sequence[str], more: int = 4) -> str:
         lines.whole(draw, lines.dtype(draw, among), next(firsts)) for _ in at_least_once(draw, more)
     ]
     return flat_dict(made)
+
+
+def _of_real_size(
+    draw: DrawFn, among: Sequence[str], power: int | None, *, for_saving: bool = False
+) -> str:
+    """A view of a large storage, at times beside a slice of it and small tensors."""
+    name = pick(draw, among if chance(draw, 4) else [n for n in _USUAL_DTYPES if n in among])
+    most = real_sizes.MOST_SAVED if for_saving else real_sizes.MOST_READ
+    flat, view = real_sizes.view(draw, name, most, power)
+    flags = "" if for_saving else lines.flags(draw, name)
+    made = [lines.as_parameter(draw, f"x{view}{flags}", name)]
+    others = [pick(draw, _SLICES)] if chance(draw, 4) else []
+    others += (lines.whole(draw, lines.dtype(draw, among)) for _ in some(draw, 2))
+    for other in others:
+        made.insert(len(made) - pick(draw, range(len(made) + 1)), other)
+    return f"x = {flat}; {flat_dict(made)}"
 
 
 def _shared(draw: DrawFn, among: Sequence[str]) -> str:
@@ -89,6 +108,12 @@ def elements(draw: DrawFn, _: Offered, *, dtype: str | None = None) -> TensorsCa
 def sharing(draw: DrawFn, _: Offered) -> TensorsCase:
     form, among = _usual_form(draw)
     return TensorsCase(rules=("STORAGE-SHARED",), value=_shared(draw, among), file=form, **UNNAMED)
+
+
+def real_size(draw: DrawFn, _: Offered, *, power: int | None = None) -> TensorsCase:
+    form, among = (_DEFLATED, DTYPES) if chance(draw, 10) else _usual_form(draw)
+    value = _of_real_size(draw, among, power)
+    return TensorsCase(rules=("VIEW-STRIDES", "STORAGE-COUNT"), value=value, file=form, **UNNAMED)
 
 
 def nesting(draw: DrawFn, _: Offered) -> TensorsCase:
@@ -165,12 +190,21 @@ def lazy(draw: DrawFn, _: Offered) -> LazyCase:
 
 
 def _parts(draw: DrawFn, *, has_legacy: bool) -> tuple[Part, ...]:
+    has_large = chance(draw, 8)  # One at the most, which a request has room for.
+
+    def line(among: Sequence[str]) -> str:
+        nonlocal has_large
+        is_large, has_large = has_large, False
+        if is_large:
+            return flat_dict([real_sizes.tensor(draw, lines.dtype(draw, among))])
+        return _flat(draw, among, 2)
+
     parts = [Part(noise=values.size(draw) + 1)] * chance(draw, 2)
     for _ in some(draw, 3) if has_legacy else ():
-        parts.append(Part(value=_flat(draw, WITH_CLASS, 2), file=_LEGACY))
+        parts.append(Part(value=line(WITH_CLASS), file=_LEGACY))
         parts += [Part(hex=values.hex_bytes(draw, 8))] * chance(draw, 3)
     if not any(part.is_save for part in parts) or chance(draw, 3):
-        parts.append(Part(value=_flat(draw, DTYPES, 2)))
+        parts.append(Part(value=line(DTYPES)))
     return tuple(parts)
 
 
@@ -188,6 +222,11 @@ def save(draw: DrawFn, _: Offered) -> SaveCase:
         (2, lambda: _shared(draw, DTYPES)),
         (3, lambda: _tree(draw, DTYPES, for_saving=True)),
     )
+    return SaveCase(rules=("SAVE-VALUE", "SAVE-LOADABLE"), value=value, **UNNAMED)
+
+
+def save_real_size(draw: DrawFn, _: Offered, *, power: int | None = None) -> SaveCase:
+    value = _of_real_size(draw, DTYPES, power, for_saving=True)
     return SaveCase(rules=("SAVE-VALUE", "SAVE-LOADABLE"), value=value, **UNNAMED)
 
 

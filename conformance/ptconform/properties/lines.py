@@ -117,8 +117,11 @@ def view(draw: DrawFn) -> View:
 
 
 def _sliced(draw: DrawFn) -> View:
-    """As programs come by their views."""
-    base = tuple(length or 1 for length in shape(draw)) or (1,)
+    return sliced(draw, tuple(length or 1 for length in shape(draw)) or (1,))
+
+
+def sliced(draw: DrawFn, base: tuple[int, ...], most: float = math.inf) -> View:
+    """As programs come by their views. None is expanded past the most elements."""
     text, lengths = _reshaped("", base), list(base)
     if chance(draw, 2):
         parts = [_index(draw, length) for length in base[: pick(draw, range(1, len(base) + 1))]]
@@ -130,7 +133,7 @@ def _sliced(draw: DrawFn) -> View:
         text, lengths = f"{text}.permute{order}", [lengths[axis] for axis in order]
     if 1 in lengths and chance(draw, 4):
         wider = [pick(draw, (2, 1, 3)) if length == 1 else length for length in lengths]
-        text += f".expand({', '.join(map(str, wider))})"
+        text += f".expand({', '.join(map(str, wider))})" * (math.prod(wider) <= most)
     return View(math.prod(base), text)
 
 

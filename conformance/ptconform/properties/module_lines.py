@@ -5,7 +5,7 @@ from itertools import count
 
 from hypothesis.strategies import DrawFn
 
-from ptconform.properties import lines, values
+from ptconform.properties import lines, real_sizes, values
 from ptconform.properties.lines import DTYPES, at_least_once
 from ptconform.properties.values import chance, pick, some, weighted
 
@@ -44,6 +44,7 @@ class Modules:
         self._has_values = not plain and chance(draw, 2)
         self._has_roles = not plain
         self._firsts, self._classes = count(1, 10), count()
+        self._has_large = chance(draw, 10)  # One at the most, which a request has room for.
         self.setup, self._views = lines.shared(draw, DTYPES) if chance(draw, 4) else ("", [])
 
     def line(self) -> str:
@@ -56,6 +57,9 @@ class Modules:
         if self._views:
             return pick(self._draw, self._views)
         name = lines.dtype(self._draw) if chance(self._draw, 3) else "float32"
+        is_large, self._has_large = self._has_large, False
+        if is_large:
+            return real_sizes.tensor(self._draw, name)
         return lines.whole(self._draw, name, next(self._firsts))
 
     def _name(self) -> str:

@@ -12,7 +12,7 @@ from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall
 from ptconform.ops.read_records.case import ReadCase
-from ptconform.properties import values
+from ptconform.properties import real_sizes, values
 from ptconform.properties.archives import (
     EXTRA_FIELDS,
     as_others_write,
@@ -174,7 +174,8 @@ def ids(draw: DrawFn, offered: Offered) -> ReadCase:
 
 
 def round_trip(draw: DrawFn, offered: Offered) -> ReadCase:
-    records = some_records(draw, 8)
+    large = [Record(name="big", noise=real_sizes.record_length(draw))] if chance(draw, 10) else []
+    records = some_records(draw, 8, large)
     archive = replace(as_pytorch_writes(draw, records), omit=())
     return _case(
         archive, "READ-GET", written_by_ptref=True, also=calls_on(draw, offered, records, 4)

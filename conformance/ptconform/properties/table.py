@@ -5,6 +5,7 @@ from itertools import product
 
 from ptconform.properties import checkpoints, lines, modules, reading, writing
 from ptconform.properties.property import Property
+from ptconform.properties.real_sizes import PINNED_POWERS
 from ptconform.properties.values import BOUNDARIES, DEBUG_SUFFIX, NEAR_SUFFIXES
 
 _TENSORS = ("tensors",)
@@ -39,6 +40,13 @@ PROPERTIES = {
             "A loader gives each of any views of shared storages.",
             _TENSORS,
             checkpoints.sharing,
+        ),
+        Property(
+            "property/tensor/sizes",
+            "A loader gives any view of a storage of any size, up to 5 MiB.",
+            _TENSORS,
+            checkpoints.real_size,
+            [partial(checkpoints.real_size, power=power) for power in PINNED_POWERS],
         ),
         Property(
             "property/tensor/nesting",
@@ -81,6 +89,13 @@ PROPERTIES = {
             "A writer saves any value, with each detail that it claims.",
             ("write_value",),
             checkpoints.save,
+        ),
+        Property(
+            "property/save/sizes",
+            "A writer saves any view of a storage of any size, up to just past 1 MiB.",
+            ("write_value",),
+            checkpoints.save_real_size,
+            [partial(checkpoints.save_real_size, power=power) for power in PINNED_POWERS],
         ),
         Property(
             "property/save/stream",

@@ -8,7 +8,7 @@ from ptconform.ops.write_records import calls
 from ptconform.ops.write_records.case import WriteCase
 from ptconform.ops.write_records.model import SAFE_ALIGNMENT
 from ptconform.ops.write_records.steps import PutStep, Step
-from ptconform.properties import values
+from ptconform.properties import real_sizes, values
 from ptconform.properties.plan import Plan
 from ptconform.properties.property import Offered
 from ptconform.properties.values import chance, pick, some, weighted
@@ -97,6 +97,8 @@ def round_trip(
         plan.add(calls.MinVersion(pick(draw, range(11))))
     if "reserve" in plan.enabled and chance(draw, 4):
         plan.fill_until(values.near_4_gib(draw))
+    if chance(draw, 10):
+        plan.add(PutStep(name=plan.name(), noise=real_sizes.record_length(draw)))
     plan.add_records(8)
     return plan.case(
         "WRITE-CONTENT", read_back=reader, existing=100_000 if chance(draw, 8) else None

@@ -73,6 +73,11 @@ def long_strided_views_lose_their_tail():
     ptref.Tensor.numpy = faulty
 
 
+def saved_storages_end_at_64_kib():
+    holding = memory.Memory.holding
+    memory.Memory.holding = lambda data: holding(np.where(np.arange(len(data)) >> 16, 0, data))
+
+
 def never_swaps():
     start = memory.Memory.__init__
     memory.Memory.__init__ = lambda self, size, payload=None, swap=1: start(self, size, payload)
@@ -112,6 +117,7 @@ FAULTS = {
     "strides-ignored": misplaces(lambda at, shape, _: (at, shape, views.contiguous_strides(shape))),
     "third-stride": misplaces(lambda at, shape, s: (at, shape, (*s[:2], *(1 for _ in s[2:])))),
     "strided-tail": long_strided_views_lose_their_tail,
+    "saves-64-kib": saved_storages_end_at_64_kib,
     "never-swaps": never_swaps,
     "subnormals": half_subnormals_become_zero,
     "tuples": tuples_in_dicts_are_passed_over,
