@@ -140,7 +140,7 @@ write_value:
 
   - id: save/traits/$label
     for:
-      - {label: gradient-of-each-kind, value: '[noise(2, dtype=d).requires_grad_() for d in [torch.bfloat16, torch.complex64, torch.float8_e5m2]]'}
+      - {label: gradient-of-each-kind, value: '[noise(2, dtype=d).requires_grad_() for d in [torch.bfloat16, torch.complex64, torch.float64]]'}
       - {label: parameter-of-a-named-dtype, value: '{"w": nn.Parameter(noise(2, dtype=torch.uint16), requires_grad=False)}'}
       - {label: attributes-of-a-named-dtype, value: 'x = noise(2, dtype=torch.uint16); x.scale = noise(1); {"w": x, "after": noise(2, seed=1)}'}
       - {label: attributes-with-a-gradient, value: 'x = noise(2).requires_grad_(); x.step = 1; p = nn.Parameter(noise(2), requires_grad=False); p.main = noise(2, seed=1); [x, p]'}

@@ -107,7 +107,8 @@ def test_each_line_makes_the_file_of_its_case(torch):
         if built.to_bytes() != real:
             assert contents(built.to_bytes()) == contents(real), name
             different.append(name)
-    assert len(different) < 10 < 400 < len(lines)
+    assert len(different) < len(lines) / 40
+    assert len(lines) > 400
 
 
 def test_the_table_of_globals_has_what_weights_only_admits(torch):

@@ -8,9 +8,10 @@ import zipfile
 import adapter as reference
 import pytest
 
-from mutants import checkpoints
+from mutants import checkpoints, registry
 from mutants.checkpoints.base.saver import Saver
 from mutants.checkpoints.registry import answer_with
+from mutants.writer import Writer
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases, select
@@ -47,6 +48,24 @@ def test_a_writer_that_gives_zeros_past_a_size_fails(size, case):
     (result,) = attempts(answer_with(ZerosPast), f"save/{case}")
     assert result.outcome is Outcome.BAD_OUTPUT
     assert "got 0.0" in result.verdict.detail
+
+
+def test_a_writer_of_records_that_repeats_a_block_past_16_mib_fails():
+    class RepeatsABlock(Writer):
+        def put(self, name, data):
+            super().put(name, data[: 16 * MIB] + data[: max(0, len(data) - 16 * MIB)])
+
+    (result,) = attempts(registry.answer_with(RepeatsABlock), "container/write/past-16-mib")
+    assert (result.outcome, result.verdict.rule) == (Outcome.BAD_OUTPUT, "WRITE-CONTENT")
+
+
+def test_a_writer_of_records_that_hides_a_missing_folder_fails():
+    class WritesNowhere(Writer):
+        def open(self, path):
+            return io.BytesIO()
+
+    results = attempts(registry.answer_with(WritesNowhere), "container/write/failure-*")
+    assert [result.verdict.rule for result in results] == ["SAVE-NO-PLACE"] * 3
 
 
 def test_a_request_has_at_most_8_mib_and_only_the_nodes_that_the_protocol_lists():
@@ -96,17 +115,17 @@ def maps_rightly():
     import torch
     from torch.utils.serialization import config
 
-    def saved_again(path, **options):
-        torch.save(torch.load(path, weights_only=False, **options), output := io.BytesIO())
+    def mapped_and_saved(path):
+        torch.save(torch.load(path, mmap=True, weights_only=False), output := io.BytesIO())
         return output.getvalue()
 
     def check(path):
         with config.patch({"load.calculate_storage_offsets": True}):
             try:
-                mapped = saved_again(path, mmap=True)
+                computed = mapped_and_saved(path)
             except (AssertionError, RuntimeError):
                 return False
-        return mapped == saved_again(path)
+        return computed == mapped_and_saved(path)
 
     return check
 
@@ -126,14 +145,19 @@ def confirmed(writer, maps_rightly, *globs):
 
 
 LAYOUTS = ("save/promise/[tend]*", "save/promise/long-name", "save/size/every-length-*")
+ONE_SAVE = [
+    case.id
+    for case in CASES.values()
+    if case.op in ("write_value", "bulk_write") and case.expect == "accept"
+    if not (case.large or getattr(case, "after", None))
+]
 
 
 @pytest.mark.torch
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("writer", ["ptref", "ArrangesItsOwnArchive", "UsesAnOrdinaryZipLibrary"])
 def test_pytorch_computes_the_offsets_of_a_file_that_passes(writer, maps_rightly):
-    others = ("save/sharing/*", "save/size/float32-past-*", "save/bulk/float32-past-16-mib")
-    chosen = [c.id for c in select(CASES, others) if c.expect == "accept" and writer == "ptref"]
-    found = confirmed(writer, maps_rightly, *LAYOUTS, *chosen)
+    found = confirmed(writer, maps_rightly, *LAYOUTS, *(ONE_SAVE if writer == "ptref" else ()))
     assert {case for case, pair in found.items() if pair != [True, True]} == set()
 
 
