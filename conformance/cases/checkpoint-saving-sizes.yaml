@@ -240,8 +240,9 @@ bulk_write:
       - {label: transposed-past-4-mib, tensor: "noise(1031, 1033).t()", large: false}
       - {label: float32-past-16-mib, tensor: "noise(2053, 2063)", large: false}
       - {label: float32-past-64-mib, tensor: "noise(16794687)", large: false}
-      - {label: exactly-16-mib, tensor: "noise(2048, 2048)", large: true}
-      - {label: transposed-past-16-mib, tensor: "noise(2053, 2063).t()", large: true}
+      - {label: exactly-16-mib, tensor: "noise(2048, 2048)", large: false}
+      - {label: transposed-past-16-mib, tensor: "noise(2053, 2063).t()", large: false}
+      - {label: rows-past-16-mib, tensor: "noise(2059, 2063)[5:-1]", large: false}
       - {label: uint16-past-16-mib, tensor: "noise(8388671, dtype=torch.uint16)", large: true}
       - {label: uint8-past-64-mib, tensor: "noise(67108927, dtype=torch.uint8)", large: true}
       - {label: int64-past-64-mib, tensor: "noise(8388671, dtype=torch.int64)", large: true}
@@ -264,7 +265,6 @@ bulk_write:
   - id: save/bulk/alike-past-16-mib
     rules: [SAVE-VALUE]
     why: A hash of a large storage has to take all of it.
-    large: true
     value: 'x = noise(4235339); y = noise(4235339); y[4200001] = torch.tensor(7.); {"x": x, "y": y}'
 
   - id: save/bulk/entries-past-65535
