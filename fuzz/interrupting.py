@@ -6,6 +6,7 @@ without it, the limit on a file's size stands in for a full disk.
 """
 
 import contextlib
+import gc
 import io
 import os
 import resource
@@ -99,7 +100,9 @@ def _run(job: Job, folder: Path, at_moment: Callable[[int], object]) -> Files:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
             signal.signal(signal.SIGINT, signal.default_int_handler)
             sys.setprofile(on_call)
-            job.write()
+            with contextlib.suppress(BaseException):
+                job.write()
+            gc.collect()  # As a real exit does, which removes a draft that nothing holds.
         finally:
             os._exit(0)
     os.waitpid(child, 0)

@@ -2,7 +2,8 @@
 #   core:   claimed along with the op, unless a profile disclaims it
 #   calls:  the protocol's calls that the feature covers
 #   format: the format whose every file needs the feature
-#   opt_in: its cases are sent only under a claim that names it; no glob claims it
+#   by_name: no glob claims it, since an adapter that is older than the feature cannot answer its cases
+#   opt_in: its cases are sent only under a claim
 #   rules:  rules that bind only an implementation that claims the feature
 
 - id: tensors
@@ -79,6 +80,7 @@
 - id: tensors.cycles
   op: tensors
   summary: Objects and containers that refer back to what holds them.
+  by_name: true
   opt_in: true
 
 - id: tensors.views
@@ -505,17 +507,18 @@
   op: write_stream
   summary: Saving through gzip, bzip2 or xz.
   calls: [compress]
-# The next two are not named save.* or write_*, so that no such claim of an older profile takes them in.
 - id: failing-stream
   op: write_stream
   summary: Reports that the stream has failed.
   calls: [fail_after]
+  by_name: true
 
 - id: bulk_write
   op: bulk_write
   core: true
   summary: Saving a flat dict of float32 and int64 tensors whose data comes in a file.
   calls: [bulk_write]
+  by_name: true
 
 - id: read_module
   op: read_module
@@ -920,10 +923,11 @@
   op: write_records
   summary: Records of zeros, which is how the suite asks for the largest payloads.
   calls: [put_zeros]
-- id: large-records # Not write.*, so that no such claim of an older profile takes it in.
+- id: large-records
   op: write_records
   summary: Records of many MiB that are not zeros, in which a misplaced block shows.
   calls: [put_repeated]
+  by_name: true
 - id: write.reserve
   op: write_records
   summary: Records whose payload is skipped.

@@ -1,5 +1,5 @@
 # Writing checkpoints of real sizes. Each length is odd, and just past one at which code changes
-# course. A request of write_value has each byte as hex, twice if a tensor shows it, and at most 8 MiB.
+# course. A request of write_value has each byte as hex, twice if a tensor shows it. So it cannot hold much more than 4 MiB.
 since: 0.2.0
 
 parts:
@@ -44,15 +44,15 @@ write_value:
     why: Each length of padding occurs, also none at all, and the descriptor that an empty record lacks.
     value: '{f"t{n}": noise(n * 7 % 131, dtype=torch.uint8, seed=n) for n in range(1, 134)}'
 
-  - id: save/size/storage-of-nearly-4-mib
+  - id: save/size/storage-past-4-mib
     rules: [SAVE-VALUE, SAVE-SHARING]
-    why: No request can hold a larger storage. These views lie at its ends, and all over it.
-    value: 'x = noise(1040001); {"end": x[-1087:], "sample": x[5::1021], "start": x[:7], "after": noise(5, seed=2)}'
+    why: No request holds a larger storage. These views lie at its ends, and all over it.
+    value: 'x = noise(1049663); {"end": x[-1187:], "sample": x[5::1021], "start": x[:7], "after": noise(5, seed=2)}'
 
-  - id: save/size/elements-of-nearly-4-mib
+  - id: save/size/elements-past-4-mib
     rules: [SAVE-VALUE]
-    why: No request can give more elements to a writer that copies each view. No two rows are alike.
-    value: '{"w": noise(2039).as_strided((1019, 1021), (1, 1)), "after": noise(5, seed=2)}'
+    why: No request gives more elements to a writer that copies each view. No two rows are alike.
+    value: '{"w": noise(2049).as_strided((1025, 1025), (1, 1)), "after": noise(5, seed=2)}'
 
   - id: save/size/small-parts-of-a-large-storage
     rules: [SAVE-VALUE]

@@ -1,4 +1,4 @@
 name: reference
 command: ["{python}", adapter.py]
-claims: ["*", tensors.cycles]
+claims: ["*", tensors.cycles, bulk_write, large-records, failing-stream]
 jobs: 2

@@ -19,6 +19,7 @@ class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     op: str
     summary: str
     core: bool = False
+    by_name: bool = False  # No glob claims it.
     opt_in: bool = False  # Its cases could hang an adapter that does not expect them.
     calls: tuple[str, ...] = ()
     format: str | None = None  # Every file of this format needs the feature.
@@ -72,9 +73,9 @@ def matching(pattern: str) -> set[str]:
 
 
 def claimable(pattern: str) -> set[str]:
-    """A glob may be older than an opt-in feature, so only the feature's own id claims it."""
+    """A glob may be older than a feature that needs a change to the adapter."""
     found = matching(pattern)
-    if claimed := found - (opt_in_features() - {pattern}):
+    if claimed := {name for name in found if name == pattern or not all_features()[name].by_name}:
         return claimed
     raise ValueError(f"no glob claims {min(found)}; name it in full")
 

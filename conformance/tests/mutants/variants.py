@@ -25,7 +25,7 @@ from mutants.writer import Writer
 
 IDENTICAL, PREDICTABLE, LIKE_PYTORCH = "write.identical", "write.predictable", "read.like-pytorch"
 
-EVERY_FEATURE = ("*", "tensors.cycles")
+EVERY_FEATURE = ("*", "tensors.cycles", "bulk_write", "large-records", "failing-stream")
 
 
 @dataclass(frozen=True)
