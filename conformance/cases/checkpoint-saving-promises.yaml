@@ -24,6 +24,13 @@ write_value:
     file_name: $name
     value: '{f"t{n}": noise(n + 1, seed=n) for n in range(18)}'
 
+  - id: save/promise/empty-with-a-name-of-$length
+    for: {length: [9, 25, 41, 57]}
+    rules: [SAVE-COMPUTABLE, SAVE-ALIGNMENT]
+    why: The padding hides a few bytes too many after an empty record, unless the next header ends close to a boundary.
+    file_name: {repeat: n, times: $length, then: .pt}
+    value: '{"e": torch.zeros(0), "w": noise(3), "f": torch.zeros(2, 0), "g": torch.zeros(0), "b": noise(16, seed=1), "c": noise(1)}'
+
   - id: save/promise/sparse-$label
     for:
       - {label: out-of-order, places: "[1, 0, 1], [0, 2, 3]"}

@@ -142,6 +142,17 @@ write_value:
     why: Items go in batches of 1,000, and the last batch can be full, or have one item.
     value: '{"w": noise(2), "x": [$make for n in [$lengths]], "after": noise(3, seed=1)}'
 
+  - id: save/count/list-of-$label
+    for:
+      - {label: floats, make: "[k / 3 for k in range(n)]"}
+      - {label: texts, make: '[f"{k}" for k in range(n)]'}
+      - {label: integers-of-32-bits, make: "[k * 2654435761 % 2**32 for k in range(n)]"}
+      - {label: integers-of-64-bits, make: "[k * 0x9e3779b97f4a7c15 % 2**64 - 2**63 for k in range(n)]"}
+      - {label: integers-but-the-last, make: "[*range(n - 3), True, 2., None]"}
+    rules: [SAVE-VALUE]
+    why: A long list of one type may have a fast path, which has to keep the whole range of that type, and the last batch.
+    value: '{"w": noise(2), "x": [$make for n in [1000, 1001]], "after": noise(3, seed=1)}'
+
   - id: save/length/$label
     for:
       - {label: texts, item: '["abcdefg" * 36 + "x" * n for n in range(2, 6)]'}

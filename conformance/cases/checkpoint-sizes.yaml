@@ -8,8 +8,8 @@ parts:
   - &deflated {archive: {records: [{name: "*"}], each: {deflate: blocks}}}
   - &views >-
     x = noise(16794687);
-    {"end": x[-1087:], "sample": x[5::1021], "after": noise(5, seed=1),
-    **{f"across{n}": x[2**n - 501 : 2**n + 500] for n in range(10, 25)}}
+    {"end": x[-1087:], **{f"across{n}": x[2**n - 501 : 2**n + 500] for n in range(10, 25)},
+    "after": noise(5, seed=1)}
 
 tensors:
   - id: tensor/size/past-$size-$format
@@ -52,7 +52,7 @@ tensors:
       - {label: legacy, w: "noise(2053, 2063)", file: {format: legacy}}
       - {label: float16, w: "noise(4099, 2063, dtype=torch.float16)", file: {}}
       - {label: bfloat16, w: "noise(8456237, dtype=torch.bfloat16)", file: {}}
-      - {label: uint8, w: "noise(4099, 4127, dtype=torch.uint8)", file: {}}
+      - {label: uint8-columns, w: "noise(4099, 4139, dtype=torch.uint8)[:, 5:-7]", file: {}}
       - {label: transposed, w: "noise(2053, 2063).t()", file: {}}
       - {label: big-endian, w: "noise(2063, 1027, dtype=torch.int64)", file: {big_endian: true}}
       - {label: deflated, w: "noise(2053, 2063)", file: *deflated}
@@ -66,12 +66,51 @@ tensors:
     why: A large part of a larger storage starts at its offset, also on the fast path.
     value: '{"w": noise(16794687)[12559347:-1].reshape(2053, 2063)}'
 
-  - id: tensor/size/views-past-64-mib-$format
-    for: {format: [zip, legacy]}
-    rules: [VIEW-OFFSET, VIEW-STRIDES]
-    why: These views lie at the end of a large storage, across each of the sizes, and all over it.
+  - id: tensor/size/views-past-64-mib-$label
+    for:
+      - {label: zip, file: {}}
+      - {label: legacy, file: {format: legacy}}
+      - {label: big-endian, file: {big_endian: true}}
+      - {label: deflated, file: {archive: {records: [{name: "*"}], each: {deflate: mostly-stored}}}}
+    rules: [VIEW-OFFSET]
+    why: These views lie at the end of a large storage, and across each of the sizes. A loader may read only those parts.
     value: *views
-    file: {format: $format}
+    file: $file
+
+  - id: tensor/size/small-parts-$label
+    for:
+      - {label: of-16-mib, dtype: float32, columns: 2063, file: {}}
+      - {label: of-float16, dtype: float16, columns: 4127, file: {}}
+      - {label: of-int64, dtype: int64, columns: 1031, file: {}}
+      - {label: legacy, dtype: float32, columns: 2063, file: {format: legacy}}
+      - {label: big-endian, dtype: int16, columns: 4127, file: {big_endian: true}}
+    rules: [VIEW-STRIDES, VIEW-OFFSET]
+    why: A loader that reads a part of a large storage has to read from a view's first element to its last, with the gaps.
+    value: >-
+      x = noise(2053, $columns, dtype=torch.$dtype);
+      {"block": x[1001:1007, 5:9], "corner": x[:3, :3], "turned": x[-4:, -9:].t(), "column": x[70:79, 3], "steps": x[900, 1::7],
+      "one": x[2000, 1000], "repeated": x[5:6, 1:4].expand(4, 3), "none": x[9:9], "all-over": x[::97, ::89]}
+    file: $file
+
+  - id: tensor/size/past-4-mib-$label
+    for:
+      - {label: columns, w: "noise(1031, 1039)[:, 3:-3]"}
+      - {label: stepped, w: "noise(1031, 2065)[:, ::2]"}
+      - {label: channels-last, w: "noise(5, 61, 59, 67).permute(0, 3, 1, 2)"}
+      - {label: expanded, w: "noise(257, 1, 1033).expand(257, 4, 1033)"}
+      - {label: conj, w: "noise(533023, dtype=torch.complex64)[7:].conj()"}
+      - {label: neg, w: "noise(1031, 2063, dtype=torch.float16).t()._neg_view()"}
+    rules: [VIEW-STRIDES]
+    why: A large view is copied in blocks or by several threads, and each part has to start at its own place.
+    value: '{"w": $w, "after": noise(5, seed=2)}'
+
+  - id: tensor/size/compressible-past-8-mib
+    rules: [STORAGE-COUNT]
+    why: A mask or a fresh optimizer state inflates to a thousand times its size, which is more than any buffer holds.
+    value: >-
+      x = torch.zeros(1, 1).expand(3079, 1031).contiguous(); x[2000, 5] = torch.tensor(3.); x[-1, -1] = torch.tensor(7.);
+      {"row": x[2000], "last": x[-1], "after": noise(5, seed=1)}
+    file: {archive: {records: [{name: "*"}], each: {deflate: zero-runs}}}
 
   - id: tensor/size/storages-past-64-mib
     rules: [STORAGE-SHARED]
@@ -170,6 +209,13 @@ read_value:
     rules: [STORAGE-COUNT, VIEW-KEEP]
     why: *blocks
     value: 'x = noise(521, 523); {"w": x, "row": x[519], "t": noise(131, 257, seed=1).t()}'
+
+  - id: value/size/lists-of-each-type
+    rules: [VALUE-PLAIN, PICKLE-ITEMS]
+    why: A long list of one type may have a fast path, which has to keep the whole range of that type.
+    value: >-
+      {"w": noise(2), "wide": [n**7 - 2**40 for n in range(1001)], "floats": [n / 3 for n in range(1001)],
+      "texts": [f"{n}" for n in range(1001)], "mixed": [*range(300), 0.5, True, None]}
 
   - id: value/size/$label
     for:

@@ -133,11 +133,13 @@ def test_every_captured_release_keeps_the_form_rules(path):
 
 
 @pytest.mark.parametrize(
-    "encode", [deflate.fixed_huffman, deflate.stored_blocks, deflate.mostly_stored]
+    "encode",
+    [deflate.fixed_huffman, deflate.stored_blocks, deflate.mostly_stored, deflate.zero_runs],
 )
 def test_the_encoders_write_deflate(encode):
     far = filler.noise(b"", 32_760)
-    for data in (b"", b"a", bytes(range(256)) * 3, bytes(999), filler.prose(b"", 50_000), far * 2):
+    zeros = bytes(999) + b"a" + bytes(5000) + b"b" + bytes(1033)
+    for data in (b"", b"a", bytes(range(256)) * 3, zeros, filler.prose(b"", 50_000), far * 2):
         assert zlib.decompress(encode(data), -15) == data
 
 

@@ -17,7 +17,7 @@ from ptref import QuantizedTensor, Storage, Tensor
 from ptref.values.memory import Memory
 from ptref.values.views import contiguous_strides
 
-LONGEST = 1 << 24  # Items of a sequence, or elements of a strided view, that a script may have.
+LONGEST = 1 << 24  # Items of a sequence, or elements of a view of a hole, that a script may have.
 LARGEST_NOISE = 1 << 29
 
 
@@ -109,10 +109,8 @@ def _stored_rows(tensor: Tensor | QuantizedTensor, dtype: DType) -> NDArray[np.u
     memory, start, size = tensor.storage.memory, tensor.storage.start, dtype.size
     if 0 in tensor.shape:
         return np.zeros((0, size), np.uint8)
-    is_run = tensor.stride == contiguous_strides(tensor.shape) and dtype.per_byte == 1
-    if is_run and not isinstance(memory, Blank):  # The places would take eight bytes each.
-        first = start + tensor.offset * size
-        return _between(memory, first, first + math.prod(tensor.shape) * size).reshape(-1, size)
+    if dtype.per_byte == 1 and not isinstance(memory, Blank):
+        return _whole_elements(tensor, size)
     places = positions(tensor)
     places //= dtype.per_byte
     if isinstance(memory, Blank):
@@ -122,6 +120,18 @@ def _stored_rows(tensor: Tensor | QuantizedTensor, dtype: DType) -> NDArray[np.u
     places -= first
     span = _between(memory, start + first * size, start + (last + 1) * size)
     return span.view(f"V{size}")[places].view(np.uint8).reshape(-1, size)
+
+
+def _whole_elements(tensor: Tensor | QuantizedTensor, size: int) -> NDArray[np.uint8]:
+    """By numpy's strides, since `positions` would take eight bytes for each."""
+    if math.prod(tensor.shape) * size > LARGEST_NOISE:
+        raise ValueError(f"a tensor has more bytes than the limit of {LARGEST_NOISE}")
+    axes = [(n, step * size) for n, step in zip(tensor.shape, tensor.stride, strict=True) if n > 1]
+    first = tensor.storage.start + tensor.offset * size
+    last = first + sum((n - 1) * step for n, step in axes)
+    span = _between(tensor.storage.memory, first, last + size)
+    view = np.ndarray([n for n, _ in axes], f"V{size}", span, strides=[step for _, step in axes])
+    return view.ravel().view(np.uint8).reshape(-1, size)
 
 
 def array_of(tensor: Tensor) -> NDArray[Any]:

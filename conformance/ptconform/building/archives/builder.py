@@ -30,6 +30,7 @@ _ENCODERS = {
     "fixed": deflate.fixed_huffman,
     "blocks": deflate.stored_blocks,
     "mostly-stored": deflate.mostly_stored,
+    "zero-runs": deflate.zero_runs,
 }
 _style_of = attrgetter(*Style.__struct_fields__[len(Data.__struct_fields__) :])
 _MARK = 16  # Bytes of noise at each end of a hole and at each 2 GiB, so that reads can be checked.

@@ -39,7 +39,7 @@ class Data(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
 class Style(Data, frozen=True, kw_only=True):
     """How a record is stored. Every key but `deflate` departs from what PyTorch writes."""
 
-    deflate: Literal["fixed", "blocks", "mostly-stored"] | None = None
+    deflate: Literal["fixed", "blocks", "mostly-stored", "zero-runs"] | None = None
     stream: Hex | None = None  # Stands in the file in place of the payload.
     padding: bool = True
     descriptor: Literal["signed", "unsigned", "none"] = "signed"
