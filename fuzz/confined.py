@@ -40,8 +40,8 @@ def _load(path: Path) -> None:
 
 def _ask(op: str, calls: list[dict[str, str]], path: Path) -> None:
     reply = reply_to(json.dumps({"id": 1, "op": op, "path": str(path), "calls": calls}).encode())
-    assert not reply.startswith('{"id": 1, "error"'), reply[:300]
-    assert '"rejected": ""' not in reply  # That is a MemoryError.
+    assert not reply.startswith(b'{"id": 1, "error"'), reply[:300]
+    assert b'"rejected": ""' not in reply  # That is a MemoryError.
 
 
 _OF_MODULES = [{"call": call} for call in ("attributes", "constants", "functions")]

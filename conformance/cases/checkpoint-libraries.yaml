@@ -220,6 +220,13 @@ tensors:
     why: The set names buffers of its own module alone, and the others still count.
     value: *non-persistent
 
+  - id: tensor/non-persistent/between-namesakes
+    rules: [VALUE-NON-PERSISTENT]
+    why: The set holds neither for the modules before its own, nor for those within it or after it.
+    value: >-
+      m = module_of({"a.mask": noise(2), "b.w": noise(2, seed=1), "b.inner.mask": noise(2, seed=2), "c.mask": noise(2, seed=3)});
+      m.b.register_buffer("mask", noise(2, seed=4), persistent=False); m
+
   - id: tensor/uninitialized/within-an-object
     for: [{setup: *lazy, item: 'argparse.Namespace(weight=lazy[0], running_mean=lazy[1])'}]
     rules: [VALUE-UNINITIALIZED]

@@ -59,6 +59,17 @@ tensors:
     why: What was read for one view is not all of the storage, and is not used up by it.
     value: 'x = noise(35001); {f"v{n}": view for n, view in enumerate([$views])}'
 
+  - id: tensor/alike/$size-views-differ-in-$label
+    for:
+      sized: [{size: medium, side: 35}, {size: large, side: 263}]
+      row:
+        - {label: place, views: "x[:-1], x[1:], x[1:].reshape(k, k - 1), noise(k, k, seed=1)[1:]"}
+        - {label: strides, views: "x, x.t(), x[:1].expand(k, k)"}
+        - {label: neg, views: "x, x._neg_view(), x[:]"}
+    rules: [VIEW-STRIDES, STORAGE-SHARED]
+    why: A cache may keep only the tensors that are large enough to be worth it, and then needs all of each view in its key.
+    value: 'k = $side; x = noise(k, k); {f"v{n}": view for n, view in enumerate([$views])}'
+
   - id: tensor/alike/swapped-once
     rules: [ORDER-BIG, STORAGE-SHARED]
     why: The bytes of a shared storage are swapped once, however many views it has.
@@ -84,6 +95,7 @@ tensors:
       - {label: separators, names: '"a.b", "a_b", "a/b", "a-b", "a b", "ab", "a..b", "a.b.", ".a.b"'}
       - {label: numbers, names: '"h.1", "h.01", "h.1.0", "h.10", "h.+1", "h.1e0"'}
       - {label: long, names: '*["encoder.block." * n + "a" for n in [5, 10, 19, 80]], *["encoder.block." * n + "b" for n in [5, 10, 19, 80]]'}
+      - {label: one-letter-apart, names: '*["w" * n + "x" + "w" * (130 - n) for n in range(0, 131, 5)]'}
       - {label: accents, names: '"caf\u00e9", "cafe\u0301", "cafe", "CAF\u00c9"'}
       - {label: old-spellings, names: '"norm.gamma", "norm.beta", "norm.weight", "norm.bias"'}
       - {label: bookkeeping, names: '"bn.num_batches_tracked", "position_ids", "rotary_emb.inv_freq", "attn.masked_bias", "_extra_state", "model_ema.decay"'}
@@ -155,6 +167,14 @@ tensors:
     why: What a loader has learnt of one file does not hold for the next.
     value: *model
     after: [$earlier]
+
+  - id: tensor/alike/file-after-one-of-its-size-$format
+    for: {format: [zip, legacy]}
+    rules: [STORAGE-OWN-FILE]
+    why: The earlier file has the same path and size, but its storages lie elsewhere.
+    value: '{"w": noise(80), "b": noise(16, seed=1)}'
+    file: {format: $format}
+    after: [{value: '{"w": noise(16, seed=2), "b": noise(80, seed=3)}', file: {format: $format}, same_path: true}]
 
   - id: tensor/alike/file-without-a-byte-order-after-big-endian
     rules: [STORAGE-OWN-FILE, ORDER-DEFAULT]

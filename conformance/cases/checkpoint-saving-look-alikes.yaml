@@ -85,6 +85,7 @@ write_value:
       - {label: separators, names: '"a.b", "a_b", "a/b", "a\\b", "a b", "ab", "a..b", "a.b.", " ab", "AB"'}
       - {label: numbers, names: '"2", "1", "0", "01", "10", "-1", "1.0"'}
       - {label: long, names: '*["encoder.block." * n + "a" for n in [5, 19, 80]], *["encoder.block." * n + "b" for n in [5, 19, 80]]'}
+      - {label: one-letter-apart, names: '*["w" * n + "x" + "w" * (130 - n) for n in range(0, 131, 5)]'}
       - {label: accents, names: '"caf\u00e9", "cafe\u0301", "cafe", "\ufeffcafe"'}
       - {label: wrapped, names: '"module.w", "module.b", "module.module.w", "module._orig_mod.w"'}
       - {label: reserved, names: '"_metadata", "__metadata__", "state_dict", "__proto__", "data.pkl", "version", "byteorder"'}
@@ -117,6 +118,28 @@ write_value:
     why: A writer may cache the data or the CRC of only what is large, and know it by its size or its first bytes.
     after: ['{"w": noise(35001)}']
     value: 'x = noise(35001); x[20001] = torch.tensor(7.); {"w": x}'
+
+  - id: save/alike/over-a-large-file
+    rules: [SAVE-LOADABLE]
+    why: A writer that uses a large file again in place has to cut off its tail, or a reader finds the old directory.
+    existing: 4300001
+    value: *model
+
+  - id: save/alike/views-past-64-kib
+    rules: [SAVE-VALUE]
+    why: A writer may cache the elements of large views, and then needs all of each view in its key.
+    value: 'x = noise(131, 131); {"w": x, "t": x.t(), "head": x[:-1], "tail": x[1:], "other": noise(131, 131, seed=1).t()}'
+
+bulk_write:
+  - id: save/alike/bulk-after-$label
+    for:
+      - {label: other-weights, earlier: *other-weights, value: *model}
+      - {label: other-large-weights, earlier: '{"w": noise(279615, seed=1)}', value: '{"w": noise(279615)}'}
+      - {label: a-large-one, earlier: '{"w": noise(1066047)}', value: *model}
+    rules: [SAVE-VALUE, SAVE-LOADABLE]
+    why: The earlier save had the same paths, and its data the same places. Nothing of it may be used again.
+    after: [$earlier]
+    value: $value
 
 write_stream:
   - id: save/alike/legacy-in-turn

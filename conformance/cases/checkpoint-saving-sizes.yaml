@@ -95,7 +95,7 @@ write_value:
   - id: save/size/zeros-within-data
     rules: [SAVE-VALUE, SAVE-LOADABLE]
     why: A writer that skips or compresses zeros still has to keep their length, and the one element among them.
-    value: 'x = torch.zeros(35001); x[-1] = torch.tensor(-0.); y = torch.zeros(35001); y[20001] = torch.tensor(1.); {"x": x, "y": y, "z": torch.zeros(35001)}'
+    value: 'x = torch.zeros(35001); x[-1] = torch.tensor(-0.); y = torch.zeros(35001); y[20001] = torch.tensor(1.); {"x": x, "y": y, "z": torch.zeros(35001), "n": torch.tensor([-0.]).expand(35001).contiguous()}'
 
   - id: save/size/$label
     for:
@@ -249,11 +249,13 @@ bulk_write:
       - {label: float32-past-4-mib, tensor: "noise(1066047)", large: false}
       - {label: bfloat16-past-4-mib, tensor: "noise(2097215, dtype=torch.bfloat16)", large: false}
       - {label: transposed-past-4-mib, tensor: "noise(1031, 1033).t()", large: false}
+      - {label: rows-past-4-mib, tensor: "noise(1039, 1033)[5:-1]", large: false}
+      - {label: columns-past-4-mib, tensor: "noise(1031, 1039)[:, 3:-3]", large: false}
       - {label: float32-past-16-mib, tensor: "noise(2053, 2063)", large: false}
       - {label: float32-past-64-mib, tensor: "noise(16794687)", large: false}
       - {label: exactly-16-mib, tensor: "noise(2048, 2048)", large: false}
       - {label: transposed-past-16-mib, tensor: "noise(2053, 2063).t()", large: false}
-      - {label: rows-past-16-mib, tensor: "noise(2059, 2063)[5:-1]", large: false}
+      - {label: rows-past-16-mib, tensor: "noise(2059, 2063)[5:-1]", large: true}
       - {label: uint16-past-16-mib, tensor: "noise(8388671, dtype=torch.uint16)", large: true}
       - {label: uint8-past-64-mib, tensor: "noise(67108927, dtype=torch.uint8)", large: true}
       - {label: int64-past-64-mib, tensor: "noise(8388671, dtype=torch.int64)", large: true}
@@ -261,6 +263,12 @@ bulk_write:
     why: The layers of ordinary models are this large, and the fast path for large data has to be right.
     large: $large
     value: '{"before": noise(3, seed=1), "w": $tensor, "after": noise(5, seed=2)}'
+
+  - id: save/bulk/$label-past-8-mib
+    for: [{label: zeros, number: "0."}, {label: negative-zeros, number: "-0."}]
+    rules: [SAVE-VALUE, SAVE-LOADABLE]
+    why: A writer that leaves holes for zeros has to keep their length, their sign, and the one element among them.
+    value: 'x = torch.tensor([$number]).expand(2097215).contiguous(); x[1500001] = torch.tensor(7.); {"before": noise(3), "w": x}'
 
   - id: save/bulk/shared-past-4-mib
     rules: [SAVE-SHARING, SAVE-VALUE]
@@ -276,6 +284,7 @@ bulk_write:
   - id: save/bulk/alike-past-16-mib
     rules: [SAVE-VALUE]
     why: A hash of a large storage has to take all of it.
+    large: true
     value: 'x = noise(4235339); y = noise(4235339); y[4200001] = torch.tensor(7.); {"x": x, "y": y}'
 
   - id: save/bulk/entries-past-65535

@@ -39,6 +39,27 @@ tensors:
       "twice": noise(2, $count, seed=3)}
     file: {format: $format}
 
+  - id: tensor/size/at-8-mib
+    rules: [STORAGE-COUNT]
+    why: &whole-blocks Real layers are powers of two, and fill their last block exactly.
+    value: '{"w": noise(2048, 1024), "after": noise(5, seed=2)}'
+
+  - id: tensor/size/at-each-size-to-16-mib-$format
+    for: {format: [zip, legacy]}
+    rules: [STORAGE-COUNT, VIEW-STRIDES]
+    why: *whole-blocks
+    value: '{f"t{n}": noise(2**n, seed=n)[4095::4096] for n in range(17, 23)}'
+    file: {format: $format}
+
+  - id: tensor/size/every-kind-of-$dtype-past-1-mib
+    for:
+      - {dtype: float16, of: int16, count: 524351}
+      - {dtype: bfloat16, of: int16, count: 524351}
+      - {dtype: float32, of: int32, count: 262207}
+    rules: [DTYPE-EXACT]
+    why: A vectorised conversion has to keep the subnormals, infinities and NaNs that lie among the other numbers.
+    value: 'x = noise($count, dtype=torch.$of).view(torch.$dtype); x[1000] = torch.tensor(-0., dtype=torch.$dtype); {"w": x}'
+
   - id: tensor/size/small-after-large-$format
     for: {format: [zip, legacy]}
     rules: [STORAGE-COUNT]
@@ -96,6 +117,7 @@ tensors:
     for:
       - {label: columns, w: "noise(1031, 1039)[:, 3:-3]"}
       - {label: stepped, w: "noise(1031, 2065)[:, ::2]"}
+      - {label: columns-transposed, w: "noise(1033, 1039)[2:, 3:-3].t()"}
       - {label: channels-last, w: "noise(5, 61, 59, 67).permute(0, 3, 1, 2)"}
       - {label: expanded, w: "noise(257, 1, 1033).expand(257, 4, 1033)"}
       - {label: conj, w: "noise(533023, dtype=torch.complex64)[7:].conj()"}
@@ -112,12 +134,13 @@ tensors:
       {"row": x[2000], "last": x[-1], "after": noise(5, seed=1)}
     file: {archive: {records: [{name: "*"}], each: {deflate: zero-runs}}}
 
-  - id: tensor/size/storages-past-64-mib
+  - id: tensor/size/storages-past-$label
+    for: [{label: 16-mib, count: 7, view: "x[n : n + 9]"}, {label: 64-mib, count: 23, view: "x[n::8191]"}]
     rules: [STORAGE-SHARED]
     why: A cache of storages has a size. One that it has dropped is named again, and has to be read again.
     value: >-
-      held = [noise(786433, seed=n) for n in range(23)];
-      {**{f"first{n}": x[n : n + 9] for n, x in enumerate(held)}, **{f"last{n}": x[-9:] for n, x in enumerate(held)}}
+      held = [noise(786433, seed=n) for n in range($count)];
+      {**{f"first{n}": $view for n, x in enumerate(held)}, **{f"again{n}": $view for n, x in enumerate([x[1:] for x in held])}}
 
   - id: tensor/size/past-64-mib-$label
     for:
@@ -155,10 +178,24 @@ tensors:
   - id: tensor/size/thousands-of-storages-$format
     for: {format: [zip, legacy]}
     rules: [STORAGE-KEY, PICKLE-ITEMS]
-    why: A mixture of experts has thousands of storages with long names, and so a directory and a pickle past 64 KiB.
+    why: A mixture of experts has thousands of storages with long names, and so a directory and a pickle past 256 KiB.
+    file_name: {repeat: checkpoint-, times: 7, then: 00001.pt}
     value: >-
       {f"model.layers.{n}.block_sparse_moe.experts.w1.weight": noise(1 + n % 3, seed=n) for n in range(2101)}
     file: {format: $format}
+
+  - id: tensor/size/hundreds-of-storages-$label
+    for:
+      - {label: unpadded, file: {archive: {each: {padding: false, descriptor: none}}}}
+      - {label: deflated, file: {archive: {each: {deflate: blocks}}}}
+      - {label: sorted, file: {archive: {directory_order: sorted}}}
+      - {label: without-crcs, file: {archive: {crc: false}}}
+      - {label: big-endian, file: {big_endian: true}}
+      - {label: protocol-4, file: {protocol: 4}}
+    rules: [STORAGE-KEY, ZIP-OFFSET]
+    why: A shortcut for files of many records, such as computing their offsets, has to be right for these forms too.
+    value: '{f"t{n}": noise(1 + n % 19, dtype=[torch.float32, torch.int64][n % 2], seed=n) for n in range(263)}'
+    file: $file
 
   - id: tensor/size/shared-past-65535-places
     rules: [PICKLE-MEMO, STORAGE-SHARED]
@@ -184,8 +221,8 @@ tensors:
 
   - id: tensor/size/many-in-a-$label
     for:
-      - {label: list, value: "[noise(1, seed=n) for n in range(1003)]"}
-      - {label: tuple, value: "tuple([noise(1, seed=n) for n in range(1003)])"}
+      - {label: list, value: "[noise(2), *range(997), *[noise(1, seed=n) for n in range(5)]]"}
+      - {label: tuple, value: "(noise(2), *range(997), *[noise(1, seed=n) for n in range(5)])"}
       - {label: state-dict, value: 'OrderedDict({f"p{n}": noise(1, seed=n) for n in range(1003)})'}
     rules: [PICKLE-ITEMS, VALUE-TREE]
     why: Items come in batches of 1000, each of which adds to the last.

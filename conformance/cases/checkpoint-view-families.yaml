@@ -1,4 +1,4 @@
-# Whole families of small views, each in one file. Code that merges dimensions, or that picks a
+# Whole families of views, each in one file. Code that merges dimensions, or that picks a
 # fast path by the strides, is right for most members of a family and wrong for a few.
 since: 0.2.0
 
@@ -37,6 +37,10 @@ parts:
         views = [noise(1 + a, 1 + 2 * b, 1 + c, 1 + 3 * d).expand(2, 3, 2, 4) for a in two for b in two for c in two for d in two]
     - label: transposed-around-tiles
       views: views = [noise(a, b).t() for a, b in [(7, 9), (8, 16), (17, 15), (33, 31), (32, 64), (65, 3), (2, 129)]]
+    - label: transposed-past-256-kib
+      views: >-
+        x = noise(263, 521);
+        views = [x[:, :257].t(), x[5:, 3:266].t(), x[:, ::2].t(), noise(257, 257).t(), noise(256, 256).t(), noise(3, 151, 149).permute(0, 2, 1)]
   - &family '$views; {f"t{n}": view for n, view in enumerate(views)}'
   - &why Only a dimension whose stride is the extent of the next can be merged with it, whatever the others do.
 

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 sys.path.insert(0, os.path.dirname(__file__))  # runpy does not, as Python does for a script.
 
+import msgspec
 import reference_modules
 import reference_saving
 from reference_replies import REFUSALS, Message, Room, answer_each, entry, graph, tensor_list
@@ -180,7 +181,7 @@ def answer(request: Message) -> Message:
         return {"rejected": str(refusal)}
 
 
-def reply_to(line: bytes) -> str:
+def reply_to(line: bytes) -> bytes:
     reply: Message = {"id": None}
     try:
         request = json.loads(line)
@@ -188,14 +189,18 @@ def reply_to(line: bytes) -> str:
         reply |= answer(request)
     except Exception as error:  # ptref refuses in no other way, so a bug must not pass for it.
         reply["error"] = f"{type(error).__name__}: {error}"
-    return json.dumps(reply)
+    if "tensors" not in reply:
+        return json.dumps(reply).encode()
+    # msgspec is far quicker over megabytes of hex, but only json can write a lone surrogate.
+    named = [each | {"name": msgspec.Raw(json.dumps(each["name"]))} for each in reply["tensors"]]
+    return msgspec.json.encode(reply | {"tensors": named})
 
 
 def serve() -> None:
     gc.set_threshold(500_000)  # Archives of 65,536 entries make many objects, and no cycles.
     for line in filter(bytes.strip, sys.stdin.buffer):
-        sys.stdout.write(reply_to(line) + "\n")
-        sys.stdout.flush()
+        sys.stdout.buffer.writelines([reply_to(line), b"\n"])
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

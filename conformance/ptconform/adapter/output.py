@@ -19,7 +19,7 @@ _ADVICE = "a profile's reply_mib raises that"
 _READ_SIZE = 1 << 16
 _PAUSE_SECONDS = 0.0002
 # .NET starts its output with a byte order mark.
-_OBJECT_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t\r]*(\{.*)", re.MULTILINE)
+_OBJECT_START = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t\r]*\{", re.MULTILINE)
 
 
 class Output:
@@ -108,7 +108,7 @@ class Output:
                 self._sort(pending)
                 pending.clear()
             pending += rest
-            if len(pending) > KEPT_LOG_BYTES and not _OBJECT_LINE.match(pending[:KEPT_LOG_BYTES]):
+            if len(pending) > KEPT_LOG_BYTES and not _OBJECT_START.match(pending[:KEPT_LOG_BYTES]):
                 self._keep(bytes(pending))
                 pending[:] = b"."  # What follows on this line is log too.
             if len(pending) > self._reply_mib << 20:
@@ -118,13 +118,16 @@ class Output:
         self._sort(pending)
 
     def _sort(self, lines: bytearray) -> None:
-        logged = 0
-        for match in _OBJECT_LINE.finditer(lines) if b"{" in lines else ():
+        if b"{" not in lines:  # Far quicker than the pattern, over a flood of log.
+            self._keep(lines)
+            return
+        logged = end = 0
+        while match := _OBJECT_START.search(lines, end):
+            end = lines.find(b"\n", match.end()) + 1 or len(lines)
             try:
                 # A refusal may quote bytes of a damaged file; that is no reason to lose it.
-                reply = json.loads(
-                    str(memoryview(lines)[slice(*match.span(1))], "utf-8", "replace")
-                )
+                text = str(memoryview(lines)[match.end() - 1 : end], "utf-8", "replace")
+                reply = json.loads(text)
             except ValueError:
                 continue
             except RecursionError:
@@ -132,6 +135,6 @@ class Output:
             if self.events.qsize() >= _MAX_UNREAD_REPLIES:
                 raise protocol_error("the adapter sends replies that nothing asked for")
             self._keep(lines[logged : match.start()])
-            logged = match.end() + 1
+            logged = end
             self.events.put(reply)
         self._keep(lines[logged:])

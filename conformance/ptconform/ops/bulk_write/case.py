@@ -34,25 +34,28 @@ class BulkCase(SavingCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "bulk_write"
 
     value: str
+    after: tuple[str, ...] = ()  # Values that the same process first saves, with the same paths.
 
     def _own_features(self) -> set[str]:
         return save_requests.saving_features(needs.traits(self.value).features)
 
     def is_bulky(self) -> bool:
-        return save_requests.is_bulky(self.value)
+        return any(map(save_requests.is_bulky, (*self.after, self.value)))
 
     def weight(self) -> int:
-        return needs.traits(self.value).weight
+        return max(needs.traits(line).weight for line in (*self.after, self.value))
 
     def bulk_bytes(self) -> int:
         return self.weight()
 
     def describe(self) -> str:
-        return f"the writer, in place of {made_by(self.value, AS_SAVED, target=repr(_FILE_NAME))}"
+        target = repr(_FILE_NAME)
+        lines = (made_by(line, AS_SAVED, target=target) for line in (*self.after, self.value))
+        return f"the writer, in place of {'; then '.join(lines)}"
 
-    def _laid_out(self) -> tuple[SparseFile, dict[str, Any]]:
+    def _laid_out(self, line: str) -> tuple[SparseFile, dict[str, Any]]:
         """The file of data, and the keys of the request that point into it."""
-        value = _checked(evaluate(self.value).value)
+        value = _checked(evaluate(line).value)
         pieces: list[bytes] = []
         ends = [0]
 
@@ -73,9 +76,9 @@ class BulkCase(SavingCase, frozen=True, kw_only=True):
             tensors.append({**entry, **place, **view})
         return SparseFile.joined(pieces), {"tensors": tensors, "storages": storages}
 
-    def _ask(self, bench: Bench) -> Verdict | None:
+    def _ask(self, line: str, bench: Bench) -> Verdict | None:
         """The data is let go before the output is read."""
-        file, fields = self._laid_out()
+        file, fields = self._laid_out(line)
         file.write(data := bench.path_for("input.bin"))
         del file
         path = bench.path_for(_FILE_NAME)
@@ -86,13 +89,16 @@ class BulkCase(SavingCase, frozen=True, kw_only=True):
         return Prepared(kept=evaluate(self.value))
 
     def attempt(self, bench: Bench) -> Verdict:
-        data = self._ask(bench) or output(bench.path_for(_FILE_NAME))
+        for line in self.after:
+            if verdict := self._ask(line, bench):
+                return verdict
+        data = self._ask(self.value, bench) or output(bench.path_for(_FILE_NAME))
         if isinstance(data, Verdict):
             return data
         return judge_save(io.BytesIO(data), evaluate(self.value).value, False, self, bench)
 
     def golden(self) -> Golden:
-        file, fields = self._laid_out()
+        file, fields = self._laid_out(self.value)
         return Golden({"made_by": self.describe(), **fields}, file)
 
     @classmethod
