@@ -1,6 +1,6 @@
 # Real faults of pt-safe-loader 0.1.4, grouped by cause.
 format: 1
-suite: 0.1.0
+suite: 0.2.0
 failures:
   - case: tensor/order/big-float64
     outcome: wrong-value
@@ -66,6 +66,36 @@ failures:
   - case: tensor/dtype/bfloat16-extremes-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int32-offset-1mib-3d-shared-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-bool-offset-tiny-4d-shared-statedict-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int8-whole-tiny-2d-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int16-offset-tiny-2d-neg-shared-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-bfloat16-offset-tiny-0d-pickled-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float32-whole-tiny-parameter-shared-statedict-big-deflated
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/alike/swapped-once
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/past-16-mib-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/views-past-64-mib-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/hundreds-of-storages-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/flag/neg-float32
     outcome: wrong-value
@@ -96,6 +126,24 @@ failures:
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
   - case: tensor/flag/neg-unsigned
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float32-whole-tiny-0d-neg-nested
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float64-whole-tiny-6d-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-neg-first
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/medium-views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/large-views-differ-in-neg
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
 
@@ -154,6 +202,12 @@ failures:
   - case: tensor/tree/after-text-in-a-list
     outcome: wrong-value
     reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/cycle/list-in-itself
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
+  - case: tensor/size/many-in-a-tuple
+    outcome: wrong-value
+    reason: "VALUE-TREE: tensors in a list or a tuple are dropped, except the first of a tuple that is a dict's value."
 
   - case: tensor/key/integer-and-digits
     outcome: wrong-value
@@ -165,11 +219,23 @@ failures:
   - case: tensor/key/bytes
     outcome: wrong-value
     reason: "VALUE-KEYS: a tensor under a key that is not a string is dropped."
+  - case: tensor/beside/objects-as-keys
+    outcome: wrong-value
+    reason: "VALUE-KEYS: a tensor under a key that is not a string is dropped."
+  - case: tensor/key/tensor-and-text
+    outcome: wrong-value
+    reason: "VALUE-KEYS: a tensor under a key that is not a string is dropped."
 
   - case: tensor/tree/same-dict-twice
     outcome: wrong-value
     reason: "PICKLE-MEMO: the memo holds a copy of a dict from before it was filled, so a second reference is empty."
     excludes: [shared-containers]
+  - case: tensor/cycle/two-ways-in
+    outcome: wrong-value
+    reason: "PICKLE-MEMO: the memo holds a copy of a dict from before it was filled, so a second reference is empty."
+  - case: tensor/alike/containers-with-the-same-keys
+    outcome: wrong-value
+    reason: "PICKLE-MEMO: the memo holds a copy of a dict from before it was filled, so a second reference is empty."
 
   - case: tensor/tree/equal-full-names
     outcome: wrong-value
@@ -209,12 +275,24 @@ failures:
   - case: tensor/tree/state-dict-with-another-attribute
     outcome: false-reject
     reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
+  - case: tensor/model/transformer-state-dict
+    outcome: false-reject
+    reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
+  - case: tensor/model/transformer-with-a-real-vocabulary
+    outcome: false-reject
+    reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
+  - case: tensor/model/deep-state-dict
+    outcome: false-reject
+    reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata."
 
   - case: tensor/basic/empty-columns
     outcome: false-reject
     reason: "VIEW-EMPTY: it demands a stride of 0 before a size of 0, where PyTorch counts that size as 1."
     excludes: [empty-tensors]
   - case: tensor/basic/empty-middle
+    outcome: false-reject
+    reason: "VIEW-EMPTY: it demands a stride of 0 before a size of 0, where PyTorch counts that size as 1."
+  - case: tensor/combination/zip-int32-offset-empty-3d
     outcome: false-reject
     reason: "VIEW-EMPTY: it demands a stride of 0 before a size of 0, where PyTorch counts that size as 1."
 
@@ -248,3 +326,7 @@ failures:
   - case: tensor/tree/module-with-a-shared-child
     outcome: wrong-value
     reason: "PICKLE-MEMO: the memo holds a copy of an object from before it got its state, so a second reference is empty."
+
+  - case: tensor/alike/wrapper-key-state-dict-beside-others
+    outcome: wrong-value
+    reason: "VALUE-TREE: it leaves state_dict out of names, and drops a tensor whose name is then taken."

@@ -19,6 +19,12 @@ claims:
   - tensors.numpy
   - tensors.objects
   - tensors.modules
+  - tensors.non-persistent
+  - tensors.uninitialized
+  - tensors.object-states
+  - tensors.bound-methods
+  - tensors.numpy-objects
+  - tensors.cycles
   - tensors.views
   - tensors.high-rank
   - tensors.devices

@@ -1,6 +1,6 @@
 # Real faults of ptloader 0.3.0, grouped by cause.
 format: 1
-suite: 0.1.0
+suite: 0.2.0
 failures:
   - case: tensor/dtype/empty-storage-as-two
     outcome: wrong-value
@@ -23,6 +23,12 @@ failures:
     outcome: false-reject
     reason: "VIEW-EMPTY: numpy refuses an offset past the buffer, even for no elements."
     excludes: [empty-tensors]
+  - case: tensor/combination/zip-int16-narrowed-empty-4d-nested
+    outcome: false-reject
+    reason: "VIEW-EMPTY: numpy refuses an offset past the buffer, even for no elements."
+  - case: tensor/combination/zip-int8-narrowed-empty-5d
+    outcome: false-reject
+    reason: "VIEW-EMPTY: numpy refuses an offset past the buffer, even for no elements."
 
   - case: tensor/order/big-float64
     outcome: false-reject
@@ -106,6 +112,69 @@ failures:
   - case: tensor/dtype/complex128-extremes-big-endian
     outcome: false-reject
     reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-int32-offset-1mib-3d-shared-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-float32-whole-tiny-0d-grad-tied-list-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-bfloat16-permuted-128kib-5d-parameter-statedict-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-float64-stepped-tiny-4d-grad-tied-nested-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-int64-narrowed-tiny-2d-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-float16-expanded-tiny-parameter-list-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-int16-stepped-128kib-list-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-uint8-permuted-tiny-5d-shared-statedict-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-bool-offset-tiny-4d-shared-statedict-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-int8-whole-tiny-2d-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-complex64-whole-tiny-0d-parameter-tied-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-complex128-whole-128kib-3d-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-float64-stepped-empty-shared-statedict-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-float16-permuted-tiny-6d-shared-list-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-float16-whole-tiny-root-big
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/combination/zip-float32-whole-tiny-parameter-shared-statedict-big-deflated
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/alike/swapped-once
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/size/past-16-mib-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/size/views-past-64-mib-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/size/small-parts-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/size/hundreds-of-storages-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
 
   - case: tensor/archive/gap-after-directory
     outcome: false-reject
@@ -132,6 +201,12 @@ failures:
     reason: "SCRIPT-BYTEORDER: it calls ndarray.newbyteorder, which numpy 2 has removed."
     excludes: [big-endian-modules]
   - case: tensor/script/big-endian-complex
+    outcome: false-reject
+    reason: "SCRIPT-BYTEORDER: it calls ndarray.newbyteorder, which numpy 2 has removed."
+  - case: tensor/combination/script-float32-whole-tiny-2d-nested-big
+    outcome: false-reject
+    reason: "SCRIPT-BYTEORDER: it calls ndarray.newbyteorder, which numpy 2 has removed."
+  - case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big
     outcome: false-reject
     reason: "SCRIPT-BYTEORDER: it calls ndarray.newbyteorder, which numpy 2 has removed."
 

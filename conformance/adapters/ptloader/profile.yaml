@@ -17,6 +17,8 @@ claims:
   - tensors.roots
   - tensors.keys
   - tensors.values
+  - tensors.extra-state
+  - tensors.tensor-keys
   - tensors.views
   - tensors.permuted
   - tensors.strides
