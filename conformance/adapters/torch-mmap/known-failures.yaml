@@ -1,6 +1,6 @@
 # Real faults of PyTorch 2.13.0 and 2.16.0. The note on each rule in the specification explains it.
 format: 1
-suite: 0.1.0
+suite: 0.2.0
 failures:
   - case: tensor/archive/deflated-all
     outcome: wrong-value
