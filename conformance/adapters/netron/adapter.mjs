@@ -33,17 +33,19 @@ function entry(name, value) {
   return { name, dtype, as, shape: shape.dimensions.flat().map(Number), hex };
 }
 
-function tensors(value, path) {
+function tensors(value, path, holders = []) {
+  if (holders.includes(value)) return [];
+  const within = (part, partPath) => tensors(part, partPath, [...holders, value]);
   if (pytorch.Utility.isTensor(value)) return [entry(path.join("."), value)];
-  if (value?._c) return tensors(value._c, path);
+  if (value?._c) return within(value._c, path);
   // An object of TorchScript. netron shows all its attributes, and in a flatbuffer knows no roles.
   if (value?._typ) {
     const names = Array.from({ length: value._typ.numAttributes() }, (_, slot) => value._typ.getAttributeName(slot));
-    return names.flatMap((name) => tensors(value.__getattr__(name), [...path, name]));
+    return names.flatMap((name) => within(value.__getattr__(name), [...path, name]));
   }
-  if (value?._modules) return [value._parameters, value._buffers, value._modules].flatMap((part) => tensors(part, path));
+  if (value?._modules) return [value._parameters, value._buffers, value._modules].flatMap((part) => within(part, path));
   if (!(value instanceof Map || Array.isArray(value))) return [];
-  return [...value.entries()].flatMap(([key, item]) => tensors(item, [...path, key]));
+  return [...value.entries()].flatMap(([key, item]) => within(item, [...path, key]));
 }
 
 async function answer({ op, path }) {

@@ -1,6 +1,6 @@
 # Real faults of netron 9.3.3, grouped by cause.
 format: 1
-suite: 0.1.0
+suite: 0.2.0
 failures:
   - case: tensor/flag/conj-complex64
     outcome: wrong-value
@@ -37,6 +37,54 @@ failures:
     outcome: wrong-value
     reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
   - case: tensor/flag/conj-no-dimensions
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-narrowed-tiny-5d-conj-tied-statedict
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex128-whole-128kib-conj-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-offset-1mib-3d-conj-list
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex128-expanded-128kib-2d-conj
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-permuted-tiny-4d-conj-statedict
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex128-stepped-128kib-conj
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-whole-tiny-0d-conj-list
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/legacy-complex128-whole-tiny-5d-conj-tied
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-whole-128kib-6d-conj-shared
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex128-expanded-tiny-4d-conj-root
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-whole-tiny-0d-conj-shared-pickled
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-narrowed-128kib-3d-conj-shared-list-deflated
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-offset-tiny-conj-tied-list-gzip
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-conj
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-conj-first
+    outcome: wrong-value
+    reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
+  - case: tensor/size/past-4-mib-conj
     outcome: wrong-value
     reason: "VIEW-CONJ: the flags of a rebuild call are dropped."
 
@@ -86,6 +134,69 @@ failures:
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
   - case: tensor/flag/neg-unsigned
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int32-offset-1mib-3d-neg-shared-list
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float32-whole-tiny-0d-neg-nested
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-bfloat16-permuted-128kib-5d-neg-tied-statedict
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float64-stepped-tiny-4d-neg-shared
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int64-narrowed-128kib-2d-neg-statedict
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float16-expanded-128kib-neg-tied
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int16-whole-tiny-5d-neg-list
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int8-whole-128kib-neg-tied-list
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/legacy-float16-expanded-tiny-neg-tied-list
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex64-whole-tiny-3d-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-complex128-expanded-tiny-3d-neg-statedict
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float64-whole-tiny-6d-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int64-permuted-tiny-5d-neg-root
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float32-permuted-tiny-4d-neg-tied-pickled
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float64-stepped-tiny-3d-neg-shared-list-deflated
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int32-permuted-128kib-5d-neg-gzip
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-neg-first
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/medium-views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/large-views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/size/past-4-mib-neg
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
 
@@ -177,6 +288,84 @@ failures:
   - case: tensor/dtype/complex128-extremes-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int32-offset-1mib-3d-shared-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float32-whole-tiny-0d-grad-tied-list-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-bfloat16-permuted-128kib-5d-parameter-statedict-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float64-stepped-tiny-4d-grad-tied-nested-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int64-narrowed-tiny-2d-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float16-expanded-tiny-parameter-list-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int16-stepped-128kib-list-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-uint8-permuted-tiny-5d-shared-statedict-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-bool-offset-tiny-4d-shared-statedict-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int8-whole-tiny-2d-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-complex64-whole-tiny-0d-parameter-tied-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-complex128-whole-128kib-3d-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-uint16-offset-tiny-4d-tied-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float64-stepped-empty-shared-statedict-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float16-permuted-tiny-6d-shared-list-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-complex64-narrowed-128kib-2d-conj-tied-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int16-offset-tiny-2d-neg-shared-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float16-whole-tiny-root-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-bfloat16-offset-tiny-0d-pickled-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float32-whole-tiny-parameter-shared-statedict-big-deflated
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float16-whole-tiny-0d-parameter-big-gzip
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/alike/swapped-once
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/past-16-mib-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/views-past-64-mib-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/small-parts-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/hundreds-of-storages-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/dtype/uint16-strided
     outcome: wrong-value
@@ -207,6 +396,48 @@ failures:
     outcome: wrong-value
     reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
   - case: tensor/dtype/named-float32
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-stepped-128kib-4d-shared-statedict
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-narrowed-128kib-5d-statedict
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-expanded-128kib-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-offset-128kib-2d-parameter
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-narrowed-1mib-3d-shared-list
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-offset-tiny-0d
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-uint16-narrowed-128kib-4d-list
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-uint16-permuted-128kib-5d-parameter-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-uint16-expanded-128kib-shared-statedict
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-uint16-offset-128kib
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-uint16-offset-1mib-2d-tied-list
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-narrowed-tiny-6d-parameter-tied
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-float8_e4m3fn-offset-tiny-list-big
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/combination/zip-uint16-narrowed-128kib-4d-tied-list-deflated
     outcome: wrong-value
     reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
 
@@ -260,8 +491,20 @@ failures:
   - case: tensor/rebuild/subclass
     outcome: wrong-value
     reason: "REBUILD-SUBCLASS: an instance of a class that it does not know is shown as a plain object, without elements."
+  - case: tensor/object-state/of-a-tensor
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: an instance of a class that it does not know is shown as a plain object, without elements."
+  - case: tensor/made-class/of-a-tensor
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: an instance of a class that it does not know is shown as a plain object, without elements."
 
   - case: tensor/rebuild/from-type
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type, and goes on without the tensor."
+  - case: tensor/rebuild/from-type-of-a-subclass
+    outcome: wrong-value
+    reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type, and goes on without the tensor."
+  - case: tensor/rebuild/from-type-in-its-old-module
     outcome: wrong-value
     reason: "REBUILD-SUBCLASS: it does not know _rebuild_from_type, and goes on without the tensor."
 
@@ -343,6 +586,102 @@ failures:
   - case: tensor/tar/inert
     outcome: wrong-value
     reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-uint8-stepped-tiny-4d-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float16-expanded-1mib-2d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int64-expanded-tiny-5d-shared
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float32-narrowed-1mib-2d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float32-expanded-tiny-tied-nested
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float16-narrowed-tiny-3d-tied
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int64-offset-1mib-2d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float16-permuted-1mib-2d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float32-stepped-1mib-5d-shared
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int64-stepped-tiny-3d-nested
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float16-stepped-128kib-5d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int64-whole-1mib-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-uint8-narrowed-1mib-2d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float32-permuted-tiny-5d-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float32-offset-tiny-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-uint8-permuted-128kib-3d-shared-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-uint8-whole-tiny-4d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int64-narrowed-128kib-5d-shared-statedict
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float16-whole-tiny-3d-tied-statedict
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int64-permuted-tiny-2d-tied
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float32-whole-128kib-tied-nested
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-uint8-expanded-tiny-5d-shared-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float16-offset-tiny-3d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-uint8-offset-tiny-shared-statedict
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int32-offset-tiny-0d-shared-nested
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int16-permuted-tiny-4d-shared-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float64-whole-128kib-3d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int8-whole-tiny-2d
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int32-expanded-empty-tied-statedict
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-int64-whole-tiny-6d-shared-list
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float64-whole-tiny-root
+    outcome: false-reject
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
+  - case: tensor/combination/tar-float64-whole-tiny-0d-tied-gzip
+    outcome: wrong-value
+    reason: "TAR-LAYOUT: a key of 6 bytes is left as a list of bytes, so no persistent id finds its tensor."
 
   - case: tensor/key/wide-integer
     outcome: wrong-value
@@ -397,12 +736,21 @@ failures:
     outcome: false-reject
     reason: "VIEW-STRIDES: its check of the size refuses most views that have more elements than they span."
     excludes: [tensors.strides]
+  - case: tensor/family/permuted-after-a-cut
+    outcome: false-reject
+    reason: "VIEW-STRIDES: its check of the size refuses most views that have more elements than they span."
 
   - case: tensor/view/empty-past-the-end
     outcome: false-reject
     reason: "VIEW-EMPTY: it seeks to the offset, even for no elements."
     excludes: [empty-tensors]
   - case: tensor/view/empty-but-far-on
+    outcome: false-reject
+    reason: "VIEW-EMPTY: it seeks to the offset, even for no elements."
+  - case: tensor/combination/zip-int16-narrowed-empty-4d-nested
+    outcome: false-reject
+    reason: "VIEW-EMPTY: it seeks to the offset, even for no elements."
+  - case: tensor/combination/zip-int8-narrowed-empty-5d
     outcome: false-reject
     reason: "VIEW-EMPTY: it seeks to the offset, even for no elements."
 
@@ -486,6 +834,105 @@ failures:
   - case: tensor/captured/torch-2.13.0/script-nested
     outcome: wrong-value
     reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-uint8-narrowed-tiny-3d-parameter
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-float32-narrowed-tiny-5d-tied
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-bfloat16-narrowed-tiny-4d
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-uint8-offset-tiny-0d-parameter-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-float16-offset-128kib-4d
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-float32-offset-128kib-3d-grad
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-float16-permuted-tiny-4d-parameter-shared
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-bool-narrowed-tiny-4d-shared-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-bfloat16-offset-tiny-3d
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-uint8-expanded-128kib-2d-shared
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-int64-narrowed-tiny-5d-parameter-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-int32-offset-tiny-3d-parameter
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-uint8-narrowed-tiny-4d-parameter
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-float32-narrowed-tiny-4d
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-bfloat16-narrowed-tiny-4d-tied-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-uint8-offset-tiny-4d-parameter-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-float16-offset-128kib-tied
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-float32-offset-tiny-2d-shared-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-float32-permuted-tiny-4d-shared
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-bool-permuted-tiny-5d-shared
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-bool-narrowed-tiny-5d-parameter
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-bfloat16-offset-tiny-2d
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-float32-stepped-tiny-5d-shared
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-int64-expanded-tiny-5d-shared-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-int64-narrowed-tiny-3d
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-int16-offset-tiny-0d
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-int32-narrowed-tiny-2d-tied-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-complex64-offset-tiny-grad-tied-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-complex128-narrowed-tiny-4d-parameter
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-complex128-stepped-tiny-4d-parameter-shared
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/script-bfloat16-narrowed-tiny-3d-neg-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-complex128-narrowed-tiny-2d-parameter
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
+  - case: tensor/combination/lite-complex128-expanded-tiny-2d-shared-nested
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the offset is ignored in a module's storage of up to 256 KiB."
 
   - case: tensor/flatbuffer/views
     outcome: wrong-value
@@ -515,11 +962,86 @@ failures:
   - case: tensor/flatbuffer/dtypes-float8
     outcome: wrong-value
     reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-int64-permuted-tiny-2d-parameter-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float16-narrowed-1mib-5d
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-uint8-narrowed-tiny-5d
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float32-expanded-1mib-5d-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-bool-offset-1mib-parameter
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float32-narrowed-tiny-5d-grad-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-bfloat16-narrowed-tiny-4d
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-uint8-offset-tiny-4d-tied
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float16-offset-tiny-3d-parameter-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float32-offset-tiny-nested
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float16-permuted-tiny-3d-grad-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-int64-offset-1mib-nested
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-bool-narrowed-tiny-5d-parameter
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-bfloat16-offset-tiny-3d-grad-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float32-stepped-tiny-5d-grad-shared-nested
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-int64-expanded-128kib-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-int64-narrowed-tiny-3d
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-int16-offset-tiny-0d-parameter-shared-nested
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-complex128-offset-1mib-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-complex128-narrowed-tiny-2d-tied
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-complex128-permuted-tiny-2d-grad-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
+  - case: tensor/combination/flatbuffer-float64-permuted-tiny-6d-shared
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: the offset is ignored."
 
   - case: tensor/script/kind-conj
     outcome: wrong-value
     reason: "SCRIPT-TENSOR: the flags of a rebuild call are dropped."
   - case: tensor/script/kind-neg
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the flags of a rebuild call are dropped."
+  - case: tensor/combination/script-complex128-whole-tiny-conj
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the flags of a rebuild call are dropped."
+  - case: tensor/combination/lite-complex64-stepped-128kib-3d-conj
+    outcome: wrong-value
+    reason: "SCRIPT-TENSOR: the flags of a rebuild call are dropped."
+  - case: tensor/combination/lite-float64-whole-128kib-2d-neg-nested
     outcome: wrong-value
     reason: "SCRIPT-TENSOR: the flags of a rebuild call are dropped."
 
@@ -544,8 +1066,20 @@ failures:
   - case: tensor/script/big-endian-complex
     outcome: wrong-value
     reason: "SCRIPT-BYTEORDER: the record is not read."
+  - case: tensor/combination/script-float32-whole-tiny-2d-nested-big
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is not read."
+  - case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is not read."
 
   - case: tensor/script/dtypes-float8
+    outcome: false-reject
+    reason: "SCRIPT-DTYPES: it does not know the storage classes of float8."
+  - case: tensor/combination/script-float8_e4m3fn-stepped-tiny-shared
+    outcome: false-reject
+    reason: "SCRIPT-DTYPES: it does not know the storage classes of float8."
+  - case: tensor/combination/lite-float8_e4m3fn-stepped-128kib-3d
     outcome: false-reject
     reason: "SCRIPT-DTYPES: it does not know the storage classes of float8."
 
@@ -589,3 +1123,23 @@ failures:
   - case: tensor/inner-class/of-an-object
     outcome: false-reject
     reason: "VALUE-INNER-CLASS: it takes an object of a class that it does not know, but not of a class within one."
+
+  - case: tensor/made-class/function
+    outcome: false-reject
+    reason: "VALUE-MADE-CLASS: it cannot call an object of a class that it does not know."
+
+  - case: tensor/derived/list
+    outcome: false-reject
+    reason: "VALUE-DERIVED: an object of a class that it does not know has no append, which APPENDS calls."
+
+  - case: tensor/numpy-other/bytes
+    outcome: false-reject
+    reason: "VALUE-NUMPY-OTHER: it slices the data with subarray, whose arguments the constructor of its own bytearray refuses."
+
+  - case: tensor/lite/version-3-without-types
+    outcome: false-reject
+    reason: "SCRIPT-DEBUG: it reads the debug record of each method, and refuses one that is an empty tuple."
+
+  - case: tensor/combination/flatbuffer-float8_e4m3fn-whole-tiny-0d
+    outcome: wrong-value
+    reason: "FLAT-TENSOR: it has the numbers of float8_e4m3fn and float8_e5m2fnuz exchanged."

@@ -25,6 +25,15 @@ claims:
   - tensors.objects
   - tensors.modules
   - tensors.storages
+  - tensors.extra-state
+  - tensors.tensor-keys
+  - tensors.non-persistent
+  - tensors.object-states
+  - tensors.made-classes
+  - tensors.bound-methods
+  - tensors.derived
+  - tensors.numpy-objects
+  - tensors.cycles
   - tensors.views
   - tensors.permuted
   - tensors.strides
@@ -56,6 +65,8 @@ claims:
   - tensors.script
   - tensors.script.*
   - tensors.lite
+  - tensors.lowered
+  - tensors.early-lite
   - tensors.cpp-pickle
   - tensors.any-name
   - tensors.deflate
