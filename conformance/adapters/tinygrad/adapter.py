@@ -16,14 +16,19 @@ def entry(name: str, tensor: Any) -> dict[str, Any]:
     return {"name": name, "dtype": dtype, "shape": array.shape, "hex": array.tobytes().hex()}
 
 
-def tensors(value: Any, path: tuple[object, ...] = ()) -> Iterator[dict[str, Any]]:
+def tensors(
+    value: Any, path: tuple[object, ...] = (), holders: tuple[int, ...] = ()
+) -> Iterator[dict[str, Any]]:
+    if id(value) in holders:
+        return
+    holders += (id(value),)
     if isinstance(value, Tensor):
         yield entry(".".join(map(str, path)), value)
     elif isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from tensors(item, (*path, key))
+            yield from tensors(item, (*path, key), holders)
     elif type(value).__name__ == "Dummy":  # It stands for each class outside torch.
-        yield from tensors(vars(value), path)
+        yield from tensors(vars(value), path, holders)
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:

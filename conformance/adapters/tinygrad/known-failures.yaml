@@ -1,6 +1,6 @@
 # Real faults of tinygrad 0.14.0, grouped by cause.
 format: 1
-suite: 0.1.0
+suite: 0.2.0
 failures:
   - case: tensor/view/column
     outcome: wrong-value
@@ -63,6 +63,252 @@ failures:
   - case: tensor/dtype/bfloat16-extremes-with-gaps
     outcome: wrong-value
     reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-bool-narrowed-1mib-2d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-bfloat16-narrowed-tiny-3d-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-bfloat16-expanded-1mib-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float16-expanded-tiny-3d-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float16-expanded-1mib-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int64-stepped-1mib-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float16-narrowed-tiny-4d-grad-shared
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-bool-stepped-1mib-5d-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float32-narrowed-1mib-2d-shared-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-bfloat16-stepped-1mib-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int64-narrowed-tiny-5d-tied-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int64-narrowed-1mib-3d-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float32-stepped-1mib-grad-shared-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float16-narrowed-1mib-3d-shared
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int64-stepped-tiny
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float16-stepped-1mib-grad
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-bfloat16-stepped-tiny-2d-grad-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int32-narrowed-128kib-3d-shared-list
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int32-stepped-128kib-4d-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int32-stepped-tiny-4d-tied-list
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float32-narrowed-128kib-3d-grad-tied
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int64-stepped-128kib
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-float16-expanded-tiny-grad-shared
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-bfloat16-stepped-1mib-4d-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-float32-expanded-1mib-3d-list
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-bfloat16-narrowed-tiny-2d-tied-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-bfloat16-expanded-tiny-grad-tied
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-bool-expanded-tiny
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-bool-stepped-tiny-3d-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-bool-narrowed-tiny-3d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-int64-stepped-128kib-2d-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-float32-stepped-128kib-5d-grad-tied-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-int64-narrowed-tiny-5d-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/legacy-int32-stepped-tiny-5d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/tar-float32-narrowed-1mib-2d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/tar-float32-expanded-tiny-tied-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/tar-float32-stepped-1mib-5d-shared
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-bfloat16-stepped-128kib-6d-statedict
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int64-narrowed-tiny-2d-root
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-float16-expanded-128kib-root
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/zip-int64-narrowed-128kib-2d-shared-list-deflated
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/alike/views-differ-in-strides-zip
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/alike/views-differ-in-digits-zip
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/alike/views-differ-in-strides-legacy
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/alike/views-differ-in-digits-legacy
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/size/at-each-size-to-16-mib-zip
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/size/at-each-size-to-16-mib-legacy
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/size/past-4-mib-columns
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/size/past-4-mib-stepped
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/size/storages-past-64-mib
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/size/long-dimension-as-stride
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/family/cut-in-3-dimensions
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/family/cut-in-4-dimensions
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/family/cut-in-5-dimensions
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-float16-narrowed-1mib-4d-shared
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-float16-expanded-tiny
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-bfloat16-stepped-1mib-4d-grad
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-float32-narrowed-tiny-5d-tied
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-bfloat16-narrowed-tiny-4d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-float16-stepped-tiny-2d-tied-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-bfloat16-expanded-tiny-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-bool-expanded-tiny-tied
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-bool-stepped-128kib-2d-parameter-shared
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-bool-narrowed-tiny-4d-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-int64-stepped-tiny-tied
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-float32-stepped-tiny-5d-parameter-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-int64-narrowed-tiny-5d-parameter-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-float16-narrowed-1mib-3d-grad-shared-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-bfloat16-stepped-1mib-3d-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-float32-narrowed-tiny-4d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-bfloat16-narrowed-tiny-4d-tied-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-float16-stepped-tiny-5d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-bfloat16-expanded-tiny-3d-parameter
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-bool-stepped-tiny-3d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-bool-narrowed-tiny-5d-parameter
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-int64-stepped-tiny-5d-parameter-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-float32-stepped-tiny-5d-shared
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-int64-narrowed-tiny-3d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-int32-narrowed-tiny-2d-tied-nested
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-float32-stepped-128kib-6d
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/script-float16-stepped-tiny-5d-parameter-tied-deflated
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
+  - case: tensor/combination/lite-float32-stepped-128kib-6d-grad
+    outcome: wrong-value
+    reason: "VIEW-STRIDES: strides in descending order are taken to be contiguous."
 
   - case: tensor/flag/neg-float32
     outcome: wrong-value
@@ -84,6 +330,36 @@ failures:
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
   - case: tensor/flag/neg-no-dimensions
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int32-offset-1mib-3d-neg-shared-list
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float32-whole-tiny-0d-neg-nested
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-int64-narrowed-128kib-2d-neg-statedict
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/zip-float16-expanded-128kib-neg-tied
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/combination/legacy-float16-expanded-tiny-neg-tied-list
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/views-differ-in-neg-first
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/medium-views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/large-views-differ-in-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/size/past-4-mib-neg
     outcome: wrong-value
     reason: "VIEW-NEG: the flags of a rebuild call are dropped."
 
@@ -139,6 +415,33 @@ failures:
   - case: tensor/dtype/bfloat16-extremes-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int32-offset-1mib-3d-shared-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float32-whole-tiny-0d-grad-tied-list-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-int64-narrowed-tiny-2d-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-bool-offset-tiny-4d-shared-statedict-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/combination/zip-float16-whole-tiny-root-big
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/alike/swapped-once
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/past-16-mib-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/views-past-64-mib-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/hundreds-of-storages-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/view/bad-stride-too-long
     outcome: wrong-value
@@ -159,6 +462,18 @@ failures:
     reason: "VIEW-EMPTY: the equal strides of an empty tensor are taken for a bad permutation."
     excludes: [empty-tensors]
   - case: tensor/basic/empty-middle
+    outcome: false-reject
+    reason: "VIEW-EMPTY: the equal strides of an empty tensor are taken for a bad permutation."
+  - case: tensor/combination/zip-int32-offset-empty-3d
+    outcome: false-reject
+    reason: "VIEW-EMPTY: the equal strides of an empty tensor are taken for a bad permutation."
+  - case: tensor/combination/zip-float32-permuted-empty-2d-grad-tied-list
+    outcome: false-reject
+    reason: "VIEW-EMPTY: the equal strides of an empty tensor are taken for a bad permutation."
+  - case: tensor/combination/zip-int64-whole-empty-4d-shared-list
+    outcome: false-reject
+    reason: "VIEW-EMPTY: the equal strides of an empty tensor are taken for a bad permutation."
+  - case: tensor/combination/legacy-float32-offset-empty-5d-nested
     outcome: false-reject
     reason: "VIEW-EMPTY: the equal strides of an empty tensor are taken for a bad permutation."
 
@@ -240,6 +555,30 @@ failures:
     outcome: false-reject
     reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
     excludes: [tensors.tar]
+  - case: tensor/combination/tar-int64-offset-1mib-2d
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
+  - case: tensor/combination/tar-float16-permuted-1mib-2d
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
+  - case: tensor/combination/tar-int64-whole-1mib-list
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
+  - case: tensor/combination/tar-float16-whole-tiny-3d-tied-statedict
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
+  - case: tensor/combination/tar-int64-permuted-tiny-2d-tied
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
+  - case: tensor/combination/tar-float16-offset-tiny-3d
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
+  - case: tensor/combination/tar-int32-offset-tiny-0d-shared-nested
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
+  - case: tensor/combination/tar-int64-whole-tiny-6d-shared-list
+    outcome: false-reject
+    reason: "TAR-LAYOUT: FloatTensor is the only tensor class that it knows."
 
   - case: tensor/tar/nested
     outcome: false-reject
@@ -267,6 +606,51 @@ failures:
   - case: tensor/view/every-permutation-of-unequal-lengths
     outcome: false-reject
     reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-bfloat16-permuted-tiny-4d-nested
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-float32-permuted-1mib-3d-shared-statedict
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-float32-permuted-tiny-5d-shared
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-bool-permuted-1mib-3d
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-bfloat16-permuted-1mib-4d
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-float16-permuted-1mib-3d-grad-statedict
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-int64-permuted-1mib-3d
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/legacy-float32-permuted-tiny-4d
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/legacy-bfloat16-permuted-tiny-3d-shared-list
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/legacy-bool-permuted-tiny-5d-tied-nested
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/tar-float32-permuted-tiny-5d-list
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-float32-permuted-tiny-6d-grad-tied
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/combination/zip-bool-permuted-tiny-6d-list
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/size/past-4-mib-channels-last
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
+  - case: tensor/family/permuted-in-4-dimensions
+    outcome: false-reject
+    reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides."
 
   - case: tensor/beside/numpy-of-one-dtype
     outcome: false-reject
@@ -292,7 +676,30 @@ failures:
     outcome: wrong-value
     reason: "SCRIPT-BYTEORDER: the record is not read."
     excludes: [big-endian-modules]
+  - case: tensor/combination/script-float32-whole-tiny-2d-nested-big
+    outcome: wrong-value
+    reason: "SCRIPT-BYTEORDER: the record is not read."
 
   - case: tensor/script/bad-storage-missing
     outcome: wrong-value
     reason: "SCRIPT-BOUNDS: a tensor whose storage is not found becomes None."
+
+  - case: tensor/alike/file-after-other-weights-at-its-path
+    outcome: wrong-value
+    reason: "STORAGE-OWN-FILE: the disk device of a path is kept with its open file and mapping, so a file that replaces it is not read."
+  - case: tensor/alike/file-after-a-longer-one-at-its-path
+    outcome: false-reject
+    reason: "STORAGE-OWN-FILE: the disk device of a path is kept with its open file and mapping, so a file that replaces it is not read."
+  - case: tensor/alike/file-after-one-of-its-size-zip
+    outcome: wrong-value
+    reason: "STORAGE-OWN-FILE: the disk device of a path is kept with its open file and mapping, so a file that replaces it is not read."
+  - case: tensor/alike/file-after-one-of-its-size-legacy
+    outcome: wrong-value
+    reason: "STORAGE-OWN-FILE: the disk device of a path is kept with its open file and mapping, so a file that replaces it is not read."
+  - case: tensor/alike/file-after-the-same-start-at-its-path
+    outcome: wrong-value
+    reason: "STORAGE-OWN-FILE: the disk device of a path is kept with its open file and mapping, so a file that replaces it is not read."
+
+  - case: tensor/script/qualifier-of-a-package
+    outcome: wrong-value
+    reason: "SCRIPT-QUALIFIER: a module's class is looked up in Python if its qualifier starts with collections, so the module becomes an empty Counter."

@@ -21,6 +21,10 @@ claims:
   - tensors.keys
   - tensors.values
   - tensors.numpy
+  - tensors.extra-state
+  - tensors.tensor-keys
+  - tensors.numpy-objects
+  - tensors.cycles
   - tensors.views
   - tensors.permuted
   - tensors.high-rank
