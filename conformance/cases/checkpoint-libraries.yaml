@@ -227,6 +227,13 @@ tensors:
       m = module_of({"a.mask": noise(2), "b.w": noise(2, seed=1), "b.inner.mask": noise(2, seed=2), "c.mask": noise(2, seed=3)});
       m.b.register_buffer("mask", noise(2, seed=4), persistent=False); m
 
+  - id: tensor/tree/module-with-none-first
+    rules: [VALUE-MODULE]
+    why: In an attention layer or a norm, a parameter, a buffer or a child that is None comes before others that are not.
+    value: >-
+      m = nn.Module(); m.register_parameter("q", None); m.w = nn.Parameter(noise(2)); m.register_buffer("mean", None);
+      m.register_buffer("mask", noise(2, seed=1)); m.add_module("down", None); m.out = module_of({"w": nn.Parameter(noise(2, seed=2))}); m
+
   - id: tensor/uninitialized/within-an-object
     for: [{setup: *lazy, item: 'argparse.Namespace(weight=lazy[0], running_mean=lazy[1])'}]
     rules: [VALUE-UNINITIALIZED]

@@ -18,6 +18,16 @@ tensors:
       a = noise($count); b = noise($count); b[$at] = torch.tensor(7.);
       {"a": a, "b": b, "c": noise($count)}
 
+  - id: tensor/alike/large-storages-of-one-size-$label
+    for:
+      - {label: without-crcs, file: {archive: {crc: false}}}
+      - {label: deflated, file: {archive: {each: {deflate: mostly-stored}}}}
+      - {label: legacy, file: {format: legacy}}
+    rules: [STORAGE-KEY]
+    why: Here a size and a CRC, or a size and the first bytes, tell no two storages apart.
+    value: 'x = noise(279615); y = noise(279615); y[170001] = torch.tensor(7.); {"x": x[169000:171000], "y": y[169000:171000]}'
+    file: $file
+
   - id: tensor/alike/same-bytes
     rules: [STORAGE-KEY, DTYPE-CLASS]
     why: Storages with the same size and CRC have their own dtypes and shapes.

@@ -103,6 +103,8 @@ tensors:
       - {label: of-16-mib, dtype: float32, columns: 2063, file: {}}
       - {label: of-float16, dtype: float16, columns: 4127, file: {}}
       - {label: of-int64, dtype: int64, columns: 1031, file: {}}
+      - {label: of-uint16, dtype: uint16, columns: 1031, file: {}}
+      - {label: of-complex64, dtype: complex64, columns: 263, file: {}}
       - {label: legacy, dtype: float32, columns: 2063, file: {format: legacy}}
       - {label: big-endian, dtype: int16, columns: 4127, file: {big_endian: true}}
     rules: [VIEW-STRIDES, VIEW-OFFSET]
@@ -110,7 +112,7 @@ tensors:
     value: >-
       x = noise(2053, $columns, dtype=torch.$dtype);
       {"block": x[1001:1007, 5:9], "corner": x[:3, :3], "turned": x[-4:, -9:].t(), "column": x[70:79, 3], "steps": x[900, 1::7],
-      "one": x[2000, 1000], "repeated": x[5:6, 1:4].expand(4, 3), "none": x[9:9], "all-over": x[::97, ::89]}
+      "one": x[2000, 200], "repeated": x[5:6, 1:4].expand(4, 3), "none": x[9:9], "all-over": x[::97, ::89]}
     file: $file
 
   - id: tensor/size/past-4-mib-$label
@@ -184,8 +186,10 @@ tensors:
       {f"model.layers.{n}.block_sparse_moe.experts.w1.weight": noise(1 + n % 3, seed=n) for n in range(2101)}
     file: {format: $format}
 
-  - id: tensor/size/hundreds-of-storages-$label
+  - id: tensor/size/many-storages-$label
     for:
+      - {label: zip, file: {}}
+      - {label: legacy, file: {format: legacy}}
       - {label: unpadded, file: {archive: {each: {padding: false, descriptor: none}}}}
       - {label: deflated, file: {archive: {each: {deflate: blocks}}}}
       - {label: sorted, file: {archive: {directory_order: sorted}}}
@@ -193,8 +197,12 @@ tensors:
       - {label: big-endian, file: {big_endian: true}}
       - {label: protocol-4, file: {protocol: 4}}
     rules: [STORAGE-KEY, ZIP-OFFSET]
-    why: A shortcut for files of many records, such as computing their offsets, has to be right for these forms too.
-    value: '{f"t{n}": noise(1 + n % 19, dtype=[torch.float32, torch.int64][n % 2], seed=n) for n in range(263)}'
+    why: >-
+      As in a real model, storages of a few KiB have the same size, and lie across every block of the file. A shortcut for many
+      records, such as reading ahead or computing their offsets, has to be right in each form.
+    value: >-
+      counts = [1, 1031, 1031, 19, 4099, 3, 4099]; dtypes = [torch.float32, torch.float32, torch.int64];
+      {f"t{n}": noise(counts[n % 7], dtype=dtypes[n % 3], seed=n) for n in range(137)}
     file: $file
 
   - id: tensor/size/shared-past-65535-places
@@ -219,9 +227,29 @@ tensors:
     why: A vocabulary, a log or a configuration makes the pickle far longer than any buffer, and tensors follow it.
     value: '{"before": noise(3, seed=1), "other": $other, "after": noise(5, seed=2)}'
 
+  - id: tensor/size/pickle-past-1-mib-$label
+    for:
+      - {label: legacy, file: {format: legacy}}
+      - {label: protocol-4, file: {protocol: 4}}
+      - {label: legacy-protocol-4, file: {format: legacy, protocol: 4}}
+      - {label: deflated, file: {archive: {each: {deflate: mostly-stored}}}}
+    rules: [PICKLE-TEXT]
+    why: Each form has its own way to the pickle's bytes, and none may stop at a buffer's end.
+    value: '{"before": noise(3, seed=1), "other": [f"{n}" * 3701 for n in range(100, 201)], "after": noise(5, seed=2)}'
+    file: $file
+
+  - id: tensor/size/tensors-late-in-a-$label
+    for:
+      - {label: list, make: "[*[first] * 300, noise(2, seed=n), first]"}
+      - {label: tuple, make: "(*[first] * 300, noise(2, seed=n), first)"}
+      - {label: dict, make: '{**{f"k{k}": first for k in range(300)}, "w": noise(2, seed=n), "last": first}'}
+    rules: [VALUE-TREE]
+    why: A long container that starts and ends with plain values can still hold a tensor, as a list of gradients does.
+    value: '{f"x{n}": $make for n, first in enumerate([None, 7, 0.5, "a", []])}'
+
   - id: tensor/size/many-in-a-$label
     for:
-      - {label: list, value: "[noise(2), *range(997), *[noise(1, seed=n) for n in range(5)]]"}
+      - {label: list, value: "[noise(1, seed=n) for n in range(1003)]"}
       - {label: tuple, value: "(noise(2), *range(997), *[noise(1, seed=n) for n in range(5)])"}
       - {label: state-dict, value: 'OrderedDict({f"p{n}": noise(1, seed=n) for n in range(1003)})'}
     rules: [PICKLE-ITEMS, VALUE-TREE]

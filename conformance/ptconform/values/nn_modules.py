@@ -47,7 +47,9 @@ def put(module: Object, name: str, value: Any) -> None:
         module.state[name] = value
 
 
-def register_buffer(module: Object, name: str, tensor: Tensor, persistent: bool = True) -> None:
+def register_buffer(
+    module: Object, name: str, tensor: Tensor | None, persistent: bool = True
+) -> None:
     module.state["_buffers"][name] = tensor
     if not persistent:
         module.state[_NON_PERSISTENT].add(name)
