@@ -61,6 +61,17 @@ write_value:
       x = noise(279615); y = noise(131, 1021, dtype=torch.int64, seed=1);
       {"late": x[270001:270040:3], "early": x[1001:1007], "block": y[100:103, 5:9].t(), "none": noise(17471, seed=2)[9000:9000]}
 
+  - id: save/size/small-part-of-$dtype
+    for: [{dtype: uint16, count: 524351}, {dtype: float16, count: 524351}, {dtype: complex64, count: 131135}]
+    rules: [SAVE-VALUE]
+    why: The offset that is moved counts elements, whatever the storage counts.
+    value: '{"w": noise($count, dtype=torch.$dtype)[70001:70101]}'
+
+  - id: save/size/zeros-past-1-mib
+    rules: [SAVE-VALUE, SAVE-MAPPABLE, SAVE-COMPUTABLE]
+    why: A writer that deflates a large storage of zeros still has to keep its promises.
+    value: '{"m": torch.tensor([0.]).expand(262207).contiguous(), "w": noise(3)}'
+
   - id: save/size/many-views-of-one-storage
     rules: [SAVE-VALUE, SAVE-SHARING]
     why: A sharded optimizer keeps hundreds of weights in one flat buffer.
@@ -141,6 +152,13 @@ write_value:
     rules: [SAVE-VALUE]
     why: Items go in batches of 1,000, and the last batch can be full, or have one item.
     value: '{"w": noise(2), "x": [$make for n in [$lengths]], "after": noise(3, seed=1)}'
+
+  - id: save/count/state-dict-with-attributes
+    rules: [SAVE-TRAITS]
+    why: The attributes follow the last batch of items, and in a real model they have many entries of their own.
+    value: >-
+      d = OrderedDict({"w": noise(2), **{f"k{n}": n for n in range(1001)}});
+      d._metadata = OrderedDict({f"layers.{n}": {"version": n % 3} for n in range(1002)}); d
 
   - id: save/count/list-of-$label
     for:
@@ -269,6 +287,18 @@ bulk_write:
     rules: [SAVE-VALUE, SAVE-LOADABLE]
     why: A writer that leaves holes for zeros has to keep their length, their sign, and the one element among them.
     value: 'x = torch.tensor([$number]).expand(2097215).contiguous(); x[1500001] = torch.tensor(7.); {"before": noise(3), "w": x}'
+
+  - id: save/bulk/small-parts
+    rules: [SAVE-VALUE]
+    why: A writer may keep only the part of a large storage that a view reaches, and then has to move its offset.
+    value: >-
+      {"run": noise(1066047)[70001:70101], "named": noise(2097215, dtype=torch.uint16, seed=1)[70001:70101],
+      "block": noise(521, 1031, dtype=torch.int64, seed=2)[100:103, 5:9].t()}
+
+  - id: save/bulk/only-zeros-past-4-mib
+    rules: [SAVE-VALUE, SAVE-MAPPABLE, SAVE-COMPUTABLE]
+    why: A fresh optimizer state is all zeros. A writer that deflates it, or leaves a hole, still has to keep its promises.
+    value: '{"m": torch.tensor([0.]).expand(1066047).contiguous(), "w": noise(3)}'
 
   - id: save/bulk/shared-past-4-mib
     rules: [SAVE-SHARING, SAVE-VALUE]

@@ -27,11 +27,14 @@ def examples(page, language):
     return re.findall(rf"^```{language}\n((?:.*\n)*?)```", text, re.MULTILINE)
 
 
-def test_the_example_of_a_loader_and_its_profile(ptconform, tmp_path):
+@pytest.mark.parametrize(
+    "only", ["tensor/[abdktv]*", pytest.param("tensor", marks=pytest.mark.thorough)]
+)
+def test_the_example_of_a_loader_and_its_profile(ptconform, tmp_path, only):
     (tmp_path / "adapter.py").write_text(examples("adapters.md", "python")[0])
     (tmp_path / "profile.yaml").write_text(examples("adapters.md", "yaml")[0])
     (tmp_path / "known-failures.yaml").touch()
-    assert ptconform("run", "profile.yaml", "--only", "tensor").status == 0
+    assert ptconform("run", "profile.yaml", "--only", only).status == 0
 
 
 def test_the_example_of_a_reader_of_records(ptconform, tmp_path):

@@ -95,8 +95,11 @@ def test_a_case_of_its_rule_catches_the_mutant(trials, family, mutant):
 @pytest.mark.parametrize(
     ("family", "variant"), VARIANTS, ids=[f"{v.ops[0]}-{v.name}" for _, v in VARIANTS]
 )
-def test_a_legal_variant_passes(trials, family, variant):
-    cases = [case for case in SHORT if is_for(family, variant.ops, case)]
+@pytest.mark.parametrize("step", [3, pytest.param(1, marks=pytest.mark.thorough)])
+def test_a_legal_variant_passes(trials, family, variant, step):
+    """Each takes another third of the cases, unless the test is thorough."""
+    first = VARIANTS.index((family, variant)) % step
+    cases = [case for case in SHORT if is_for(family, variant.ops, case)][first::step]
     found = trials.failures(
         variant.answer, cases, claims=variant.claims, disclaims=variant.disclaims, strict=False
     )

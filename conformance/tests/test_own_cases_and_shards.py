@@ -48,7 +48,7 @@ def test_a_shard_is_a_part_of_a_run(ptconform):
 
 @pytest.mark.parametrize("text", ["0/2", "3/2", "1", "a/b", "1/0", "999999/999999"])
 def test_a_wrong_or_empty_shard_is_status_2(ptconform, text):
-    assert ptconform("run", "--shard", text).status == 2
+    assert ptconform("run", "--only", "*/version/*", "--shard", text).status == 2
 
 
 def test_own_cases_run_alone_or_with_a_profile(ptconform, tmp_path):

@@ -13,19 +13,16 @@ def shard(cases: Sequence[Case], index: int, count: int) -> list[Case]:
     for case in cases:
         families.setdefault(case.twin or case.id, []).append(case)
 
-    def is_slow(family: list[Case]) -> bool:
-        return any(case.is_bulky() for case in family)
-
+    slow = {name: sum(case.is_bulky() for case in family) for name, family in families.items()}
     # The slow ones are dealt out first. Then the biggest family goes to the smallest shard.
-    ranked = sorted(
-        families.items(),
-        key=lambda item: (not is_slow(item[1]), -len(item[1]), item[1][0].op, item[0]),
-    )
-    sizes = [0] * min(count, len(families))
+    ranked = sorted(families, key=lambda n: (-slow[n], -len(families[n]), families[n][0].op, n))
+    sizes, loads = [0] * min(count, len(families)), [0] * min(count, len(families))
     chosen = set()
-    for name, family in ranked:
-        smallest = sizes.index(min(sizes))
-        sizes[smallest] += len(family)
+    for name in ranked:
+        fill = loads if slow[name] else sizes
+        smallest = fill.index(min(fill))
+        sizes[smallest] += len(families[name])
+        loads[smallest] += slow[name]
         if smallest == index - 1:
             chosen.add(name)
     return [case for case in cases if (case.twin or case.id) in chosen]

@@ -66,7 +66,7 @@ def read_archive(opened: ArchiveReader, source: Source, limits: Limits) -> Loade
     relatives.check_records(opened)
     # A damaged name could hide `byteorder` or `constants.pkl`. A missing storage shows by itself.
     for entry in opened.entries:
-        if b"/data/" not in entry.full_name:
+        if b"/data/" not in entry.full_name and not entry.full_name.endswith(b".debug_pkl"):
             payload.check_name(source, entry)
     if opened.has(module_archive.CONSTANTS):
         return module_archive.read(opened, source, limits)

@@ -1,5 +1,6 @@
 """What the dots, brackets and operators of a script do to each kind of value."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -47,6 +48,8 @@ def put(owner: Any, name: str, value: Any) -> None:
         nn_modules.put(owner, name, value)
     elif isinstance(owner, Object) and isinstance(owner.state, dict):
         owner.state[name] = value
+    elif isinstance(owner, OrderedDict):
+        vars(owner)[name] = value
     elif isinstance(owner, Tensor):
         owner.attributes = (owner.attributes or {}) | {name: value}
     else:

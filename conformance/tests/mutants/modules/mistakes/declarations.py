@@ -300,8 +300,8 @@ class SubmoduleNeedsTraining(ModuleLoader):
 
 @mutant("SCRIPT-STATE-DICT", TENSORS)
 class DepthIsLimited(ModuleLoader):
-    def walk(self, value, path):
-        return super().walk(value, path) if len(path) <= 8 else ()
+    def walk(self, value, path, within=()):
+        return super().walk(value, path, within) if len(path) <= 8 else ()
 
 
 @mutant("SCRIPT-SETSTATE", TENSORS)
