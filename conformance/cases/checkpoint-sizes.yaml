@@ -103,8 +103,8 @@ tensors:
       - {label: of-16-mib, dtype: float32, columns: 2063, file: {}}
       - {label: of-float16, dtype: float16, columns: 4127, file: {}}
       - {label: of-int64, dtype: int64, columns: 1031, file: {}}
-      - {label: of-uint16, dtype: uint16, columns: 1031, file: {}}
-      - {label: of-complex64, dtype: complex64, columns: 263, file: {}}
+      - {label: of-uint16, dtype: uint16, columns: 4127, file: {}}
+      - {label: of-complex64, dtype: complex64, columns: 1031, file: {}}
       - {label: legacy, dtype: float32, columns: 2063, file: {format: legacy}}
       - {label: big-endian, dtype: int16, columns: 4127, file: {big_endian: true}}
     rules: [VIEW-STRIDES, VIEW-OFFSET]
