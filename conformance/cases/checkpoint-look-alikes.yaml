@@ -80,6 +80,17 @@ tensors:
     why: A cache may keep only the tensors that are large enough to be worth it, and then needs all of each view in its key.
     value: 'k = $side; x = noise(k, k); {f"v{n}": view for n, view in enumerate([$views])}'
 
+  - id: tensor/alike/large-overlapping-views-$label
+    for:
+      - {label: big-endian, last: "x[2:]", file: {big_endian: true}}
+      - {label: deflated, last: "x[2:]", file: {archive: {each: {deflate: mostly-stored}}}}
+      - {label: legacy, last: "x[2:]", file: {format: legacy}}
+      - {label: neg, last: "x[2:]._neg_view()", file: {}}
+    rules: [STORAGE-SHARED]
+    why: A large storage is swapped, inflated or negated in place to spare a copy. Each view has to see that done exactly once.
+    value: 'x = noise(279615); {"a": $last, "b": x, "c": x[5:9]}'
+    file: $file
+
   - id: tensor/alike/swapped-once
     rules: [ORDER-BIG, STORAGE-SHARED]
     why: The bytes of a shared storage are swapped once, however many views it has.
@@ -177,6 +188,30 @@ tensors:
     why: What a loader has learnt of one file does not hold for the next.
     value: *model
     after: [$earlier]
+
+  - id: tensor/alike/file-after-another-$label
+    for:
+      - {label: without-crcs, file: {archive: {crc: false}}}
+      - {label: without-an-id, file: {archive: {omit: [id]}}}
+      - {label: deflated-one, file: {archive: {each: {deflate: blocks}}}}
+      - {label: big-endian-one, file: {big_endian: true}}
+      - {label: in-protocol-4, file: {protocol: 4}}
+    rules: [STORAGE-OWN-FILE]
+    why: Both files take the same path through the loader. Without CRCs, even their serialization ids are the same.
+    value: *model
+    file: $file
+    after: [{value: *other-weights, file: $file}]
+
+  - id: tensor/alike/file-after-a-broken-pickle-$label
+    for:
+      - {label: zip, file: {}}
+      - {label: legacy, file: {format: legacy}}
+      - {label: protocol-4, file: {protocol: 4}}
+    rules: [STORAGE-OWN-FILE, PICKLE-MEMO]
+    why: A refusal halfway through a pickle leaves a stack, a mark and a memo, which the next file must not find.
+    value: *model
+    file: $file
+    after: [{value: '{"names": ["a", "b", "c"], "y": [noise(2, dtype=torch.int64), opcodes(b"\xff")]}', file: $file}]
 
   - id: tensor/alike/file-after-one-of-its-size-$format
     for: {format: [zip, legacy]}
