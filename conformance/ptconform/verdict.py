@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+MADE_THE_CALL = "the loader calls what a file names"  # As the `cause` of a verdict.
+
 
 class Outcome(StrEnum):
     """From best to worst. Of several findings in one case, the worst decides."""

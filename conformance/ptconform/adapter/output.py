@@ -7,13 +7,14 @@ import threading
 import time
 from typing import IO
 
-from ptconform.adapter import pipes
+from ptconform.adapter import last_words, pipes
 from ptconform.adapter.messages import AdapterError, Message, protocol_error
 
 REPLY_MIB = 32
 _OUTPUT_PER_REPLY = 8  # All output for one request, logs included, may be so many times that.
 KEPT_LOG_BYTES = 4096
 
+_SEARCHED_LOG_BYTES = 1 << 18  # Of a longer log, for the line that names a crash.
 _MAX_UNREAD_REPLIES = 8
 _ADVICE = "a profile's reply_mib raises that"
 _READ_SIZE = 1 << 16
@@ -33,7 +34,7 @@ class Output:
         self.events: queue.SimpleQueue[Message | AdapterError | None] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._stderr, self._taking_log = stderr, threading.Lock()
-        self._log = b""
+        self._log = self._log_start = b""
         self._received = 0
         self._threads = [
             threading.Thread(target=self._drain_replies, args=(stdout,), daemon=True),
@@ -45,7 +46,7 @@ class Output:
     def start_request(self, reply_mib: int) -> None:
         with self._lock:
             self._reply_mib = reply_mib
-            self._log = b""
+            self._log = self._log_start = b""
             self._received = 0
 
     def wait_for_log(self, seconds: float) -> None:
@@ -63,11 +64,17 @@ class Output:
 
     @property
     def log(self) -> str:
-        return self._log.decode("utf-8", "replace").strip()
+        """Its end, after the line that names a crash if a long stack has pushed that out."""
+        end = self._log.decode("utf-8", "replace").strip()
+        if len(self._log_start) <= KEPT_LOG_BYTES or last_words.find(end):
+            return end
+        words = last_words.find(self._log_start.decode("utf-8", "replace"))
+        return f"{words}\n...\n{end[len(words) + 5 :]}" if words else end
 
     def _keep(self, text: bytes | bytearray) -> None:
         with self._lock:
             self._log = (self._log + text[-KEPT_LOG_BYTES:])[-KEPT_LOG_BYTES:]
+            self._log_start += text[: _SEARCHED_LOG_BYTES - len(self._log_start)]
 
     def _read(self, pipe: IO[bytes]) -> bytes:
         chunk = pipe.read(_READ_SIZE)

@@ -137,6 +137,6 @@ def _show_failures(gate: Gate, choice: TargetChoice, examples: int) -> None:
             return [("rerun", choice.command_line("properties", *words))]
         return choice.rerun(graded)
 
-    terminal.show_findings(Report("", gate, 0.0, rerun, {}), every=False)
+    terminal.show_causes(Report("", gate, 0.0, rerun, {}))
     for problem in gate.problems:
         click.echo(f"\n{plain(problem)}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ptconform.cli.reporting import ReportFiles, report_options
+from ptconform.cli.reporting import ReportFiles, report_options, verbose_option
 from ptconform.errors import SetupError
 from ptconform.quoting import counted, plain
 from ptconform.reports import merging, stored, terminal
@@ -15,8 +15,9 @@ from ptconform.reports import merging, stored, terminal
 @click.argument(
     "paths", metavar="REPORT...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
+@verbose_option
 @report_options
-def merge_command(*, paths: tuple[Path, ...], **options: Any) -> None:
+def merge_command(*, paths: tuple[Path, ...], verbose: bool, **options: Any) -> None:
     """Join the JSON reports of all shards of a run, and decide the gate as for a full run.
 
     A folder stands for the .json files in it, at any depth.
@@ -34,7 +35,7 @@ def merge_command(*, paths: tuple[Path, ...], **options: Any) -> None:
     try:
         files.write(report)
     finally:
-        terminal.show(report)
+        terminal.show(report, verbose=verbose)
     click.get_current_context().exit(0 if report.gate.passed else 1)
 
 

@@ -27,6 +27,11 @@ _FORMATS: dict[str, tuple[str, _Module]] = {
 }
 
 
+verbose_option = click.option(
+    "--verbose", is_flag=True, help="Also list every failure, and the table of features."
+)
+
+
 def report_options(function: Function) -> Function:
     for name, (summary, _) in reversed(_FORMATS.items()):
         function = click.option(f"--{name}", type=FILE, help=summary)(function)

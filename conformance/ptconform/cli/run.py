@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ptconform.cases import loader
-from ptconform.cli.reporting import ReportFiles, report_options
+from ptconform.cli.reporting import ReportFiles, report_options, verbose_option
 from ptconform.cli.targets import (
     FOLDER,
     TargetChoice,
@@ -21,8 +21,17 @@ from ptconform.cli.targets import (
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
 from ptconform.reports import merging, terminal
-from ptconform.reports.report import Report
-from ptconform.run import gate, keeping, known_failures, known_failures_update, releases, shards
+from ptconform.reports.report import Report, new_failures
+from ptconform.run import (
+    causes,
+    gate,
+    keeping,
+    known_failures,
+    known_failures_update,
+    releases,
+    retrying,
+    shards,
+)
 from ptconform.run.runner import Settings, open_session, tune_interpreter
 from ptconform.verdict import Outcome
 
@@ -51,6 +60,7 @@ def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int,
 @large_option
 @click.option("--update-known-failures", "update", is_flag=True, help="Record this run's failures.")
 @click.option("--keep", type=FOLDER, help="Copy the files of failed cases here.")
+@verbose_option
 @report_options
 def run_command(
     *,
@@ -61,6 +71,7 @@ def run_command(
     large: bool,
     update: bool,
     keep: Path | None,
+    verbose: bool,
     **options: Any,
 ) -> None:
     """Run the suite against an implementation, and decide the gate.
@@ -97,8 +108,12 @@ def run_command(
     started = time.monotonic()
     click.echo(f"{plain(target.title)}: {len(selected)} of {len(cases)} cases")
     settings = Settings(jobs or target.jobs, large, keep)
-    with open_session(target, settings) as session, terminal.progress(len(selected)) as advance:
-        run = session.run(selected, cases, advance)
+    with open_session(target, settings) as session:
+        with terminal.progress(len(selected)) as advance:
+            run = session.run(selected, cases, advance)
+        failing = new_failures(gate.decide(run, known, cases, full=full, strict=choice.strict))
+        simplest = [cause.cases[0] for cause in causes.find(run.results, failing)]
+        run = retrying.retried(run, simplest, session)
     if all(r.outcome is Outcome.SKIPPED and not r.verdict.unmeasured for r in run.results):
         raise SetupError(f"no case ran: {run.results[0].case.id} {run.results[0].verdict.detail}")
 
@@ -117,5 +132,5 @@ def run_command(
     try:
         files.write(report)
     finally:
-        terminal.show(report)
+        terminal.show(report, verbose=verbose)
     click.get_current_context().exit(0 if decided.passed else 1)

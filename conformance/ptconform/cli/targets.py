@@ -118,6 +118,8 @@ class TargetChoice:
     def rerun(self, graded: Graded, case_paths: Sequence[Path] = ()) -> Rows:
         case = graded.result.case
         words = [word for path in case_paths for word in ("--cases", str(path))]
+        if (retry := graded.result.retry) and retry.fails_after:
+            words += ["--jobs", "1", "--only", retry.fails_after]
         words += ["--only", case.id, *["--large"] * case.large]
         return [("rerun", self.command_line("run", *words))]
 

@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 from ptconform.quoting import plain
-from ptconform.reports.report import Report, alike, explanation
+from ptconform.reports import causes
+from ptconform.reports.report import Report, explanation, fixed
+from ptconform.run.causes import Cause
 from ptconform.run.gate import Graded
 
 # GitHub shows so many of each level for a step, and cuts a message at so many UTF-16 units.
@@ -21,8 +23,16 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 def render(report: Report) -> bytes:
     problems = [plain(problem) for problem in report.gate.problems]
     errors = [_command("error", "ptconform: the gate", problems[:_MOST], {})] if problems else []
-    errors += _findings("error", alike(report.gate, "failed"), _MOST - len(errors), report)
-    warnings = _findings("warning", alike(report.gate, "warned"), _MOST, report)
+    if stale := fixed(report.gate):
+        first = stale[0]
+        title = f"{first.result.outcome}: {plain(first.result.case.id)}"
+        title += f", and {len(stale) - 1} more known failures that no longer fail" * bool(stale[1:])
+        lines = explanation(first, report.rerun(first))
+        errors.append(_command("error", title, lines, _place(first)))
+    errors += _findings("error", report.causes, _MOST - len(errors), report)
+    danger = causes.danger(report.gate)
+    warnings = [_command("warning", "ptconform: danger", [danger], {})] if danger else []
+    warnings += _findings("warning", report.warning_causes, _MOST - len(warnings), report)
     return "".join(errors + warnings).encode()
 
 
@@ -31,16 +41,15 @@ def is_earlier(path: Path) -> bool:
         return all(_COMMAND.match(line) for line in iter(lambda: file.readline(1 << 16), ""))
 
 
-def _findings(level: str, groups: list[list[Graded]], room: int, report: Report) -> list[str]:
-    """One for each kind, so that one bug does not take all the room."""
-    shown = groups if len(groups) <= room else groups[: room - 1]
+def _findings(level: str, found: list[Cause], room: int, report: Report) -> list[str]:
+    """One for each cause, so that one bug does not take all the room."""
+    shown = found if len(found) <= room else found[: room - 1]
     commands = []
-    for first, *others in shown:
-        title = f"{first.result.outcome}: {plain(first.result.case.id)}"
-        title += f", and {len(others)} more of the same kind" * bool(others)
-        lines = explanation(first, report.rerun(first))
-        commands.append(_command(level, title, lines, _place(first)))
-    if rest := sum(map(len, groups[len(shown) :])):
+    for cause in shown:
+        title = f"{cause.outcome}: {causes.heading(cause)}"
+        place = _place(report.by_id[cause.cases[0]])
+        commands.append(_command(level, title, causes.explanation(cause, report), place))
+    if rest := sum(len(cause.cases) for cause in found[len(shown) :]):
         remark = f"{rest} more are in the job's summary and its log."
         commands.append(_command(level, "ptconform", [remark], {}))
     return commands

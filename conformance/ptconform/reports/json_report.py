@@ -7,14 +7,17 @@ import msgspec
 
 from ptconform import __version__
 from ptconform.errors import SetupError
+from ptconform.reports import causes, departures
 from ptconform.reports.report import TALLIES, Report, tallies_by_feature, tally
 from ptconform.reports.stored import (
     FORMAT,
     StoredCase,
+    StoredCause,
     StoredGate,
     StoredReport,
     load,
 )
+from ptconform.run.causes import Cause
 from ptconform.run.gate import Graded
 
 
@@ -32,6 +35,9 @@ def stored(report: Report) -> StoredReport:
             feature: {name: counts[name] for name in TALLIES}
             for feature, counts in tallies_by_feature(gate).items()
         },
+        calls_what_files_name=bool(causes.danger(gate)),
+        causes=tuple(_cause(each, report) for each in report.causes),
+        known_causes=tuple(_cause(each, report) for each in report.known_causes),
         cases=tuple(_case(each, report) for each in gate.graded),
     )
     return msgspec.structs.replace(made, **report.details)
@@ -50,6 +56,19 @@ def is_earlier(path: Path) -> bool:
     return True
 
 
+def _cause(cause: Cause, report: Report) -> StoredCause:
+    return StoredCause(
+        title=cause.title,
+        rule=cause.rule,
+        outcome=cause.outcome,
+        cases=cause.cases,
+        condition=cause.condition,
+        level=cause.level,
+        pytorch=departures.of(cause.rule, cause.cases[0]),
+        rerun=dict(report.rerun(report.by_id[cause.cases[0]])).get("rerun", ""),
+    )
+
+
 def _case(graded: Graded, report: Report) -> StoredCase:
     result, case, entry = graded.result, graded.result.case, graded.entry
     made = StoredCase(
@@ -66,6 +85,10 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         detail=result.verdict.summary,
         unchecked=result.verdict.by_answer and case.expect != "accept",
         unmeasured=result.verdict.unmeasured,
+        subject=result.verdict.subject,
+        hint=result.verdict.cause,
+        passes_alone=result.retry is not None,
+        fails_after=result.retry.fails_after if result.retry else "",
         log=result.log,
         known_reason=entry.reason if entry else "",
         known_outcomes=entry.outcomes if entry else (),

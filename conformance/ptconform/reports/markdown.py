@@ -7,16 +7,18 @@ from pathlib import Path
 from ptconform import __version__
 from ptconform.files import outputs
 from ptconform.quoting import brief, plain
+from ptconform.reports import causes
 from ptconform.reports.report import (
     TALLIES,
     Report,
-    alike,
     explanation,
+    fixed,
     outcome_counts,
     standing_counts,
     tallies_by_feature,
 )
-from ptconform.run.gate import Gate, Graded
+from ptconform.run.causes import Cause
+from ptconform.run.gate import Gate
 
 # GitHub drops a step's summary of over 1 MiB. The rest is room for the head and the table.
 _FINDINGS_BYTES = 800_000
@@ -35,6 +37,8 @@ def render(report: Report) -> bytes:
         f"{scope} of ptconform {__version__}: {outcome_counts(gate) or 'no case'}."
         + (f" Of these, {remarks}." if remarks else ""),
         *([_fenced(_abridged(gate.problems))] if gate.problems else []),
+        *([_fenced([danger])] if (danger := causes.danger(gate)) else []),
+        *([causes.count(report.causes)] if report.causes else []),
         *_findings(report),
         _features(gate),
     ]
@@ -48,24 +52,28 @@ def is_earlier(path: Path) -> bool:
 
 
 def _findings(report: Report) -> Iterator[str]:
-    groups = alike(report.gate, "failed") + alike(report.gate, "warned")
+    if stale := fixed(report.gate):
+        lines = explanation(stale[0], report.rerun(stale[0]))
+        lines += ["", *_abridged([each.result.case.id for each in stale])]
+        yield f"#### Known failures that no longer fail\n\n{_fenced(lines)}"
+    found = report.causes + report.warning_causes
     room = _FINDINGS_BYTES
-    for number, group in enumerate(groups):
-        block = _finding(group, report)
+    for number, cause in enumerate(found):
+        label = f"{number + 1}." if number < len(report.causes) else "Warning:"
+        block = f"#### {label} {_code(causes.heading(cause))}\n\n{_finding(cause, report)}"
         room -= len(block.encode())
         if room < 0:
-            yield f"{sum(map(len, groups[number:]))} more are in the log and the JSON report."
+            rest = sum(len(each.cases) for each in found[number:])
+            yield f"{rest} more are in the log and the JSON report."
             return
         yield block
 
 
-def _finding(group: list[Graded], report: Report) -> str:
-    first, *others = group
-    lines = explanation(first, report.rerun(first))
-    if others:
-        lines += ["", f"{len(others)} more of the same kind:"]
-        lines += _abridged([each.result.case.id for each in others])
-    return f"#### {first.result.outcome}: {_code(first.result.case.id)}\n\n{_fenced(lines)}"
+def _finding(cause: Cause, report: Report) -> str:
+    lines = causes.explanation(cause, report)
+    if others := list(cause.cases[1:]):
+        lines += ["", f"{len(others)} more with this cause:", *_abridged(others)]
+    return _fenced(lines)
 
 
 def _features(gate: Gate) -> str:

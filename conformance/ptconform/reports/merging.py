@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ptconform import __version__
 from ptconform.adapter.profile import Target
+from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
@@ -18,7 +19,7 @@ from ptconform.reports.stored import StoredCase, StoredReport, StoredWhole
 from ptconform.run import gate
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailure, KnownFailures
-from ptconform.run.results import Result, Run
+from ptconform.run.results import Result, Retry, Run
 from ptconform.verdict import Outcome, Standing, Verdict
 
 Part = tuple[Path, StoredReport]
@@ -66,7 +67,7 @@ def merged(parts: Sequence[Part]) -> Report:
         problems += [text for text in lacking if text not in problems]
     decided = Gate(graded, claims, problems, full=True, strict=reports[0].strict)
     seconds = sum(each.result.seconds for each in graded)
-    return Report(reports[0].implementation, decided, seconds, _rerun, {})
+    return Report(reports[0].implementation, decided, seconds, _rerun, {}, _original)
 
 
 def _digest(texts: Iterable[str]) -> str:
@@ -146,6 +147,14 @@ class _Reported(Case, frozen=True, kw_only=True):
     def describe(self) -> str:
         return self.stored.made_by
 
+    def is_bulky(self) -> bool:
+        return False
+
+
+def _original(case: Case) -> Case:
+    """A bundled case tells more of its file than a report does, which helps to find causes."""
+    return bundled_cases().get(case.id, case)
+
 
 def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
     case = _Reported(  # type: ignore[abstract]  # It is never attempted.
@@ -157,14 +166,18 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
         factors=stored.factors,
         stored=stored,
     )
+    detail = stored.detail.removeprefix(f"{stored.subject}: " if stored.subject else "")
     verdict = Verdict(
         stored.outcome,
-        detail=stored.detail,
+        subject=stored.subject,
+        detail=detail.removesuffix(f"; likely cause: {stored.hint}"),
+        cause=stored.hint,
         rule=stored.broken_rule or None,
         by_answer=stored.unchecked,
         unmeasured=stored.unmeasured,
     )
-    result = Result(case, verdict, stored.seconds, stored.log)
+    retry = Retry(stored.fails_after) if stored.passes_alone else None
+    result = Result(case, verdict, stored.seconds, stored.log, retry=retry)
     entry = KnownFailure(stored.known_outcomes, stored.known_reason, place=stored.known_place)
     known = entry if entry.outcomes else None
     graded = Graded(result, stored.standing, known, stored.newer_than_known_failures)
@@ -179,4 +192,5 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
 
 def _rerun(graded: Graded) -> Rows:
     case = graded.result.case
-    return [("rerun", case.stored.rerun)] if isinstance(case, _Reported) else []
+    line = case.stored.rerun if isinstance(case, _Reported) else ""
+    return [("rerun", line)] if line else []

@@ -2,13 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ptconform.catalog.features import all_features, feature_of_rule
 from ptconform.catalog.rules import all_rules
+from ptconform.ops.interface import Case
 from ptconform.quoting import plain, plain_lines
 from ptconform.reports.conditions import in_words
+from ptconform.run import causes
+from ptconform.run.causes import Cause
 from ptconform.run.gate import Gate, Graded, is_evidence
+from ptconform.run.results import Result
 from ptconform.verdict import Outcome, Standing
 
 Rows = list[tuple[str, str]]  # Labels, with their texts.
@@ -24,6 +29,48 @@ class Report:
     seconds: float
     rerun: Callable[[Graded], Rows]  # How to see one failure again.
     details: Mapping[str, object]  # Further keys for the JSON report.
+    original: Callable[[Case], Case] = lambda case: case  # For one that stands in for it.
+
+    @cached_property
+    def by_id(self) -> dict[str, Graded]:
+        return {each.result.case.id: each for each in self.gate.graded}
+
+    @cached_property
+    def causes(self) -> list[Cause]:
+        """Of the failures that fail the gate."""
+        return self._causes_of(new_failures(self.gate))
+
+    @cached_property
+    def known_causes(self) -> list[Cause]:
+        return self._causes_of([n for n, each in self.by_id.items() if tally(each) == "known"])
+
+    @cached_property
+    def warning_causes(self) -> list[Cause]:
+        return self._causes_of([n for n, each in self.by_id.items() if tally(each) == "warned"])
+
+    def _causes_of(self, names: list[str]) -> list[Cause]:
+        if not names:
+            return []
+        results = (each.result for each in self.gate.graded)
+        return causes.find([replace(r, case=self.original(r.case)) for r in results], names)
+
+
+def new_failures(gate: Gate) -> list[str]:
+    """The ids of the cases that fail the gate by failing, and not by passing unexpectedly."""
+    failed = (g for g in gate.graded if g.fails_gate and g.standing is not Standing.FIXED)
+    return [each.result.case.id for each in failed]
+
+
+def fixed(gate: Gate) -> list[Graded]:
+    return [each for each in gate.graded if each.standing is Standing.FIXED]
+
+
+def retry_note(result: Result) -> str:
+    if result.retry is None:
+        return ""
+    if earlier := result.retry.fails_after:
+        return f"it passes on a fresh adapter, and fails again after the file of {earlier}"
+    return "it passes on a fresh adapter; no one earlier file was found to bring the failure back"
 
 
 def tally(graded: Graded) -> str:
@@ -62,17 +109,8 @@ def absent_features(gate: Gate) -> list[str]:
 
 
 def kind(graded: Graded) -> tuple[Outcome, str]:
-    """One bug often fails many cases, which then mostly share their outcome and their rule."""
+    """Cases that share their outcome and their rule need not each be explained."""
     return graded.result.outcome, graded.result.verdict.rule or graded.result.case.rules[0]
-
-
-def alike(gate: Gate, tallied: str) -> list[list[Graded]]:
-    """The cases of one tally by kind, with the one of fewest features first in each."""
-    groups: dict[tuple[Outcome, str], list[Graded]] = {}
-    chosen = (each for each in gate.graded if tally(each) == tallied)
-    for each in sorted(chosen, key=lambda each: len(each.result.case.needs())):
-        groups.setdefault(kind(each), []).append(each)
-    return list(groups.values())
 
 
 def outcome_counts(gate: Gate) -> str:
@@ -104,6 +142,7 @@ def explanation(graded: Graded, rerun: Rows) -> list[str]:
         ("factors", in_words(case.factors)),
         ("made by", case.describe()),
         ("found", verdict.summary),
+        ("retried", retry_note(graded.result)),
         ("note", graded.remark),
         ("known", entry.reason.strip() if entry else ""),
         ("entry", "{}:{}".format(*entry.place) if entry and entry.place else ""),

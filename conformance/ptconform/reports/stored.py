@@ -28,6 +28,10 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     detail: str = ""
     unchecked: bool = False  # An `unsupported` for taking what could have been refused.
     unmeasured: bool = False  # Skipped after right answers, whose cost could not be measured.
+    subject: str = ""  # This and the hint are parts of the detail.
+    hint: str = ""
+    passes_alone: bool = False
+    fails_after: str = ""
     log: str = ""
     known_reason: str = ""
     known_outcomes: tuple[Outcome, ...] = ()
@@ -37,6 +41,17 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     since: str = ""
     why: str = ""
     made_by: str = ""
+    rerun: str = ""
+
+
+class StoredCause(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    title: str
+    rule: str
+    outcome: Outcome
+    cases: tuple[str, ...]  # The simplest first.
+    condition: str = ""
+    level: str = ""
+    pytorch: str = ""
     rerun: str = ""
 
 
@@ -67,6 +82,9 @@ class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
     saved: dict[str, str] | None = None
     claims: tuple[str, ...]
     gate: StoredGate
+    calls_what_files_name: bool = False
+    causes: tuple[StoredCause, ...] | None = None  # None in a report of 0.1.0.
+    known_causes: tuple[StoredCause, ...] = ()
     features: dict[str, dict[str, int]]
     cases: tuple[StoredCase, ...]
 

@@ -1,4 +1,4 @@
-"""The report for people: progress, failures, a summary by feature, and the gate."""
+"""The report for people: progress, the causes of failures, and the gate."""
 
 import contextlib
 import sys
@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator
 import click
 
 from ptconform.colours import styled
-from ptconform.quoting import plain
+from ptconform.quoting import brief, counted, plain
+from ptconform.reports import causes
 from ptconform.reports.conditions import failing_conditions
 from ptconform.reports.report import (
     TALLIES,
     Report,
     absent_features,
     explanation,
+    fixed,
     kind,
     outcome_counts,
     standing_counts,
@@ -28,6 +30,8 @@ from ptconform.verdict import Outcome
 _EXPLAINED_ALIKE = 2
 _PROGRESS_LINES = 10
 _FEW_CASES = 10
+_EXPLAINED_CAUSES = 8  # Each later one gets three lines.
+_LISTED = 3
 
 
 @contextlib.contextmanager
@@ -54,10 +58,16 @@ def progress(
     yield advance
 
 
-def show(report: Report) -> None:
-    # Whoever picks a few cases wants to know how each went.
-    show_findings(report, every=len(report.gate.graded) <= _FEW_CASES)
-    _show_features(report.gate)
+def show(report: Report, *, verbose: bool) -> None:
+    is_few = len(report.gate.graded) <= _FEW_CASES
+    if verbose:
+        show_findings(report, every=is_few)
+        _show_features(report.gate)
+        for line in failing_conditions(report.gate):
+            click.echo(plain(line))
+    show_causes(report)
+    if not verbose:
+        _show_the_rest(report, is_few=is_few)
     counts = outcome_counts(report.gate)
     total = len(report.gate.graded)
     click.echo(f"\n{total} case{'s' * (total != 1)} in {report.seconds:.1f} s: {counts}")
@@ -67,12 +77,49 @@ def show(report: Report) -> None:
     show_gate(report.gate)
 
 
+def show_causes(report: Report) -> None:
+    if report.causes:
+        click.echo(f"\n{causes.count(report.causes)}")
+    for number, cause in enumerate(report.causes, 1):
+        click.echo(f"\n{number}. {styled(causes.heading(cause), 'red')}")
+        for line in causes.explanation(cause, report, short=number > _EXPLAINED_CAUSES):
+            click.echo(f"   {line}")
+    if stale := fixed(report.gate):
+        click.echo()
+        _show_some([f"{_heading(each)}  {plain(each.remark)}" for each in stale], "such entries")
+
+
+def _show_the_rest(report: Report, *, is_few: bool) -> None:
+    """What does not fail the gate. Whoever picks a few cases wants to know how each went."""
+    graded = report.gate.graded
+    others = [each for each in graded if tally(each) not in ("passed", "failed")]
+    if is_few and len(others) == 1 and not report.causes:
+        _explain(others[0], report)
+    elif is_few:
+        for each in others:
+            click.echo(f"{_heading(each)}  {plain(brief(each.result.verdict.summary))}")
+    elif warned := [each for each in others if tally(each) == "warned"]:
+        rules = ", ".join(sorted({kind(each)[1] for each in warned}))
+        click.echo(f"{counted(len(warned), 'warning')}, which --verbose shows: {rules}")
+    if sum(len(cause.cases) for cause in report.causes) > len(report.causes):
+        click.echo("\nAll failures: --verbose, or --json FILE")
+
+
+def _show_some(lines: list[str], rest: str) -> None:
+    for line in lines[:_LISTED]:
+        click.echo(line)
+    if lines[_LISTED:]:
+        click.echo(f"and {len(lines) - _LISTED:,} more {rest}; --verbose lists them")
+
+
 def show_gate(gate: Gate) -> None:
+    if danger := causes.danger(gate):
+        click.echo(styled(danger, "red"))
     for problem in gate.problems:
         click.echo(plain(problem))
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
-    for line in (*_broken_cores(gate), *failing_conditions(gate)):
+    for line in _broken_cores(gate):
         click.echo(plain(line))
     remarks = standing_counts(gate)
     if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
@@ -104,6 +151,12 @@ def _heading(graded: Graded) -> str:
     return f"{outcome}  {plain(graded.result.case.id)}"
 
 
+def _explain(graded: Graded, report: Report) -> None:
+    click.echo(f"\n{_heading(graded)}")
+    for line in explanation(graded, report.rerun(graded)):
+        click.echo(f"  {line}")
+
+
 def show_findings(report: Report, *, every: bool) -> None:
     graded = report.gate.graded
     shown = TALLIES[1:] if every else ("failed", "warned")
@@ -117,9 +170,7 @@ def show_findings(report: Report, *, every: bool) -> None:
                 + (f"  ({plain(each.remark)})" * bool(each.remark))
             )
             continue
-        click.echo(f"\n{_heading(each)}")
-        for line in explanation(each, report.rerun(each)):
-            click.echo(f"  {line}")
+        _explain(each, report)
     if abridged:
         click.echo("\nMore of the same kinds:\n" + "\n".join(abridged))
 

@@ -9,12 +9,20 @@ _TWIN_WAS_TAKEN = (Outcome.PASS, Outcome.WARNING, Outcome.WRONG_VALUE, Outcome.B
 
 
 @dataclass(frozen=True)
+class Retry:
+    """A failed case has passed on a fresh adapter."""
+
+    fails_after: str  # The earlier case that brings the failure back, if one was found.
+
+
+@dataclass(frozen=True)
 class Result:
     case: Case
     verdict: Verdict
     seconds: float = 0.0
     log: str = ""
     is_lacking: bool = False  # Whether the profile's check has ruled the case out.
+    retry: Retry | None = None
 
     @property
     def outcome(self) -> Outcome:

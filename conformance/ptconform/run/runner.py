@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ptconform.adapter import messages
+from ptconform.adapter import last_words, messages
 from ptconform.adapter.in_process import FunctionAdapter
 from ptconform.adapter.messages import (
     AdapterError,
@@ -93,6 +93,19 @@ class Session:
         result = self._result_unsent(case) or self._attempt(case, ahead)
         self.health.note_result(result)
         return result
+
+    def afresh(self, cases: Sequence[Case]) -> Result | None:
+        """The result of the last case, on a new process that is given only these.
+
+        None for a function, which cannot be started anew. Neither health nor kept files change.
+        """
+        if not isinstance(self._target.launch, Launch) or self.ended_early:
+            return None
+        self._adapter.stop(politely=True)
+        settings = replace(self._settings, keep=None)
+        fresh = Session(self._target, settings, self._workspace, self._adapter, self._lacking)
+        fresh.health.learn_from(self.health)
+        return [fresh.attempt(case) for case in cases][-1]
 
     def attempts(self, cases: Sequence[Case]) -> Iterator[Result]:
         ahead = Lookahead(cases, self._will_be_sent)
@@ -201,7 +214,7 @@ class Session:
                     verdict = case.attempt(bench)
                 except AdapterError as fault:
                     adapter.stop(politely=False)
-                    verdict = Verdict(fault.outcome, detail=fault.detail)
+                    verdict = self._verdict_on(fault)
                 except UnusableNameError as error:
                     verdict = Verdict(Outcome.SKIPPED, detail=str(error))
                 has_failed = verdict.outcome.severity >= Outcome.WARNING.severity
@@ -217,6 +230,12 @@ class Session:
             raise SetupError(f"{case.id}: {error}") from None
         except OSError as error:
             raise SetupError(f"{case.id}: {self._workspace.described(error)}") from None
+
+    def _verdict_on(self, fault: AdapterError) -> Verdict:
+        """A function's exception is in the detail already."""
+        has_died = fault.outcome is Outcome.CRASH and isinstance(self._target.launch, Launch)
+        words = last_words.find(self._adapter.log) if has_died else ""
+        return Verdict(fault.outcome, detail=fault.detail + f": {words}" * bool(words))
 
     def _bulk_written(self, case: Case) -> int:
         if case.writes_holes() and self._workspace.seeking_leaves_holes:

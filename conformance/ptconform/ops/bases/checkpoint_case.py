@@ -20,7 +20,7 @@ from ptconform.catalog.features import feature_of_rule
 from ptconform.files.sparse import SparseFile
 from ptconform.ops.interface import BULK_PATIENCE, Bench, Case, FileName, Golden, Prepared
 from ptconform.quoting import brief
-from ptconform.verdict import Outcome, Verdict
+from ptconform.verdict import MADE_THE_CALL, Outcome, Verdict
 
 _HUGE = "tensors.zip64"
 NOT_REFUSED = Verdict(Outcome.FALSE_ACCEPT, "load", "expected a refusal, got a value")
@@ -140,6 +140,8 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         if verdict.outcome is Outcome.WRONG_VALUE:
             binding = self._binding_feature()
             is_bound = binding in bench.claims if binding else is_claimed
+            if self.rules[0] == "GLOBAL-INERT" and fits(self.tolerate):
+                verdict = replace(verdict, rule=None, cause=MADE_THE_CALL)
             if not is_bound and fits(self.tolerate):
                 return replace(verdict, rule=None).unclaimed()
             if not fits(self.allow):

@@ -11,7 +11,7 @@ import jinja2
 
 from ptconform import __version__, locations
 from ptconform.locations import GOLDEN_INDEX
-from ptconform.quoting import brief, plain
+from ptconform.quoting import brief, counted, plain
 from ptconform.reports.matrix import chapters
 from ptconform.reports.matrix.blame import Mark
 from ptconform.reports.matrix.kinds import Kind
@@ -52,6 +52,8 @@ def render(matrix: Matrix, title: str) -> str:
         story=_story,
         rules_of=_rules_of,
         culprits=_culprits,
+        causes_of=lambda column: (column.report.causes or ()) + column.report.known_causes,
+        counted=counted,
         Kind=Kind,
     )
 

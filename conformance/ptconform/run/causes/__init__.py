@@ -1,27 +1,43 @@
-"""From the failures of a run to their causes."""
+"""From the failures of a run to their causes. docs/causes.md says how, and how well."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
+from ptconform.run.causes import grouping, symptoms, traits
+from ptconform.run.causes.evidence import Index
+from ptconform.run.causes.grouping import Failure, Group
+from ptconform.run.causes.naming import Cause, described, gravity
 from ptconform.run.results import Result
+from ptconform.verdict import Outcome
 
-
-@dataclass(frozen=True)
-class Cause:
-    title: str  # What is wrong, in one line.
-    cases: tuple[str, ...]  # The simplest first.
-    rule: str
+__all__ = ["Cause", "find", "sides"]
 
 
 def find(results: Sequence[Result], failing: Collection[str]) -> list[Cause]:
     """The causes of the cases `failing`, the gravest first. `results` is the whole run."""
-    wanted = set(failing)
-    groups: dict[tuple[int, str], list[Result]] = {}
-    for result in sorted(results, key=lambda each: len(each.case.needs())):
-        if result.case.id in wanted:
-            rule = result.verdict.rule or result.case.rules[0]
-            groups.setdefault((-result.outcome.severity, rule), []).append(result)
-    return [
-        Cause(f"{group[0].outcome} under {rule}", tuple(each.case.id for each in group), rule)
-        for (_, rule), group in sorted(groups.items())
-    ]
+    causes = []
+    for failures, passing in sides(results, failing):
+        groups = grouping.groups(failures, passing)
+        leaking = [g for g in groups if any(each.result.retry for each in g.failures)]
+        if len(leaking) > 1:  # What leaks shows in whichever files come next.
+            joined = Group([each for group in leaking for each in group.failures], passing)
+            groups = [joined, *(group for group in groups if group not in leaking)]
+        causes += [described(group, passing) for group in groups]
+    return sorted(causes, key=gravity)
+
+
+def sides(results: Sequence[Result], failing: Collection[str]) -> list[tuple[list[Failure], Index]]:
+    """The failures of the reader and those of the writer, each with the cases that it passes."""
+    wanted, found = set(failing), []
+    ordered = sorted(results, key=lambda result: result.case.id) if wanted else []
+    for writes in (False, True):
+        side = [result for result in ordered if ("write" in result.case.op) == writes]
+        if failures := [_failure(result) for result in side if result.case.id in wanted]:
+            passed = (r.case for r in side if r.outcome is Outcome.PASS and r.case.id not in wanted)
+            found.append((failures, Index([traits.profile(case).about() for case in passed])))
+    return found
+
+
+def _failure(result: Result) -> Failure:
+    verdict = result.verdict
+    about = traits.profile(result.case).about(verdict.subject)
+    return Failure(result, about, symptoms.symptom(verdict), symptoms.marks(verdict))

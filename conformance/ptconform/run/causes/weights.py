@@ -1,0 +1,27 @@
+"""How much each sign speaks for one cause of two groups, in log odds."""
+
+WEIGHTS = {
+    "input": 0.3,
+    "labels": 0.5,
+    "rules": 0.8,
+    "outcome": -1.1,
+    "kind": -0.6,
+    "wording": 2.9,
+    "hint": -0.6,
+    "broken rule": 0.6,
+    "marks": 2.9,
+    "op": 0.4,
+    "another wording": 1.1,
+    "another hint": -0.2,
+    "another broken rule": -1.4,
+    "always": -2.4,
+    "bits saved": 0.3,
+    "joint precision": 1.8,
+    "rarity of what is shared": 0.0,
+    "fits the larger": 2.2,
+    "fits the smaller": 0.6,
+    "size of the smaller": 1.0,
+    "size of the larger": 1.0,
+    "precision of the smaller": -0.5,
+    "precision of the larger": -1.0,
+}
