@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -11,83 +10,12 @@ from pathlib import Path
 import pytest
 import yaml
 
+from fillings import fill_in
 from ptconform.adapter import profile
 from ptconform.adoption.starter import project
 from ptconform.adoption.starter.languages import LANGUAGES
 from ptconform.errors import SetupError
 
-# Prints a line for each tensor, so that a few lines in any language make a loader of it.
-LISTER = """\
-import sys, ptref
-for name, t in ptref.tensors(ptref.load(sys.argv[1])):
-    print(name, t.dtype, ",".join(map(str, t.shape)), t.numpy().tobytes().hex(), sep=";")
-"""
-FILLINGS = {
-    "python": """
-    import ptref
-    print("a log without its end", end="")
-    if path.endswith(".refuse"):
-        raise ValueError("not today")
-    if path.endswith(".panic"):
-        raise BaseException("out of bounds")
-    found = [(name, t.numpy()) for name, t in leaves(ptref.load(path))]
-    return [tensor(name, a.dtype.name, a.shape, a.tobytes()) for name, a in found]
-""",
-    "javascript": """
-  process.stdout.write("a log without its end");
-  if (path.endsWith(".refuse")) throw new Error("not today");
-  if (path.endsWith(".panic")) throw new WebAssembly.RuntimeError("out of bounds");
-  const { execFileSync } = await import("node:child_process");
-  const text = execFileSync(process.env.PYTHON, ["lister.py", path], { encoding: "utf8" });
-  const rows = text.split("\\n").filter(Boolean).map((line) => line.split(";"));
-  const tree = new Map(rows.map((row) => [row[0], { row }]));
-  return [...leaves(tree, (value) => value.row)].map(([name, { row }]) =>
-    tensor(name, row[1], row[2].split(",").filter(Boolean).map(BigInt),
-      Buffer.from(row[3], "hex")));
-""",
-    "rust": """
-    print!("a log without its end");
-    match path.extension().and_then(|end| end.to_str()) {
-        Some("refuse") => return Err("not today".into()),
-        Some("panic") => panic!("out of bounds"),
-        _ => {}
-    }
-    let mut lister = std::process::Command::new(std::env::var("PYTHON")?);
-    let text = String::from_utf8(lister.arg("lister.py").arg(path).output()?.stdout)?;
-    Ok(text.lines().map(|line| {
-        let row: Vec<&str> = line.split(';').collect();
-        let byte = |at| u8::from_str_radix(&row[3][at..at + 2], 16).unwrap();
-        Tensor {
-            name: row[0].into(),
-            dtype: row[1].into(),
-            shape: row[2].split(',').filter_map(|size| size.parse().ok()).collect(),
-            data: (0..row[3].len()).step_by(2).map(byte).collect(),
-            widened: false,
-        }
-    }).collect())
-""",
-    "go": "\treturn listed(path)\n",
-}
-GO_LOADER = """\
-package main
-
-import ("encoding/hex"; "encoding/json"; "errors"; "fmt"; "os"; "os/exec"; "strings")
-
-func listed(path string) (tensors []Tensor, err error) {
-	fmt.Print("a log without its end")
-	if strings.HasSuffix(path, ".refuse") { return nil, errors.New("not today") }
-	if strings.HasSuffix(path, ".panic") { panic("out of bounds") }
-	text, err := exec.Command(os.Getenv("PYTHON"), "lister.py", path).Output()
-	for _, line := range strings.Fields(string(text)) {
-		row := strings.Split(line, ";")
-		tensor := Tensor{Name: row[0], Dtype: row[1]}
-		if row[2] != "" { json.Unmarshal([]byte("["+row[2]+"]"), &tensor.Shape) }
-		tensor.Data, _ = hex.DecodeString(row[3])
-		tensors = append(tensors, tensor)
-	}
-	return tensors, err
-}
-"""
 CASES = """\
 tensors:
 - {id: own/a-panic, <<: &a {rules: [VIEW-STRIDES], why: w, value: '{"w": torch.zeros(2)}'}, file_name: a.panic}
@@ -99,6 +27,22 @@ tensors:
 write_records:
 - {id: own/long-request, rules: [PAD-ALIGN], why: w, calls: [{call: put, name: a, text: LONG}, {call: close}]}
 """  # noqa: E501
+WRITER_CASES = r"""
+write_value:
+- id: own/good
+  <<: &a {rules: [SAVE-VALUE], why: w}
+  value: |
+    t = torch.arange(30000.).reshape(2, 15000).t()
+    {"é 🔥\"\\\n\0": t, "again": t, "n": torch.tensor(-2), "e": torch.zeros(0)}
+- {id: own/nested, <<: *a, value: '{"a": {"w": torch.zeros(2)}}'}
+bulk_write:
+- {id: own/bulk, <<: *a, value: 't = torch.arange(9.); {"w": t[2:], "v": t[::2], "n": torch.tensor(3)}'}
+"""  # noqa: E501
+EVERY_LANGUAGE = [
+    "python",
+    pytest.param("javascript", marks=pytest.mark.tools),
+    *(pytest.param(name, marks=pytest.mark.toolchains) for name in ("rust", "go", "c", "c++")),
+]
 DEBIAN_CRATES = Path("/usr/share/cargo/registry")
 
 
@@ -106,36 +50,32 @@ def listing(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize(
-    "language",
-    [
-        "python",
-        pytest.param("javascript", marks=pytest.mark.tools),
-        pytest.param("rust", marks=pytest.mark.toolchains),
-        pytest.param("go", marks=pytest.mark.toolchains),
-    ],
-)
-def test_a_template_works_once_its_function_is_filled_in(ptconform, tmp_path, language):
-    assert ptconform("init", "--language", language).status == 0
-    folder = tmp_path / "conformance"
+def started(ptconform, tmp_path, language, *words):
+    assert ptconform("init", "--language", language, *words).status == 0
     if any(DEBIAN_CRATES.glob("serde_json-*")):  # Then no index is needed.
         (tmp_path / ".cargo").mkdir()
         (tmp_path / ".cargo" / "config.toml").write_text(
             f'source.crates-io.replace-with = "debian"\nsource.debian.directory = "{DEBIAN_CRATES}"'
         )
+    return tmp_path / "conformance"
+
+
+def add_cases(folder, cases):
+    (folder / "own.yaml").write_text(cases, "utf-8")
+    settings = yaml.safe_load((folder / "profile.yaml").read_text())
+    settings |= {"env": {"PYTHON": sys.executable, "PYTHONUTF8": "1"}, "cases": "own.yaml"}
+    (folder / "profile.yaml").write_text(json.dumps(settings))
+
+
+@pytest.mark.parametrize("language", EVERY_LANGUAGE)
+def test_a_template_works_once_its_function_is_filled_in(ptconform, tmp_path, language):
+    folder = started(ptconform, tmp_path, language)
     run = ["run", "conformance/profile.yaml", "--only", "tensor/basic/one-tensor"]
     unfilled = ptconform(*run)
     assert (unfilled.status, "is not filled in yet" in unfilled.text) == (1, True), unfilled.text
 
-    adapter = folder / LANGUAGES[language].adapter
-    before, _, after = re.split(r"(?m)^.*FILL IN.*\n", adapter.read_text())
-    adapter.write_text(before + FILLINGS[language] + after)
-    (folder / "lister.py").write_text(LISTER)
-    (folder / "loader.go").write_text(GO_LOADER)
-    (folder / "own.yaml").write_text(CASES.replace("LONG", "x" * 99_999), "utf-8")
-    settings = yaml.safe_load((folder / "profile.yaml").read_text())
-    settings |= {"env": {"PYTHON": sys.executable, "PYTHONUTF8": "1"}, "cases": "own.yaml"}
-    (folder / "profile.yaml").write_text(json.dumps(settings))
+    filled = fill_in(folder, language, writer=False)
+    add_cases(folder, CASES.replace("LONG", "x" * 99_999))
     done = ptconform(*run, "--only", "own", "--claim", "tensors.any-name")
     assert done.status == 1, done.text
     assert done.outcomes == {
@@ -149,14 +89,54 @@ def test_a_template_works_once_its_function_is_filled_in(ptconform, tmp_path, la
     assert "out of bounds" in panic["log"]
     assert "not today" in refusal["detail"]
     if language in ("python", "javascript"):
-        line = (before + FILLINGS[language]).partition("not today")[0].count("\n") + 1
-        assert f"(at {adapter.name}:{line})" in refusal["detail"]
+        line = filled.partition("not today")[0].count("\n") + 1
+        assert f"(at {LANGUAGES[language].adapter}:{line})" in refusal["detail"]
+
+
+@pytest.mark.parametrize("language", EVERY_LANGUAGE)
+def test_a_writers_template_works_once_its_function_is_filled_in(ptconform, tmp_path, language):
+    folder = started(ptconform, tmp_path, language, "--writer")
+    run = ["run", "conformance/profile.yaml", "--only"]
+    unfilled = ptconform(*run, project.WRITER.first_case)
+    assert (unfilled.status, "is not filled in yet" in unfilled.text) == (1, True), unfilled.text
+
+    fill_in(folder, language, writer=True)
+    add_cases(folder, WRITER_CASES)
+    done = ptconform(*run, "own", "--only", project.LOADER.first_case)
+    assert done.status == 0, done.text
+    assert done.outcomes == {
+        "tensor/basic/one-tensor": "unsupported",
+        "own/good": "pass",
+        "own/nested": "unsupported",
+        "own/bulk": "pass",
+    }, done.text
 
 
 @pytest.mark.toolchains
-def test_the_templates_are_formatted(tmp_path):
+@pytest.mark.parametrize("role", [project.LOADER, project.WRITER], ids=lambda role: role.name)
+@pytest.mark.parametrize(
+    ("language", "compiler"),
+    [("c", "cc -std=c99"), ("c++", "c++ -std=c++17"), ("c++", "c++ -std=c++20")],
+)
+def test_c_and_cpp_compile_without_a_warning(tmp_path, role, language, compiler):
+    project.write(project.files(language, tmp_path, tmp_path, None, None, role))
+    flags = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-c", LANGUAGES[language].adapter]
+    subprocess.run([*compiler.split(), *flags], cwd=tmp_path, check=True)
+
+
+@pytest.mark.toolchains
+@pytest.mark.parametrize("role", [project.LOADER, project.WRITER], ids=lambda role: role.name)
+def test_a_go_adapter_builds_in_a_module_of_go_1_17(tmp_path, role):
+    (tmp_path / "go.mod").write_text("module example.com/old\n\ngo 1.17\n")
+    project.write(project.files("go", tmp_path / "c", tmp_path, None, None, role))
+    subprocess.run(["go", "build", "-o", "adapter.exe", "."], cwd=tmp_path / "c", check=True)
+
+
+@pytest.mark.toolchains
+@pytest.mark.parametrize("role", [project.LOADER, project.WRITER], ids=lambda role: role.name)
+def test_the_templates_are_formatted(tmp_path, role):
     for language in ("go", "rust"):
-        project.write(project.files(language, tmp_path / language, tmp_path, None, None))
+        project.write(project.files(language, tmp_path / language, tmp_path, None, None, role))
     assert not subprocess.check_output(["gofmt", "-l", "go"], cwd=tmp_path)
     if shutil.which("rustfmt"):
         subprocess.run(["rustfmt", "--check", "rust/adapter.rs"], cwd=tmp_path, check=True)

@@ -19,6 +19,7 @@ from ptconform.quoting import plain, shell_line
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
     help="That of the adapter.",
 )
+@click.option("--writer", is_flag=True, help="For code that saves checkpoints, not for a loader.")
 @click.option(
     "--ci",
     type=click.Choice([*SERVICES, "none"], case_sensitive=False),
@@ -31,27 +32,29 @@ from ptconform.quoting import plain, shell_line
     metavar="SOURCE",
     help="Where CI gets ptconform: OWNER/REPOSITORY@COMMIT; for GitLab, what pip can install.",
 )
-def init_command(*, folder: Path, language: str, ci: str, suite: str | None) -> None:
+def init_command(*, folder: Path, language: str, writer: bool, ci: str, suite: str | None) -> None:
     """Start an adapter in FOLDER (conformance), with a profile and a CI workflow.
 
     The adapter has one function to fill in. If any file is in the way, nothing is written.
 
     \b
       ptconform init --language rust
+      ptconform init --language c++ --writer
       ptconform init --language go tests/conformance --ci gitlab
     """
     service = SERVICES.get(ci)
     if suite is not None and service is None:
         raise SetupError("--suite is for the workflow, and --ci none writes none")
     root = project.repository_root()
-    contents = project.files(language, folder, root, ci if service else None, suite)
+    role = project.WRITER if writer else project.LOADER
+    contents = project.files(language, folder, root, ci if service else None, suite, role)
     project.write(contents)
     paths = [project.shown(path) for path in contents]
     profile = project.shown(folder / "profile.yaml")
     profile = shell_line([f"./{profile}" if profile.startswith("-") else profile])
     steps = [
-        f"Fill in load() in {paths[0]}.",
-        f"Try it:         ptconform run {profile} --only tensor/basic/one-tensor",
+        f"Fill in {role.function}() in {paths[0]}.",
+        f"Try it:         ptconform run {profile} --only {role.first_case}",
         f"Make it green:  ptconform adopt {profile}",
     ]
     if service and not suite:
@@ -61,5 +64,5 @@ def init_command(*, folder: Path, language: str, ci: str, suite: str | None) -> 
     lines = [f"wrote {path}" for path in paths]
     lines += ["", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
     if "--python" in LANGUAGES[language].flags:
-        lines += ["", "If your loader is installed in another Python, add --python EXE."]
+        lines += ["", f"If your {role.name} is installed in another Python, add --python EXE."]
     click.echo("\n".join(map(plain, lines)))

@@ -13,6 +13,7 @@ class Language:
     flags: tuple[str, ...] = ()  # For ptconform in CI, where it has a Python of its own.
     # Further files, each with the file, if any, that makes it needless from a folder above.
     others: dict[str, str | None] = field(default_factory=dict)
+    builds_on: str | None = None  # The language that has the templates of those files.
 
 
 LANGUAGES = {
@@ -58,5 +59,26 @@ LANGUAGES = {
         github_steps=("- uses: actions/setup-go@v7", "  with: {go-version: stable}"),
         # Within the loader's own module, the adapter can import it as it is.
         others={"go.mod": "go.mod", ".gitignore": None},
+    ),
+    "c": Language(
+        adapter="adapter.c",
+        profile=(
+            "# Add your sources, -I and -l here. Windows needs the suffix.",
+            "prepare: [cc, -O2, -o, adapter.exe, adapter.c]",
+            "command: [./adapter.exe]",
+        ),
+        image="gcc:14-bookworm",
+        others={"protocol.h": None, ".gitignore": None},
+    ),
+    "c++": Language(
+        adapter="adapter.cpp",
+        profile=(
+            "# Add your sources, -I and -l here. Windows needs the suffix.",
+            "prepare: [c++, -std=c++17, -O2, -o, adapter.exe, adapter.cpp]",
+            "command: [./adapter.exe]",
+        ),
+        image="gcc:14-bookworm",
+        others={"protocol.h": None, ".gitignore": None},
+        builds_on="c",
     ),
 }

@@ -23,6 +23,16 @@ class Service:
     expected: str
 
 
+@dataclass(frozen=True)
+class Role:
+    name: str
+    function: str  # The one to fill in.
+    first_case: str
+
+
+LOADER = Role("loader", "load", "tensor/basic/one-tensor")
+WRITER = Role("writer", "save", "save/basic/flat-dict")
+
 SERVICES = {
     "github": Service(
         ".github/workflows/conformance.yml",
@@ -52,7 +62,12 @@ def shown(path: Path, start: Path = Path()) -> str:
 
 
 def files(
-    language_name: str, folder: Path, root: Path, service: str | None, suite: str | None
+    language_name: str,
+    folder: Path,
+    root: Path,
+    service: str | None,
+    suite: str | None,
+    role: Role = LOADER,
 ) -> dict[Path, str]:
     """The adapter comes first, and the file for CI, if there is one, last."""
     language, folder = LANGUAGES[language_name], Path(os.path.realpath(folder))
@@ -65,7 +80,10 @@ def files(
     templates.filters["quoted"] = lambda text: json.dumps(plain(text), ensure_ascii=False)
     values = {
         "language": language,
-        "name": root.name or "loader",
+        "name": root.name or role.name,
+        "role": role.name,
+        "function": role.function,
+        "writer": role is WRITER,
         "root": Path(shown(root, folder)).as_posix(),
     }
     others = [
@@ -73,9 +91,9 @@ def files(
         for name, unless in language.others.items()
         if not (unless and any((each / unless).exists() for each in (folder, *folder.parents)))
     ]
-    sources = {
-        folder / name: f"{language_name}/{name.lstrip('.')}" for name in (language.adapter, *others)
-    }
+    sources = {folder / language.adapter: f"{language_name}/{language.adapter}"}
+    for name in others:
+        sources[folder / name] = f"{language.builds_on or language_name}/{name.lstrip('.')}"
     sources |= {folder / name: name for name in ("profile.yaml", "known-failures.yaml")}
     if service:
         sources[root / SERVICES[service].file] = f"{service}.yml"
