@@ -139,9 +139,9 @@ class Case(
         """Every feature that the case needs."""
         return self._needs
 
-    def knowing(self, needs: frozenset[str]) -> Self:
+    def knowing(self, needs: frozenset[str], *, holes: bool | None = None) -> Self:
         """Told its needs by a process that has worked them out already."""
-        vars(self)["_needs"] = needs
+        vars(self).update({"_needs": needs} | ({} if holes is None else {"_needs_holes": holes}))
         return self
 
     @cached_property

@@ -14,7 +14,14 @@ _BYTES_OF_A_CASE = 1 << 10
 class Lookahead:
     """Gives the cases in order. One thread uses it, so no request ever overtakes another."""
 
-    def __init__(self, cases: Sequence[Case], will_be_sent: Callable[[Case], bool]) -> None:
+    def __init__(
+        self,
+        cases: Sequence[Case],
+        will_be_sent: Callable[[Case], bool],
+        is_in_doubt: Callable[[str], bool] = lambda op: False,
+    ) -> None:
+        """It waits at a case whose op is in doubt, since the adapter may yet decline that."""
+        self._is_in_doubt = is_in_doubt
         self._cases = cases
         self._will_be_sent = will_be_sent
         self._turn = 0
@@ -37,6 +44,8 @@ class Lookahead:
         if (number := self._turn + 1) in self._put_off:
             self._put_off.remove(number)
         elif self._next < len(self._cases) and self._bytes < _MOST_BYTES:
+            if self._is_in_doubt(self._cases[self._next].op):
+                return False
             number, self._next = self._next, self._next + 1
         else:
             return False

@@ -97,7 +97,8 @@ class Crew:
         for batch in self._batches(cases):
             answered_meanwhile = self._health.answered_ops - batch.before.answered_ops
             # Its job may have left out the bulky cases of an op that is there after all.
-            is_misled = not answered_meanwhile.isdisjoint(batch.after.absent_ops)
+            left_out = {*batch.after.absent_ops, *batch.after.declined_ops}
+            is_misled = not answered_meanwhile.isdisjoint(left_out)
             _, results, _, after = _finished(self._submit(batch.cases)) if is_misled else batch
             self._known = Health().learn_from(self._health.learn_from(after))
             for result in results:

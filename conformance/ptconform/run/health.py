@@ -19,6 +19,8 @@ class Health:
     answered_calls: set[str] = field(default_factory=set)
     # Those whose very core was called unsupported.
     absent_ops: dict[str, Verdict] = field(default_factory=dict)
+    # For each op that was in doubt: the verdict on all its cases, or None if they have to be sent.
+    declined_ops: dict[str, Verdict | None] = field(default_factory=dict)
     ended_early: str | None = None
     _silent_starts: int = 0
     _timeouts: int = 0
@@ -46,4 +48,5 @@ class Health:
         self.answered_ops |= other.answered_ops
         self.answered_calls |= other.answered_calls
         self.absent_ops = other.absent_ops | self.absent_ops
+        self.declined_ops = other.declined_ops | self.declined_ops
         return self

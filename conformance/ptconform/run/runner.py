@@ -23,11 +23,12 @@ from ptconform.adapter.messages import (
 from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import ROOM, Launch, Workspace
+from ptconform.cases import listing
 from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
-from ptconform.run import crew, keeping
+from ptconform.run import crew, declining, keeping
 from ptconform.run.ahead import Lookahead
 from ptconform.run.health import Health
 from ptconform.run.results import Result, Run
@@ -63,6 +64,8 @@ class Session:
         self._adapter = adapter
         # A verdict on an op exists only if the op was answered, so judges may assume that all are.
         self._assumed_claims = self._target.claims_given(set(CASE_TYPES))
+        self._own_claims = self._target.claims_given(set())
+        self._first_unsupported: dict[str, Verdict] = {}  # By op.
 
     @property
     def claims(self) -> frozenset[str]:
@@ -108,8 +111,14 @@ class Session:
         return [fresh.attempt(case) for case in cases][-1]
 
     def attempts(self, cases: Sequence[Case]) -> Iterator[Result]:
-        ahead = Lookahead(cases, self._will_be_sent)
-        return filter(None, (self.attempt(case, ahead) for case in ahead))
+        ahead = Lookahead(cases, self._will_be_sent, self._is_in_doubt)
+        for case in ahead:
+            if case.op in self._first_unsupported and self._is_in_doubt(case.op):
+                self._settle_doubt(case.op)
+            if result := self.attempt(case, ahead):
+                if result.outcome is Outcome.UNSUPPORTED and not result.is_lacking:
+                    self._first_unsupported.setdefault(case.op, result.verdict)
+                yield result
 
     def run(
         self, cases: Sequence[Case], twins: Mapping[str, Case], on_result: Callable[[Result], None]
@@ -138,19 +147,40 @@ class Session:
         ready = replace(self._target, prepare=None, check=None)
         return crew.hire(jobs, (ready, self._settings, self._lacking), self.health)
 
+    def _is_in_doubt(self, op: str) -> bool:
+        """Whether the adapter may turn out not to have it."""
+        known = (self._own_claims, self.health.answered_ops, self.health.declined_ops)
+        return not any(op in each for each in known)
+
+    def _settle_doubt(self, op: str) -> None:
+        if self.ended_early or self._workspace.cancelled.is_set():
+            return
+        # The samples were not asked for, so what they show must not change the claims.
+        health, self.health = self.health, Health()
+        try:
+            health.declined_ops[op] = declining.verdict_on_op(
+                self._first_unsupported[op], op, lambda case: self._attempt(case, None).verdict
+            )
+        finally:
+            self.health = health
+
     def _will_be_sent(self, case: Case) -> bool:
         return self._result_unsent(case) is None
 
     def _result_unsent(self, case: Case) -> Result | None:
         """The result of a case that is not worth a request."""
+        is_answered = case.op in self.health.answered_ops
+        declined = None if is_answered else self.health.declined_ops.get(case.op)
+        if declined and (listed := listing.looked_up(case)):
+            case.knowing(frozenset(listed.features), holes=listed.holes)
         if reason := self._reason_to_skip(case):
             return Result(case, Verdict(Outcome.SKIPPED, detail=reason))
         if self._lacking and (lacking := self._lacking & case.needs()):
             detail = f"the profile's check finds no {min(lacking)}"
             return Result(case, Verdict(Outcome.UNSUPPORTED, detail=detail), is_lacking=True)
-        absent = (
-            None if case.op in self.health.answered_ops else self.health.absent_ops.get(case.op)
-        )
+        if declined:
+            return Result(case, declined)
+        absent = None if is_answered else self.health.absent_ops.get(case.op)
         if absent and case.is_bulky():  # Building its file would take up to a second, for nothing.
             return Result(case, absent)
         return None

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -88,6 +89,10 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         return many or needs.traits(self.value).is_bulky
 
     def needs_holes(self) -> bool:
+        return self._needs_holes
+
+    @cached_property
+    def _needs_holes(self) -> bool:
         return needs.traits(self.value).has_holes or needs.is_huge(self.file)
 
     def waits_for_large(self, claims: frozenset[str]) -> bool:

@@ -5,7 +5,10 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import msgspec
+
 from ptconform import __version__
+from ptconform.cases import listing
 from ptconform.files.sparse import SparseFile
 from ptconform.locations import GOLDEN_INDEX
 from ptconform.ops.interface import Case, Golden
@@ -18,7 +21,8 @@ def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseF
     listed = []
     for case in cases:
         files = dict(_case_files(case, large))
-        listed.append({"id": case.id, "op": case.op, "files": list(files)})
+        facts = msgspec.to_builtins(listing.worked_out(case))
+        listed.append({"id": case.id, "op": case.op, "files": list(files), **facts})
         yield from files.items()
     yield GOLDEN_INDEX, as_json({"format": FORMAT, "suite": __version__, "cases": listed})
 
