@@ -28,6 +28,7 @@ class Outcome(StrEnum):
 
 
 _SEVERITIES = {outcome: rank for rank, outcome in enumerate(Outcome)}
+WITH_DATA = frozenset({Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT})
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Verdict:
     by_answer: bool = False  # An `unsupported` for what was answered, and not for a refusal.
     unmeasured: bool = False  # A skip after right answers, whose cost the system cannot measure.
     cause: str = ""  # The likely mistake behind a wrong value.
+    data: str = ""  # A hash of the wrong data, for the outcomes of WITH_DATA.
 
     @property
     def summary(self) -> str:

@@ -70,6 +70,13 @@ def test_known_failures_are_strict_xfails(project, tmp_path):
     assert set(project("reference, known_failures='k.yaml'", "--lf")[1]) == {A, B}
 
 
+def test_other_wrong_data_is_no_xfail(project, tmp_path):
+    entry = f"{{case: {A}, outcome: wrong-value, data: {'a' * 12}}}"
+    (tmp_path / "k.yaml").write_text(f"causes: [{{reason: r, cases: [{entry}]}}]")
+    text, results = project("misbehaving('spoils-a'), known_failures='k.yaml'", "-k", f"{A}]")
+    assert (results, "the wrong data has changed" in text) == ({A: "failure"}, True)
+
+
 def test_xdist(project):
     _, results = project(
         "misbehaving('reads-core-only'), examples=5", "-n", "2", "-k", "version or gate"

@@ -115,8 +115,10 @@ def test_an_update_changes_only_what_holds_on_its_release(before, found, after):
     KNOWN.write_text(head + "".join(before) + "# Mine too.\n")
     known = known_failures.load(KNOWN).on_release("b", ("a", "b", "c"))
     entries = {INT8: KnownFailure((Outcome(found),), "Mine.")} if found else {}
-    assert known_failures_update.write(KNOWN, known, entries, "0.1.0").entries == entries
-    assert KNOWN.read_text() == head + "".join(after) + "# Mine too.\n"
+    assert known_failures_update.write(KNOWN, known, entries, [], full=False).entries == entries
+    assert KNOWN.read_text().endswith("# Mine too.\n")
+    Path("expected.yaml").write_text(head + "".join(after))
+    assert known_failures.load(KNOWN).rows == known_failures.load(Path("expected.yaml")).rows
 
 
 def test_only_shards_of_one_release_merge():

@@ -172,6 +172,7 @@ def test_real_reports(ptconform, tmp_path):
 TENSOR = {"name": "w", "dtype": "float32", "shape": [1], "hex": "0000803F"}
 WIDENED = TENSOR | {"dtype": None, "as": "float32"}
 READ = {"id": 1, "op": "read_records", "path": "/a.pt"}
+CAUSED = {"case": "a/b", "outcome": "wrong-value"}
 ENTRY = {"case": "a/b", "outcome": "crash, timeout", "reason": "So."}
 
 # A schema, a good document, and then bad ones.
@@ -228,6 +229,13 @@ TRIALS = [
         {"failures": [ENTRY | {"outcome": []}]},
         {"failures": [ENTRY | {"reason": None}]},
         [ENTRY],
+    ),
+    (
+        ["known-failures"],
+        {"format": 2, "causes": [{"reason": "r", "cases": [CAUSED | {"data": {"1": "varies"}}]}]},
+        {"causes": [{"reason": "r", "cases": [CAUSED | {"data": "vary"}]}]},
+        {"causes": [{"cases": [CAUSED]}]},
+        {"format": 1, "causes": []},
     ),
 ]
 

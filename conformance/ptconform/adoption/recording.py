@@ -4,15 +4,17 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ptconform import __version__
+import msgspec
+
 from ptconform.adapter import profile_update
 from ptconform.adapter.profile import Target
 from ptconform.adoption.plan import Plan
 from ptconform.cases import saving
 from ptconform.catalog.features import all_features, core_of, with_core
 from ptconform.files.atomic import replace_file
-from ptconform.run import known_failures_update
+from ptconform.run import known_failures_update, stability
 from ptconform.run.known_failures import KnownFailures
+from ptconform.run.runner import Settings
 
 _KNOWN_FAILURES = "known-failures.yaml"
 _FOUND = "found-cases"
@@ -48,7 +50,9 @@ def check(files: Files, target: Target) -> None:
     )
 
 
-def record(files: Files, target: Target, known: KnownFailures, plan: Plan) -> KnownFailures:
+def record(
+    files: Files, target: Target, known: KnownFailures, plan: Plan, settings: Settings
+) -> KnownFailures:
     known_failures_update.check_unchanged(files.known_failures, known)
     excluded = [each for each in plan.exclusions if each.kind]
     is_listed = os.path.realpath(files.found) in map(os.path.realpath, target.cases)
@@ -59,14 +63,21 @@ def record(files: Files, target: Target, known: KnownFailures, plan: Plan) -> Kn
         known_failures=_KNOWN_FAILURES,
         release=target.release,
     )
-    entries = dict(plan.baseline.entries)
+    entries, run = dict(plan.baseline.entries), plan.baseline.run
+    cases = {result.case.id: result.case for result in run.results}
     # As a case and its known failure, so that fixing the fault takes the exclusion away too.
     for each in excluded:
         result = each.finding.result
         path = saving.save(result.case, files.found, f"Found by {each.finding.property.id}.")
         entry = known_failures_update.unexplained(result)
-        entries[f"found/{path.stem}"] = replace(entry, excludes=(str(each.kind),))
-    updated = known_failures_update.write(files.known_failures, known, entries, __version__)
+        name = f"found/{path.stem}"
+        entries[name] = replace(entry, excludes=(str(each.kind),))
+        cases[name] = msgspec.structs.replace(result.case, id=name)
+    claiming = replace(target, claims=run.claims)
+    entries = stability.confirmed(entries, known, cases, claiming, settings)
+    updated = known_failures_update.write(
+        files.known_failures, known, entries, run.results, full=True
+    )
     if profile != files.profile.read_bytes():
         replace_file(files.profile, profile)
     return updated

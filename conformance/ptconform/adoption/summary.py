@@ -20,7 +20,8 @@ def summary(target: Target, known: KnownFailures, made: Plan) -> list[str]:
         " ".join(claims), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )
     entries = made.baseline.entries
-    changed = {name for name, entry in entries.items() if known.entries.get(name) != entry}
+    before = {name: entry.outcomes for name, entry in known.entries.items()}
+    changed = {name for name, entry in entries.items() if before.get(name) != entry.outcomes}
     fresh = [result for result in run.results if result.case.id in changed]
     counts = Counter(entries[result.case.id].outcomes[0] for result in fresh)
     listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])

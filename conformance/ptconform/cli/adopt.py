@@ -91,7 +91,7 @@ def adopt_command(
         click.get_current_context().exit(1)
     lines = summary(target, known, made)
     if not dry_run:
-        updated = recording.record(files, target, known, made)
+        updated = recording.record(files, target, known, made, settings)
         lines += known_failures_update.summary(files.known_failures, known, updated)
     click.echo("\n".join(map(plain, lines)))
     if left := [each.finding.result for each in made.exclusions if not each.kind]:

@@ -31,6 +31,7 @@ from ptconform.run import (
     releases,
     retrying,
     shards,
+    stability,
 )
 from ptconform.run.runner import Settings, open_session, tune_interpreter
 from ptconform.verdict import Outcome
@@ -119,7 +120,11 @@ def run_command(
 
     decided = gate.decide(run, known, cases, full=full, strict=choice.strict)
     if update and target.known_failures and not run.ended_early:
-        updated = known_failures_update.update(target.known_failures, known, decided, set(cases))
+        entries = known_failures_update.entries_after(known, decided, set(cases))
+        entries = stability.confirmed(entries, known, cases, target, settings)
+        updated = known_failures_update.write(
+            target.known_failures, known, entries, run.results, full=full
+        )
         click.echo("\n".join(known_failures_update.summary(target.known_failures, known, updated)))
         decided = gate.decide(run, updated, cases, full=full, strict=choice.strict)
 

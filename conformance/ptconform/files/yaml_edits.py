@@ -38,8 +38,8 @@ def new_value(key: yaml.Node, value: yaml.Node, text: str) -> Edit:
 def with_value(document: Document, key: str, value: str) -> Edit:
     """Gives a key at the top its value."""
     if key in top_keys(document):
-        return new_value(*top_keys(document)[key], _scalar(value))
-    return _new_key(document, key, json.dumps(value), f" {_scalar(value)}\n")
+        return new_value(*top_keys(document)[key], scalar(value))
+    return _new_key(document, key, json.dumps(value), f" {scalar(value)}\n")
 
 
 def with_items(document: Document, key: str, items: Sequence[str], held: Sequence[str]) -> Edit:
@@ -48,7 +48,7 @@ def with_items(document: Document, key: str, items: Sequence[str], held: Sequenc
     indent = " " * (document.root.start_mark.column + 2 if document.root else 2)
 
     def block(dash: str) -> str:
-        return "".join(f"{dash}{_scalar(item)}\n" for item in items)
+        return "".join(f"{dash}{scalar(item)}\n" for item in items)
 
     if key not in top_keys(document):
         return _new_key(document, key, flow, "\n" + block(f"{indent}- "))
@@ -60,7 +60,7 @@ def with_items(document: Document, key: str, items: Sequence[str], held: Sequenc
         last = value.value[-1]
         before = text[line_start(text, last.start_mark.index) : last.start_mark.index]
         gap = " " if before.strip() else f"\n{before}"
-        words = map(json.dumps if last.style else _scalar, items)
+        words = map(json.dumps if last.style else scalar, items)
         return last.end_mark.index, last.end_mark.index, "".join(f",{gap}{w}" for w in words)
     if not value.value and value.start_mark.index == value.end_mark.index:
         end = end_of(text, name)
@@ -89,7 +89,7 @@ def _new_key(document: Document, key: str, flow: str, block: str) -> Edit:
     return end, end, f"{' ' * root.start_mark.column}{key}:{block}"
 
 
-def _scalar(text: str) -> str:
+def scalar(text: str) -> str:
     return text if re.fullmatch(r"[A-Za-z][\w./-]*", text, re.ASCII) else json.dumps(text)
 
 

@@ -15,6 +15,7 @@ from ptconform import __version__
 from ptconform.adapter.messages import Answer, Call, Message, Reply
 from ptconform.catalog.features import feature_of_rule, opt_in_features
 from ptconform.files.sparse import SparseFile
+from ptconform.ops.exchanges import Exchange, answered, written
 from ptconform.ops.schemas import Schemas
 from ptconform.verdict import Outcome, Verdict
 
@@ -210,6 +211,14 @@ class Case(
     @abstractmethod
     def attempt(self, bench: Bench) -> Verdict:
         raise NotImplementedError
+
+    def wrong_answers(self, last: Exchange, bench: Bench) -> Any:
+        """What to hash after a `wrong-value`. `last` is the attempt's last request."""
+        return answered(last, without=["bytes_read"])
+
+    def wrong_output(self, path: Path) -> Any:
+        """What to hash after a `bad-output`. `path` is where the adapter last had to write."""
+        return written(path)
 
     @abstractmethod
     def smaller(self) -> Iterator["Case"]:

@@ -89,9 +89,11 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         hint=result.verdict.cause,
         passes_alone=result.retry is not None,
         fails_after=result.retry.fails_after if result.retry else "",
+        data=result.verdict.data,
         log=result.log,
         known_reason=entry.reason if entry else "",
         known_outcomes=entry.outcomes if entry else (),
+        known_data=entry.data if entry else "",
         newer_than_known_failures=graded.newer,
     )
     if tally(graded) not in ("failed", "warned"):

@@ -32,7 +32,7 @@ def setup(
     target: Target, claims: frozenset[str], known: KnownFailures, *, large: bool
 ) -> dict[str, str]:
     """What decides a shard's verdicts, beyond what every report says."""
-    failures = [f"{name} {' '.join(entry.outcomes)}" for name, entry in known.entries.items()]
+    failures = [" ".join([name, *e.outcomes, e.data]).strip() for name, e in known.entries.items()]
     return {
         **({"release": target.release} if target.release else {}),
         "claims": _digest(claims),
@@ -175,10 +175,13 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
         rule=stored.broken_rule or None,
         by_answer=stored.unchecked,
         unmeasured=stored.unmeasured,
+        data=stored.data,
     )
     retry = Retry(stored.fails_after) if stored.passes_alone else None
     result = Result(case, verdict, stored.seconds, stored.log, retry=retry)
-    entry = KnownFailure(stored.known_outcomes, stored.known_reason, place=stored.known_place)
+    entry = KnownFailure(
+        stored.known_outcomes, stored.known_reason, data=stored.known_data, place=stored.known_place
+    )
     known = entry if entry.outcomes else None
     graded = Graded(result, stored.standing, known, stored.newer_than_known_failures)
     # A bare command claims the ops that it answers, and it may have done so only in other shards.

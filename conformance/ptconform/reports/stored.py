@@ -32,9 +32,11 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     hint: str = ""
     passes_alone: bool = False
     fails_after: str = ""
+    data: str = ""  # A hash of the wrong data.
     log: str = ""
     known_reason: str = ""
     known_outcomes: tuple[Outcome, ...] = ()
+    known_data: str = ""
     newer_than_known_failures: bool = False
     # The rest is what a merged report needs to explain a failure.
     known_place: tuple[str, int] | None = None

@@ -28,6 +28,11 @@ class Graded:
         recorded = " or ".join(self.entry.outcomes) if self.entry else ""
         if self.standing is Standing.FIXED:
             return f"listed as a known {recorded}, but no longer fails; remove the entry"
+        if self.entry and _has_other_data(self.result, self.entry):
+            return (
+                f"listed as a known {recorded}, but the wrong data has changed "
+                f"(hash {self.entry.data}, now {self.result.verdict.data})"
+            )
         if self.standing is Standing.CHANGED:
             return f"listed as a known {recorded}, but fails in another way"
         if self.newer:
@@ -70,10 +75,17 @@ def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, stric
         return Graded(result, Standing.FAILED if failed else Standing.OK, newer=newer)
     if result.outcome is Outcome.SKIPPED or result.is_lacking:
         return Graded(result, Standing.OK, entry)
+    if _has_other_data(result, entry):
+        return Graded(result, Standing.CHANGED, entry)
     if result.outcome in entry.outcomes:
         passed = result.outcome is Outcome.PASS
         return Graded(result, Standing.OK if passed else Standing.KNOWN, entry)
     return Graded(result, Standing.CHANGED if failed else Standing.FIXED, entry)
+
+
+def _has_other_data(result: Result, entry: KnownFailure) -> bool:
+    is_listed = result.outcome in entry.outcomes
+    return is_listed and entry.has_hash and result.verdict.data not in ("", entry.data)
 
 
 def is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:

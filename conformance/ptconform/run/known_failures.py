@@ -1,7 +1,7 @@
-"""Reading a known-failures file."""
+"""Reading a known-failures file, of either format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,9 +11,13 @@ from ptconform.cases.kinds import all_kinds
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document, check_format, listed
+from ptconform.files.yaml_mistakes import Steps
+from ptconform.judging.hashes.replies import DIGITS
 from ptconform.verdict import Outcome
 
-FORMAT = 1
+FORMAT = 2
+VARIES = "varies"
+DATA_PATTERN = f"{VARIES}|[0-9a-f]{{{DIGITS}}}"
 RECORDABLE = tuple(
     outcome
     for outcome in Outcome
@@ -24,15 +28,36 @@ RECORDABLE = tuple(
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     case: str
     outcome: str | list[str]
-    reason: str
+    data: str | dict[str, str] | None = None
     excludes: str | list[str] = []
     releases: str | list[str] | None = None
+
+
+class _Cause(msgspec.Struct, forbid_unknown_fields=True):
+    reason: str
+    cases: list[_Entry] = []
 
 
 class KnownFailuresFile(msgspec.Struct, forbid_unknown_fields=True):
     format: int = FORMAT
     suite: str | None = None
-    failures: list[_Entry] = []
+    causes: list[_Cause] = []
+
+
+class _FlatEntry(msgspec.Struct, forbid_unknown_fields=True):
+    case: str
+    outcome: str | list[str]
+    reason: str
+    excludes: str | list[str] = []
+    releases: str | list[str] | None = None
+
+
+class FlatFile(msgspec.Struct, forbid_unknown_fields=True):
+    """Format 1, in which each entry has a reason of its own."""
+
+    format: int = 1
+    suite: str | None = None
+    failures: list[_FlatEntry] = []
 
 
 @dataclass(frozen=True)
@@ -41,6 +66,11 @@ class KnownFailure:
     reason: str
     excludes: tuple[str, ...] = ()
     place: tuple[str, int] | None = field(default=None, compare=False)  # Its file and line.
+    data: str = ""  # The hash of the wrong data, or VARIES. Empty, it was never recorded.
+
+    @property
+    def has_hash(self) -> bool:
+        return self.data not in ("", VARIES)
 
 
 @dataclass(frozen=True)
@@ -48,8 +78,14 @@ class Row:
     """An entry as the file lists it. A case can have one for each release."""
 
     case: str
-    failure: KnownFailure
+    failure: KnownFailure  # Without its data.
     releases: tuple[str, ...] = ()  # Empty, it stands for all.
+    data: str | Mapping[str, str] = ""  # One for all its releases, or by release.
+    at: Steps = field(default=(), compare=False)  # Its place in the document.
+
+    def on(self, release: str | None) -> KnownFailure:
+        data = self.data if isinstance(self.data, str) else self.data.get(release or "", "")
+        return replace(self.failure, data=data)
 
     def holds_on(self, release: str | None) -> bool:
         return not self.releases or release in self.releases
@@ -65,16 +101,18 @@ class KnownFailures:
     releases: tuple[str, ...] = ()  # All that the profile lists.
 
     def on_release(self, release: str | None, releases: tuple[str, ...]) -> "KnownFailures":
-        entries = {row.case: row.failure for row in self.rows if row.holds_on(release)}
+        entries = {row.case: row.on(release) for row in self.rows if row.holds_on(release)}
         return replace(self, entries=entries, release=release, releases=releases)
 
     def check_releases(self, names: Sequence[str]) -> None:
         """An entry with a mistyped name would never be checked."""
-        for index, row in enumerate(self.rows):
-            if self.document and (unknown := [each for each in row.releases if each not in names]):
-                choices = ", ".join(names) or "it lists none"
-                message = f"expected a release of the profile ({choices}), got {unknown[0]}"
-                raise self.document.error(message, "failures", index, "releases")
+        for row in self.rows:
+            with_data = () if isinstance(row.data, str) else row.data
+            for key, named in (("releases", row.releases), ("data", with_data)):
+                if self.document and (unknown := [each for each in named if each not in names]):
+                    choices = ", ".join(names) or "it lists none"
+                    message = f"expected a release of the profile ({choices}), got {unknown[0]}"
+                    raise self.document.error(message, *row.at, key)
 
     @property
     def excludes(self) -> frozenset[str]:
@@ -100,36 +138,57 @@ def load(path: Path) -> KnownFailures:
 
 def from_document(document: Document) -> KnownFailures:
     check_format(document, FORMAT)
-    stored = document.decode(KnownFailuresFile)
+    stored = document.decode(FlatFile) if is_flat(document) else document.decode(KnownFailuresFile)
     if stored.suite is not None and not re.fullmatch(r"v?\d{1,9}(\.\d{1,9})*", stored.suite):
         raise document.error(f"expected a version such as 0.1.0, got {stored.suite}", "suite")
     rows: list[Row] = []
     taken: dict[str, set[str]] = {}  # The releases of each case so far.
-    for index, entry in enumerate(stored.failures):
+    for at, entry, reason in _entries(stored):
         releases = tuple(listed(entry.releases or []))
         if entry.releases is not None and not releases:
             message = "expected the name of a release; without the key, the entry holds on all"
-            raise document.error(message, "failures", index, "releases")
+            raise document.error(message, *at, "releases")
         earlier = taken.get(entry.case)
         if earlier is not None and not (earlier and releases and earlier.isdisjoint(releases)):
-            raise document.error(f"{entry.case} is listed twice", "failures", index, "case")
+            raise document.error(f"{entry.case} is listed twice", *at, "case")
         taken.setdefault(entry.case, set()).update(releases)
         try:
             outcomes = _outcomes(listed(entry.outcome))
         except ValueError as error:
-            raise document.error(str(error), "failures", index, "outcome") from None
+            raise document.error(str(error), *at, "outcome") from None
         for kind in listed(entry.excludes):
             if kind not in all_kinds():
                 message = f"expected a kind from `ptconform list kinds`, or a feature, got {kind}"
-                raise document.error(
-                    message + suggestion(kind, all_kinds()), "failures", index, "excludes"
-                )
-        node = document.node("failures", index)
+                raise document.error(message + suggestion(kind, all_kinds()), *at, "excludes")
+        node = document.node(*at)
         place = (str(document.path), node.start_mark.line + 1) if node else None
         excludes = tuple(listed(entry.excludes))
-        failure = KnownFailure(outcomes, entry.reason, excludes, place)
-        rows.append(Row(entry.case, failure, releases))
+        failure = KnownFailure(outcomes, reason, excludes, place)
+        data = entry.data or ""
+        for each in data.values() if isinstance(data, dict) else filter(None, [data]):
+            if not re.fullmatch(DATA_PATTERN, each):
+                message = f"expected {VARIES}, or the {DIGITS} hex digits of a hash, got {each}"
+                raise document.error(message, *at, "data")
+        rows.append(Row(entry.case, failure, releases, data, at))
     return KnownFailures({}, stored.suite, document, tuple(rows)).on_release(None, ())
+
+
+def is_flat(document: Document) -> bool:
+    """Whether it has format 1, which need not say so."""
+    keys = document.data if isinstance(document.data, dict) else {}
+    return str(keys["format"]) == "1" if "format" in keys else "causes" not in keys
+
+
+def _entries(stored: FlatFile | KnownFailuresFile) -> Iterator[tuple[Steps, _Entry, str]]:
+    """Each with its place and its reason."""
+    if isinstance(stored, FlatFile):
+        for index, flat in enumerate(stored.failures):
+            entry = _Entry(flat.case, flat.outcome, None, flat.excludes, flat.releases)
+            yield ("failures", index), entry, flat.reason
+        return
+    for number, cause in enumerate(stored.causes):
+        for index, entry in enumerate(cause.cases):
+            yield ("causes", number, "cases", index), entry, cause.reason
 
 
 def _outcomes(names: list[str]) -> tuple[Outcome, ...]:

@@ -1,48 +1,47 @@
-"""Bringing a known-failures file up to date by editing its text, so that comments survive."""
+"""Bringing a known-failures file up to date with a run."""
 
-import json
-import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-
-import yaml
 
 from ptconform import __version__
 from ptconform.errors import SetupError
 from ptconform.files import yaml_document, yaml_edits
 from ptconform.files.atomic import replace_file
-from ptconform.files.yaml_document import Document
-from ptconform.files.yaml_edits import Edit, end_of, line_start, new_value
-from ptconform.quoting import plain
-from ptconform.run import known_failures
+from ptconform.files.yaml_edits import end_of
+from ptconform.quoting import brief, plain
+from ptconform.run import causes, known_failures, known_failures_text
 from ptconform.run.gate import Gate
-from ptconform.run.known_failures import FORMAT, KnownFailure, KnownFailures, Row
+from ptconform.run.known_failures import FORMAT, VARIES, KnownFailure, KnownFailures, Row, is_flat
 from ptconform.run.results import Result
-from ptconform.verdict import Outcome, Standing
+from ptconform.verdict import WITH_DATA, Outcome, Standing
 
 UNEXPLAINED = "Not explained yet."
 
 
-def update(path: Path, known: KnownFailures, gate: Gate, all_ids: set[str]) -> KnownFailures:
-    """Write the file as this run found things, and return what it now says."""
-    # A part of a run has not seen the newer cases.
-    suite = __version__ if gate.full or known.suite is None else known.suite
-    return write(path, known, entries_after(known, gate, all_ids), suite)
-
-
 def write(
-    path: Path, known: KnownFailures, entries: dict[str, KnownFailure], suite: str
+    path: Path,
+    known: KnownFailures,
+    entries: dict[str, KnownFailure],
+    results: Sequence[Result],
+    *,
+    full: bool,
 ) -> KnownFailures:
-    """`known` is what the file said before the run, and `entries` are those of its release."""
+    """Returns what the file now says.
+
+    `known` is what it said before the run, and `entries` are those of its release.
+    """
     before = known.document
-    if before and (entries, suite) == (known.entries, known.suite):
+    # A part of a run has not seen the newer cases.
+    suite = __version__ if full or known.suite is None else known.suite
+    if before and not is_flat(before) and (entries, suite) == (known.entries, known.suite):
         return known
     check_unchanged(path, known)
-    rows = _rows_after(known, entries)
-    text = _edited_in_place(known, rows, suite) or _written_afresh(known, rows, suite)
-    replace_file(path, before.encode(text) if before else text.encode())
+    rows = _by_cause(_rows_after(known, entries), known, results)
+    text = known_failures_text.render(known, rows, suite)
     written = known_failures.from_document(yaml_document.parse(path, text, scalars_as_text=True))
+    replace_file(path, before.encode(text) if before else text.encode())
     return written.on_release(known.release, known.releases)
 
 
@@ -54,20 +53,31 @@ def check_unchanged(path: Path, known: KnownFailures) -> None:
 
 def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str]:
     """What changed, with each removed entry as it stood, so that no text is lost unseen."""
-    added = [name for name in after.entries if name not in before.entries]
-    changed = [n for n, entry in before.entries.items() if after.entries.get(n, entry) != entry]
-    gone = before.entries.keys() - after.entries.keys()
-    removed = {
-        i: r for i, r in enumerate(before.rows) if r.case in gone and r.holds_on(before.release)
-    }
-    lines = [f"{path}: {len(added)} added, {len(changed)} changed, {len(removed)} removed"]
+    added = [entry for name, entry in after.entries.items() if name not in before.entries]
+    pairs = [(old, after.entries[n]) for n, old in before.entries.items() if n in after.entries]
+    changed = sum(
+        old.outcomes != new.outcomes or old.data not in ("", new.data) for old, new in pairs
+    )
+    removed = [r for r in before.rows if r.holds_on(before.release) and r.case not in after.entries]
+    lines = [f"{path}: {len(added)} added, {changed} changed, {len(removed)} removed"]
+    if before.document and is_flat(before.document):
+        lines.append(f"  it now has format {FORMAT}, which groups the entries by their reasons")
+    if filled := Counter(new.has_hash for old, new in pairs if new.data and not old.data):
+        lines.append(f"  earlier entries: {filled[True]} got a hash of their wrong data")
+        lines[-1] += f"; that of {filled[False]} {VARIES}" * bool(filled[False])
+    old_reasons = {row.failure.reason for row in before.rows}
+    for reason, count in Counter(e.reason for e in added if e.reason in old_reasons).items():
+        lines.append(f"  {count} added to | reason: {brief(reason, 100)}")
     document = before.document and yaml_edits.editable(before.document)
-    for index, row in removed.items():
+    for row in removed:
         if others := _other_releases(row, before):
             lines.append(f"  kept for {', '.join(others)} | case: {row.case}")
-        elif document and (item := document.node("failures", index)):
+        elif document and (item := document.node(*row.at)):
             stood = document.text[item.start_mark.index : end_of(document.text, item)]
             lines += [f"  removed | {line.strip()}" for line in stood.splitlines()]
+    left = known_failures_text.reasons(after)
+    gone = [reason for reason in known_failures_text.reasons(before) if reason not in left]
+    lines += [f"  removed | {line}" for each in gone for line in f"reason: {each}".splitlines()]
     return [plain(line) for line in lines]
 
 
@@ -80,46 +90,85 @@ def check_not_newer(known: KnownFailures) -> None:
 
 
 def entries_after(known: KnownFailures, gate: Gate, all_ids: set[str]) -> dict[str, KnownFailure]:
+    """Their new hashes are those of one try; see `stability`."""
     check_not_newer(known)
     entries = {name: entry for name, entry in known.entries.items() if name in all_ids}
     for each in gate.graded:
         name, outcome = each.result.case.id, each.result.outcome
         if each.standing is Standing.FIXED:
             del entries[name]
-        elif each.fails_gate and outcome is not Outcome.PROTOCOL_ERROR:
-            entry = each.entry or unexplained(each.result)
-            # Several outcomes mean a fault that varies, so this one joins them.
-            kept = entry.outcomes if len(entry.outcomes) > 1 else ()
-            entries[name] = replace(entry, outcomes=(*kept, outcome))
+        elif each.standing is not Standing.OK and outcome is not Outcome.PROTOCOL_ERROR:
+            entries[name] = _as_found(each.entry or unexplained(each.result), each.result)
     return entries
 
 
+def _as_found(entry: KnownFailure, result: Result) -> KnownFailure:
+    # Several outcomes mean a fault that varies, so this one joins them.
+    kept = entry.outcomes if len(entry.outcomes) > 1 else ()
+    outcomes = kept if result.outcome in kept else (*kept, result.outcome)
+    if not WITH_DATA.intersection(outcomes):
+        return replace(entry, outcomes=outcomes, data="")
+    data = VARIES if entry.data == VARIES else result.verdict.data or entry.data
+    return replace(entry, outcomes=outcomes, data=data)
+
+
 def unexplained(result: Result) -> KnownFailure:
-    return KnownFailure((result.outcome,), f"{UNEXPLAINED} {plain(result.verdict.summary)}")
+    reason = f"{UNEXPLAINED} {plain(result.verdict.summary)}"
+    return KnownFailure((result.outcome,), reason, data=result.verdict.data)
 
 
-def _rows_after(known: KnownFailures, entries: dict[str, KnownFailure]) -> list[Row | None]:
-    """Each row of the file, or None in its place, and then the new ones.
-
-    A run shows nothing about the other releases, so what holds on them stays as it is.
-    """
-    rows: list[Row | None] = []
+def _rows_after(known: KnownFailures, entries: dict[str, KnownFailure]) -> list[Row]:
+    """A run shows nothing about the other releases, so what holds on them stays as it is."""
+    rows: list[Row] = []
     unplaced = dict(entries)
     for row in known.rows:
-        others = _other_releases(row, known)
+        others, found = _other_releases(row, known), entries.get(row.case)
         if not row.holds_on(known.release):
             rows.append(row)
-        elif others and entries.get(row.case) != row.failure:
-            rows.append(replace(row, releases=others))
-        else:
-            failure = unplaced.pop(row.case, None)
-            rows.append(replace(row, failure=failure) if failure else None)
+        elif found and (not others or replace(found, data="") == row.failure):
+            row_as_found = replace(row, failure=replace(found, data=""))
+            rows.append(_with_data(row_as_found, known, row.releases, unplaced.pop(row.case).data))
+        elif others:
+            rows.append(_with_data(row, known, others, ""))
     own = (known.release,) if known.release else ()
-    for index, kept in enumerate(rows):
-        if kept and kept.case in unplaced and _covers(kept.failure, unplaced[kept.case]):
-            rows[index] = replace(kept, releases=kept.releases + own)
-            del unplaced[kept.case]
-    return rows + [Row(name, failure, own) for name, failure in unplaced.items()]
+    for index, row in enumerate(rows):
+        if row.case in unplaced and _covers(row.failure, unplaced[row.case]):
+            rows[index] = _with_data(row, known, row.releases + own, unplaced.pop(row.case).data)
+    return rows + [Row(n, replace(e, data=""), own, e.data) for n, e in unplaced.items()]
+
+
+def _with_data(row: Row, known: KnownFailures, releases: tuple[str, ...], data: str) -> Row:
+    """The row for these releases, with `data` on the one that ran."""
+    names = releases or known.releases
+    each = {name: data if name == known.release else row.on(name).data for name in names}
+    if data == VARIES:  # It is the same fault on the others.
+        each = {name: held or VARIES for name, held in each.items()}
+    distinct = set(each.values()) or {data}
+    stated = distinct.pop() if len(distinct) == 1 else {n: held for n, held in each.items() if held}
+    return replace(row, releases=releases, data=stated)
+
+
+def _by_cause(rows: list[Row], known: KnownFailures, results: Sequence[Result]) -> list[Row]:
+    """New rows take the reason of their cause, as do those of format 1 that nobody explained."""
+    was_flat = known.document is None or is_flat(known.document)
+    failed = {r.case.id for r in results if r.outcome.severity >= Outcome.UNSUPPORTED.severity}
+    ran = {row.case: row for row in rows if row.case in failed and row.holds_on(known.release)}
+    loose = {
+        name
+        for name, row in ran.items()
+        if (was_flat or not row.at) and row.failure.reason.startswith(UNEXPLAINED)
+        if row.failure.reason.isprintable()  # It is to stay, as a comment.
+    }
+    if not loose:
+        return rows
+    regrouped: dict[str, Row] = {}
+    for cause in causes.find(results, list(ran)):
+        given = {ran[name].failure.reason for name in cause.cases if name not in loose}
+        reason = given.pop() if len(given) == 1 else f"{UNEXPLAINED} {plain(cause.title)}"
+        for name in filter(loose.__contains__, cause.cases):
+            regrouped[name] = replace(ran[name], failure=replace(ran[name].failure, reason=reason))
+    others = [row for row in rows if row.case not in regrouped or row is not ran[row.case]]
+    return [*others, *regrouped.values()]
 
 
 def _other_releases(row: Row, known: KnownFailures) -> tuple[str, ...]:
@@ -128,111 +177,3 @@ def _other_releases(row: Row, known: KnownFailures) -> tuple[str, ...]:
 
 def _covers(listed: KnownFailure, found: KnownFailure) -> bool:
     return listed.outcomes == found.outcomes and {*found.excludes} <= {*listed.excludes}
-
-
-def _edited_in_place(known: KnownFailures, rows: list[Row | None], suite: str) -> str | None:
-    """None where the file's layout defeats the edit, which reading it back shows."""
-    if known.document is None:
-        return None
-    path, document = known.document.path, yaml_edits.editable(known.document)
-    text = yaml_edits.applied(document.text, _edits(document, known, rows, suite))
-    try:
-        result = known_failures.from_document(yaml_document.parse(path, text, scalars_as_text=True))
-    except SetupError:
-        return None
-    return text if (result.rows, result.suite) == (tuple(filter(None, rows)), suite) else None
-
-
-def _edits(
-    document: Document, known: KnownFailures, rows: list[Row | None], suite: str
-) -> list[Edit]:
-    text = document.text
-    top = yaml_edits.top_keys(document)
-    first_key = document.root.start_mark.index if top and document.root else len(text)
-    edits = [] if top else [(first_key, first_key, f"format: {FORMAT}\n")]
-    if "suite" in top:
-        edits.append(new_value(*top["suite"], suite))
-    else:
-        at = end_of(text, top["format"][1]) if "format" in top else first_key
-        edits.append((at, at, f"suite: {suite}\n"))
-
-    items = top["failures"][1].value if known.rows and "failures" in top else []
-    for item, old, new in zip(items, known.rows, rows, strict=False):
-        if new is None:
-            edits.append((line_start(text, item.start_mark.index), end_of(text, item), ""))
-        else:
-            edits += _changes(document, item, old, new)
-
-    added = rows[len(known.rows) :]
-    if items:
-        line = text[line_start(text, items[0].start_mark.index) :]
-        end = end_of(text, items[-1])
-        edits.append((end, end, _listing(added, line[: len(line) - len(line.lstrip(" "))])))
-    elif "failures" in top:
-        end = end_of(text, top["failures"][1])
-        edits += [new_value(*top["failures"], ""), (end, end, _listing(added, "  "))]
-    else:
-        edits.append((len(text), len(text), "failures:\n" + _listing(added, "  ")))
-    return edits
-
-
-def _changes(document: Document, item: yaml.MappingNode, old: Row, new: Row) -> list[Edit]:
-    text, keys = document.text, yaml_edits.top_keys(replace(document, root=item))
-    edits = []
-    if new.failure != old.failure and "outcome" in keys:
-        edits.append(_new_outcome(text, *keys["outcome"], new.failure))
-    if new.releases != old.releases and "releases" in keys:
-        edits.append(new_value(*keys["releases"], _releases(new)))
-    elif new.releases != old.releases and "case" in keys:
-        key, value = keys["case"]
-        at = value.end_mark.index if item.flow_style else end_of(text, value)
-        pair = f"releases: {_releases(new)}"
-        added = f", {pair}" if item.flow_style else f"{' ' * key.start_mark.column}{pair}\n"
-        edits.append((at, at, added))
-    return edits
-
-
-def _new_outcome(text: str, key: yaml.Node, value: yaml.Node, entry: KnownFailure) -> Edit:
-    """A list gains one item, so that the comments within it stay."""
-    if not isinstance(value, yaml.SequenceNode):
-        return new_value(key, value, _outcomes(entry))
-    last = value.value[-1]
-    if len(entry.outcomes) == 1:
-        return last.start_mark.index, last.end_mark.index, entry.outcomes[0]
-    if value.flow_style:
-        return last.end_mark.index, last.end_mark.index, f", {entry.outcomes[-1]}"
-    dash = text[line_start(text, last.start_mark.index) : last.start_mark.index]
-    return end_of(text, last), end_of(text, last), f"{dash}{entry.outcomes[-1]}\n"
-
-
-def _written_afresh(known: KnownFailures, rows: list[Row | None], suite: str) -> str:
-    old = yaml_edits.editable(known.document).text if known.document else ""
-    comments = "".join(f"{line}\n" for line in re.findall(r"(?m)(?:^|[ \t])(#[^\r\n]*)", old))
-    return f"{comments}format: {FORMAT}\nsuite: {suite}\nfailures:\n{_listing(rows, '  ')}"
-
-
-def _listing(rows: Sequence[Row | None], indent: str) -> str:
-    lines = []
-    for row in filter(None, rows):
-        entry = row.failure
-        lines += [
-            f"- case: {row.case}",
-            *[f"  releases: {_releases(row)}"] * bool(row.releases),
-            f"  outcome: {_outcomes(entry)}",
-            f"  reason: {_quoted(entry.reason)}",
-        ]
-        if entry.excludes:
-            lines.append(f"  excludes: {json.dumps(entry.excludes)}")
-    return "".join(f"{indent}{line}\n" for line in lines)
-
-
-def _releases(row: Row) -> str:
-    return json.dumps(row.releases, ensure_ascii=False)
-
-
-def _outcomes(entry: KnownFailure) -> str:
-    return entry.outcomes[0] if len(entry.outcomes) == 1 else f"[{', '.join(entry.outcomes)}]"
-
-
-def _quoted(text: str) -> str:
-    return yaml.safe_dump(text, default_style='"', width=1 << 30, allow_unicode=True).rstrip("\n")

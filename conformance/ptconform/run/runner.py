@@ -26,6 +26,8 @@ from ptconform.adapter.workspace import ROOM, Launch, Workspace
 from ptconform.cases import listing
 from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
+from ptconform.judging.hashes.replies import digest
+from ptconform.ops.exchanges import Exchange
 from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
 from ptconform.run import crew, declining, keeping
@@ -206,6 +208,10 @@ class Session:
         started = time.monotonic()
         meanwhile = ahead.prepare_one if ahead else None
 
+        last: dict[
+            str, Exchange
+        ] = {}  # By op. Reading a written file back is another op, and comes last.
+
         def allowance() -> Allowance:
             return Allowance(case.patience(), case.weight() >> 20)
 
@@ -221,6 +227,7 @@ class Session:
                 type(c): c for c, a in zip(calls, answers, strict=True) if a.kind != "unsupported"
             }
             self.health.note_reply(op, [call.call for call in given.values()])
+            last[op] = Exchange(op, path, calls, reply)
             return reply
 
         def ask_once(op: str, path: Path, key: str, fields: Message) -> Answer:
@@ -231,6 +238,7 @@ class Session:
                 self.health.answered_calls.add(op)
                 raise
             self.health.note_reply(op, [op] * (answer.kind != "unsupported"))
+            last[op] = Exchange(op, path, (), answer)
             return answer
 
         try:
@@ -241,7 +249,7 @@ class Session:
                     bench = Bench(
                         folder, self._assumed_claims, *askers, prepared, self._target.by_content
                     )
-                    verdict = case.attempt(bench)
+                    verdict = _with_data(case.attempt(bench), case, last, bench)
                 except AdapterError as fault:
                     adapter.stop(politely=False)
                     verdict = self._verdict_on(fault)
@@ -275,6 +283,14 @@ class Session:
     def _is_first_of_core(self, case: Case) -> bool:
         is_known = case.op in self.health.answered_ops or case.op in self.health.absent_ops
         return not is_known and case.needs() <= core_of([case.op])
+
+
+def _with_data(verdict: Verdict, case: Case, last: dict[str, Exchange], bench: Bench) -> Verdict:
+    if verdict.outcome is Outcome.BAD_OUTPUT:
+        return replace(verdict, data=digest(case.wrong_output(last[case.op].path)))
+    if verdict.outcome is Outcome.WRONG_VALUE:
+        return replace(verdict, data=digest(case.wrong_answers([*last.values()][-1], bench)))
+    return verdict
 
 
 @contextlib.contextmanager

@@ -78,13 +78,7 @@ def fault(
     expected: Leaves, sent: list[Sent], *, by_content: bool, big_endian: bool = False
 ) -> Verdict | None:
     pool = _Pool(sent)
-    # Named ones first, so that no other takes a tensor of equal content from them.
-    ordered = sorted(expected.required, key=lambda leaf: by_content or leaf.name is None)
-    missing = [
-        leaf
-        for leaf in ordered
-        if not pool.take(leaf, by_name=not by_content and leaf.name is not None)
-    ]
+    missing = _take_required(pool, expected, by_content)
     strays = [each for each in pool.left if not _is_optional(each, expected, by_content)]
     everything = {leaf.label: leaf.value for leaf in expected.required}
     if missing:
@@ -117,6 +111,26 @@ def fault(
         shown = f"{stray.elements.dtype or stray.elements.widened} {list(stray.elements.shape)}"
         return _wrong(stray.name, f"this tensor, {brief(shown, 100)}, is {problem}")
     return None
+
+
+def unmatched(
+    expected: Leaves, sent: list[Sent], *, by_content: bool
+) -> tuple[list[Leaf], list[Sent]]:
+    """All the tensors that did not come rightly, and all that came in their place or besides."""
+    pool = _Pool(sent)
+    missing = _take_required(pool, expected, by_content)
+    return missing, [each for each in pool.left if not _is_optional(each, expected, by_content)]
+
+
+def _take_required(pool: _Pool, expected: Leaves, by_content: bool) -> list[Leaf]:
+    """Gives those that are not there."""
+    # Named ones first, so that no other takes a tensor of equal content from them.
+    ordered = sorted(expected.required, key=lambda leaf: by_content or leaf.name is None)
+    return [
+        leaf
+        for leaf in ordered
+        if not pool.take(leaf, by_name=not by_content and leaf.name is not None)
+    ]
 
 
 def lacking_of_modules(expected: Leaves, sent: list[Sent]) -> Leaf | None:

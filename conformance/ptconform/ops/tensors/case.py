@@ -2,15 +2,20 @@
 
 import os
 import time
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import msgspec
 
+from ptconform.adapter.messages import Answer
 from ptconform.building.recipe import AS_SAVED, Form
+from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.elements import Elements
+from ptconform.judging.hashes.replies import in_any_order, of_elements
 from ptconform.judging.tensors import matching
 from ptconform.judging.tensors.leaves import Leaf, leaves
 from ptconform.ops.bases.checkpoint_case import CheckpointCase, made_by
+from ptconform.ops.exchanges import Exchange
 from ptconform.ops.interface import Bench, UnusableNameError
 from ptconform.ops.schemas import Schemas
 from ptconform.schemas import values
@@ -97,6 +102,18 @@ class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
             ),
             bench,
         )
+
+    def wrong_answers(self, last: Exchange, bench: Bench) -> Any:
+        """Only the wrong tensors, so that a loader may start to give optional ones."""
+        assert isinstance(last.reply, Answer)
+        expected = leaves(self.held(evaluate(self.value).value))
+        sent = matching.parse(last.reply.content)
+        missing, strays = matching.unmatched(expected, sent, by_content=bench.by_content)
+        wrong = ([None if bench.by_content else s.name, *of_elements(s.elements)] for s in strays)
+        of_modules = matching.unmatched(
+            replace(expected, required=expected.of_modules), sent, by_content=True
+        )[0]
+        return [in_any_order(wrong), sorted(leaf.name or "" for leaf in missing), len(of_modules)]
 
     def expectation(self, value: Any) -> dict[str, Any]:
         return listed_tensors(self.held(value))

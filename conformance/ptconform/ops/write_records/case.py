@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
@@ -15,6 +15,7 @@ from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.ops.bases import obstacles
 from ptconform.ops.bases.weighing import weigh_breaches
+from ptconform.ops.exchanges import Exchange, answered, written
 from ptconform.ops.interface import Bench, Case, FileName, Golden, without_some
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_records import calls, judge, read_back
@@ -108,6 +109,13 @@ class WriteCase(Case, frozen=True, kw_only=True):
         elif self.read_back == "itself":
             findings.append(read_back.by_itself(path, model, self.needs(), bench))
         return worst([verdict, *findings])
+
+    def wrong_answers(self, last: Exchange, bench: Bench) -> Any:
+        """Of reading the file back. The writer chose its id."""
+        return answered(last, without=["serialization_id"])
+
+    def wrong_output(self, path: Path) -> Any:
+        return written(path, as_records=True)
 
     def smaller(self) -> Iterator["WriteCase"]:
         for fewer in without_some(self.calls):

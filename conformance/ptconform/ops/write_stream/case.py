@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 
@@ -11,6 +11,7 @@ from ptconform.building import needs
 from ptconform.building.recipe import Codec
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import feature_of_call
+from ptconform.judging.hashes import outputs
 from ptconform.ops.bases import save_requests, stream_parts
 from ptconform.ops.bases.saved_checkpoints import judge_save
 from ptconform.ops.bases.saving_case import SavingCase, output, recovered, unreported
@@ -113,6 +114,19 @@ class SaveStreamCase(SavingCase, frozen=True, kw_only=True):
         if rest := stream.read():
             findings.append(_misplaced(f"{len(rest)} more bytes follow the last part"))
         return worst([Verdict(Outcome.PASS), *findings])
+
+    def wrong_output(self, path: Path) -> Any:
+        data = output(path, self.compress)
+        if isinstance(data, Verdict):
+            return None
+        stream = io.BytesIO(data)
+        found: list[Any] = []
+        for part in self.parts:
+            held = stream.read(len(part.data())) if part.value is None else outputs.saved(stream)
+            if held is None:  # Nobody knows where the next part starts.
+                return [*found, outputs.records(stream)]
+            found.append(held)
+        return [*found, len(stream.read())]
 
     def golden(self) -> Golden:
         room = self._room(len(self.parts[0].data())) if self.fails else _NEVER

@@ -9,6 +9,7 @@ from ptconform.schemas.terms import (
     Schema,
     either,
     list_of,
+    map_of,
     of_type,
     one_of,
     rewritten,
@@ -20,13 +21,18 @@ def profile() -> Schema:
 
 
 def known_failures() -> Schema:
-    schema = _of_format(failures.KnownFailuresFile, failures.FORMAT)
+    flat = _of_format(failures.FlatFile, 1)
+    grouped = _of_format(failures.KnownFailuresFile, failures.FORMAT)
+    grouped["properties"]["format"]["minimum"] = failures.FORMAT
+    entry = grouped["properties"]["causes"]["items"]["properties"]["cases"]["items"]["properties"]
     names = "|".join(failures.RECORDABLE)
-    schema["properties"]["failures"]["items"]["properties"]["outcome"] = either(
+    entry["outcome"] = flat["properties"]["failures"]["items"]["properties"]["outcome"] = either(
         TEXT | {"pattern": f"^({names})([, ]+({names}))*$"},
         list_of(one_of(failures.RECORDABLE)) | {"minItems": 1},
     )
-    return either(_as_yaml(schema), NULL)  # An empty file lists none.
+    data = TEXT | {"pattern": f"^({failures.DATA_PATTERN})$"}
+    entry["data"] = either(data, map_of(data))
+    return either(_as_yaml(grouped), _as_yaml(flat), NULL)  # An empty file lists none.
 
 
 def report() -> Schema:
