@@ -1,5 +1,6 @@
 """Profiles and known-failures files, as people write them."""
 
+import json
 import sys
 
 import pytest
@@ -35,6 +36,27 @@ failures:
     outcome: [wrong-value, crash]
 # The end.
 """
+MIGRATED = f"""\
+# About this file: é🔥
+format: 2
+suite: {__version__}  # old
+causes:
+  # About A.
+  - reason: |
+      Two lines,
+      both mine: # and no comment.
+    cases:
+      - {{case: {A}, outcome: timeout, excludes: [non-ascii-names]}}  # Seen on Linux.
+
+  - reason: 'It''s "fixed" soon'
+    cases:
+      - {{case: {B}, outcome: [wrong-value, crash, bad-output]}}
+
+  - reason: NEW
+    cases:
+      - {{case: {C}, outcome: crash}}
+# The end.
+"""
 
 
 def load_profile(tmp_path, data):
@@ -53,7 +75,8 @@ def update(tmp_path, text, outcomes, *, full=True):
     decided = gate.decide(
         Run(results, core_of(["read_records"])), known, CASES, full=full, strict=False
     )
-    known_failures_update.update(path, known, decided, set(CASES))
+    entries = known_failures_update.entries_after(known, decided, set(CASES))
+    known_failures_update.write(path, known, entries, results, full=full)
     return path.read_bytes().decode(), known_failures.load(path)
 
 
@@ -157,16 +180,12 @@ def test_a_mistake_in_known_failures_is_named_with_its_place(tmp_path, entry, me
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_updating_changes_only_what_it_must(tmp_path, line_end):
+def test_updating_migrates_with_each_reason_and_comment(tmp_path, line_end):
     text, known = update(
         tmp_path, KNOWN.replace("\n", line_end), {A: "timeout", B: "bad-output", C: "crash"}
     )
-    added = f'  - case: {C}\n    outcome: crash\n    reason: "Not explained yet. get: \\"x\\": \\\\x1b #\\\\ud800"\n'
-    expected = (
-        KNOWN.replace("0.0.1", __version__)
-        .replace("outcome: crash", "outcome: timeout")
-        .replace("crash]\n", f"crash, bad-output]\n{added}")
-    )
+    assert known.entries[C].reason.startswith("Not explained yet. ")
+    expected = MIGRATED.replace("NEW", json.dumps(known.entries[C].reason))
     assert text == expected.replace("\n", line_end)
     assert known.entries[A].excludes == ("non-ascii-names",)
 
@@ -201,9 +220,10 @@ def test_updating_a_file_of_any_layout(tmp_path, text):
     )
 
 
-def test_a_list_of_outcomes_grows_around_its_comments(tmp_path):
+def test_a_list_of_outcomes_grows_and_keeps_its_comments(tmp_path):
     text = f"suite: {__version__}\nfailures:\n- case: {A}\n  outcome:\n  - crash # arm\n  - pass # x86\n  reason: r\n"
-    assert update(tmp_path, text, {A: "timeout"})[0] == text.replace("x86\n", "x86\n  - timeout\n")
+    entry = f"      # arm\n      - {{case: {A}, outcome: [crash, pass, timeout]}}  # x86\n"
+    assert update(tmp_path, text, {A: "timeout"})[0].endswith(entry)
 
 
 def test_a_removed_entry_is_printed_whole(ptconform, tmp_path):
