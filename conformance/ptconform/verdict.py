@@ -42,6 +42,9 @@ class Verdict:
     unmeasured: bool = False  # A skip after right answers, whose cost the system cannot measure.
     cause: str = ""  # The likely mistake behind a wrong value.
     data: str = ""  # A hash of the wrong data, for the outcomes of WITH_DATA.
+    # Of a pass: the features of the kinds that a loader may leave out, by whether it sent them.
+    delivered: tuple[str, ...] = ()
+    passed_over: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:

@@ -31,7 +31,9 @@ def only_tensors(request):
 
 
 def own(number):
-    return msgspec.structs.replace(CORE, id=f"own/{number}", value=f"[torch.zeros({number}), 17017]")
+    return msgspec.structs.replace(
+        CORE, id=f"own/{number}", value=f"[torch.zeros({number}), 17017]"
+    )
 
 
 @pytest.fixture

@@ -2,13 +2,14 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 import ptref
 from ptconform.values.graphs import Grapher, as_read
+from ptconform.values.parts import compound_parts
 from ptref.limits import past_limit
 from ptref.values import dtypes
 
@@ -119,8 +120,38 @@ def entry(tensor: Any, room: Room | None = None) -> Message:
 
 
 def tensor_list(value: object) -> list[Message]:
-    kinds = (ptref.Tensor, ptref.SparseTensor, ptref.QuantizedTensor)
     paths = value.state_dict().items() if isinstance(value, ptref.Module) else ptref.tensors(value)
-    found = ((name, each) for name, each in paths if isinstance(each, kinds))
     room = Room()
-    return [{"name": name, **entry(tensor, room)} for name, tensor in found]
+    listed = [each for name, tensor in paths for each in _entries(name, tensor, room)]
+    return listed + [each for part in compound_parts(value) for each in _beside(part, room)]
+
+
+def _entries(name: str, tensor: Any, room: Room) -> Iterator[Message]:
+    """A wrapper has none of its own. The tensors within it are on paths too."""
+    match tensor:
+        case ptref.Tensor() | ptref.SparseTensor() | ptref.QuantizedTensor():
+            yield {"name": name, **entry(tensor, room)}
+        case ptref.NestedTensor() | ptref.JaggedTensor():
+            for number, part in enumerate(tensor.unbind()):
+                yield {"name": f"{name}.{number}", **entry(part, room)}
+        case ptref.MetaTensor():
+            room.take(_NODE + _DIMENSION * len(tensor.shape))
+            yield {"name": name, "dtype": tensor.dtype, "shape": tensor.shape, "hex": ""}
+
+
+def _beside(part: Any, room: Room) -> Iterator[Message]:
+    """Storages and numpy's arrays, which may have any name."""
+    if isinstance(part, ptref.Storage):
+        dtype, shape, data = (
+            part.element.name,
+            [part.nbytes // part.element.size],
+            room.elements(part),
+        )
+    elif isinstance(part, np.ndarray | np.generic) and part.dtype.name in dtypes.BY_NAME:
+        room.take(2 * part.nbytes // _DIGITS)
+        dtype, shape = part.dtype.name, list(part.shape)
+        data = np.asarray(part, part.dtype.newbyteorder("<")).tobytes()
+    else:
+        return
+    room.take(_NODE)
+    yield {"name": f"({type(part).__name__})", "dtype": dtype, "shape": shape, "hex": data.hex()}

@@ -24,9 +24,17 @@ def walk(
     """`within` has the ids of the containers that the path is in, and so does not enter again."""
     if id(value) in within or type(value).__name__ in UNINITIALIZED:
         return
-    if isinstance(value, torch.Tensor):
-        if not (is_wrapper(value) or value.is_quantized or getattr(value, "is_nested", False)):
-            yield ".".join(path), value
+    if getattr(value, "is_nested", False):
+        yield from walk(value.unbind(), path)
+    elif isinstance(value, torch.Tensor) and is_wrapper(value):
+        yield from walk(vars(value), path, (*within, id(value)))
+    elif isinstance(value, torch.Tensor):
+        yield ".".join(path), value.dequantize() if value.is_quantized else value
+    elif torch.is_storage(value):
+        yield ".".join(path), torch.empty(0, dtype=getattr(value, "dtype", torch.uint8)).set_(value)
+    elif type(value).__module__ == "numpy" and getattr(value, "dtype", None) is not None:
+        if value.dtype.kind in "biufc":
+            yield ".".join(path), torch.tensor(value.astype(value.dtype.newbyteorder("=")))
     elif isinstance(value, torch.nn.Module):
         yield from walk(value.state_dict(), path)
     elif isinstance(value, (dict, list, tuple)):

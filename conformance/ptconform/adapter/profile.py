@@ -16,7 +16,7 @@ from ptconform import locations
 from ptconform.adapter.in_process import Answerer
 from ptconform.adapter.output import REPLY_MIB
 from ptconform.adapter.workspace import Launch
-from ptconform.catalog import features
+from ptconform.catalog import features, levels
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document, check_format, listed
@@ -66,6 +66,7 @@ class Release:
     check: Launch | None  # Without one, it stands for every release that is left.
     claims: frozenset[str]
     disclaims: frozenset[str]
+    levels: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Target:
     prepare: Launch | None = None
     claims: frozenset[str] = frozenset()
     disclaims: frozenset[str] = frozenset()
+    levels: frozenset[str] = frozenset()  # Those that it claims. `claims` has their features.
     check: Launch | None = None  # If it fails, the implementation lacks the `optional` features.
     optional: frozenset[str] = frozenset()
     releases: tuple[Release, ...] = ()
@@ -103,6 +105,7 @@ class Target:
             prepare=None,
             release=release.name,
             claims=self.claims | release.claims,
+            levels=self.levels | release.levels,
             disclaims=(self.disclaims - release.claims) | release.disclaims,
         )
 
@@ -121,16 +124,17 @@ class Target:
     ) -> "Target":
         """With a caller's choices, which override the profile's."""
         claims, disclaims = (
-            [each] if isinstance(each, str) else each for each in (claims, disclaims)
+            [each] if isinstance(each, str) else list(each) for each in (claims, disclaims)
         )
         try:
-            more = {name for pattern in claims for name in features.claimable(pattern)}
+            more = {name for pattern in claims for name in levels.claimable(pattern)}
             less = {name for pattern in disclaims for name in features.disclaimable(pattern)}
         except ValueError as error:
             raise SetupError(str(error)) from None
         return replace(
             self,
             claims=self.claims | more,
+            levels=self.levels | levels.named(claims),
             disclaims=(self.disclaims - more) | less,
             releases=tuple(
                 replace(each, claims=each.claims - less, disclaims=each.disclaims - more)
@@ -188,8 +192,9 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         return Release(
             stated.name,
             None if stated.check is None else launch(stated.check, *at, "check"),
-            _features(document, stated.claims, features.claimable, *at, "claims"),
+            _features(document, stated.claims, levels.claimable, *at, "claims"),
             _features(document, stated.disclaims, features.disclaimable, *at, "disclaims"),
+            levels.named(listed(stated.claims)),
         )
 
     _check_releases(document, profile.releases)
@@ -199,7 +204,8 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         name=profile.name or path.stem,
         launch=launch(profile.command, "command"),
         prepare=None if profile.prepare is None else launch(profile.prepare, "prepare"),
-        claims=_features(document, profile.claims or [], features.claimable, "claims"),
+        claims=_features(document, profile.claims or [], levels.claimable, "claims"),
+        levels=levels.named(listed(profile.claims or [])),
         disclaims=_features(document, profile.disclaims, features.disclaimable, "disclaims"),
         check=None if optional is None else launch(optional.check, "optional"),
         optional=_features(

@@ -23,7 +23,7 @@ def proposed(
     ops = {r.case.op for r in results if is_evidence(r) and r.case.needs() <= core_of([r.case.op])}
     certain = held | (core_of(ops) - disclaimed)
     open_ = {name for name, f in all_features().items() if f.op in certain} - certain - disclaimed
-    open_ -= _costly(results, certain)
+    open_ -= _costly(results, certain) | passed_over(results)
     told = [(r.case.needs(), r) for r in results if r.outcome not in _SILENT]
     # Refusing everything passes every case of a bad file, so it must take a good one if any exists.
     to_accept = {name for r in results if r.case.expect == "accept" for name in r.case.needs()}
@@ -37,6 +37,15 @@ def proposed(
             break
         open_ = {name for name in open_ if shares.get(name, 0) > worst}
     return certain | open_
+
+
+def passed_over(results: Sequence[Result]) -> set[str]:
+    """The features whose files load, but too seldom with their data: as tensors, or in a graph."""
+    delivered = Counter(name for result in results for name in result.verdict.delivered)
+    left_out = Counter(name for result in results for name in result.verdict.passed_over)
+    graphs = [r.case.needs() for r in results if r.case.op == "read_value" and is_evidence(r)]
+    seldom = {n for n in left_out if Fraction(delivered[n], delivered[n] + left_out[n]) < ENOUGH}
+    return seldom.difference(*graphs)
 
 
 def _costly(results: Sequence[Result], claims: frozenset[str]) -> set[str]:

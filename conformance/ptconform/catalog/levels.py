@@ -1,6 +1,6 @@
 """The levels of spec/levels.yaml: sets of features, by how often real files need them."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cache
 
@@ -42,6 +42,17 @@ def all_levels() -> tuple[Level, ...]:
 def lowest_with(needs: Set[str]) -> Level | None:
     """The first level that has all these features."""
     return next((level for level in all_levels() if needs <= level.features), None)
+
+
+def named(patterns: Iterable[str]) -> frozenset[str]:
+    """The levels among some claims. No glob claims one."""
+    return frozenset(patterns) & {level.name for level in all_levels()}
+
+
+def claimable(pattern: str) -> set[str]:
+    """The features that a level, an id or a glob claims."""
+    level = next((level for level in all_levels() if level.name == pattern), None)
+    return set(level.features) if level else features.claimable(pattern)
 
 
 def _of_sound_files(pattern: str) -> set[str]:

@@ -10,7 +10,7 @@ import click
 from ptconform.cli.targets import FILE, Function
 from ptconform.errors import SetupError
 from ptconform.files import outputs
-from ptconform.reports import annotations, json_report, junit, markdown
+from ptconform.reports import annotations, badge, json_report, junit, markdown
 from ptconform.reports.report import Report
 
 
@@ -24,6 +24,7 @@ _FORMATS: dict[str, tuple[str, _Module]] = {
     "junit": ("Write a JUnit XML report.", junit),
     "markdown": ("Write a summary in Markdown.", markdown),
     "annotations": ("Write annotations for GitHub Actions to print.", annotations),
+    "badge": ("Write the highest level that is met, as an SVG image.", badge),
 }
 
 

@@ -127,6 +127,7 @@ def run_command(
         )
         click.echo("\n".join(known_failures_update.summary(target.known_failures, known, updated)))
         decided = gate.decide(run, updated, cases, full=full, strict=choice.strict)
+    decided = gate.with_levels(decided, target.levels)
 
     details: dict[str, object] = {}
     if shard[1] > 1:

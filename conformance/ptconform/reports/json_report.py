@@ -1,6 +1,7 @@
 """The report for programs."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import msgspec
@@ -8,12 +9,13 @@ import msgspec
 from ptconform import __version__
 from ptconform.errors import SetupError
 from ptconform.reports import causes, departures
-from ptconform.reports.report import TALLIES, Report, tallies_by_feature, tally
+from ptconform.reports.report import PASSED_OVER, TALLIES, Report, tallies_by_feature, tally
 from ptconform.reports.stored import (
     FORMAT,
     StoredCase,
     StoredCause,
     StoredGate,
+    StoredLevel,
     StoredReport,
     load,
 )
@@ -31,13 +33,14 @@ def stored(report: Report) -> StoredReport:
         strict=gate.strict,
         claims=tuple(sorted(gate.claims)),
         gate=StoredGate(gate.passed, tuple(gate.problems)),
-        features={
-            feature: {name: counts[name] for name in TALLIES}
-            for feature, counts in tallies_by_feature(gate).items()
-        },
         calls_what_files_name=bool(causes.danger(gate)),
         causes=tuple(_cause(each, report) for each in report.causes),
         known_causes=tuple(_cause(each, report) for each in report.known_causes),
+        levels=tuple(
+            StoredLevel(e.level.name, e.met, e.level.name in gate.claimed_levels, e.is_missed)
+            for e in gate.levels
+        ),
+        features={name: _counts(counts) for name, counts in tallies_by_feature(gate).items()},
         cases=tuple(_case(each, report) for each in gate.graded),
     )
     return msgspec.structs.replace(made, **report.details)
@@ -69,6 +72,14 @@ def _cause(cause: Cause, report: Report) -> StoredCause:
     )
 
 
+def _counts(counts: Counter[str]) -> dict[str, int]:
+    """Here `passed` counts the outcome, and `passed_over` is a part of it."""
+    stated = {name: counts[name] for name in TALLIES if name != PASSED_OVER}
+    if over := counts[PASSED_OVER]:
+        stated |= {"passed": counts["passed"] + over, "passed_over": over}
+    return stated
+
+
 def _case(graded: Graded, report: Report) -> StoredCase:
     result, case, entry = graded.result, graded.result.case, graded.entry
     made = StoredCase(
@@ -90,6 +101,8 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         passes_alone=result.retry is not None,
         fails_after=result.retry.fails_after if result.retry else "",
         data=result.verdict.data,
+        delivered=result.verdict.delivered,
+        passed_over=result.verdict.passed_over,
         log=result.log,
         known_reason=entry.reason if entry else "",
         known_outcomes=entry.outcomes if entry else (),

@@ -7,7 +7,7 @@ from pathlib import Path
 from ptconform import __version__
 from ptconform.files import outputs
 from ptconform.quoting import brief, plain
-from ptconform.reports import causes
+from ptconform.reports import causes, levels
 from ptconform.reports.report import (
     TALLIES,
     Report,
@@ -39,6 +39,7 @@ def render(report: Report) -> bytes:
         *([_fenced(_abridged(gate.problems))] if gate.problems else []),
         *([_fenced([danger])] if (danger := causes.danger(gate)) else []),
         *([causes.count(report.causes)] if report.causes else []),
+        *([_fenced(lines)] if (lines := levels.lines(gate)) else []),
         *_findings(report),
         _features(gate),
     ]

@@ -35,7 +35,7 @@ def setup(
     failures = [" ".join([name, *e.outcomes, e.data]).strip() for name, e in known.entries.items()]
     return {
         **({"release": target.release} if target.release else {}),
-        "claims": _digest(claims),
+        "claims": _digest(claims | target.levels),
         "known failures": _digest(failures),
         "matching of tensors": "content" if target.by_content else "name",
         "--large": str(large).lower(),
@@ -66,6 +66,8 @@ def merged(parts: Sequence[Part]) -> Report:
         lacking = gate.missing_evidence(Run([each.result for each in graded], claims))
         problems += [text for text in lacking if text not in problems]
     decided = Gate(graded, claims, problems, full=True, strict=reports[0].strict)
+    levels = frozenset(each.name for each in reports[0].levels if each.claimed)
+    decided = gate.with_levels(decided, levels)
     seconds = sum(each.result.seconds for each in graded)
     return Report(reports[0].implementation, decided, seconds, _rerun, {}, _original)
 
@@ -176,6 +178,8 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
         by_answer=stored.unchecked,
         unmeasured=stored.unmeasured,
         data=stored.data,
+        delivered=stored.delivered,
+        passed_over=stored.passed_over,
     )
     retry = Retry(stored.fails_after) if stored.passes_alone else None
     result = Result(case, verdict, stored.seconds, stored.log, retry=retry)

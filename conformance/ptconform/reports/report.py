@@ -10,7 +10,7 @@ from ptconform.catalog.rules import all_rules
 from ptconform.ops.interface import Case
 from ptconform.quoting import plain, plain_lines
 from ptconform.reports.conditions import in_words
-from ptconform.run import causes
+from ptconform.run import causes, passing_over
 from ptconform.run.causes import Cause
 from ptconform.run.gate import Gate, Graded, is_evidence
 from ptconform.run.results import Result
@@ -19,7 +19,8 @@ from ptconform.verdict import Outcome, Standing
 Rows = list[tuple[str, str]]  # Labels, with their texts.
 
 _LOG_LINES = 8
-TALLIES = ("passed", "failed", "known", "warned", "unsupported", "other")
+PASSED_OVER = "passed over"  # Only by feature: a case may deliver one and not another.
+TALLIES = ("passed", PASSED_OVER, "failed", "known", "warned", "unsupported", "other")
 
 
 @dataclass(frozen=True)
@@ -88,13 +89,16 @@ def tallies_by_feature(gate: Gate) -> dict[str, Counter[str]]:
     An unsupported one counts only for those that are not claimed, which are why it does not fail.
     """
     counts: dict[str, Counter[str]] = {name: Counter() for name in all_features()}
+    never = passing_over.never_delivered(each.result.verdict for each in gate.graded)
     for each in gate.graded:
         case = each.result.case
+        left_out = passing_over.features_of(case.op, each.result.verdict, never)
         needed = case.needs() - {case.op} or {case.op}
         if tally(each) == "unsupported":
             needed = {case.op} - gate.claims or needed - gate.claims or needed
         for feature in needed:
-            counts[feature][tally(each)] += 1
+            is_left_out = feature in left_out and tally(each) == "passed"
+            counts[feature][PASSED_OVER if is_left_out else tally(each)] += 1
     return {name: count for name, count in counts.items() if count}
 
 

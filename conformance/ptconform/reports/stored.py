@@ -33,6 +33,8 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     passes_alone: bool = False
     fails_after: str = ""
     data: str = ""  # A hash of the wrong data.
+    delivered: tuple[str, ...] = ()  # These two are features whose data may be left out.
+    passed_over: tuple[str, ...] = ()
     log: str = ""
     known_reason: str = ""
     known_outcomes: tuple[Outcome, ...] = ()
@@ -71,6 +73,13 @@ class StoredGate(Struct, frozen=True):
     problems: tuple[str, ...]
 
 
+class StoredLevel(Struct, frozen=True, omit_defaults=True):
+    name: str
+    met: bool
+    claimed: bool = False
+    missed: bool = False  # A case shows that it is not met. Otherwise, some did not run.
+
+
 class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
     format: int
     suite: str
@@ -87,6 +96,7 @@ class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
     calls_what_files_name: bool = False
     causes: tuple[StoredCause, ...] | None = None  # None in a report of 0.1.0.
     known_causes: tuple[StoredCause, ...] = ()
+    levels: tuple[StoredLevel, ...] = ()
     features: dict[str, dict[str, int]]
     cases: tuple[StoredCase, ...]
 

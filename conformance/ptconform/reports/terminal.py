@@ -9,7 +9,7 @@ import click
 
 from ptconform.colours import styled
 from ptconform.quoting import brief, counted, plain
-from ptconform.reports import causes
+from ptconform.reports import causes, levels
 from ptconform.reports.conditions import failing_conditions
 from ptconform.reports.report import (
     TALLIES,
@@ -74,6 +74,8 @@ def show(report: Report, *, verbose: bool) -> None:
     verdicts = (each.result.verdict for each in report.gate.graded)
     for reason, count in Counter(v.detail for v in verdicts if v.unmeasured).items():
         click.echo(f"{count} answered rightly but skipped: {plain(reason)}")
+    for line in levels.lines(report.gate):
+        click.echo(line)
     show_gate(report.gate)
 
 

@@ -1,11 +1,13 @@
 """Whether a run is green."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from ptconform.errors import suggestion
 from ptconform.ops.table import CASE_TYPES
+from ptconform.run import levels
 from ptconform.run.known_failures import KnownFailure, KnownFailures
+from ptconform.run.levels import Attainment
 from ptconform.run.results import Result, Run
 from ptconform.verdict import Outcome, Standing
 
@@ -47,6 +49,8 @@ class Gate:
     problems: list[str]  # Those of the run as a whole.
     full: bool
     strict: bool
+    levels: Sequence[Attainment] = ()  # The properties show none.
+    claimed_levels: frozenset[str] = frozenset()
 
     @property
     def passed(self) -> bool:
@@ -65,6 +69,13 @@ def decide(
     if full and not run.ended_early:
         problems += missing_evidence(run)
     return Gate(graded, run.claims, problems, full, strict)
+
+
+def with_levels(gate: Gate, claimed: frozenset[str]) -> Gate:
+    attainments = levels.assess([each.result for each in gate.graded])
+    unmet = levels.unmet_claims(attainments, claimed) if gate.full else []
+    problems = gate.problems + [text for text in unmet if text not in gate.problems]
+    return replace(gate, problems=problems, levels=attainments, claimed_levels=claimed)
 
 
 def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, strict: bool) -> Graded:

@@ -46,6 +46,7 @@ class Leaves:
     required: list[Leaf] = field(default_factory=list)
     optional: list[Leaf] = field(default_factory=list)
     of_modules: list[Leaf] = field(default_factory=list)  # Required of one who claims modules.
+    other_kinds: list[Any] = field(default_factory=list)  # What else a path leads to.
 
 
 def leaves(value: Any) -> Leaves:
@@ -54,8 +55,8 @@ def leaves(value: Any) -> Leaves:
         for path, tensor in state_paths(module.root):
             _add(found, path, tensor)
         required = {id(leaf.value) for leaf in found.required}
-        others = (each for each in all_parts(module) if id(each) not in required and _forms(each))
-        found.optional += [Leaf(None, _forms(each), "", each) for each in others]
+        others = (each for each in all_parts(module) if id(each) not in required and forms_of(each))
+        found.optional += [Leaf(None, forms_of(each), "", each) for each in others]
         found.optional += _on_other_paths(module, found)
         return found
     # Each part comes with its path, and the ids of the containers that the path is in.
@@ -81,7 +82,7 @@ def leaves(value: Any) -> Leaves:
             # The file may hold a tensor of another kind in other parts than its value has.
             hidden = [*children(part), None if isinstance(part, Tensor) else pickled]
             _add(found, path, part)
-        inner = ((each, _forms(each)) for each in all_parts(hidden))
+        inner = ((each, forms_of(each)) for each in all_parts(hidden))
         found.optional += [Leaf(None, forms, _label(path), each) for each, forms in inner if forms]
     limits = f"{_DEEPEST} levels and {_MOST_PATHS} paths"
     raise RecipeError(f"a tensors case can have at most {limits}")
@@ -97,14 +98,16 @@ def _on_other_paths(module: Module, found: Leaves) -> list[Leaf]:
 def _add(found: Leaves, path: tuple[Any, ...], part: Any) -> None:
     # Adapters differ on what an empty key adds to a longer name.
     is_nameable = all(type(key) in (str, int) for key in path) and (len(path) < 2 or "" not in path)
-    if forms := _forms(part):
+    if forms := forms_of(part):
         leaf = Leaf(_label(path) if is_nameable else None, forms, _label(path), part)
         (found.required if isinstance(part, Tensor) else found.optional).append(leaf)
+    if not isinstance(part, Tensor):
+        found.other_kinds.append(part)
     if isinstance(part, NestedTensor | JaggedTensor):
-        found.optional += [Leaf(None, _forms(each), _label(path), each) for each in part.unbind()]
+        found.optional += [Leaf(None, forms_of(each), _label(path), each) for each in part.unbind()]
     if nn_modules.is_module(part):
         for name, tensor in nn_modules.state_dict(part).items():
-            found.of_modules.append(Leaf(None, _forms(tensor), _label((*path, name)), tensor))
+            found.of_modules.append(Leaf(None, forms_of(tensor), _label((*path, name)), tensor))
 
 
 def _label(path: tuple[Any, ...]) -> str:
@@ -112,7 +115,7 @@ def _label(path: tuple[Any, ...]) -> str:
     return ".".join(str(key) if isinstance(key, shown) else "(...)" for key in path)
 
 
-def _forms(part: Any) -> list[Elements]:
+def forms_of(part: Any) -> list[Elements]:
     if type(part) in PLAIN:
         return []
     match part:

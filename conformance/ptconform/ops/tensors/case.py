@@ -12,7 +12,7 @@ from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.elements import Elements
 from ptconform.judging.hashes.replies import in_any_order, of_elements
-from ptconform.judging.tensors import matching
+from ptconform.judging.tensors import delivery, matching
 from ptconform.judging.tensors.leaves import Leaf, leaves
 from ptconform.ops.bases.checkpoint_case import CheckpointCase, made_by
 from ptconform.ops.exchanges import Exchange
@@ -30,7 +30,7 @@ def judge_tensors(value: Any, tensors: Any, bench: Bench, *, big_endian: bool = 
         detail = "this tensor of a module is missing"
         verdict = Verdict(Outcome.WRONG_VALUE, lacking.label, detail, "VALUE-MODULE")
         return verdict.if_claimed("tensors.modules" in bench.claims)
-    return Verdict(Outcome.PASS)
+    return delivery.passed(expected, sent)
 
 
 def listed_tensors(value: Any) -> dict[str, Any]:

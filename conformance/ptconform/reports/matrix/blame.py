@@ -8,6 +8,7 @@ from fractions import Fraction
 from ptconform.catalog.features import all_features
 from ptconform.reports.matrix.kinds import FAULTS, Kind, kind_of
 from ptconform.reports.stored import StoredCase, StoredReport
+from ptconform.run import passing_over
 from ptconform.verdict import Outcome
 
 
@@ -49,8 +50,11 @@ def _of_op(
     by_kind: dict[Kind, list[StoredCase]] = defaultdict(list)
     for case in cases:
         by_kind[kind_of(case)].append(case)
-    for kind in (Kind.PASSED, Kind.UNDECIDED):
-        yield from (Mark(case, kind, subjects(case)) for case in by_kind[kind])
+    yield from (Mark(case, Kind.UNDECIDED, subjects(case)) for case in by_kind[Kind.UNDECIDED])
+    never = passing_over.never_delivered(cases)
+    for case in by_kind[Kind.PASSED]:
+        left_out = passing_over.features_of(op, case, never) & subjects(case)
+        yield Mark(case, Kind.PASSED_OVER if left_out else Kind.PASSED, left_out or subjects(case))
 
     passes = Counter(name for case in by_kind[Kind.PASSED] for name in {op, *case.features})
     works = any(case.expect == "accept" for case in by_kind[Kind.PASSED])

@@ -14,6 +14,7 @@ class Kind(Enum):
     UNCHECKED = ("unchecked", "◇", "took a bad, ambiguous or unsafe file as a sound one")
     REFUSED = ("refused", "○", "refused something good, or lacks a call or a quality")
     WARNED = ("warned", "△", "broke a SHOULD")
+    PASSED_OVER = ("passed over", "»", "read the file, but left out the data of this kind")
     PASSED = ("passed", "✓", "did what the specification asks")
     UNDECIDED = ("undecided", "?", "skipped, or failed only for another feature")
     ABSENT = ("no op", "—", "the adapter has no such operation")

@@ -14,6 +14,8 @@ from ptconform.reports.matrix.columns import Column
 from ptconform.reports.matrix.kinds import FAULTS, Kind
 from ptconform.reports.stored import StoredCase
 
+_DECIDED = (*FAULTS, Kind.PASSED_OVER, Kind.PASSED)
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -30,7 +32,7 @@ class Cell:
     def counts(self) -> list[tuple[Kind, int]]:
         """The worst first. What was not decided is told only if nothing else was."""
         found = Counter(mark.kind for mark in self.own)
-        counts = [(kind, found[kind]) for kind in (*FAULTS, Kind.PASSED) if found[kind]]
+        counts = [(kind, found[kind]) for kind in _DECIDED if found[kind]]
         if not counts and (undecided := found[Kind.UNDECIDED] + len(self.elsewhere)):
             counts = [(Kind.UNDECIDED, undecided)]
         if not counts:

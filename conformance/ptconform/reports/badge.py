@@ -1,0 +1,52 @@
+"""The highest level that a run meets, as an image for a project's page."""
+
+from pathlib import Path
+
+from ptconform import __version__
+from ptconform.files import outputs
+from ptconform.reports.levels import is_no_loader
+from ptconform.reports.report import Report
+from ptconform.run.gate import Gate
+
+_START = '<svg xmlns="http://www.w3.org/2000/svg" class="ptconform-badge"'
+_GREEN, _ORANGE, _GREY = "#2e7d32", "#b45309", "#555"
+_LETTER, _MARGIN = 6.5, 6  # In pixels. The text is stretched to fit, whatever the font.
+
+
+def render(report: Report) -> bytes:
+    label = f"ptconform {__version__}"
+    message, colour = _message(report.gate)
+    left, right = _width(label), _width(message)
+    parts = [
+        f'{_START} width="{left + right}" height="20" role="img">',
+        f"<title>{label}: {message}</title>",
+        _field(label, 0, _GREY),
+        _field(message, left, colour),
+        "</svg>\n",
+    ]
+    return "\n".join(parts).encode()
+
+
+def is_earlier(path: Path) -> bool:
+    return outputs.ends(path)[0].startswith(_START)
+
+
+def _message(gate: Gate) -> tuple[str, str]:
+    if met := [each.level.name for each in gate.levels if each.met]:
+        return met[-1], _GREEN
+    if gate.levels and gate.levels[0].is_missed and not is_no_loader(gate):
+        return f"below {gate.levels[0].level.name}", _ORANGE
+    return "no level shown", _GREY
+
+
+def _width(text: str) -> int:
+    return round(_LETTER * len(text)) + 2 * _MARGIN
+
+
+def _field(text: str, start: int, colour: str) -> str:
+    width = _width(text)
+    return (
+        f'<rect x="{start}" width="{width}" height="20" fill="{colour}"/>\n'
+        f'<text x="{start + _MARGIN}" y="14" textLength="{width - 2 * _MARGIN}" fill="#fff" '
+        f'font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">{text}</text>'
+    )

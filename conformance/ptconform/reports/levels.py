@@ -1,0 +1,87 @@
+"""The levels in words: which are met, and what blocks the next."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ptconform.catalog.levels import Level
+from ptconform.quoting import brief, counted, plain
+from ptconform.run.gate import Gate
+from ptconform.run.levels import OP, Attainment
+from ptconform.run.results import Result
+from ptconform.verdict import Outcome
+
+_REASONS = 3
+_NAMED = 4
+_REASON_LENGTH = 110
+# Paths, quoted names and numbers, in which the messages of one refusal differ from file to file.
+_PARTICULARS = re.compile(r"""\S*[/\\]\S*|'[^']*'|"[^"]*"|\d+""")
+_FAULTS = {Outcome.CRASH: "crashes", Outcome.TIMEOUT: "hangs", Outcome.PROTOCOL_ERROR: "no reply"}
+
+
+def lines(gate: Gate) -> list[str]:
+    """At most seven, each safe to print."""
+    if not gate.levels or not any(each.result.case.op == OP for each in gate.graded):
+        return []
+    if is_no_loader(gate):
+        return [f"levels: none applies; they rank loaders, and the op {OP} is not answered"]
+    words: dict[str, list[str]] = {}
+    for each in gate.levels:
+        words.setdefault(_word(each), []).append(each.level.name)
+    head = "levels: " + "; ".join(f"{', '.join(names)} {word}" for word, names in words.items())
+    upcoming = next((each for each in gate.levels if not each.met), None)
+    if upcoming is None:
+        return [head]
+    if not upcoming.is_missed and upcoming.is_partial:
+        return [f"{head} (only a part of their cases ran)"]
+    return [head, *(plain(f"  {line}") for line in blockers(upcoming))]
+
+
+def is_no_loader(gate: Gate) -> bool:
+    """Such as a writer, or a reader of records."""
+    results = (each.result for each in gate.graded if each.result.case.op == OP)
+    is_silent = all(r.outcome in (Outcome.UNSUPPORTED, Outcome.SKIPPED) for r in results)
+    return gate.full and is_silent and OP not in gate.claims
+
+
+def blockers(attainment: Attainment) -> Iterator[str]:
+    """The gravest first."""
+    level = attainment.level
+    if faulty := attainment.faulty:
+        kinds = Counter(_FAULTS.get(each.outcome, "wrong or missing data") for each in faulty)
+        told = ", ".join(f"{kind} in {counted(count, 'case')}" for kind, count in kinds.items())
+        yield f"{level.name}: {told}, as in {faulty[0].case.id}"
+    groups = _by_reason(attainment.refused)
+    for group in groups[:_REASONS]:
+        first, reason = group[0], brief(_reason(group[0]), _REASON_LENGTH)
+        yield f"{level.name}: refuses {counted(len(group), 'file')}, as {first.case.id}: {reason}"
+    if rest := [result for group in groups[_REASONS:] for result in group]:
+        others = f"{counted(len(rest), 'more file')} for other reasons"
+        yield f"{level.name}: refuses {others}, as {rest[0].case.id}"
+    if attainment.passed_over:
+        yield f"{level.name}: passes over {_left_out(attainment.passed_over, level)}"
+    elif attainment.skipped and not attainment.is_missed:
+        reasons = Counter(result.verdict.detail for result in attainment.skipped)
+        for reason, count in reasons.most_common(_REASONS):
+            yield f"{level.name}: {counted(count, 'case')} did not run: {reason}"
+
+
+def _word(attainment: Attainment) -> str:
+    return "met" if attainment.met else "not met" if attainment.is_missed else "not shown"
+
+
+def _reason(result: Result) -> str:
+    """The loader's own words."""
+    return " ".join(result.verdict.summary.removeprefix("load: refused: ").split()) or "no reason"
+
+
+def _by_reason(refused: Sequence[Result]) -> list[list[Result]]:
+    groups: dict[str, list[Result]] = {}
+    for result in refused:
+        groups.setdefault(_PARTICULARS.sub("", _reason(result)[:1000]), []).append(result)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _left_out(results: Sequence[Result], level: Level) -> str:
+    names = sorted({name for r in results for name in r.verdict.passed_over} - level.may_pass_over)
+    return ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)

@@ -1,0 +1,84 @@
+"""Which levels a run meets. Neither claims nor known failures have a say in that."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from ptconform.cases import loader
+from ptconform.catalog.levels import Level, all_levels
+from ptconform.run.results import Result
+from ptconform.verdict import Outcome
+
+OP = "tensors"
+_LOADED = (Outcome.PASS, Outcome.WARNING)
+
+
+@dataclass(frozen=True)
+class Attainment:
+    """A level, with all that keeps it from being met. Each list has the simplest case first."""
+
+    level: Level
+    faulty: list[Result]  # Wrong data, a crash or a hang.
+    refused: list[Result]
+    passed_over: list[Result]
+    skipped: list[Result]
+    is_partial: bool  # Whether some of its cases were not in the run.
+
+    @property
+    def is_missed(self) -> bool:
+        """Whether the run shows that it is not met, and does not just lack evidence."""
+        return bool(self.faulty or self.refused or self.passed_over)
+
+    @property
+    def met(self) -> bool:
+        return not (self.is_missed or self.skipped or self.is_partial)
+
+
+def assess(results: Sequence[Result]) -> list[Attainment]:
+    """The lowest first. Only bundled cases count, so that a level means the same for everyone."""
+    cases = {
+        name: case
+        for name, case in loader.bundled_cases().items()
+        if case.op == OP and case.expect == "accept"
+    }
+    ran = [
+        result
+        for result in results
+        if result.case.id in cases
+        and not (cases[result.case.id].large and result.outcome is Outcome.SKIPPED)
+    ]
+    ran.sort(key=lambda result: (len(result.case.needs()), result.case.id))
+    seen = {result.case.id for result in ran}
+    unrun = [case for name, case in cases.items() if name not in seen and not case.large]
+    attainments = []
+    for level in all_levels():
+        own = [r for r in ran if r.case.needs() <= level.features and r.case.id not in level.rare]
+        lacking = (c for c in unrun if c.id not in level.rare and c.needs() <= level.features)
+        attainments.append(_attainment(level, own, is_partial=not own or any(lacking)))
+    return attainments
+
+
+def unmet_claims(attainments: Sequence[Attainment], claimed: Collection[str]) -> list[str]:
+    """Problems for the gate of a full run."""
+    return [
+        f"the level {each.level.name} is claimed, but not met; no known failure excuses that"
+        for each in attainments
+        if each.level.name in claimed and not each.met
+    ]
+
+
+def _attainment(level: Level, own: list[Result], *, is_partial: bool) -> Attainment:
+    unloaded = [result for result in own if result.outcome not in (*_LOADED, Outcome.SKIPPED)]
+    return Attainment(
+        level,
+        faulty=[result for result in unloaded if not _is_refusal(result)],
+        refused=[result for result in unloaded if _is_refusal(result)],
+        passed_over=[r for r in own if not level.may_pass_over.issuperset(r.verdict.passed_over)],
+        skipped=[result for result in own if result.outcome is Outcome.SKIPPED],
+        is_partial=is_partial,
+    )
+
+
+def _is_refusal(result: Result) -> bool:
+    """An answer that lacks data is `unsupported` too, where its feature is not claimed."""
+    is_unanswered = result.outcome is Outcome.UNSUPPORTED and not result.verdict.by_answer
+    return is_unanswered or result.outcome is Outcome.FALSE_REJECT
