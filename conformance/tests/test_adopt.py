@@ -10,7 +10,7 @@ import pytest
 from few_cases import command, shrink_suite
 from ptconform import locations
 from ptconform.adapter import profile, profile_update
-from ptconform.adoption import claims, exclusions
+from ptconform.adoption import claims, exclusions, narrowing
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
 from ptconform.errors import SetupError
@@ -164,7 +164,7 @@ def one_property(suite, monkeypatch):
 
 
 def test_a_property_that_fails_on_the_core_is_not_called_green(one_property, monkeypatch):
-    monkeypatch.setattr(exclusions, "_kinds", lambda case: [])
+    monkeypatch.setattr(narrowing, "kind_of", lambda found, results: None)
     status, text = adopt(["spoils int8"], examples=30)
     assert (status, "stays red" in text, list(recorded())) == (1, True, [INT8])
 

@@ -1,15 +1,12 @@
 """Keeping known faults out of the properties, each by the narrowest kind of input that holds it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
+from ptconform.adoption import narrowing
 from ptconform.cases import kinds
-from ptconform.catalog.features import core_of
-from ptconform.ops.interface import Case
 from ptconform.properties.search import Finding, Search, search
 from ptconform.properties.table import PROPERTIES
-from ptconform.run import gate
 from ptconform.run.results import Result, Run
 from ptconform.run.runner import Session
 from ptconform.verdict import Outcome
@@ -28,13 +25,6 @@ def exclusions(
 ) -> Iterator[Exclusion]:
     """Each is in force for the next. At the end, every property has passed with all of them."""
 
-    @cache
-    def suspicion(op: str, kind: str) -> tuple[float, int]:
-        """The share of the kind's cases that fail; of equals, the kind with fewest is narrowest."""
-        among = [r for r in baseline.results if r.case.op == op and _is_of(r.case, kind)]
-        failed = sum(gate.is_failure(r, baseline.claims, strict=settings.strict) for r in among)
-        return failed / (len(among) + 1), -len(among)
-
     # Leaving out a kind makes room for other inputs, so those that had passed run again.
     pending = list(PROPERTIES.values())
     passed = 0
@@ -43,8 +33,7 @@ def exclusions(
             on_property(pending[0].id)
             finding = search(pending[0], session, settings)
             if finding.failed:
-                case = finding.result.case
-                kind = max(_kinds(case), key=lambda each: suspicion(case.op, each), default=None)
+                kind = narrowing.kind_of(finding.result, baseline.results)
                 yield Exclusion(finding, kind)
                 if kind is None:
                     return
@@ -59,12 +48,3 @@ def failed_before(result: Result, claims: frozenset[str], excludes: frozenset[st
     case = result.case
     is_claimed = case.needs() <= claims or result.outcome not in _ONLY_IF_CLAIMED
     return is_claimed and not kinds.is_any_of(case, excludes)
-
-
-def _is_of(case: Case, kind: str) -> bool:
-    return kinds.is_any_of(case, frozenset([kind]))
-
-
-def _kinds(case: Case) -> Sequence[str]:
-    named = [kind for kind in kinds.SUMMARIES if _is_of(case, kind)]
-    return [*named, *sorted(case.needs() - core_of([case.op]))]

@@ -51,14 +51,19 @@ def check(files: Files, target: Target) -> None:
 
 
 def record(
-    files: Files, target: Target, known: KnownFailures, plan: Plan, settings: Settings
+    files: Files,
+    target: Target,
+    known: KnownFailures,
+    plan: Plan,
+    settings: Settings,
+    levels: list[str],
 ) -> KnownFailures:
     known_failures_update.check_unchanged(files.known_failures, known)
     excluded = [each for each in plan.exclusions if each.kind]
     is_listed = os.path.realpath(files.found) in map(os.path.realpath, target.cases)
     profile = profile_update.extended(
         files.profile,
-        claims=new_claims(target, plan),
+        claims=levels + new_claims(target, plan),
         cases=[_FOUND] if excluded and not is_listed else [],
         known_failures=_KNOWN_FAILURES,
         release=target.release,

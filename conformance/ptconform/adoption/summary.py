@@ -5,20 +5,27 @@ from collections import Counter
 
 from ptconform.adapter.profile import Target
 from ptconform.adoption import recording
+from ptconform.adoption.claims import passed_over
 from ptconform.adoption.plan import Plan
+from ptconform.quoting import counted
+from ptconform.reports import levels
+from ptconform.reports.causes import heading
+from ptconform.run import causes
+from ptconform.run.gate import Gate
 from ptconform.run.known_failures import KnownFailures
+from ptconform.run.results import Run
 from ptconform.verdict import Outcome
 
-_SILENT = (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
-_RULES_SHOWN = 5
+_CAUSES_SHOWN = 5
 
 
-def summary(target: Target, known: KnownFailures, made: Plan) -> list[str]:
+def summary(target: Target, known: KnownFailures, made: Plan, decided: Gate) -> list[str]:
+    """`decided` is the gate as it will be."""
     claims, run = recording.new_claims(target, made), made.baseline.run
     lines = ["", f"New claims: {len(claims)}"]
-    lines += textwrap.wrap(
-        " ".join(claims), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-    )
+    lines += _wrapped(claims)
+    if left_out := sorted(passed_over(run.results) - run.claims - target.disclaims):
+        lines += ["Not claimed, since the loader passes over their data:", *_wrapped(left_out)]
     entries = made.baseline.entries
     before = {name: entry.outcomes for name, entry in known.entries.items()}
     changed = {name for name, entry in entries.items() if before.get(name) != entry.outcomes}
@@ -27,16 +34,30 @@ def summary(target: Target, known: KnownFailures, made: Plan) -> list[str]:
     listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])
     found = sum(bool(each.kind) for each in made.exclusions)
     lines.append(f"New known failures: {listed or 0}" + f"; {found} from properties" * bool(found))
-    silent: dict[str, list[str]] = {}
-    for result in (each for each in fresh if each.outcome in _SILENT):
-        silent.setdefault(result.verdict.rule or result.case.rules[0], []).append(result.case.id)
-    if silent:
-        lines.append("  Fix these first, since they give wrong data and no error:")
-    for rule, names in sorted(silent.items(), key=lambda item: -len(item[1]))[:_RULES_SHOWN]:
-        lines.append(f"  {len(names):>5}  {rule}, as in {names[0]}")
+    lines += _gravest(run, [result.case.id for result in fresh])
     for each in (each for each in made.exclusions if each.kind):
         name, outcome = each.finding.property.id, each.finding.result.outcome
         lines.append(f"Left out of the properties: {each.kind}, for a {outcome} in {name}")
     if "tensors" in run.claims and "tensors.zip64" not in run.claims | target.disclaims:
         lines.append("If the loader does not read a file whole, try --claim tensors.zip64.")
+    lines += levels.lines(decided)
+    met = [each.level.name for each in decided.levels if each.met]
+    if met and met[-1] not in decided.claimed_levels:
+        lines.append(f"To keep that level, add {met[-1]} to the profile's claims.")
+    return lines + decided.problems
+
+
+def _wrapped(names: list[str]) -> list[str]:
+    return textwrap.wrap(
+        " ".join(names), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
+
+
+def _gravest(run: Run, failing: list[str]) -> list[str]:
+    found = causes.find(run.results, failing)
+    lines = ["Fix these first:"] * bool(found)
+    for number, cause in enumerate(found[:_CAUSES_SHOWN], 1):
+        lines += [f"  {number}. {heading(cause)}", f"     {cause.rule}, as in {cause.cases[0]}"]
+    if rest := found[_CAUSES_SHOWN:]:
+        lines.append(f"  and {counted(len(rest), 'more cause')}")
     return lines

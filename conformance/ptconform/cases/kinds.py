@@ -6,6 +6,7 @@ from ptconform.ops.interface import Case
 
 _FAMILIES = (checkpoint_kinds, container_kinds)
 
+JOINT = "+"  # Between several kinds, for the inputs that are of them all.
 SUMMARIES = {name: text for family in _FAMILIES for name, (text, _) in family.KINDS.items()}
 
 
@@ -17,6 +18,9 @@ def all_kinds() -> list[str]:
 def is_any_of(case: Case, kinds: frozenset[str]) -> bool:
     if kinds and kinds & case.needs():
         return True
+    for joined in (kind for kind in kinds if JOINT in kind):
+        if all(is_any_of(case, frozenset([kind])) for kind in joined.split(JOINT)):
+            return True
     for family in _FAMILIES:
         tests = [family.KINDS[kind][1] for kind in kinds if kind in family.KINDS]
         if tests and (given := family.input_of(case)) and any(test(given) for test in tests):

@@ -10,10 +10,10 @@ from ptconform.adapter import profile
 from ptconform.adapter.profile import Target
 from ptconform.adoption import plan, recording
 from ptconform.adoption.baseline import NotAdoptedError
-from ptconform.adoption.plan import Choices
+from ptconform.adoption.plan import Choices, Plan
 from ptconform.adoption.summary import summary
 from ptconform.cases import loader
-from ptconform.catalog import features
+from ptconform.catalog import features, levels
 from ptconform.cli.targets import TargetChoice, jobs_option, large_option, python_option
 from ptconform.errors import SetupError
 from ptconform.properties.search import DEFAULT_EXAMPLES, Search, hypothesis_home
@@ -21,8 +21,9 @@ from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain
 from ptconform.reports import terminal
 from ptconform.reports.report import Report, Rows
-from ptconform.run import known_failures, known_failures_update, releases
+from ptconform.run import gate, known_failures, known_failures_update, releases
 from ptconform.run.gate import Gate, Graded
+from ptconform.run.known_failures import KnownFailures
 from ptconform.run.runner import Settings
 
 _SHRINK_SECONDS = 5.0  # Enough to tell the kind of input.
@@ -89,9 +90,11 @@ def adopt_command(
         _show_failures(refusal.gate, choice, examples)
         click.echo(f"\nNothing was written: {refusal}.")
         click.get_current_context().exit(1)
-    lines = summary(target, known, made)
+    forced_levels = sorted(levels.named(claims) - target.levels)
+    decided = gate.with_levels(_gate_after(made, strict), target.levels.union(forced_levels))
+    lines = summary(target, known, made, decided)
     if not dry_run:
-        updated = recording.record(files, target, known, made, settings)
+        updated = recording.record(files, target, known, made, settings, forced_levels)
         lines += known_failures_update.summary(files.known_failures, known, updated)
     click.echo("\n".join(map(plain, lines)))
     if left := [each.finding.result for each in made.exclusions if not each.kind]:
@@ -99,7 +102,12 @@ def adopt_command(
         click.echo("\nThis property fails on the core itself, so it stays red until that is fixed.")
     gate_line = choice.command_line("run", *["--large"] * large)
     click.echo("Nothing was written." if dry_run else plain(f"The gate is now: {gate_line}"))
-    click.get_current_context().exit(1 if left else 0)
+    click.get_current_context().exit(1 if left or decided.problems else 0)
+
+
+def _gate_after(made: Plan, strict: bool) -> Gate:
+    known = KnownFailures(made.baseline.entries)
+    return gate.decide(made.baseline.run, known, known.entries, full=True, strict=strict)
 
 
 def _forced(target: Target, patterns: tuple[str, ...]) -> frozenset[str]:
@@ -125,7 +133,7 @@ def _progress(heading: str, total: int) -> Iterator[Callable[[object], None]]:
         yield advance
 
 
-def _show_failures(gate: Gate, choice: TargetChoice, examples: int) -> None:
+def _show_failures(shown: Gate, choice: TargetChoice, examples: int) -> None:
     def rerun(graded: Graded) -> Rows:
         name = graded.result.case.id
         if name in PROPERTIES:
@@ -137,6 +145,6 @@ def _show_failures(gate: Gate, choice: TargetChoice, examples: int) -> None:
             return [("rerun", choice.command_line("properties", *words))]
         return choice.rerun(graded)
 
-    terminal.show_causes(Report("", gate, 0.0, rerun, {}))
-    for problem in gate.problems:
+    terminal.show_causes(Report("", shown, 0.0, rerun, {}))
+    for problem in shown.problems:
         click.echo(f"\n{plain(problem)}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from ptconform.cases.kinds import all_kinds
+from ptconform.cases.kinds import JOINT, all_kinds
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document, check_format, listed
@@ -156,7 +156,7 @@ def from_document(document: Document) -> KnownFailures:
             outcomes = _outcomes(listed(entry.outcome))
         except ValueError as error:
             raise document.error(str(error), *at, "outcome") from None
-        for kind in listed(entry.excludes):
+        for kind in (kind for each in listed(entry.excludes) for kind in each.split(JOINT)):
             if kind not in all_kinds():
                 message = f"expected a kind from `ptconform list kinds`, or a feature, got {kind}"
                 raise document.error(message + suggestion(kind, all_kinds()), *at, "excludes")
