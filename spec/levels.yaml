@@ -27,6 +27,23 @@
     - tensors.dtype.bool
     - tensors.older
     - tensors.any-name
+  rare:
+    # Keys other than text and integers.
+    - tensor/key/float
+    - tensor/key/fractions
+    - tensor/key/boolean
+    - tensor/key/none
+    - tensor/key/tuple
+    # torch.save names storages by numbers.
+    - tensor/storage/keys-with-zeros
+    - tensor/storage/keys-words
+    - tensor/storage/keys-long
+    # It takes as_strided, a view as another dtype, or an attribute set by hand to make these.
+    - tensor/view/empty-past-the-end
+    - tensor/view/unused-stride-past-32-bits
+    - tensor/dtype/empty-storage-as-two
+    - tensor/dtype/bool-other-bytes
+    - tensor/tree/state-dict-with-another-attribute
 
 - name: common
   summary: Also the legacy stream, files of gigabytes, and weights beside the objects of libraries.
@@ -49,6 +66,7 @@
   summary: Also pickled modules, TorchScript's weights, other protocols and re-zipped files.
   adds:
     - tensors.modules
+    - tensors.tensor-keys
     - tensors.non-persistent
     - tensors.uninitialized
     - tensors.cycles

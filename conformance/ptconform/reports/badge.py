@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ptconform import __version__
 from ptconform.files import outputs
-from ptconform.reports.levels import is_no_loader
+from ptconform.reports import levels
 from ptconform.reports.report import Report
 from ptconform.run.gate import Gate
 
@@ -32,11 +32,10 @@ def is_earlier(path: Path) -> bool:
 
 
 def _message(gate: Gate) -> tuple[str, str]:
-    if met := [each.level.name for each in gate.levels if each.met]:
-        return met[-1], _GREEN
-    if gate.levels and gate.levels[0].is_missed and not is_no_loader(gate):
-        return f"below {gate.levels[0].level.name}", _ORANGE
-    return "no level shown", _GREY
+    stated = levels.stored(gate)
+    if any(each.met for each in stated):
+        return levels.highest(stated), _GREEN
+    return levels.highest(stated), _ORANGE if stated and stated[0].missed else _GREY
 
 
 def _width(text: str) -> int:

@@ -8,14 +8,13 @@ import msgspec
 
 from ptconform import __version__
 from ptconform.errors import SetupError
-from ptconform.reports import causes, departures
+from ptconform.reports import causes, departures, levels
 from ptconform.reports.report import PASSED_OVER, TALLIES, Report, tallies_by_feature, tally
 from ptconform.reports.stored import (
     FORMAT,
     StoredCase,
     StoredCause,
     StoredGate,
-    StoredLevel,
     StoredReport,
     load,
 )
@@ -36,10 +35,7 @@ def stored(report: Report) -> StoredReport:
         calls_what_files_name=bool(causes.danger(gate)),
         causes=tuple(_cause(each, report) for each in report.causes),
         known_causes=tuple(_cause(each, report) for each in report.known_causes),
-        levels=tuple(
-            StoredLevel(e.level.name, e.met, e.level.name in gate.claimed_levels, e.is_missed)
-            for e in gate.levels
-        ),
+        levels=levels.stored(gate),
         features={name: _counts(counts) for name, counts in tallies_by_feature(gate).items()},
         cases=tuple(_case(each, report) for each in gate.graded),
     )

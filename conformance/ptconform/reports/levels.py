@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ptconform.catalog.levels import Level
 from ptconform.quoting import brief, counted, plain
+from ptconform.reports.stored import StoredLevel
 from ptconform.run.gate import Gate
 from ptconform.run.levels import OP, Attainment
 from ptconform.run.results import Result
@@ -23,7 +24,7 @@ def lines(gate: Gate) -> list[str]:
     """At most seven, each safe to print."""
     if not gate.levels or not any(each.result.case.op == OP for each in gate.graded):
         return []
-    if is_no_loader(gate):
+    if _is_no_loader(gate):
         return [f"levels: none applies; they rank loaders, and the op {OP} is not answered"]
     words: dict[str, list[str]] = {}
     for each in gate.levels:
@@ -34,17 +35,36 @@ def lines(gate: Gate) -> list[str]:
         return [head]
     if not upcoming.is_missed and upcoming.is_partial:
         return [f"{head} (only a part of their cases ran)"]
-    return [head, *(plain(f"  {line}") for line in blockers(upcoming))]
+    return [head, *(plain(f"  {line}") for line in _blockers(upcoming))]
 
 
-def is_no_loader(gate: Gate) -> bool:
+def stored(gate: Gate) -> tuple[StoredLevel, ...]:
+    is_loader = not _is_no_loader(gate)
+    return tuple(
+        StoredLevel(
+            name=each.level.name,
+            met=each.met,
+            claimed=each.level.name in gate.claimed_levels,
+            missed=each.is_missed and is_loader,
+        )
+        for each in gate.levels
+    )
+
+
+def highest(levels: Sequence[StoredLevel]) -> str:
+    if met := [each.name for each in levels if each.met]:
+        return met[-1]
+    return f"below {levels[0].name}" if levels and levels[0].missed else "no level shown"
+
+
+def _is_no_loader(gate: Gate) -> bool:
     """Such as a writer, or a reader of records."""
     results = (each.result for each in gate.graded if each.result.case.op == OP)
     is_silent = all(r.outcome in (Outcome.UNSUPPORTED, Outcome.SKIPPED) for r in results)
-    return gate.full and is_silent and OP not in gate.claims
+    return is_silent and OP not in gate.claims
 
 
-def blockers(attainment: Attainment) -> Iterator[str]:
+def _blockers(attainment: Attainment) -> Iterator[str]:
     """The gravest first."""
     level = attainment.level
     if faulty := attainment.faulty:

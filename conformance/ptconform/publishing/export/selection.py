@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ptconform.cases import loader
-from ptconform.catalog import features
+from ptconform.catalog import features, levels
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case, Golden
 from ptconform.ops.table import CASE_TYPES
@@ -32,7 +32,7 @@ class Selection:
 
 def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
     """A refusal means nothing without the valid twin, so a case comes with it or not at all."""
-    claimed = features.with_core(_named(wanted.claims or ["*"], features.claimable))
+    claimed = features.with_core(_named(wanted.claims or ["*"], levels.claimable))
     claimed |= features.opt_in_features().intersection(wanted.features)
     claimed -= _named(wanted.disclaims, features.disclaimable)
     about = _named(wanted.features, features.matching)

@@ -18,6 +18,8 @@ def render(matrix: Matrix, *, compact: bool) -> str:
     names = [_text(column.name) for column in matrix.columns]
     shown = [group.total for group in matrix.groups] + [matrix.total]
     parts = [_table("Features", names, shown)]
+    if levels := matrix.levels():
+        parts[0] += f"\n| Level | {' | '.join(map(_text, levels))} |"
     for group in () if compact else matrix.groups:
         parts += [f"### {group.total.name}", _table("Feature", names, group.rows)]
         shown += group.rows

@@ -8,6 +8,7 @@ from ptconform import __version__
 from ptconform.catalog.features import all_features
 from ptconform.errors import SetupError, suggestion
 from ptconform.quoting import counted
+from ptconform.reports.levels import highest
 from ptconform.reports.matrix import blame, groups
 from ptconform.reports.matrix.blame import Mark
 from ptconform.reports.matrix.columns import Column
@@ -65,6 +66,11 @@ class Matrix:
         """Those that these rows show."""
         shown = {kind for row in rows for cell in row.cells for kind, _ in cell.counts}
         return [kind for kind in Kind if kind in shown]
+
+    def levels(self) -> list[str]:
+        """For each column, or for none if no report has levels."""
+        stated = [column.report.levels for column in self.columns]
+        return [highest(each) for each in stated] if any(stated) else []
 
     def caveats(self, column: Column) -> list[str]:
         """What a reader has to know before comparing this column with others."""
