@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,7 @@ from ptconform.catalog.features import core_of
 from ptconform.errors import SetupError
 from ptconform.run import known_failures
 from ptconform.run.results import Result
+from ptconform.run.runner import Session
 from ptconform.verdict import Outcome, Verdict
 
 # A loader with the faults that faults.json names.
@@ -179,6 +181,20 @@ def test_the_properties_are_green_until_a_fault_is_fixed_and_red_at_a_new_one(on
     before = saved()
     status, text = adopt(["spoils float64"], examples=30)  # No case of this suite shows it.
     assert (status, f"wrong-value  {name}" in text, saved()) == (1, True, before)
+
+
+def test_what_has_passed_is_not_sent_again(one_property, monkeypatch):
+    sent, attempt = Counter(), Session._attempt
+
+    def counting(session, case, ahead):
+        result = attempt(session, case, ahead)
+        sent[msgspec.json.encode(case)] += result.outcome is Outcome.PASS and case.id != CORE
+        return result
+
+    monkeypatch.setattr(Session, "_attempt", counting)
+    status, text = adopt(["spoils int8"], examples=30)
+    assert (status, "Left out of the properties" in text) == (0, True)
+    assert max(sent.values()) == 1
 
 
 def results(outcomes, *needs, expect="accept"):

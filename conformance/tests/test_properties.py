@@ -223,7 +223,7 @@ def test_an_excluded_fault_does_not_hide_the_rest(ptconform, planted, tmp_path):
 @pytest.mark.parametrize(
     ("way", "status", "expected"),
     [
-        ("reads-core-only", 0, "needs the call put"),
+        ("reads-core-only", 0, "more, whose calls the adapter lacks"),
         ("supports-nothing", 1, "no op is claimed or answered"),
         ("refuses", 1, "false-reject"),
         ("exits", 1, "no valid reply in 3 starts"),

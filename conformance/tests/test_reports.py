@@ -73,12 +73,6 @@ def test_junit_fails_exactly_when_the_gate_does(
     assert done.status == min(failures, 1)
 
 
-def test_progress_is_plain_lines_in_a_pipe(ptconform):
-    text = ptconform("run", "--only", "*/padding/name-length-*").text
-    assert len(re.findall(r"^\d+/64 cases$", text, re.MULTILINE)) == 10
-    assert "\x1b" not in text
-
-
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_progress_is_a_bar_on_a_terminal():
     ours, theirs = os.openpty()

@@ -8,7 +8,7 @@ from ptconform.ops.interface import Case
 from ptconform.run import gate, known_failures_update
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import RECORDABLE, KnownFailure, KnownFailures
-from ptconform.run.results import Run
+from ptconform.run.results import Result, Run
 from ptconform.verdict import Outcome, Standing
 
 Runner = Callable[[Sequence[Case], str], Run]  # Takes the cases, and what they are run for.
@@ -49,6 +49,11 @@ def regressions(run: Run, known: KnownFailures, *, strict: bool) -> list[Graded]
     return [e for e in graded if e.standing in (Standing.FAILED, Standing.CHANGED) and not e.newer]
 
 
+def _may_change_with_claims(result: Result) -> bool:
+    undecided = (Outcome.UNSUPPORTED, Outcome.SKIPPED, Outcome.INCONCLUSIVE)
+    return result.case.claims_tighten_passes or result.outcome in undecided
+
+
 def settle(
     first: Run,
     claims: frozenset[str],
@@ -60,7 +65,8 @@ def settle(
 ) -> Baseline:
     """`run_cases` runs under `claims`, which change how the cases of their ops are judged."""
     ops = {all_features()[name].op for name in claims - first.claims}
-    again = run_cases([r.case for r in first.results if r.case.op in ops], "with the new claims")
+    open_ = [r.case for r in first.results if r.case.op in ops and _may_change_with_claims(r)]
+    again = run_cases(open_, "with the new claims")
     check_health(again, full=False, strict=strict)
     newest = {result.case.id: result for result in (*first.results, *again.results)}
     run = Run(list(newest.values()), claims)

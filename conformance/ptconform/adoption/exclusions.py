@@ -1,12 +1,14 @@
 """Keeping known faults out of the properties, each by the narrowest kind of input that holds it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ptconform.adoption import narrowing
 from ptconform.cases import kinds
+from ptconform.ops.interface import Case
 from ptconform.properties.search import Finding, Search, search
 from ptconform.properties.table import PROPERTIES
+from ptconform.reports.progress import Show, over_properties
 from ptconform.run.results import Result, Run
 from ptconform.run.runner import Session
 from ptconform.verdict import Outcome
@@ -21,26 +23,30 @@ class Exclusion:
 
 
 def exclusions(
-    session: Session, settings: Search, baseline: Run, on_property: Callable[[str], None]
+    session: Session, settings: Search, baseline: Run, show: Show
 ) -> Iterator[Exclusion]:
     """Each is in force for the next. At the end, every property has passed with all of them."""
 
-    # Leaving out a kind makes room for other inputs, so those that had passed run again.
-    pending = list(PROPERTIES.values())
-    passed = 0
-    while passed < len(pending) and not session.ended_early:
-        if session.answered_calls >= set(pending[0].calls):
-            on_property(pending[0].id)
-            finding = search(pending[0], session, settings)
-            if finding.failed:
-                kind = narrowing.kind_of(finding.result, baseline.results)
-                yield Exclusion(finding, kind)
-                if kind is None:
-                    return
-                settings, passed = replace(settings, excludes=settings.excludes | {kind}), 0
-                continue
-        pending.append(pending.pop(0))
-        passed += 1
+    pending = [each for each in PROPERTIES.values() if session.answered_calls >= set(each.calls)]
+    total = len(pending)
+    passed: dict[str, Sequence[Case]] = {}  # With their inputs.
+    harmless: dict[int, Result] = {}
+    while pending and not session.ended_early:
+        advance = over_properties(len(passed), total, settings.examples, show)
+        finding = search(pending[0], session, settings, advance, harmless)
+        if not finding.failed:
+            passed[pending.pop(0).id] = finding.inputs
+            continue
+        kind = narrowing.kind_of(finding.result, baseline.results)
+        yield Exclusion(finding, kind)
+        if kind is None:
+            return
+        settings = replace(settings, excludes=settings.excludes | {kind})
+        # Other inputs take the place of those that are left out, so their property runs again.
+        for name, inputs in list(passed.items()):
+            if any(kinds.is_any_of(each, frozenset([kind])) for each in inputs):
+                del passed[name]
+                pending.append(PROPERTIES[name])
 
 
 def failed_before(result: Result, claims: frozenset[str], excludes: frozenset[str]) -> bool:

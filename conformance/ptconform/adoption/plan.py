@@ -10,6 +10,7 @@ from ptconform.adoption.baseline import Baseline, NotAdoptedError
 from ptconform.adoption.exclusions import Exclusion
 from ptconform.ops.interface import Case
 from ptconform.properties.search import Search
+from ptconform.reports.progress import Show, over_cases
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
@@ -17,8 +18,7 @@ from ptconform.run.results import Result, Run
 from ptconform.run.runner import Session, Settings, open_session
 from ptconform.verdict import Outcome, Standing
 
-# Takes a heading and a number of steps, and gives a function to call after each.
-Progress = Callable[[str, int], AbstractContextManager[Callable[[object], None]]]
+Progress = Callable[[str, str], AbstractContextManager[Show]]  # Takes a heading and a unit.
 
 _REGRESSED = (
     "this fails now, but is not a known failure; fix it, or record it with --accept-regressions"
@@ -58,8 +58,8 @@ def make(
     def run_cases(session: Session, chosen: Sequence[Case], purpose: str) -> Run:
         if not chosen:
             return Run([], session.claims)
-        with progress(f"{len(chosen)} cases, {purpose}", len(chosen)) as advance:
-            return session.run(chosen, cases, advance)
+        with progress(f"{len(chosen)} cases, {purpose}", "cases") as show:
+            return session.run(chosen, cases, over_cases(chosen, session.claims, show))
 
     with open_session(target, choices.settings) as session:
         first = run_cases(session, list(cases.values()), "as the profile stands")
@@ -85,8 +85,8 @@ def make(
         probe(session)
         search = replace(choices.search, excludes=KnownFailures(settled.entries).excludes)
         found = []
-        with progress("the properties", 0) as advance:
-            for each in exclusions.exclusions(session, search, settled.run, advance):
+        with progress("the properties", "properties") as show:
+            for each in exclusions.exclusions(session, search, settled.run, show):
                 result = each.finding.result
                 if result.outcome is Outcome.PROTOCOL_ERROR:
                     baseline.check_health(Run([result], session.claims), full=False, strict=strict)

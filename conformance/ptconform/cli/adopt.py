@@ -1,7 +1,7 @@
 """ptconform adopt"""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -19,7 +19,7 @@ from ptconform.errors import SetupError
 from ptconform.properties.search import DEFAULT_EXAMPLES, Search, hypothesis_home
 from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain
-from ptconform.reports import terminal
+from ptconform.reports import progress, terminal
 from ptconform.reports.report import Report, Rows
 from ptconform.run import gate, known_failures, known_failures_update, releases
 from ptconform.run.gate import Gate, Graded
@@ -118,19 +118,10 @@ def _forced(target: Target, patterns: tuple[str, ...]) -> frozenset[str]:
 
 
 @contextlib.contextmanager
-def _progress(heading: str, total: int) -> Iterator[Callable[[object], None]]:
+def _progress(heading: str, unit: str) -> Iterator[progress.Show]:
     click.echo(f"running {heading}")
-    if not total:
-        seen: set[object] = set()
-
-        def announce(step: object) -> None:
-            click.echo(f"  {step}" + ", again with less of its input" * (step in seen))
-            seen.add(step)
-
-        yield announce
-        return
-    with terminal.progress(total, lines=total > 500) as advance:
-        yield advance
+    with progress.shown(unit) as show:
+        yield show
 
 
 def _show_failures(shown: Gate, choice: TargetChoice, examples: int) -> None:

@@ -13,7 +13,7 @@ from ptconform.errors import SetupError
 from ptconform.properties.search import DEFAULT_EXAMPLES, Finding, Search, hypothesis_home, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain
-from ptconform.reports import terminal
+from ptconform.reports import progress, terminal
 from ptconform.reports.report import Report, Rows
 from ptconform.run import gate, known_failures, releases
 from ptconform.run.gate import Graded
@@ -22,6 +22,8 @@ from ptconform.run.probe import probe
 from ptconform.run.results import Run
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
+
+_FEW_PROPERTIES = 10  # Of more, those that the adapter lacks the calls for share one line.
 
 
 @click.command("properties", cls=TargetCommand)
@@ -73,14 +75,20 @@ def properties_command(
     click.echo(
         f"{plain(target.title)}: {len(selected)} of {len(PROPERTIES)} properties, seed {seed}"
     )
-    findings = []
+    findings: list[Finding] = []
     with open_session(target, Settings()) as session, hypothesis_home():
         probed = probe(session)
-        for prop in selected:
-            if not session.ended_early:
-                with terminal.progress(examples, prop.id, lines=False) as advance:
+        tried = [prop for prop in selected if session.answered_calls >= set(prop.calls)]
+        with progress.shown("properties") as show:
+            for prop in selected:
+                if not session.ended_early:
+                    done = sum(finding.property in tried for finding in findings)
+                    advance = progress.over_properties(done, len(tried), examples, show)
                     findings.append(search(prop, session, settings, advance))
-                click.echo(_line(findings[-1]))
+                    if prop in tried or len(selected) <= _FEW_PROPERTIES:
+                        click.echo(_line(findings[-1]))
+    if len(selected) > _FEW_PROPERTIES and (rest := sum(f.property not in tried for f in findings)):
+        click.echo(f"{Outcome.UNSUPPORTED:<14} {rest} more, whose calls the adapter lacks")
     # An adapter that never got as far as a property is shown by its probes.
     results = [finding.result for finding in findings] or probed
     if not session.ended_early and all(result.outcome is Outcome.SKIPPED for result in results):

@@ -20,7 +20,7 @@ from ptconform.cli.targets import (
 )
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
-from ptconform.reports import merging, terminal
+from ptconform.reports import merging, progress, terminal
 from ptconform.reports.report import Report, new_failures
 from ptconform.run import (
     causes,
@@ -110,7 +110,8 @@ def run_command(
     click.echo(f"{plain(target.title)}: {len(selected)} of {len(cases)} cases")
     settings = Settings(jobs or target.jobs, large, keep)
     with open_session(target, settings) as session:
-        with terminal.progress(len(selected)) as advance:
+        with progress.shown("cases") as show:
+            advance = progress.over_cases(selected, session.claims, show)
             run = session.run(selected, cases, advance)
         failing = new_failures(gate.decide(run, known, cases, full=full, strict=choice.strict))
         simplest = [cause.cases[0] for cause in causes.find(run.results, failing)]

@@ -125,6 +125,8 @@ class Case(
     dict=True,
 ):
     op: ClassVar[str]
+    # Whether a claim can fail an answer that passed without it, as by asking for more detail.
+    claims_tighten_passes: ClassVar[bool] = True
 
     id: CaseId
     rules: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]  # The first decides.

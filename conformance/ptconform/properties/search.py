@@ -4,7 +4,7 @@ import contextlib
 import random
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import hypothesis
@@ -49,6 +49,7 @@ class Finding:
     result: Result
     failed: bool = False
     examples: int = 0  # Tried before the first failure, that one included.
+    inputs: Sequence[Case] = ()  # Those examples.
 
 
 class _FalsifiedError(Exception):
@@ -67,11 +68,12 @@ def search(
     session: Session,
     settings: Search,
     on_example: Callable[[Case], None] = lambda _: None,
+    harmless: dict[int, Result] | None = None,
 ) -> Finding:
-    """The session must have been probed."""
+    """The session must have been probed. No input that is in `harmless` is sent again."""
     if missing := [call for call in prop.calls if call not in session.answered_calls]:
         return _untried(prop, Outcome.UNSUPPORTED, f"needs the call {missing[0]}")
-    searcher = _Searcher(prop, session, settings, on_example)
+    searcher = _Searcher(prop, session, settings, on_example, {} if harmless is None else harmless)
     started = time.monotonic()
     try:
         for strategy, examples in prop.strategies(session.answered_calls, settings.examples):
@@ -86,7 +88,7 @@ def search(
     if result is None:
         return _untried(prop, Outcome.SKIPPED, session.ended_early or "every example is excluded")
     timed = replace(result, seconds=time.monotonic() - started)
-    return Finding(prop, timed, searcher.failure is not None, searcher.examples)
+    return Finding(prop, timed, searcher.failure is not None, searcher.examples, searcher.inputs)
 
 
 def _untried(prop: Property, outcome: Outcome, detail: str) -> Finding:
@@ -101,11 +103,18 @@ def _untried(prop: Property, outcome: Outcome, detail: str) -> Finding:
 
 class _Searcher:
     def __init__(
-        self, prop: Property, session: Session, settings: Search, on_example: Callable[[Case], None]
+        self,
+        prop: Property,
+        session: Session,
+        settings: Search,
+        on_example: Callable[[Case], None],
+        harmless: dict[int, Result],
     ) -> None:
         self.failure: Result | None = None
         self.best: Result | None = None
         self.examples = 0
+        self.inputs: list[Case] = []
+        self._harmless = harmless
         self._property = prop
         self._session = session
         self._settings = settings
@@ -163,7 +172,7 @@ class _Searcher:
         case = msgspec.structs.replace(case, id=self._property.id, why=self._property.statement)
         key = hash(msgspec.json.encode(case))
         if key not in self._failures:
-            self._failures[key] = self._failure_of(case)
+            self._failures[key] = self._failure_of(case, key)
         self.failure = self._failures[key] or self.failure
         return self._failures[key] is not None
 
@@ -173,15 +182,17 @@ class _Searcher:
         except SetupError as error:
             raise _Stop(error) from None
 
-    def _failure_of(self, case: Case) -> Result | None:
-        if (result := self._attempt(case)) is None:
+    def _failure_of(self, case: Case, key: int) -> Result | None:
+        if (result := self._harmless.get(key) or self._attempt(case)) is None:
             raise _Stop
         if self.failure is None:
             self.examples += 1
+            self.inputs.append(case)
             self._on_example(case)
         if gate.is_failure(result, self._session.claims, strict=self._settings.strict):
             self._deadline = min(self._deadline, time.monotonic() + self._settings.shrink_seconds)
             return result
+        self._harmless[key] = result
         result = self._given_twin(result)
         if self.best is None or _rank(result) > _rank(self.best):
             self.best = result

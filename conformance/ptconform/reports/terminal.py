@@ -1,9 +1,7 @@
-"""The report for people: progress, the causes of failures, and the gate."""
+"""The report for people: the causes of failures, and the gate."""
 
-import contextlib
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import click
 
@@ -28,34 +26,9 @@ from ptconform.verdict import Outcome
 
 # One bug often fails many cases. Past this many alike, each gets one line.
 _EXPLAINED_ALIKE = 2
-_PROGRESS_LINES = 10
 _FEW_CASES = 10
 _EXPLAINED_CAUSES = 8  # Each later one gets three lines.
 _LISTED = 3
-
-
-@contextlib.contextmanager
-def progress(
-    total: int, unit: str = "cases", *, lines: bool = True
-) -> Iterator[Callable[[object], None]]:
-    """Gives a function to call after each step: it moves a bar on a terminal, or prints lines."""
-    if sys.stdout.isatty():
-        from rich import progress as bars
-
-        columns = (bars.BarColumn(), bars.MofNCompleteColumn(), unit, bars.TimeElapsedColumn())
-        with bars.Progress(*columns, transient=True) as bar:
-            task = bar.add_task("", total=total)
-            yield lambda _: bar.advance(task)
-        return
-    done = 0
-
-    def advance(_: object) -> None:
-        nonlocal done
-        done += 1
-        if lines and total > _FEW_CASES and done * _PROGRESS_LINES % total < _PROGRESS_LINES:
-            click.echo(f"{done}/{total} {unit}")
-
-    yield advance
 
 
 def show(report: Report, *, verbose: bool) -> None:

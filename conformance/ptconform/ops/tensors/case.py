@@ -57,6 +57,7 @@ class Earlier(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
 class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "tensors"
+    claims_tighten_passes: ClassVar[bool] = False
 
     after: tuple[Earlier, ...] = ()
 
