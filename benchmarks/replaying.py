@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -29,7 +29,7 @@ class Replayer(ExitStack):
         self._asked: list[tuple[Message, bytes] | None] | None = None
         self._kept: dict[str, tuple[Message, bytes]] = {}
         self.claims = self._session.assumed_claims
-        self.correct_results = []
+        self.correct_results: list[Result] = []
         for case in cases:
             self._asked = []
             self.correct_results.append(self._attempt(case))
@@ -37,13 +37,11 @@ class Replayer(ExitStack):
                 self._kept[case.id] = self._asked[0]
         self._asked = None
 
-    def run(self, answer: Answerer, ops: Sequence[str]) -> list[Result]:
-        """Cases of other ops keep the results of the correct implementation."""
+    def changes(self, answer: Answerer, is_chosen: Callable[[Case], bool]) -> Iterator[Result]:
+        """The results of the chosen cases that may differ from the correct ones."""
         self._answer = answer
-        return [
-            self._attempt(r.case) if r.case.op in ops and self._differs(r.case) else r
-            for r in self.correct_results
-        ]
+        cases = (result.case for result in self.correct_results)
+        return (self._attempt(case) for case in cases if is_chosen(case) and self._differs(case))
 
     def _attempt(self, case: Case) -> Result:
         result = self._session.attempt(case)

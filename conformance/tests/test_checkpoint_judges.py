@@ -107,9 +107,9 @@ def test_the_tensors_of_a_module_are_owed_only_under_their_claim():
 
 def test_a_failure_shows_the_line_the_element_and_the_cause(ptconform, planted):
     done = ptconform("run", "--only", "tensor/view/column-slice", *planted("strides-ignored"))
-    shown = (locations.ROOT / "README.md").read_text("utf-8").split("wrong-value  ")[1]
-    for line in shown.splitlines()[:5]:
-        assert line.removesuffix(" ...") in done.text
+    shown = (locations.ROOT / "README.md").read_text("utf-8").split("\n1. ")[1]
+    for line in shown.splitlines()[:6]:
+        assert line.removesuffix(" ...").partition(" (")[0] in done.text
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.rules import all_rules
 from ptconform.reports import annotations, markdown
 from ptconform.reports.report import Report
+from ptconform.run.causes import Cause
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome, Standing, Verdict
@@ -206,13 +207,25 @@ def failing(rules, detail=HOSTILE, outcome=Outcome.WRONG_VALUE):
     return Report(HOSTILE, gate, 0.0, lambda _: [("rerun", "this line")], {})
 
 
+def with_a_cause_for_each_rule(report):
+    """However alike the failures are, so that there are more causes than there is room for."""
+    by_rule = {}
+    for name, graded in report.by_id.items():
+        by_rule.setdefault(graded.result.case.rules[0], []).append(name)
+    vars(report)["causes"] = [
+        Cause("🔥" * 5000 if number else "Wrong", tuple(names), rule, Outcome.WRONG_VALUE)
+        for number, (rule, names) in enumerate(by_rule.items())
+    ]
+    return report
+
+
 def test_annotations_keep_to_githubs_limits():
     rules = list(all_rules())[:12]
-    report = failing([rules[0]] * 30 + rules[1:], "🔥" * 5000)
+    report = with_a_cause_for_each_rule(failing([rules[0]] * 30 + rules[1:], "🔥" * 5000))
     problem, *findings, rest = workflow_commands(annotations.render(report).decode())
     assert (len(findings), rest[2]) == (8, "4 more are in the job's summary and its log.")
     assert problem[2].startswith("100%0A,\\n::error")
-    assert findings[0][1] == {"title": "wrong-value: a/0, and 29 more of the same kind"}
+    assert findings[0][1] == {"title": "wrong-value: Wrong (30 cases)"}
     for _, _, message in findings:
         assert len(message.encode("utf-16-le")) <= 2 * 4096
         assert message.endswith("rerun     this line")
@@ -228,7 +241,7 @@ def test_text_from_outside_stays_text_in_the_summary():
 
 
 def test_the_summary_keeps_to_githubs_limit():
-    data = markdown.render(failing(all_rules(), "🔥" * 5000))
+    data = markdown.render(with_a_cause_for_each_rule(failing(all_rules(), "🔥" * 5000)))
     assert (len(data) < 1 << 20, b"more are in the log" in data) == (True, True)
 
 

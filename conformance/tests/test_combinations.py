@@ -124,7 +124,7 @@ def test_each_value_has_the_factors_of_its_case():
 def test_a_failure_reports_its_factors_and_those_that_it_shares(ptconform, planted):
     globs = ("zip-*-permuted-128kib*", "zip-*-permuted-tiny*", "zip-*-whole-128kib*")
     only = [word for glob in globs for word in ("--only", f"tensor/combination/{glob}")]
-    done = ptconform("run", *only, *planted("strided-tail"))
+    done = ptconform("run", "--verbose", *only, *planted("strided-tail"))
     failed = [case for case in done.report["cases"] if case["outcome"] == "wrong-value"]
     shared = f"{len(failed)} failing cases of tensors have view=permuted, size=128kib; no such"
     assert shared in done.text

@@ -18,7 +18,8 @@ def test_a_failure_has_the_rule_the_difference_and_a_command_that_reruns_it(
     done = ptconform(
         "run", "--only", "*/basic/*-record", "--keep", "kept", *misbehaving("spoils-a", "a b")
     )
-    assert f"wrong-value  {FIRST}\n  READ-GET  A reader MUST return" in done.text
+    assert "   READ-GET  A reader MUST return" in done.text
+    assert f"simplest  wrong-value  {FIRST}\n" in done.text
     assert "get 'a': expected 5 bytes, got 6" in done.text
     again = ptconform(*shlex.split(re.search("rerun +ptconform (.*)", done.text)[1]))
     assert again.outcomes == {"basic/one-record": "wrong-value"}

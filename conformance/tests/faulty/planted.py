@@ -83,6 +83,16 @@ def never_swaps():
     memory.Memory.__init__ = lambda self, size, payload=None, swap=1: start(self, size, payload)
 
 
+def stays_swapped():
+    start, swaps = memory.Memory.__init__, {1}
+
+    def faulty(self, size, payload=None, swap=1):
+        swaps.add(swap)
+        start(self, size, payload, max(each for each in swaps if size % each == 0))
+
+    memory.Memory.__init__ = faulty
+
+
 def half_subnormals_become_zero():
     numpy = ptref.Tensor.numpy
 
@@ -119,6 +129,7 @@ FAULTS = {
     "strided-tail": long_strided_views_lose_their_tail,
     "saves-64-kib": saved_storages_end_at_64_kib,
     "never-swaps": never_swaps,
+    "stays-swapped": stays_swapped,
     "subnormals": half_subnormals_become_zero,
     "tuples": tuples_in_dicts_are_passed_over,
 }

@@ -41,14 +41,13 @@ class Group:
         self.condition = evidence.common_condition(self.shared, len(failures), passing)
         # A trait tells more, the more of these failures have it and the fewer passing cases do.
         telling = {t: s * math.log(s / passing.share(t)) for t, s in sorted(self.shares.items())}
+        self.rules = {t: weight for t, weight in telling.items() if t.startswith(traits.RULE)}
         symptoms = [each.symptom for each in failures]
         self.vectors = {
             "input": _unit({t: w for t, w in telling.items() if not traits.is_label(t)}),
             "labels": _unit({t: w for t, w in telling.items() if traits.is_label(t)}),
-            "rules": _unit({t: w for t, w in telling.items() if t.startswith(traits.RULE)}),
-            "outcome": _spread(each.outcome for each in symptoms),
-            "kind": _spread(each.kind for each in symptoms),
-            "wording": _spread(each.wording for each in symptoms),
+            "wording": _spread(each.wording for each in symptoms if each.wording != each.kind),
+            "symptom": _spread(repr(each) for each in symptoms),
             "hint": _spread(each.hint for each in symptoms),
             "broken rule": _spread(each.rule for each in symptoms),
             "marks": _spread(mark for each in failures for mark in sorted(each.marks)),
@@ -58,12 +57,12 @@ class Group:
 
 def groups(failures: Sequence[Failure], passing: Index) -> list[Group]:
     found = dict(enumerate(first_groups(failures, passing)))
-    odds = {(a, b): _log_odds(found[a], found[b], passing) for a, b in combinations(found, 2)}
+    odds = {(a, b): log_odds(found[a], found[b], passing) for a, b in combinations(found, 2)}
     while odds and odds[pair := max(odds, key=odds.__getitem__)] > 0:
         number = max(found) + 1
         joined = Group([each for side in pair for each in found.pop(side).failures], passing)
         odds = {(a, b): value for (a, b), value in odds.items() if a in found and b in found}
-        odds |= {(n, number): _log_odds(other, joined, passing) for n, other in found.items()}
+        odds |= {(n, number): log_odds(other, joined, passing) for n, other in found.items()}
         found[number] = joined
     return list(found.values())
 
@@ -91,7 +90,7 @@ def signs(one: Group, other: Group, passing: Index) -> Vector:
     joint = evidence.common_condition(small.shared & large.shared, count, passing)
     saved = small.condition.bits + large.condition.bits - joint.bits
     found = {name: _dot(vector, large.vectors[name]) for name, vector in small.vectors.items()}
-    for name in ("wording", "hint", "broken rule"):
+    for name in ("hint", "broken rule"):
         differs = small.vectors[name] and large.vectors[name] and not found[name]
         found[f"another {name}"] = float(bool(differs))
     return found | {
@@ -101,14 +100,15 @@ def signs(one: Group, other: Group, passing: Index) -> Vector:
         "rarity of what is shared": math.log((passing.count + 1) / (joint.passes + 1)) / 5,
         "fits the larger": _fit(small, large),
         "fits the smaller": _fit(large, small),
+        "expected by the larger": _expected(small, large),
+        "expected by the smaller": _expected(large, small),
         "size of the smaller": math.log(len(small.failures)) / 3,
         "size of the larger": math.log(len(large.failures)) / 3,
-        "precision of the smaller": small.condition.precision,
         "precision of the larger": large.condition.precision,
     }
 
 
-def _log_odds(one: Group, other: Group, passing: Index) -> float:
+def log_odds(one: Group, other: Group, passing: Index) -> float:
     return sum(WEIGHTS[name] * value for name, value in signs(one, other, passing).items())
 
 
@@ -116,6 +116,12 @@ def _fit(group: Group, other: Group) -> float:
     """How far a group's cases have what is telling about the other's."""
     telling = other.vectors["input"]
     return sum(weight**2 * group.shares.get(trait, 0) for trait, weight in telling.items())
+
+
+def _expected(group: Group, other: Group) -> float:
+    """The share of a group's cases that the other's bug would have failed anyway."""
+    meeting = sum(other.condition.traits <= each.traits for each in group.failures)
+    return other.condition.precision * meeting / len(group.failures)
 
 
 def _spread(names: Iterable[str]) -> Vector:

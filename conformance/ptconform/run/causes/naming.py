@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ptconform.catalog.levels import all_levels
 from ptconform.ops.interface import Case
-from ptconform.quoting import brief, counted
+from ptconform.quoting import brief
 from ptconform.run.causes import evidence, traits
 from ptconform.run.causes.evidence import Index
 from ptconform.run.causes.grouping import Failure, Group
@@ -113,6 +113,8 @@ def _title(first: Failure, hint: str) -> str:
         title = hint
     elif result.outcome in _SILENT:
         title = f"{hint}: " * bool(hint) + f"{kind}, and no error"
+        if not hint and first.symptom.wording != kind:  # The kind alone would say too little.
+            title += f": {brief(result.verdict.detail, _QUOTED)}"
     elif result.outcome in (Outcome.FALSE_ACCEPT, Outcome.TIMEOUT) or not result.verdict.detail:
         title = kind
     else:
@@ -125,7 +127,7 @@ def _rule(group: Group, first: Failure, hint: str) -> str:
     """The one that the judge names, or else the one whose cases fail most tellingly."""
     if first.symptom.rule and first.symptom.hint == hint:
         return first.symptom.rule
-    telling = group.vectors["rules"]
+    telling = group.rules
     own = first.result.case.rules[0]
     strongest = max([traits.RULE + own, *telling], key=lambda trait: telling.get(trait, 0))
     return strongest.removeprefix(traits.RULE)
@@ -141,7 +143,5 @@ def _condition(group: Group, passing: Index) -> str:
         return "most cases, so the rule may mislead; suspect a step that all files share"
     if found.precision < _LEAST_PRECISION:
         return ""
-    rest = f"such cases pass: {counted(found.passes, 'other')}"
-    return f"cases with {' and '.join(sorted(found.traits))}; " + (
-        rest if found.passes else "no such case passes"
-    )
+    rest = f"of such cases, {found.passes:,} pass" if found.passes else "no such case passes"
+    return f"cases with {' and '.join(sorted(found.traits))}; {rest}"

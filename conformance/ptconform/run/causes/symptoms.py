@@ -57,7 +57,7 @@ def symptom(verdict: Verdict) -> Symptom:
     if verdict.outcome in (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT):
         found = (words for sign, words in _KINDS.items() if re.search(sign, verdict.detail))
         if known := next(found, None):
-            kind, wording = known, ""
+            kind = wording = known
     hint = re.sub(r"the data of .*", "the data of another tensor", verdict.cause)
     most = _LONGEST_WORDING * (3 if verdict.outcome is Outcome.CRASH else 1)
     return Symptom(verdict.outcome, kind, wording[:most], hint, verdict.rule or "")
@@ -72,6 +72,9 @@ def marks(verdict: Verdict) -> frozenset[str]:
         want, got = ([int(n) for n in re.findall(r"\d{1,30}", each)] for each in shapes.groups())
         ranks = (len(got) > len(want)) - (len(got) < len(want))
         return frozenset({f"rank {ranks}", f"count kept {math.prod(want) == math.prod(got)}"})
+    if re.search("came under the name|missing, and no error|this tensor, ", verdict.detail):
+        # A wrong name shows as any of these, by whether it meets another name.
+        return frozenset({"names"})
     return frozenset(words)
 
 

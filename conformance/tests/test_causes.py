@@ -1,0 +1,145 @@
+"""One bug is one cause, and the grave things are said."""
+
+import json
+import re
+import shlex
+import struct
+import sys
+
+import pytest
+
+from ptconform.adapter import last_words
+from ptconform.cases.loader import bundled_cases
+from ptconform.reports import departures
+from ptconform.run import causes
+from ptconform.run.results import Result
+from ptconform.verdict import Outcome, Verdict
+
+VIEWS = ["--only", "tensor/view/*slice*", "--only", "tensor/view/t*", "--only", "tensor/basic/t*"]
+TINY = ["--only", "tensor/combination/[zl]*-int64-*-tiny*"]
+
+
+def replying(script):
+    """An adapter that runs this line for each request, whose id is `n`."""
+    loop = f"import json, sys\nfor line in sys.stdin:\n n = json.loads(line)['id']; {script}"
+    return ["--", sys.executable, "-u", "-c", loop]
+
+
+def failed(report):
+    return sorted(case["id"] for case in report["cases"] if case["standing"] == "failed")
+
+
+def test_one_bug_is_one_cause_on_one_screen(ptconform, planted, tmp_path):
+    done = ptconform("run", *VIEWS, *TINY, *planted("strides-ignored"))
+    (cause,) = done.report["causes"]
+    assert sorted(cause["cases"]) == failed(done.report)
+    assert len(cause["cases"]) > 10
+    assert cause["title"] == "The strides were ignored: wrong values, and no error"
+    assert (cause["rule"], cause["level"]) == ("VIEW-STRIDES", "everyday")
+    assert "a tensor that is not contiguous" in cause["condition"]
+    assert cause["cases"][0].startswith("tensor/view/")
+    assert (len(done.text.splitlines()) <= 40, done.text.count("rerun  ")) == (True, 1)
+    (tmp_path / "report.json").rename(tmp_path / "first.json")
+    assert ptconform("matrix", "first.json", "--html", "page.html").status == 0
+    assert cause["title"] in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_the_list_and_the_table_wait_for_verbose(ptconform, planted):
+    short, long = (
+        ptconform("run", *VIEWS, *words, *planted("offset-ignored"))
+        for words in ([], ["--verbose"])
+    )
+    assert all(name in long.text for name in failed(long.report))
+    assert ("claimed  passed" in short.text, "claimed  passed" in long.text) == (False, True)
+
+
+def test_a_passing_run_is_short(ptconform):
+    done = ptconform("run", *VIEWS)
+    assert (done.status, done.report["causes"]) == (0, [])
+    assert len(done.text.splitlines()) <= 20
+
+
+def test_three_bugs_are_three_causes_with_wrong_data_in_common_files_first():
+    bugs = {
+        "tensors.views": Verdict(Outcome.WRONG_VALUE, "w[0]", "expected 1.0, got 2.0"),
+        "tensors.devices": Verdict(Outcome.FALSE_REJECT, "load", "refused: no such device"),
+        "tensors.big-endian": Verdict(Outcome.WRONG_VALUE, "w[0]", "expected 1.0, got 4e-41"),
+    }
+    results, expected = [], {feature: set() for feature in bugs}
+    for case in bundled_cases().values():
+        if re.match("tensor/(view|order|device|dtype)/", case.id) and case.expect == "accept":
+            met = [feature for feature in bugs if feature in case.needs()]
+            if len(met) == 1:
+                expected[met[0]].add(case.id)
+            if len(met) < 2:
+                results.append(Result(case, bugs[met[0]] if met else Verdict(Outcome.PASS)))
+    found = causes.find(results, set().union(*expected.values()))
+    assert [set(cause.cases) for cause in found] == list(expected.values())
+
+
+def test_a_hint_that_fits_few_cases_is_not_given():
+    cases = [case for name, case in bundled_cases().items() if name.startswith("tensor/view/t")]
+    hints = ["the offset was ignored"] + [""] * (len(cases) - 1)
+    results = [
+        Result(case, Verdict(Outcome.WRONG_VALUE, "w[1]", "expected 1.0, got 2.0", cause=hint))
+        for case, hint in zip(cases, hints, strict=True)
+    ]
+    (cause,) = causes.find(results, [case.id for case in cases])
+    assert cause.title == "Wrong values, and no error"
+
+
+def test_what_pytorch_does_is_said_only_where_the_specification_departs():
+    assert "ignore the record" in departures.of("SCRIPT-BYTEORDER", "own/case")
+    assert "make every call" in departures.of("GLOBAL-INERT", "own/case")
+    assert departures.of("VIEW-OFFSET", "tensor/view/tail") == ""
+
+
+@pytest.mark.parametrize(("claim", "status"), [("tensors", 0), ("tensors.inert", 1)])
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_loader_that_makes_a_call_is_told_so(ptconform, claim, status, sign):
+    case = next(c for c in bundled_cases().values() if c.rules[0] == "GLOBAL-INERT" and c.tolerate)
+    tensors = [
+        {"name": name, "dtype": "float32", "shape": [len(numbers)]}
+        | {"hex": struct.pack(f"<{len(numbers)}f", *numbers).hex()}
+        for name, numbers in (("w", [21, 22]), ("x", [sign, 2 * sign, 3 * sign]))
+    ]
+    adapter = replying(f"print(json.dumps(dict(id=n, tensors={json.dumps(tensors)})))")
+    done = ptconform("run", "--only", case.id, "--claim", claim, *adapter)
+    has_called = sign < 0
+    assert done.status == status * has_called
+    assert ("DANGER: the loader calls what a file names" in done.text) == has_called
+    assert done.report.get("calls_what_files_name", False) == has_called
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        ("ok\npanic: index out of range\n\ngoroutine 1:\nmain.go:1", "panic: index out of range"),
+        ("thread 'a' panicked at b.rs:1:2:\nfull\nnote", "thread 'a' panicked at b.rs:1:2: full"),
+        ("KeyError: 1\n\nDuring handling\n  File x\nm.BadError: two\r\n", "m.BadError: two"),
+        ("a.js:1\n  ^\n\nRangeError: too far\n    at f\n\nNode.js v22", "RangeError: too far"),
+        ("terminate called after 'e'\n  what():  no", "terminate called after 'e' what(): no"),
+        ("loading\nno Error here", ""),
+    ],
+)
+def test_the_line_that_names_a_crash(log, words):
+    assert last_words.find(log) == words
+
+
+def test_a_long_stack_does_not_hide_the_panic(ptconform):
+    dies = r"sys.exit('loading\n' * 900 + 'panic: out of range\n' + 'main.load()\n' * 900)"
+    done = ptconform("run", "--only", "tensor/view/tail", *replying(dies))
+    assert "found     the adapter exited with status 1: panic: out of range" in done.text
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_leak_of_state_names_the_earlier_file(ptconform, planted, jobs):
+    guilty = "tensor/order/big-float32"
+    only = ["--only", "tensor/basic/t*", "--only", guilty, "--only", "tensor/view/[a-d]*"]
+    done = ptconform("run", "--jobs", jobs, *only, *planted("stays-swapped"))
+    (cause,) = done.report["causes"]
+    assert cause["title"].startswith("State leaks between files: ")
+    assert f"fails again after the file of {guilty}" in done.text
+    assert (done.status, done.outcomes[cause["cases"][0]]) == (1, "wrong-value")
+    again = ptconform(*shlex.split(cause["rerun"])[1:])
+    assert again.outcomes == {guilty: "pass", cause["cases"][0]: "wrong-value"}
