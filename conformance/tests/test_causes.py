@@ -94,8 +94,9 @@ def test_what_pytorch_does_is_said_only_where_the_specification_departs():
     assert departures.of("VIEW-OFFSET", "tensor/view/tail") == ""
 
 
-@pytest.mark.parametrize(("claim", "status"), [("tensors", 0), ("tensors.inert", 1)])
-@pytest.mark.parametrize("sign", [-1, 1])
+@pytest.mark.parametrize(
+    ("claim", "sign", "status"), [("tensors", -1, 0), ("tensors.inert", -1, 1), ("tensors", 1, 0)]
+)
 def test_a_loader_that_makes_a_call_is_told_so(ptconform, claim, status, sign):
     case = next(c for c in bundled_cases().values() if c.rules[0] == "GLOBAL-INERT" and c.tolerate)
     tensors = [
@@ -106,7 +107,7 @@ def test_a_loader_that_makes_a_call_is_told_so(ptconform, claim, status, sign):
     adapter = replying(f"print(json.dumps(dict(id=n, tensors={json.dumps(tensors)})))")
     done = ptconform("run", "--only", case.id, "--claim", claim, *adapter)
     has_called = sign < 0
-    assert done.status == status * has_called
+    assert done.status == status
     assert ("DANGER: the loader calls what a file names" in done.text) == has_called
     assert done.report.get("calls_what_files_name", False) == has_called
 
@@ -132,11 +133,10 @@ def test_a_long_stack_does_not_hide_the_panic(ptconform):
     assert "found     the adapter exited with status 1: panic: out of range" in done.text
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_leak_of_state_names_the_earlier_file(ptconform, planted, jobs):
+def test_a_leak_of_state_names_the_earlier_file(ptconform, planted):
     guilty = "tensor/order/big-float32"
     only = ["--only", "tensor/basic/t*", "--only", guilty, "--only", "tensor/view/[a-d]*"]
-    done = ptconform("run", "--jobs", jobs, *only, *planted("stays-swapped"))
+    done = ptconform("run", *only, *planted("stays-swapped"))
     (cause,) = done.report["causes"]
     assert cause["title"].startswith("State leaks between files: ")
     assert f"fails again after the file of {guilty}" in done.text

@@ -114,8 +114,8 @@ def test_the_action_on_a_failure(tmp_path):
     status, log, outputs, summary = run_step("gate", tmp_path, inputs)
     ((level, properties, message),) = workflow_commands(log)
     assert (status, level) == (1, "error")
+    assert properties.pop("title").startswith("false-reject: Good input is refused: 100%0A")
     assert properties == {
-        "title": f"false-reject: {CASE}",
         "file": "sub/k, $(touch x).yaml",
         "line": "3",
     }

@@ -60,8 +60,10 @@ def show_causes(report: Report) -> None:
         for line in causes.explanation(cause, report, short=number > _EXPLAINED_CAUSES):
             click.echo(f"   {line}")
     if stale := fixed(report.gate):
-        click.echo()
-        _show_some([f"{_heading(each)}  {plain(each.remark)}" for each in stale], "such entries")
+        _explain(stale[0], report)
+        if others := [plain(each.result.case.id) for each in stale[1:]]:
+            named = ", ".join(others[:_LISTED]) + ", ..." * (len(others) > _LISTED)
+            click.echo(f"{len(others):,} more are known to fail, but do not: {named}")
 
 
 def _show_the_rest(report: Report, *, is_few: bool) -> None:
@@ -78,13 +80,6 @@ def _show_the_rest(report: Report, *, is_few: bool) -> None:
         click.echo(f"{counted(len(warned), 'warning')}, which --verbose shows: {rules}")
     if sum(len(cause.cases) for cause in report.causes) > len(report.causes):
         click.echo("\nAll failures: --verbose, or --json FILE")
-
-
-def _show_some(lines: list[str], rest: str) -> None:
-    for line in lines[:_LISTED]:
-        click.echo(line)
-    if lines[_LISTED:]:
-        click.echo(f"and {len(lines) - _LISTED:,} more {rest}; --verbose lists them")
 
 
 def show_gate(gate: Gate) -> None:
