@@ -1,10 +1,10 @@
 """The narrowest kind of input that holds a fault, as far as the cases of a run show."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ptconform.cases import kinds
+from ptconform.cases import kinds, listing
 from ptconform.catalog.features import core_of
-from ptconform.ops.interface import Case
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 
@@ -12,13 +12,19 @@ _FEWEST_SPARED = 3  # So many passes have to show that the fault needs a further
 _CONTRAST = 5  # With that kind, cases have to fail so many times as often as without it.
 
 
+class _Seen(NamedTuple):
+    op: str
+    kinds: frozenset[str]
+    has_failed: bool
+
+
 def kind_of(found: Result, results: Sequence[Result]) -> str | None:
     """One kind of the input, or several joined. None if only its whole op would do."""
     case = found.case
     # Failures of another outcome are other faults, and say nothing of this one.
-    telling = [r for r in results if r.outcome in (Outcome.PASS, found.outcome)]
-    of_op = [result for result in telling if result.case.op == case.op]
-    candidates = [kind for kind in kinds.SUMMARIES if _is_of(case, kind)]
+    telling = [_seen(r) for r in results if r.outcome in (Outcome.PASS, found.outcome)]
+    of_op = [each for each in telling if each.op == case.op]
+    candidates = list(kinds.named_kinds(case))
     candidates += sorted(case.needs() - core_of([case.op]))
     if not candidates:
         return None
@@ -32,29 +38,28 @@ def kind_of(found: Result, results: Sequence[Result]) -> str | None:
     return kinds.JOINT.join(chosen)
 
 
-def _suspicion(among: Sequence[Result]) -> tuple[float, int]:
+def _suspicion(among: Sequence[_Seen]) -> tuple[float, int]:
     """The share that fails; of equals, the kind with the fewest cases is the narrowest."""
     return _failures(among) / (len(among) + 1), -len(among)
 
 
-def _is_needed(narrower: Sequence[Result], spared: Sequence[Result]) -> bool:
+def _is_needed(narrower: Sequence[_Seen], spared: Sequence[_Seen]) -> bool:
     if len(spared) - _failures(spared) < _FEWEST_SPARED or not _failures(narrower):
         return False
     return _CONTRAST * _failures(spared) / len(spared) <= _failures(narrower) / len(narrower)
 
 
-def _failures(results: Sequence[Result]) -> int:
-    return sum(result.outcome is not Outcome.PASS for result in results)
+def _failures(among: Sequence[_Seen]) -> int:
+    return sum(each.has_failed for each in among)
 
 
-def _split(results: Sequence[Result], kind: str) -> tuple[list[Result], list[Result]]:
+def _split(among: Sequence[_Seen], kind: str) -> tuple[list[_Seen], list[_Seen]]:
     """Those of the kind, and the others."""
-    within: list[Result] = []
-    others: list[Result] = []
-    for result in results:
-        (within if _is_of(result.case, kind) else others).append(result)
-    return within, others
+    return [e for e in among if kind in e.kinds], [e for e in among if kind not in e.kinds]
 
 
-def _is_of(case: Case, kind: str) -> bool:
-    return kinds.is_any_of(case, frozenset([kind]))
+def _seen(result: Result) -> _Seen:
+    """Working out the kinds of all cases would evaluate each script again, for each fault."""
+    case = result.case
+    named = listed.kinds if (listed := listing.looked_up(case)) else kinds.named_kinds(case)
+    return _Seen(case.op, case.needs().union(named), result.outcome is not Outcome.PASS)

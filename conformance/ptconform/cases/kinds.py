@@ -15,6 +15,14 @@ def all_kinds() -> list[str]:
     return [*SUMMARIES, *all_features()]
 
 
+def named_kinds(case: Case) -> tuple[str, ...]:
+    """Those of SUMMARIES that the case is of, in that order."""
+    inputs = ((family.KINDS, family.input_of(case)) for family in _FAMILIES)
+    return tuple(
+        name for tests, given in inputs if given for name, (_, test) in tests.items() if test(given)
+    )
+
+
 def is_any_of(case: Case, kinds: frozenset[str]) -> bool:
     if kinds and kinds & case.needs():
         return True

@@ -6,6 +6,7 @@ from functools import cache
 import msgspec
 
 from ptconform import locations
+from ptconform.cases.kinds import named_kinds
 from ptconform.ops.interface import Case
 
 _DIGEST_DIGITS = 16
@@ -16,6 +17,7 @@ class Listing(msgspec.Struct, frozen=True, omit_defaults=True):
     features: tuple[str, ...] = ()
     holes: bool = False
     weight: int = 0
+    kinds: tuple[str, ...] = ()
 
 
 class _Index(msgspec.Struct):
@@ -23,7 +25,8 @@ class _Index(msgspec.Struct):
 
 
 def worked_out(case: Case) -> Listing:
-    return Listing(_digest(case), tuple(sorted(case.needs())), case.needs_holes(), case.weight())
+    features = tuple(sorted(case.needs()))
+    return Listing(_digest(case), features, case.needs_holes(), case.weight(), named_kinds(case))
 
 
 def looked_up(case: Case) -> Listing | None:
