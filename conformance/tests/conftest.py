@@ -1,5 +1,6 @@
 import gc
 import json
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ import pytest
 MISBEHAVING = Path(__file__).parent / "faulty" / "misbehaving.py"
 PLANTED = Path(__file__).parent / "faulty" / "planted.py"
 WARM_START = Path(__file__).parent / "warm_start.py"
+# Whether these are printed depends on how busy the machine is.
+PROGRESS = re.compile(r"^\d+/\d+ (cases|properties)(, about .* left)?\n", re.MULTILINE)
 
 gc.set_threshold(100_000)  # As the command does, for archives of 65,536 entries.
 
@@ -74,6 +77,7 @@ def ptconform(tmp_path, request):
         else:
             status, text = cold_start(words, tmp_path, env)
         assert "Traceback" not in text.replace("log       Traceback", "")
+        text = PROGRESS.sub("", text)
         return Finished(status, text, json.loads(report.read_bytes()) if report.exists() else None)
 
     return run
