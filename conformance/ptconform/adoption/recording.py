@@ -69,7 +69,7 @@ def record(
         release=target.release,
     )
     entries, run = dict(plan.baseline.entries), plan.baseline.run
-    cases = {result.case.id: result.case for result in run.results}
+    results = list(run.results)
     # As a case and its known failure, so that fixing the fault takes the exclusion away too.
     for each in excluded:
         result = each.finding.result
@@ -77,12 +77,11 @@ def record(
         entry = known_failures_update.unexplained(result)
         name = f"found/{path.stem}"
         entries[name] = replace(entry, excludes=(str(each.kind),))
-        cases[name] = msgspec.structs.replace(result.case, id=name)
+        results.append(replace(result, case=msgspec.structs.replace(result.case, id=name)))
+    cases = {result.case.id: result.case for result in results}
     claiming = replace(target, claims=run.claims)
     entries = stability.confirmed(entries, known, cases, claiming, settings)
-    updated = known_failures_update.write(
-        files.known_failures, known, entries, run.results, full=True
-    )
+    updated = known_failures_update.write(files.known_failures, known, entries, results, full=True)
     if profile != files.profile.read_bytes():
         replace_file(files.profile, profile)
     return updated
