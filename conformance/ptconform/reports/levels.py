@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ptconform.catalog.levels import Level
 from ptconform.quoting import brief, counted, plain
@@ -12,6 +13,7 @@ from ptconform.run.levels import OP, Attainment
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 
+_LINES = 5
 _REASONS = 3
 _NAMED = 4
 _REASON_LENGTH = 110
@@ -21,7 +23,7 @@ _FAULTS = {Outcome.CRASH: "crashes", Outcome.TIMEOUT: "hangs", Outcome.PROTOCOL_
 
 
 def lines(gate: Gate) -> list[str]:
-    """At most seven, each safe to print."""
+    """At most six, each safe to print."""
     if not gate.levels or not any(each.result.case.op == OP for each in gate.graded):
         return []
     if _is_no_loader(gate):
@@ -35,7 +37,7 @@ def lines(gate: Gate) -> list[str]:
         return [head]
     if not upcoming.is_missed and upcoming.is_partial:
         return [f"{head} (only a part of their cases ran)"]
-    return [head, *(plain(f"  {line}") for line in _blockers(upcoming))]
+    return [head, *(plain(f"  {line}") for line in islice(_blockers(upcoming), _LINES))]
 
 
 def stored(gate: Gate) -> tuple[StoredLevel, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ptconform.cases import loader
 from ptconform.catalog.levels import Level, all_levels
+from ptconform.ops.interface import Case
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 
@@ -46,7 +47,7 @@ def assess(results: Sequence[Result]) -> list[Attainment]:
         if result.case.id in cases
         and not (cases[result.case.id].large and result.outcome is Outcome.SKIPPED)
     ]
-    ran.sort(key=lambda result: (len(result.case.needs()), result.case.id))
+    ran.sort(key=lambda result: _complexity(result.case))
     seen = {result.case.id for result in ran}
     unrun = [case for name, case in cases.items() if name not in seen and not case.large]
     attainments = []
@@ -76,6 +77,10 @@ def _attainment(level: Level, own: list[Result], *, is_partial: bool) -> Attainm
         skipped=[result for result in own if result.outcome is Outcome.SKIPPED],
         is_partial=is_partial,
     )
+
+
+def _complexity(case: Case) -> tuple[object, ...]:
+    return bool(case.factors), len(case.needs()), len(case.id), case.id
 
 
 def _is_refusal(result: Result) -> bool:
