@@ -93,8 +93,8 @@ def examples(bugs: tuple[Bug, ...], correct: list[Result]) -> Iterator[tuple[lis
         return next(bug.name for bug in bugs if name in bug.failures)
 
     while True:
-        pairs = sorted(combinations(groups, 2), key=lambda p: -grouping.log_odds(*p, passing))
-        best = {bug_of(one) == bug_of(other): (one, other) for one, other in reversed(pairs)}
+        odds = {(a, b): grouping.log_odds(a, b, passing) for a, b in combinations(groups, 2)}
+        best = {bug_of(a) == bug_of(b): (a, b) for a, b in sorted(odds, key=odds.__getitem__)}
         for is_one_bug, pair in best.items():
             signs = grouping.signs(*pair, passing)
             yield [signs[name] for name in WEIGHTS], is_one_bug

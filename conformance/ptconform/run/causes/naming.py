@@ -1,5 +1,6 @@
 """Putting a group of failures into words, and ranking it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -118,7 +119,7 @@ def _title(first: Failure, hint: str) -> str:
     elif result.outcome in (Outcome.FALSE_ACCEPT, Outcome.TIMEOUT) or not result.verdict.detail:
         title = kind
     else:
-        said = result.verdict.detail.removeprefix("refused: ").removeprefix("the adapter ")
+        said = re.sub("^the adapter ", "it ", result.verdict.detail.removeprefix("refused: "))
         title = f"{kind}: {brief(' '.join(said.split()), _QUOTED)}"
     return title[0].upper() + title[1:]
 
