@@ -20,6 +20,7 @@ from ptconform.run.results import Result
 
 _MOST_GROUPS = 150  # Each pair of them is weighed.
 _STRONGEST_TRAITS = 40
+_SURE = 0.8  # A precision that takes five failures and no pass.
 
 Vector = dict[str, float]
 
@@ -93,11 +94,13 @@ def signs(one: Group, other: Group, passing: Index) -> Vector:
     for name in ("hint", "broken rule"):
         differs = small.vectors[name] and large.vectors[name] and not found[name]
         found[f"another {name}"] = float(bool(differs))
+    is_sure = min(small.condition.precision, large.condition.precision) > _SURE
     return found | {
         "always": 1.0,
         "bits saved": math.asinh(saved / 10),
-        "joint precision": joint.precision,
         "rarity of what is shared": math.log((passing.count + 1) / (joint.passes + 1)) / 5,
+        # Each is explained well alone, and nothing explains both.
+        "two sure conditions": float(is_sure and joint.precision < _SURE and not found["hint"]),
         "fits the larger": _fit(small, large),
         "fits the smaller": _fit(large, small),
         "expected by the larger": _expected(small, large),
