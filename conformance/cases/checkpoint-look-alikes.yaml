@@ -97,6 +97,12 @@ tensors:
     value: 'x = noise(35001); {"a": x, "b": x[:], "c": x[1:], "d": x}'
     file: {big_endian: true}
 
+  - id: tensor/alike/untyped-swapped-once
+    rules: [ORDER-UNTYPED, STORAGE-SHARED]
+    why: Only a tensor tells the width of an untyped storage, but its second view must not swap it again.
+    value: 'x = noise(8, dtype=torch.uint16); {"a": x[:4], "b": x[4:], "c": x[1:]}'
+    file: {big_endian: true}
+
   - id: tensor/alike/keys-as-text-and-as-numbers-$format
     for: {format: [zip, legacy]}
     rules: [STORAGE-KEY]
@@ -182,6 +188,9 @@ tensors:
       - {label: deflated, earlier: {value: *other-weights, file: {archive: {each: {deflate: blocks}}}}}
       - {label: protocol-4, earlier: {value: *other-weights, file: {protocol: 4}}}
       - {label: a-refusal, earlier: {value: '{"x": noise(2, 3), "y": [noise(3)]}', file: {without: [data/1]}}}
+      - {label: a-missing-storage, earlier: {value: *other-weights, file: {without: [data/1]}}}
+      - {label: a-wrong-crc, earlier: {value: *other-weights, file: {archive: {records: [{name: data/1, everywhere: {crc: 1}}]}}}}
+      - {label: a-view-past-its-storage, earlier: {value: '{"w": noise(2, 3, seed=3), "b": written(noise(3), call("torch._utils._rebuild_tensor_v2", noise(3).storage(), 2, (3,), (1,), False, OrderedDict()))}'}}
       - {label: other-weights-at-its-path, earlier: {value: *other-weights, same_path: true}}
       - {label: a-longer-one-at-its-path, earlier: {value: '{"x": noise(99), "w": noise(2, 3)}', same_path: true}}
     rules: [STORAGE-OWN-FILE]

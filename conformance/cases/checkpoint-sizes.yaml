@@ -67,6 +67,11 @@ tensors:
     value: '{f"t{n}": noise(count, seed=n) for n, count in enumerate([70001, 3, 300007, 70001, 0, 299993, 1])}'
     file: {format: $format}
 
+  - id: tensor/size/two-transposed-past-1-mib
+    rules: [VIEW-STRIDES]
+    why: Two large copies of one size must not come from one buffer.
+    value: '{"a": noise(521, 509).t(), "b": noise(521, 509, seed=1).t()}'
+
   - id: tensor/size/past-16-mib-$label
     for:
       - {label: float32, w: "noise(2053, 2063)", file: {}}
@@ -201,8 +206,8 @@ tensors:
       As in a real model, storages of a few KiB have the same size, and lie across every block of the file. A shortcut for many
       records, such as reading ahead or computing their offsets, has to be right in each form.
     value: >-
-      counts = [1, 1031, 1031, 19, 4099, 3, 4099]; dtypes = [torch.float32, torch.float32, torch.int64];
-      {f"t{n}": noise(counts[n % 7], dtype=dtypes[n % 3], seed=n) for n in range(137)}
+      counts = [1, 1031, 1031, 19, 3001, 997, 3001]; dtypes = [torch.float32] * 10 + [torch.int64];
+      {f"t{n}": noise(counts[n % 7], dtype=dtypes[n % 11], seed=n) for n in range(157)}
     file: $file
 
   - id: tensor/size/shared-past-65535-places

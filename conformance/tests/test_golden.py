@@ -137,7 +137,9 @@ def test_the_checkpoints_can_be_used_without_the_suite():
 
 
 def test_no_golden_file_is_large():
-    assert max(path.stat().st_size for path in locations.GOLDEN.rglob("*")) < 1 << 20
+    sizes = {path: path.stat().st_size for path in locations.GOLDEN.rglob("*")}
+    assert sizes.pop(locations.GOLDEN / locations.GOLDEN_INDEX) < 2 << 20  # A line for each case.
+    assert max(sizes.values()) < 1 << 20
 
 
 def test_a_changed_capture_is_noticed(tmp_path, monkeypatch):

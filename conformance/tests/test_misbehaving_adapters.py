@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from ptconform.adapter.messages import Allowance
 from ptconform.adapter.output import Output
 from ptconform.adapter.process import ProcessAdapter
 from ptconform.adapter.workspace import Launch, Workspace
@@ -144,7 +145,8 @@ def test_no_child_outlives_the_run(ptconform, misbehaving, tmp_path, way, status
         status,
         {"basic/one-record": "crash" if status else "pass"},
     )
-    assert len((tmp_path / "pids").read_text().split()) == 3
+    starts = 1 + status  # A failure is tried again on a fresh adapter.
+    assert len((tmp_path / "pids").read_text().split()) == 3 * starts
     wait_for(lambda: not still_running(tmp_path / "pids"))
 
 
@@ -198,6 +200,6 @@ def test_a_reply_does_not_overtake_the_log(monkeypatch):
     script = """read line; echo why >&2; echo '{"id": 1}'; read line"""
     with Workspace() as workspace:
         adapter = ProcessAdapter(Launch(("sh", "-c", script)), workspace, 10, 1)
-        adapter.ask({}, 1)
+        adapter.ask({}, Allowance())
         assert adapter.log == "why"
         adapter.stop(politely=True)

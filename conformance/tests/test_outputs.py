@@ -21,7 +21,7 @@ def flags(**paths):
 
 def refuses(kind, path):
     try:
-        ReportFiles(dict.fromkeys(KINDS) | {kind: path}).check([])
+        ReportFiles(dict.fromkeys([*KINDS, "badge"]) | {kind: path}).check([])
     except SetupError as error:
         return "would be lost" in str(error)
     return False

@@ -65,7 +65,11 @@ def written(record_a):
     return writer, stream.getvalue()
 
 
-@pytest.mark.parametrize("chapter", [name for name in CHAPTERS if "```python" in CHAPTERS[name]])
+# The words of golden-files.md need PyTorch, and test_checkpoints_on_torch.py runs them.
+@pytest.mark.parametrize(
+    "chapter",
+    [name for name in CHAPTERS if "```python" in CHAPTERS[name] and name != "golden-files.md"],
+)
 def test_python_blocks_run(chapter):
     assert any(map(callable, run_python(chapter).values()))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ptconform import __version__
 from ptconform.adapter.profile import Target
-from ptconform.cases.loader import bundled_cases
+from ptconform.cases import loader
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
@@ -155,7 +155,7 @@ class _Reported(Case, frozen=True, kw_only=True):
 
 def _original(case: Case) -> Case:
     """A bundled case tells more of its file than a report does, which helps to find causes."""
-    return bundled_cases().get(case.id, case)
+    return loader.bundled_cases().get(case.id, case)
 
 
 def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:

@@ -32,7 +32,8 @@ class Selection:
 
 def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
     """A refusal means nothing without the valid twin, so a case comes with it or not at all."""
-    claimed = features.with_core(_named(wanted.claims or ["*"], levels.claimable))
+    harmless = features.all_features().keys() - features.opt_in_features()
+    claimed = features.with_core(_named(wanted.claims, levels.claimable) or harmless)
     claimed |= features.opt_in_features().intersection(wanted.features)
     claimed -= _named(wanted.disclaims, features.disclaimable)
     about = _named(wanted.features, features.matching)
