@@ -1143,3 +1143,24 @@ failures:
   - case: tensor/combination/flatbuffer-float8_e4m3fn-whole-tiny-0d
     outcome: wrong-value
     reason: "FLAT-TENSOR: it has the numbers of float8_e4m3fn and float8_e5m2fnuz exchanged."
+  - case: tensor/alike/large-overlapping-views-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/alike/large-overlapping-views-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/untyped-swapped-once
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/alike/file-after-another-big-endian-one
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/small-parts-of-uint16
+    outcome: wrong-value
+    reason: "VIEW-OFFSET: the offset is applied only to a storage that has a dtype, and an untyped one has none."
+  - case: tensor/size/many-storages-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/pickle-past-1-mib-legacy-protocol-4
+    outcome: false-reject
+    reason: "FORMAT-CONTENT: a legacy stream is known only by its first bytes under protocols 2 and 3."

@@ -330,3 +330,15 @@ failures:
   - case: tensor/alike/wrapper-key-state-dict-beside-others
     outcome: wrong-value
     reason: "VALUE-TREE: it leaves state_dict out of names, and drops a tensor whose name is then taken."
+  - case: tensor/alike/large-overlapping-views-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/alike/large-overlapping-views-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/file-after-another-big-endian-one
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/many-storages-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."

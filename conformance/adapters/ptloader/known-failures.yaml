@@ -213,3 +213,12 @@ failures:
   - case: tensor/script/bad-no-data-pickle
     outcome: wrong-value
     reason: "SCRIPT-ROOT: without data.pkl, it gives the tuple of constants."
+  - case: tensor/alike/large-overlapping-views-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/alike/file-after-another-big-endian-one
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."
+  - case: tensor/size/many-storages-big-endian
+    outcome: false-reject
+    reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2."

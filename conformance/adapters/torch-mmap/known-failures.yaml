@@ -146,3 +146,30 @@ failures:
   - case: tensor/script/bad-record-empty
     outcome: [crash, wrong-value, false-accept]
     reason: "SCRIPT-BOUNDS: the record's length is not checked, so the outcome depends on stray memory."
+  - case: tensor/alike/large-storages-of-one-size-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/alike/large-overlapping-views-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/alike/untyped-swapped-once
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+  - case: tensor/alike/file-after-another-deflated-one
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/size/past-16-mib-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/size/views-past-64-mib-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/size/compressible-past-8-mib
+    outcome: false-reject
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/size/many-storages-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+  - case: tensor/size/pickle-past-1-mib-deflated
+    outcome: wrong-value
+    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."

@@ -47,3 +47,6 @@ failures:
     releases: ["2.13"]
     outcome: false-reject
     reason: "STREAM-COMPRESSED: the data is read from the descriptor of the compressed file."
+  - case: tensor/alike/untyped-swapped-once
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."

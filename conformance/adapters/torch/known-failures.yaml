@@ -233,3 +233,6 @@ failures:
   - case: module/flatbuffer/bad-declared-attribute-missing
     outcome: [crash, timeout, wrong-value, false-accept, pass]
     reason: "FLAT-INCOMPLETE: the object is read past its slots, so the outcome depends on stray memory."
+  - case: tensor/alike/untyped-swapped-once
+    outcome: wrong-value
+    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
