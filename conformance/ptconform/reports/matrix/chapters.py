@@ -36,6 +36,7 @@ def render() -> list[Chapter]:
                 token.attrs["tabindex"] = "-1"
             if token.type in ("heading_open", "heading_close"):  # The page has the only h1.
                 token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+            token.attrs.pop("style", None)  # A column's alignment. The page allows no inline style.
             if token.children:
                 token.children = _linked(token.children, name, paths)
         html = parser.renderer.render(tokens, parser.options, {})
