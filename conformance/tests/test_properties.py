@@ -19,9 +19,11 @@ from ptconform.judging.writer_rules import written
 from ptconform.properties.lines import DTYPES
 from ptconform.properties.real_sizes import PINNED_POWERS
 from ptconform.properties.search import Search, search
-from ptconform.properties.table import PROPERTIES
+from ptconform.properties.table import OPS, PROPERTIES
 from ptconform.properties.values import BOUNDARIES, NEAR_SUFFIXES
+from ptconform.run import gate
 from ptconform.run.probe import probe
+from ptconform.run.results import Run
 from ptconform.run.runner import Settings, open_session
 
 TOPICS = ["padding", "zip64", "version", "filter", "id"]
@@ -274,3 +276,8 @@ def test_refusing_every_flatbuffer_earns_nothing_for_those_that_are_cut_off():
         with open_session(target, Settings()) as session:
             probe(session)
             assert search(prop, session, Search(examples=5)).result.outcome == outcome
+
+
+def test_no_evidence_is_asked_for_an_op_that_has_no_property():
+    run = Run([], frozenset({"write_value", "bulk_write"}))
+    assert [text.split()[0] for text in gate.missing_evidence(run, OPS)] == ["write_value"]

@@ -11,7 +11,7 @@ from ptconform.cli.reporting import ReportFiles, report_options
 from ptconform.cli.targets import FOLDER, TargetChoice, TargetCommand, target_options
 from ptconform.errors import SetupError
 from ptconform.properties.search import DEFAULT_EXAMPLES, Finding, Search, hypothesis_home, search
-from ptconform.properties.table import PROPERTIES
+from ptconform.properties.table import OPS, PROPERTIES
 from ptconform.quoting import plain
 from ptconform.reports import progress, terminal
 from ptconform.reports.report import Report, Rows
@@ -94,9 +94,8 @@ def properties_command(
     if not session.ended_early and all(result.outcome is Outcome.SKIPPED for result in results):
         raise SetupError(f"no property ran: {results[0].verdict.detail}")
     run = Run(results, session.claims, session.ended_early)
-    decided = gate.decide(
-        run, KnownFailures({}), (), full=len(selected) == len(PROPERTIES), strict=choice.strict
-    )
+    full = len(selected) == len(PROPERTIES)
+    decided = gate.decide(run, KnownFailures({}), (), full=full, strict=choice.strict, ops=OPS)
     saved = {f.property.id: _save(f, save, seed) for f in findings if f.failed}
 
     def rerun(graded: Graded) -> Rows:

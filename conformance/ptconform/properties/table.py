@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import product
 
+from ptconform.catalog.features import all_features
 from ptconform.properties import checkpoints, lines, modules, reading, writing
 from ptconform.properties.property import Property
 from ptconform.properties.real_sizes import PINNED_POWERS
@@ -263,3 +264,6 @@ PROPERTIES = {
         ),
     )
 }
+
+_CALLS = {call for each in PROPERTIES.values() for call in each.calls}
+OPS = frozenset(each.op for each in all_features().values() if _CALLS.intersection(each.calls))

@@ -58,8 +58,15 @@ class Gate:
 
 
 def decide(
-    run: Run, known: KnownFailures, all_ids: Collection[str], *, full: bool, strict: bool
+    run: Run,
+    known: KnownFailures,
+    all_ids: Collection[str],
+    *,
+    full: bool,
+    strict: bool,
+    ops: Collection[str] = CASE_TYPES,
 ) -> Gate:
+    """`ops` are those that a full run asks."""
     graded = [grade(result, run.claims, known, strict=strict) for result in run.results]
     problems = [f"the run ended early: {run.ended_early}"] if run.ended_early else []
     unknown = [name for name in known.entries if name not in all_ids]
@@ -67,7 +74,7 @@ def decide(
         hint = suggestion(name, all_ids) if number < _SUGGESTIONS else ""
         problems.append(f"the known failure {name} names no case{hint}")
     if full and not run.ended_early:
-        problems += missing_evidence(run)
+        problems += missing_evidence(run, ops)
     return Gate(graded, run.claims, problems, full, strict)
 
 
@@ -117,9 +124,9 @@ def upholds_claim(result: Result) -> bool:
     return is_evidence(result) or (result.verdict.unmeasured and result.case.expect == "accept")
 
 
-def missing_evidence(run: Run) -> list[str]:
+def missing_evidence(run: Run, ops: Collection[str] = CASE_TYPES) -> list[str]:
     """An implementation that does nothing fails nothing, so passing takes more than that."""
-    claimed_ops = [op for op in CASE_TYPES if op in run.claims]
+    claimed_ops = [op for op in CASE_TYPES if op in ops and op in run.claims]
     if not claimed_ops:
         return ["no op is claimed or answered, so nothing was shown"]
     shown = {result.case.op for result in run.results if upholds_claim(result)}
