@@ -96,7 +96,7 @@ def test_other_projects_files_convert_to_the_same_tensors(adapter, tmp_path):
         }
         with open_file(path) as opened:
             needs = check(opened).needs
-        if "tensors.numpy" in needs.features:  # Its arrays have become tensors too.
+        if {"tensors.numpy", "tensors.storages"} & set(needs.features):  # These are listed too.
             read = {name: read[name] for name in listed["tensors"]}
         assert read == listed["tensors"], path
 

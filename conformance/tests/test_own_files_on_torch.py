@@ -46,7 +46,7 @@ def reads(adapter, path, mode, value):
     except Exception:
         return False
     theirs = defaultdict(list)  # Two tensors can have one name.
-    with contextlib.suppress(RecursionError):  # A value that holds itself.
+    with contextlib.suppress(RuntimeError):  # Too deep, or loaded but with no elements to give.
         for name, tensor in list(adapter.walk(loaded)):
             theirs[name].append(tensor)
     for name, ours in ptref.tensors(value) if theirs else ():

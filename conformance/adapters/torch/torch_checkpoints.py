@@ -24,7 +24,7 @@ def walk(
     """`within` has the ids of the containers that the path is in, and so does not enter again."""
     if id(value) in within or type(value).__name__ in UNINITIALIZED:
         return
-    if getattr(value, "is_nested", False):
+    if isinstance(value, torch.Tensor) and getattr(value, "is_nested", False):
         yield from walk(value.unbind(), path)
     elif isinstance(value, torch.Tensor) and is_wrapper(value):
         yield from walk(vars(value), path, (*within, id(value)))
