@@ -703,3 +703,18 @@ failures:
   - case: tensor/script/qualifier-of-a-package
     outcome: wrong-value
     reason: "SCRIPT-QUALIFIER: a module's class is looked up in Python if its qualifier starts with collections, so the module becomes an empty Counter."
+  - case: tensor/alike/large-overlapping-views-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/alike/large-overlapping-views-neg
+    outcome: wrong-value
+    reason: "VIEW-NEG: the flags of a rebuild call are dropped."
+  - case: tensor/alike/file-after-another-big-endian-one
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/many-storages-big-endian
+    outcome: wrong-value
+    reason: "ORDER-BIG: the byteorder record is not read."
+  - case: tensor/size/pickle-past-1-mib-legacy-protocol-4
+    outcome: false-reject
+    reason: "LEGACY-LAYOUT: one unpickler reads all the pickles, and its leftover memo shifts the indices of MEMOIZE."
