@@ -20,10 +20,10 @@ tensors:
 
   - id: tensor/alike/large-storages-of-one-size-$label
     for:
-      - {label: without-crcs, file: {archive: {crc: false}}}
-      - {label: deflated, file: {archive: {each: {deflate: mostly-stored}}}}
-      - {label: legacy, file: {format: legacy}}
-    rules: [STORAGE-KEY]
+      - {label: without-crcs, rule: STORAGE-KEY, file: {archive: {crc: false}}}
+      - {label: deflated, rule: STORAGE-DEFLATED, file: {archive: {each: {deflate: mostly-stored}}}}
+      - {label: legacy, rule: STORAGE-KEY, file: {format: legacy}}
+    rules: [$rule]
     why: Here a size and a CRC, or a size and the first bytes, tell no two storages apart.
     value: 'x = noise(279615); y = noise(279615); y[170001] = torch.tensor(7.); {"x": x[169000:171000], "y": y[169000:171000]}'
     file: $file
@@ -82,11 +82,11 @@ tensors:
 
   - id: tensor/alike/large-overlapping-views-$label
     for:
-      - {label: big-endian, last: "x[2:]", file: {big_endian: true}}
-      - {label: deflated, last: "x[2:]", file: {archive: {each: {deflate: mostly-stored}}}}
-      - {label: legacy, last: "x[2:]", file: {format: legacy}}
-      - {label: neg, last: "x[2:]._neg_view()", file: {}}
-    rules: [STORAGE-SHARED]
+      - {label: big-endian, rule: STORAGE-SHARED, last: "x[2:]", file: {big_endian: true}}
+      - {label: deflated, rule: STORAGE-DEFLATED, last: "x[2:]", file: {archive: {each: {deflate: mostly-stored}}}}
+      - {label: legacy, rule: STORAGE-SHARED, last: "x[2:]", file: {format: legacy}}
+      - {label: neg, rule: STORAGE-SHARED, last: "x[2:]._neg_view()", file: {}}
+    rules: [$rule]
     why: A large storage is swapped, inflated or negated in place to spare a copy. Each view has to see that done exactly once.
     value: 'x = noise(279615); {"a": $last, "b": x, "c": x[5:9]}'
     file: $file
@@ -200,12 +200,12 @@ tensors:
 
   - id: tensor/alike/file-after-another-$label
     for:
-      - {label: without-crcs, file: {archive: {crc: false}}}
-      - {label: without-an-id, file: {archive: {omit: [id]}}}
-      - {label: deflated-one, file: {archive: {each: {deflate: blocks}}}}
-      - {label: big-endian-one, file: {big_endian: true}}
-      - {label: in-protocol-4, file: {protocol: 4}}
-    rules: [STORAGE-OWN-FILE]
+      - {label: without-crcs, rule: STORAGE-OWN-FILE, file: {archive: {crc: false}}}
+      - {label: without-an-id, rule: STORAGE-OWN-FILE, file: {archive: {omit: [id]}}}
+      - {label: deflated-one, rule: STORAGE-DEFLATED, file: {archive: {each: {deflate: blocks}}}}
+      - {label: big-endian-one, rule: STORAGE-OWN-FILE, file: {big_endian: true}}
+      - {label: in-protocol-4, rule: STORAGE-OWN-FILE, file: {protocol: 4}}
+    rules: [$rule]
     why: Both files take the same path through the loader. Without CRCs, even their serialization ids are the same.
     value: *model
     file: $file

@@ -74,15 +74,15 @@ tensors:
 
   - id: tensor/size/past-16-mib-$label
     for:
-      - {label: float32, w: "noise(2053, 2063)", file: {}}
-      - {label: legacy, w: "noise(2053, 2063)", file: {format: legacy}}
-      - {label: float16, w: "noise(4099, 2063, dtype=torch.float16)", file: {}}
-      - {label: bfloat16, w: "noise(8456237, dtype=torch.bfloat16)", file: {}}
-      - {label: uint8-columns, w: "noise(4099, 4139, dtype=torch.uint8)[:, 5:-7]", file: {}}
-      - {label: transposed, w: "noise(2053, 2063).t()", file: {}}
-      - {label: big-endian, w: "noise(2063, 1027, dtype=torch.int64)", file: {big_endian: true}}
-      - {label: deflated, w: "noise(2053, 2063)", file: *deflated}
-    rules: [STORAGE-COUNT]
+      - {label: float32, rule: STORAGE-COUNT, w: "noise(2053, 2063)", file: {}}
+      - {label: legacy, rule: STORAGE-COUNT, w: "noise(2053, 2063)", file: {format: legacy}}
+      - {label: float16, rule: STORAGE-COUNT, w: "noise(4099, 2063, dtype=torch.float16)", file: {}}
+      - {label: bfloat16, rule: STORAGE-COUNT, w: "noise(8456237, dtype=torch.bfloat16)", file: {}}
+      - {label: uint8-columns, rule: STORAGE-COUNT, w: "noise(4099, 4139, dtype=torch.uint8)[:, 5:-7]", file: {}}
+      - {label: transposed, rule: STORAGE-COUNT, w: "noise(2053, 2063).t()", file: {}}
+      - {label: big-endian, rule: STORAGE-COUNT, w: "noise(2063, 1027, dtype=torch.int64)", file: {big_endian: true}}
+      - {label: deflated, rule: STORAGE-DEFLATED, w: "noise(2053, 2063)", file: *deflated}
+    rules: [$rule]
     why: *fast
     value: '{"before": noise(3, seed=1), "w": $w, "after": noise(5, seed=2)}'
     file: $file
@@ -94,11 +94,11 @@ tensors:
 
   - id: tensor/size/views-past-64-mib-$label
     for:
-      - {label: zip, file: {}}
-      - {label: legacy, file: {format: legacy}}
-      - {label: big-endian, file: {big_endian: true}}
-      - {label: deflated, file: {archive: {records: [{name: "*"}], each: {deflate: mostly-stored}}}}
-    rules: [VIEW-OFFSET]
+      - {label: zip, rule: VIEW-OFFSET, file: {}}
+      - {label: legacy, rule: VIEW-OFFSET, file: {format: legacy}}
+      - {label: big-endian, rule: VIEW-OFFSET, file: {big_endian: true}}
+      - {label: deflated, rule: STORAGE-DEFLATED, file: {archive: {records: [{name: "*"}], each: {deflate: mostly-stored}}}}
+    rules: [$rule]
     why: These views lie at the end of a large storage, and across each of the sizes. A loader may read only those parts.
     value: *views
     file: $file
@@ -134,7 +134,7 @@ tensors:
     value: '{"w": $w, "after": noise(5, seed=2)}'
 
   - id: tensor/size/compressible-past-8-mib
-    rules: [STORAGE-COUNT]
+    rules: [STORAGE-DEFLATED, STORAGE-COUNT]
     why: A mask or a fresh optimizer state inflates to a thousand times its size, which is more than any buffer holds.
     value: >-
       x = torch.zeros(1, 1).expand(3079, 1031).contiguous(); x[2000, 5] = torch.tensor(3.); x[-1, -1] = torch.tensor(7.);
@@ -193,15 +193,15 @@ tensors:
 
   - id: tensor/size/many-storages-$label
     for:
-      - {label: zip, file: {}}
-      - {label: legacy, file: {format: legacy}}
-      - {label: unpadded, file: {archive: {each: {padding: false, descriptor: none}}}}
-      - {label: deflated, file: {archive: {each: {deflate: blocks}}}}
-      - {label: sorted, file: {archive: {directory_order: sorted}}}
-      - {label: without-crcs, file: {archive: {crc: false}}}
-      - {label: big-endian, file: {big_endian: true}}
-      - {label: protocol-4, file: {protocol: 4}}
-    rules: [STORAGE-KEY, ZIP-OFFSET]
+      - {label: zip, rule: STORAGE-KEY, file: {}}
+      - {label: legacy, rule: STORAGE-KEY, file: {format: legacy}}
+      - {label: unpadded, rule: STORAGE-KEY, file: {archive: {each: {padding: false, descriptor: none}}}}
+      - {label: deflated, rule: STORAGE-DEFLATED, file: {archive: {each: {deflate: blocks}}}}
+      - {label: sorted, rule: STORAGE-KEY, file: {archive: {directory_order: sorted}}}
+      - {label: without-crcs, rule: STORAGE-KEY, file: {archive: {crc: false}}}
+      - {label: big-endian, rule: STORAGE-KEY, file: {big_endian: true}}
+      - {label: protocol-4, rule: STORAGE-KEY, file: {protocol: 4}}
+    rules: [$rule, ZIP-OFFSET]
     why: >-
       As in a real model, storages of a few KiB have the same size, and lie across every block of the file. A shortcut for many
       records, such as reading ahead or computing their offsets, has to be right in each form.
@@ -234,11 +234,11 @@ tensors:
 
   - id: tensor/size/pickle-past-1-mib-$label
     for:
-      - {label: legacy, file: {format: legacy}}
-      - {label: protocol-4, file: {protocol: 4}}
-      - {label: legacy-protocol-4, file: {format: legacy, protocol: 4}}
-      - {label: deflated, file: {archive: {each: {deflate: mostly-stored}}}}
-    rules: [PICKLE-TEXT]
+      - {label: legacy, rule: PICKLE-TEXT, file: {format: legacy}}
+      - {label: protocol-4, rule: PICKLE-TEXT, file: {protocol: 4}}
+      - {label: legacy-protocol-4, rule: PICKLE-TEXT, file: {format: legacy, protocol: 4}}
+      - {label: deflated, rule: STORAGE-DEFLATED, file: {archive: {each: {deflate: mostly-stored}}}}
+    rules: [$rule]
     why: Each form has its own way to the pickle's bytes, and none may stop at a buffer's end.
     value: '{"before": noise(3, seed=1), "other": [f"{n}" * 3701 for n in range(100, 201)], "after": noise(5, seed=2)}'
     file: $file

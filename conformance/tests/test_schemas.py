@@ -141,7 +141,7 @@ def test_a_real_export(index):
     ids=str,
 )
 def test_a_bad_case_of_an_export(index, having, change):
-    case = next(each for each in index["cases"] if having in each)
+    case = next(each for each in index["cases"] if having in each and each["op"] != "bulk_write")
     changed = {key: value for key, value in (case | change).items() if value is not None}
     assert validator("export").is_valid(index | {"cases": [case]})
     assert not validator("export").is_valid(index | {"cases": [changed]})
