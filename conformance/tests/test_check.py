@@ -338,3 +338,11 @@ def test_a_damaged_name_does_not_hide_a_record(ptconform, tmp_path, record):
     with pytest.raises(ptref.FormatError, match="in its local header"):
         ptref.load(tmp_path / "a.pt")
     assert ptconform("check", "a.pt").status == 1
+
+
+def test_a_damaged_name_that_hides_no_value_stops_only_pytorch(ptconform, model):
+    data = bytearray(model.read_bytes())
+    data[data.rindex(b".storage_alignment") + 3] ^= 0x80
+    model.write_bytes(data)
+    assert ptref.load(model)["a"].numpy()[99] == 99
+    assert "weights_only no" in ptconform("check", model).text

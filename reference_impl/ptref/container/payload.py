@@ -16,6 +16,7 @@ _RAW_DEFLATE = -15
 _GREATEST_DEFLATE_RATIO = 1032
 _SHORT = 1 << 12
 _USUAL_EXTRA = 68
+_WITHOUT_EFFECT_ON_VALUES = (b"/.format_version", b"/.storage_alignment", b"/serialization_id")
 _UNREADABLE = layout.FLAG_ENCRYPTED | layout.FLAG_PATCH | layout.FLAG_STRONG_ENCRYPTION
 
 
@@ -40,11 +41,11 @@ def _after_header(record: bytes, entry: Entry, file_size: int) -> int:
 
 
 def check_name(source: Source, entry: Entry) -> None:
-    """No CRC covers a name, so only its second copy can show that it is damaged."""
+    """A damaged name can hide a record such as `byteorder`. Only its second copy shows that."""
     header = LOCAL_HEADER.unpack(source.read(entry.header_offset, LOCAL_HEADER.size))
     if header.signature == LOCAL_HEADER.signature:
         local = source.read(entry.header_offset + LOCAL_HEADER.size, header.name_length)
-        if local != entry.full_name:
+        if local != entry.full_name and not local.endswith(_WITHOUT_EFFECT_ON_VALUES):
             message = f"{label(entry)} has the name {local[:80]!r} in its local header"
             raise FormatError("ZIP-CENTRAL", f"{message}, so one is damaged", entry.header_offset)
 

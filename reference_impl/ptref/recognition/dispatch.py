@@ -64,7 +64,7 @@ def rest(cursor: ForwardCursor) -> Source:
 
 def read_archive(opened: ArchiveReader, source: Source, limits: Limits) -> Loaded:
     relatives.check_records(opened)
-    # A damaged name could hide `byteorder` or `constants.pkl`. A missing storage shows by itself.
+    # A missing storage shows by itself, and the debug records are not to be touched.
     for entry in opened.entries:
         if b"/data/" not in entry.full_name and not entry.full_name.endswith(b".debug_pkl"):
             payload.check_name(source, entry)
