@@ -6,6 +6,7 @@ one out is a shortfall under that detail's rule; stating it wrongly is as wrong 
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ptconform.adapter.messages import protocol_error
@@ -86,12 +87,17 @@ def _label(key: Node) -> str:
 class _Comparison:
     def __init__(self, expected: Node, got: Any, is_copy: bool) -> None:
         self.shortfalls: dict[str, Finding] = {}
-        self._by_id = (_index(expected), _index(got))
+        self._roots = (expected, got)
         self._is_copy = is_copy
         self._partners: dict[int, int] = {}  # By the identity of each node that was sent.
         self._met: set[int] = set()
         self._storages: dict[str, tuple[int, int]] = {}
         self._met_storages: set[int] = set()
+
+    @cached_property
+    def _by_id(self) -> list[dict[str, Node]]:
+        """Most graphs have no reference, and so need no index."""
+        return [_index(root) for root in self._roots]
 
     def nodes(self, expected: Node, got: Any, place: str, depth: int) -> None:
         if expected["type"] in ("str", "int") and expected == got:  # Most nodes of a long value.

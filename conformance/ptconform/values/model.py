@@ -19,6 +19,7 @@ from ptref.values.views import contiguous_strides
 
 LONGEST = 1 << 24  # Items of a sequence, or elements of a view of a hole, that a script may have.
 LARGEST_NOISE = 1 << 29
+_LARGEST_KEPT_NOISE = 1 << 21
 
 
 class Blank(Memory):
@@ -60,9 +61,9 @@ def content(memory: Memory) -> SparseFile:
 def _between(memory: Memory, start: int, end: int) -> NDArray[np.uint8]:
     if end > memory.size:
         raise IndexError("a view passes its storage")
-    if isinstance(memory.payload, Noise):
+    if isinstance(memory.payload, Noise) and memory.size > _LARGEST_KEPT_NOISE:
         return memory.payload.between(start, end)
-    return memory.peek()[start:end]
+    return memory.fetch(0, memory.size)[start:end]
 
 
 def packed_strides(tensor: Tensor) -> tuple[int, ...]:

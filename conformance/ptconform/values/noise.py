@@ -1,6 +1,6 @@
 """The content of large tensors: random bits, so that any misplaced, repeated or zeroed block shows.
 
-It is made again whenever a part is needed. spec/golden-files.md has the recipe.
+Any part can be made without the rest. spec/golden-files.md has the recipe.
 """
 
 from collections.abc import Iterator

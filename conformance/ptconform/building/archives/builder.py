@@ -33,6 +33,7 @@ _ENCODERS = {
     "zero-runs": deflate.zero_runs,
 }
 _style_of = attrgetter(*Style.__struct_fields__[len(Data.__struct_fields__) :])
+_WORTH_NO_COPY = 1 << 20
 _MARK = 16  # Bytes of noise at each end of a hole and at each 2 GiB, so that reads can be checked.
 
 
@@ -96,6 +97,7 @@ class _Builder:
         self._folder = b"" if archive.folder is None else archive.folder.encode() + b"/"
         prefix = bytes_of(archive.prefix, b"prefix")
         self._extents = [(0, bytearray(prefix))]
+        self._uncopied: list[tuple[int, bytes]] = []
         self._uncounted = 0 if archive.adjust_offsets else len(prefix)
         self._listed: list[tuple[bytes, Held | None]] = []
         self._names: list[bytes] = []
@@ -107,8 +109,13 @@ class _Builder:
         start, data = self._extents[-1]
         return start + len(data)
 
-    def _write(self, data: bytes) -> None:
-        self._extents[-1][1].extend(data)
+    def _write(self, *parts: bytes) -> None:
+        for part in parts:
+            if len(part) < _WORTH_NO_COPY:
+                self._extents[-1][1].extend(part)
+            else:
+                self._uncopied.append((self._position, part))
+                self._extents.append((self._position + len(part), bytearray()))
 
     def add(self, record: Record) -> None:
         record = _styled(record, self._archive.each)
@@ -154,7 +161,7 @@ class _Builder:
             # A false version would get the file refused, and hide why.
             decoy = data if name.endswith(b"version") else bytes(byte ^ 0xFF for byte in data)
             self._decoys += [(at, parts.before + decoy) for at in (start & MAX_32, MAX_32)]
-        self._write(parts.before + body + parts.after)
+        self._write(parts.before, body, parts.after)
         held = Held(
             name, data, len(data), start, start + len(parts.before), decoy, bool(style.deflate)
         )
@@ -162,8 +169,7 @@ class _Builder:
 
     def _add_plain(self, name: bytes, data: bytes, style: Style) -> None:
         """What `_add_data` does for a record with no style, in a third of the time."""
-        base, extent = self._extents[-1]
-        start, size = base + len(extent), len(data)
+        start, size = self._position, len(data)
         if start >= MAX_32 or self._uncounted or not size or name[-1:] in b"/":
             self._add_data(name, data, style)
             return
@@ -171,8 +177,7 @@ class _Builder:
         before, after, entry = plain_frame(
             self._folder + name, crc, size, start, self._archive.alignment
         )
-        for part in (before, data, after):
-            extent += part
+        self._write(before, data, after)
         self._listed.append((entry, Held(name, data, size, start, start + len(before))))
         self._names.append(name)
         self._folded += serialization_id.false_crcs(data)
@@ -231,7 +236,7 @@ class _Builder:
 
     def _with_decoys(self) -> tuple[tuple[int, bytes], ...]:
         """Copies of the records past 4 GiB, with other data, where a careless reader will look."""
-        extents = [(start, bytes(data)) for start, data in self._extents]
+        extents = [(start, bytes(data)) for start, data in self._extents] + self._uncopied
         for at, decoy in self._decoys:
             if all(at + len(decoy) <= start or start + len(data) <= at for start, data in extents):
                 extents.append((at, decoy))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ptconform.adapter.messages import protocol_error
@@ -48,10 +49,16 @@ class _Pool:
         self.left = dict.fromkeys(sent)
         self._widenings = dict.fromkeys(each.elements.widened for each in sent)
         self._by_name: dict[str | None, list[Sent]] = defaultdict(list)
-        self._by_content: dict[tuple[Any, ...], list[Sent]] = defaultdict(list)
         for each in sent:
             self._by_name[each.name].append(each)
-            self._by_content[_content(each.elements)].append(each)
+
+    @cached_property
+    def _by_content(self) -> dict[tuple[Any, ...], list[Sent]]:
+        """Most cases match by name alone, and need not hash their megabytes."""
+        found = defaultdict(list)
+        for each in self.left:
+            found[_content(each.elements)].append(each)
+        return found
 
     def named(self, name: str | None) -> list[Sent]:
         return [each for each in self._by_name.get(name, ()) if each in self.left]
