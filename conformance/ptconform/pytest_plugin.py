@@ -24,8 +24,9 @@ from ptconform.ops.table import CASE_TYPES
 from ptconform.properties.search import DEFAULT_EXAMPLES, Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain, plain_lines, shell_line
+from ptconform.reports import levels as levels_in_words
 from ptconform.reports.report import Rows, explanation
-from ptconform.run import gate, releases
+from ptconform.run import gate, levels, releases
 from ptconform.run import known_failures as known_failures_file
 from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
@@ -212,6 +213,10 @@ class _Suite:
     def _check_gate(self, session: Session) -> None:
         """What a full run asks beyond its cases. It stands alone, whatever -k and xdist do."""
         results = list(self._probed)
+        probed = {result.case.id for result in results}
+        for case in levels.cases_of(self._target.levels):
+            if case.id not in probed:
+                results.append(self._results.get(case.id) or self._attempt(case, session))
         for op in session.claims & set(CASE_TYPES):
             for case in self._cases.values():
                 if any(r.case.op == op and gate.upholds_claim(r) for r in results):
@@ -219,8 +224,11 @@ class _Suite:
                 if case.op == op and case.expect == "accept":
                     results.append(self._attempt(case, session))
         run = Run(results, session.claims, session.ended_early)
-        if problems := gate.decide(run, self._known, self._cases, full=True, strict=False).problems:
-            _fail([plain(problem) for problem in problems])
+        decided = gate.decide(run, self._known, self._cases, full=True, strict=False)
+        if self._target.levels:
+            decided = gate.with_levels(decided, self._target.levels)
+        if decided.problems:
+            _fail([*map(plain, decided.problems), *levels_in_words.lines(decided)])
 
     def _conclude(self, graded: Graded, rows: Rows) -> None:
         result = graded.result

@@ -15,11 +15,21 @@ FAULTY = Path(__file__).parent / "faulty"
 A, B, C = (f"container/basic/size-{size}" for size in (0, 1, 2))
 FEW = "container/basic/size-0] or container/basic/size-1] or container/basic/size-2] or [gate]"
 HEAD = f"""
-import runpy, sys
+import runpy, sys, ptref
 from ptconform.pytest_plugin import conformance_tests
 reference = runpy.run_path({str(locations.ADAPTERS / "reference" / "adapter.py")!r})["answer"]
 def misbehaving(way):
     return [sys.executable, {str(FAULTY / "misbehaving.py")!r}, way]
+def refusing_transposed(request):
+    tensors = ptref.load(request["path"]).values() if request["op"] == "tensors" else ()
+    is_plain = all(t.numpy().flags.c_contiguous for t in tensors)
+    return reference(request) if is_plain else {{"rejected": "no strides"}}
+"""
+SMALL_SUITE = """
+from ptconform.cases import loader
+from ptconform.run import probe  # Its samples come from the whole suite.
+few = {n: loader.bundled_cases()[n] for n in ("tensor/basic/one-tensor", "tensor/view/transposed")}
+loader.bundled_cases = lambda: few
 """
 
 
@@ -96,6 +106,20 @@ def test_doing_nothing_fails_the_gate_test(project, way):
 def test_an_entry_for_no_case_fails_the_gate_test(project, tmp_path):
     (tmp_path / "k.yaml").write_text("failures: [{case: gone, outcome: crash, reason: r}]")
     assert project("reference, known_failures='k.yaml'", "-k", "[gate]")[1] == {"gate": "failure"}
+
+
+@pytest.mark.parametrize(("refused", "result"), [("view/transposed", "failure"), ("", "passed")])
+def test_no_known_failure_excuses_a_claimed_level(project, tmp_path, refused, result):
+    (tmp_path / "conftest.py").write_text(SMALL_SUITE)
+    entry = f"{{case: tensor/{refused}, outcome: false-reject, reason: r}}" * bool(refused)
+    (tmp_path / "k.yaml").write_text(f"failures: [{entry}]")
+    adapter = f"refusing_transposed if {refused!r} else reference"
+    text, results = project(
+        f"{adapter}, claims=['everyday'], known_failures='k.yaml'", "-k", "[gate]"
+    )
+    assert results == {"gate": result}
+    for words in ("everyday is claimed, but not met", "as tensor/view/transposed: no strides"):
+        assert (words in text) == bool(refused)
 
 
 def test_an_exception_is_a_crash_and_no_refusal(project):

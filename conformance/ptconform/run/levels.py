@@ -36,11 +36,7 @@ class Attainment:
 
 def assess(results: Sequence[Result]) -> list[Attainment]:
     """The lowest first. Only bundled cases count, so that a level means the same for everyone."""
-    cases = {
-        name: case
-        for name, case in loader.bundled_cases().items()
-        if case.op == OP and case.expect == "accept"
-    }
+    cases = _good_files()
     ran = [
         result
         for result in results
@@ -52,10 +48,16 @@ def assess(results: Sequence[Result]) -> list[Attainment]:
     unrun = [case for name, case in cases.items() if name not in seen and not case.large]
     attainments = []
     for level in all_levels():
-        own = [r for r in ran if r.case.needs() <= level.features and r.case.id not in level.rare]
-        lacking = (c for c in unrun if c.id not in level.rare and c.needs() <= level.features)
+        own = [result for result in ran if _belongs(result.case, level)]
+        lacking = (case for case in unrun if _belongs(case, level))
         attainments.append(_attainment(level, own, is_partial=not own or any(lacking)))
     return attainments
+
+
+def cases_of(names: Collection[str]) -> list[Case]:
+    """Those that decide these levels."""
+    named = [level for level in all_levels() if level.name in names]
+    return [c for c in _good_files().values() if any(_belongs(c, level) for level in named)]
 
 
 def unmet_claims(attainments: Sequence[Attainment], claimed: Collection[str]) -> list[str]:
@@ -65,6 +67,15 @@ def unmet_claims(attainments: Sequence[Attainment], claimed: Collection[str]) ->
         for each in attainments
         if each.level.name in claimed and not each.met
     ]
+
+
+def _good_files() -> dict[str, Case]:
+    cases = loader.bundled_cases().items()
+    return {name: case for name, case in cases if case.op == OP and case.expect == "accept"}
+
+
+def _belongs(case: Case, level: Level) -> bool:
+    return case.id not in level.rare and case.needs() <= level.features
 
 
 def _attainment(level: Level, own: list[Result], *, is_partial: bool) -> Attainment:
