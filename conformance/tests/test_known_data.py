@@ -6,6 +6,7 @@ import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -200,7 +201,7 @@ def rewritten(path, data, release=None, releases=()):
     entries = {r.case.id: known_failures_update.unexplained(r) for r in results}
     entries |= {n: replace(e, data=data[n]) for n, e in known.entries.items() if n in data}
     after = known_failures_update.write(path, known, entries, results, full=True)
-    return after, "\n".join(known_failures_update.summary(path, known, after))
+    return after, "\n".join(known_failures_update.summary(path, known, after, CASES))
 
 
 def test_a_hash_holds_only_on_the_releases_that_gave_it(tmp_path):
@@ -255,9 +256,30 @@ def test_a_new_failure_joins_its_cause(tmp_path, reason, is_kept):
     (path := tmp_path / "k").write_text(
         f"failures: [{{case: {one}, outcome: wrong-value, reason: {reason}}}]"
     )
-    after, _ = rewritten(path, {one: FIRST, other: FIRST})
+    after, said = rewritten(path, {one: FIRST, other: FIRST})
+    assert (other in said, "1 new cause" in said) == (is_kept, not is_kept)
     assert after.entries[one].reason == after.entries[other].reason
     assert (after.entries[one].reason == reason, reason in path.read_text()) == (is_kept, True)
+
+
+def test_new_causes_with_one_title_stay_apart(tmp_path, monkeypatch):
+    alike = [SimpleNamespace(title="Wrong values", cases=[name]) for name in (ONE, LIST)]
+    monkeypatch.setattr(known_failures_update.causes, "find", lambda *_: alike)
+    (path := tmp_path / "k").write_text("failures: [{case: gone, outcome: crash, reason: r}]")
+    after, said = rewritten(path, {ONE: FIRST, LIST: FIRST})
+    assert after.entries[ONE].reason != after.entries[LIST].reason
+    assert "2 new causes" in said
+    assert "no case has the id gone" in said
+
+
+def test_an_update_keeps_apart_what_the_maintainer_has(tmp_path):
+    one, other, new = (f"tensor/view/{n}" for n in ("every-second", "column", "column-slice"))
+    (path := tmp_path / "k").write_text(
+        f"causes: [{{reason: A., cases: [{{case: {one}, outcome: wrong-value}}]}},"
+        f" {{reason: B., cases: [{{case: {other}, outcome: wrong-value}}]}}]"
+    )
+    after, _ = rewritten(path, dict.fromkeys((one, other, new), FIRST))
+    assert [after.entries[name].reason for name in (one, other)] == ["A.", "B."]
 
 
 @pytest.mark.parametrize(

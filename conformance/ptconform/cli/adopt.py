@@ -95,7 +95,7 @@ def adopt_command(
     lines = summary(target, known, made, decided)
     if not dry_run:
         updated = recording.record(files, target, known, made, settings, forced_levels)
-        lines += known_failures_update.summary(files.known_failures, known, updated)
+        lines += known_failures_update.summary(files.known_failures, known, updated, cases)
     click.echo("\n".join(map(plain, lines)))
     if left := [each.finding.result for each in made.exclusions if not each.kind]:
         _show_failures(plan.as_gate(left[0]), choice, examples)

@@ -126,7 +126,8 @@ def run_command(
         updated = known_failures_update.write(
             target.known_failures, known, entries, run.results, full=full
         )
-        click.echo("\n".join(known_failures_update.summary(target.known_failures, known, updated)))
+        changes = known_failures_update.summary(target.known_failures, known, updated, cases)
+        click.echo("\n".join(changes))
         decided = gate.decide(run, updated, cases, full=full, strict=choice.strict)
     decided = gate.with_levels(decided, target.levels)
 

@@ -1,7 +1,7 @@
 """Bringing a known-failures file up to date with a run."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ptconform.errors import SetupError
 from ptconform.files import yaml_document, yaml_edits
 from ptconform.files.atomic import replace_file
 from ptconform.files.yaml_edits import end_of
-from ptconform.quoting import brief, plain
+from ptconform.quoting import brief, counted, plain
 from ptconform.run import causes, known_failures, known_failures_text
 from ptconform.run.gate import Gate
 from ptconform.run.known_failures import FORMAT, VARIES, KnownFailure, KnownFailures, Row, is_flat
@@ -18,6 +18,7 @@ from ptconform.run.results import Result
 from ptconform.verdict import WITH_DATA, Outcome, Standing
 
 UNEXPLAINED = "Not explained yet."
+_NAMED = 3
 
 
 def write(
@@ -51,9 +52,11 @@ def check_unchanged(path: Path, known: KnownFailures) -> None:
         raise SetupError(f"{path} was changed during the run, and is left as it is; run again")
 
 
-def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str]:
+def summary(
+    path: Path, before: KnownFailures, after: KnownFailures, all_ids: Collection[str]
+) -> list[str]:
     """What changed, with each removed entry as it stood, so that no text is lost unseen."""
-    added = [entry for name, entry in after.entries.items() if name not in before.entries]
+    added = {name: entry for name, entry in after.entries.items() if name not in before.entries}
     pairs = [(old, after.entries[n]) for n, old in before.entries.items() if n in after.entries]
     changed = sum(
         old.outcomes != new.outcomes or old.data not in ("", new.data) for old, new in pairs
@@ -63,11 +66,10 @@ def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str
     if before.document and is_flat(before.document):
         lines.append(f"  it now has format {FORMAT}, which groups the entries by their reasons")
     if filled := Counter(new.has_hash for old, new in pairs if new.data and not old.data):
-        lines.append(f"  earlier entries: {filled[True]} got a hash of their wrong data")
-        lines[-1] += f"; that of {filled[False]} {VARIES}" * bool(filled[False])
-    old_reasons = {row.failure.reason for row in before.rows}
-    for reason, count in Counter(e.reason for e in added if e.reason in old_reasons).items():
-        lines.append(f"  {count} added to | reason: {brief(reason, 100)}")
+        words = {True: "a hash of their wrong data", False: f"data: {VARIES}"}
+        told = [f"{filled[key]} got {what}" for key, what in words.items() if filled[key]]
+        lines.append(f"  earlier entries: {', and '.join(told)}")
+    lines += _additions(added, {row.failure.reason for row in before.rows})
     document = before.document and yaml_edits.editable(before.document)
     for row in removed:
         if others := _other_releases(row, before):
@@ -75,10 +77,26 @@ def summary(path: Path, before: KnownFailures, after: KnownFailures) -> list[str
         elif document and (item := document.node(*row.at)):
             stood = document.text[item.start_mark.index : end_of(document.text, item)]
             lines += [f"  removed | {line.strip()}" for line in stood.splitlines()]
+        if row.case not in all_ids:
+            lines.append(f"  no case has the id {row.case}")
     left = known_failures_text.reasons(after)
     gone = [reason for reason in known_failures_text.reasons(before) if reason not in left]
     lines += [f"  removed | {line}" for each in gone for line in f"reason: {each}".splitlines()]
     return [plain(line) for line in lines]
+
+
+def _additions(added: dict[str, KnownFailure], old_reasons: set[str]) -> Iterator[str]:
+    """That a failure has an earlier cause is an estimate, so the maintainer is shown which."""
+    by_reason: dict[str, list[str]] = {}
+    for name, entry in added.items():
+        by_reason.setdefault(entry.reason, []).append(name)
+    for reason, names in by_reason.items():
+        if reason in old_reasons:
+            more = f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
+            yield f"  {len(names)} added to | reason: {brief(reason, 100)}"
+            yield f"    {', '.join(names[:_NAMED])}{more}"
+    if new := by_reason.keys() - old_reasons:
+        yield f'  {counted(len(new), "new cause")}: write a reason in place of "{UNEXPLAINED}"'
 
 
 def check_not_newer(known: KnownFailures) -> None:
@@ -164,7 +182,9 @@ def _by_cause(rows: list[Row], known: KnownFailures, results: Sequence[Result]) 
     regrouped: dict[str, Row] = {}
     for cause in causes.find(results, list(ran)):
         given = {ran[name].failure.reason for name in cause.cases if name not in loose}
-        reason = given.pop() if len(given) == 1 else f"{UNEXPLAINED} {plain(cause.title)}"
+        # Causes can share a title, and those with one reason would become one.
+        found = plain(f"{UNEXPLAINED} {cause.title} (as in {cause.cases[0]})")
+        reason = given.pop() if len(given) == 1 else found
         for name in filter(loose.__contains__, cause.cases):
             regrouped[name] = replace(ran[name], failure=replace(ran[name].failure, reason=reason))
     others = [row for row in rows if row.case not in regrouped or row is not ran[row.case]]
