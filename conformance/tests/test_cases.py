@@ -15,6 +15,7 @@ from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
 from ptconform.judging.writer_rules import form_rules, written
 from ptconform.run import known_failures
+from ptconform.run.known_failures_update import UNEXPLAINED
 from ptref import ArchiveWriter
 
 CASES = loader.bundled_cases()
@@ -155,6 +156,14 @@ def test_the_padding_cases_reach_every_filler_length_after_every_zip64_field(tmp
                 length = len(part.local_fields[-1][1])
                 seen.add((part.local.extra_length - length - 4, length))
     assert seen == {(field, length) for field in (0, 12, 20, 28) for length in range(64)}
+
+
+def test_every_bundled_known_failure_names_a_case_and_is_explained():
+    """Here, since the gates that would tell need implementations that few have installed."""
+    for path in locations.ADAPTERS.glob("*/known-failures.yaml"):
+        for row in known_failures.load(path).rows:
+            assert row.case in CASES, path
+            assert not row.failure.reason.startswith(UNEXPLAINED), (path, row.case)
 
 
 def test_every_known_failure_of_pytorch_is_a_fault_that_the_spec_explains():

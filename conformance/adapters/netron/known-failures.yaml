@@ -363,9 +363,6 @@ failures:
   - case: tensor/size/small-parts-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
-  - case: tensor/size/hundreds-of-storages-big-endian
-    outcome: wrong-value
-    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/dtype/uint16-strided
     outcome: wrong-value

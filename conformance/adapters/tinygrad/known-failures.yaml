@@ -439,9 +439,6 @@ failures:
   - case: tensor/size/views-past-64-mib-big-endian
     outcome: wrong-value
     reason: "ORDER-BIG: the byteorder record is not read."
-  - case: tensor/size/hundreds-of-storages-big-endian
-    outcome: wrong-value
-    reason: "ORDER-BIG: the byteorder record is not read."
 
   - case: tensor/view/bad-stride-too-long
     outcome: wrong-value
