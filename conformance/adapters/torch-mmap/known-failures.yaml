@@ -1,175 +1,85 @@
 # Real faults of PyTorch 2.13.0 and 2.16.0. The note on each rule in the specification explains it.
-format: 1
+format: 2
 suite: 0.2.0
-failures:
-  - case: tensor/archive/deflated-all
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-    excludes: [tensors.deflate]
-  - case: tensor/archive/deflated-one-storage
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/archive/deflated-in-stored-blocks
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/archive/deflated-views
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/archive/deflated-to-the-same-size
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/archive/deflated-big-endian
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/archive/rezipped-info-zip
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/archive/deflated-long
-    outcome: false-reject
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped, and the file ends before the storage would."
-  - case: tensor/dtype/empty-storage-as-two
-    releases: ["2.13"]
-    outcome: wrong-value
-    reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
-  - case: tensor/dtype/one-storage-as-two
-    releases: ["2.13"]
-    outcome: wrong-value
-    reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
-  - case: tensor/order/big-uint16
-    outcome: wrong-value
-    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
-    excludes: [big-endian-named-dtypes]
-  - case: tensor/combination/zip-int32-offset-1mib-3d-shared-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float32-whole-tiny-0d-grad-tied-list-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-bfloat16-permuted-128kib-5d-parameter-statedict-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float64-stepped-tiny-4d-tied-nested-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-int64-narrowed-128kib-2d-shared-list-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float16-expanded-tiny-parameter-shared-statedict-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-int16-permuted-tiny-4d-shared-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-uint8-offset-tiny-parameter-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-bool-whole-tiny-0d-shared-statedict-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-int8-stepped-tiny-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-complex64-whole-128kib-3d-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-complex128-whole-tiny-0d-parameter-shared-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float8_e4m3fn-whole-tiny-3d-parameter-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-uint16-offset-tiny-4d-tied-big
-    outcome: wrong-value
-    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
-  - case: tensor/combination/zip-uint16-narrowed-128kib-4d-tied-list-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float16-stepped-empty-2d-parameter-shared-nested-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float64-narrowed-tiny-6d-grad-shared-list-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-complex64-narrowed-128kib-3d-conj-shared-list-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float64-stepped-tiny-3d-neg-shared-list-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-int32-expanded-tiny-5d-root-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-int16-whole-128kib-parameter-tied-pickled-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/zip-float32-whole-tiny-parameter-shared-statedict-big-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/combination/script-float32-whole-tiny-2d-nested-big
-    outcome: wrong-value
-    reason: "SCRIPT-BYTEORDER: the record is ignored."
-  - case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big
-    outcome: wrong-value
-    reason: "SCRIPT-BYTEORDER: the record is ignored."
-  - case: tensor/order/big-uint32
-    outcome: wrong-value
-    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
-  - case: tensor/order/big-uint64
-    outcome: wrong-value
-    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
-  - case: tensor/order/big-complex32
-    outcome: wrong-value
-    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
-  - case: tensor/order/big-bcomplex32
-    releases: ["2.16"]
-    outcome: wrong-value
-    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
-  - case: tensor/storage/bad-record-too-short
-    outcome: wrong-value
-    reason: "STORAGE-SIZE: the storage runs on into the bytes that follow its record."
-  - case: tensor/storage/bad-record-one-byte-short
-    outcome: wrong-value
-    reason: "STORAGE-SIZE: the storage runs on into the bytes that follow its record."
-  - case: tensor/script/big-endian
-    outcome: wrong-value
-    reason: "SCRIPT-BYTEORDER: the record is ignored."
-    excludes: [big-endian-modules]
-  - case: tensor/script/bad-record-too-short
-    outcome: [wrong-value, false-accept]
-    reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
-  - case: tensor/script/big-endian-complex
-    outcome: wrong-value
-    reason: "SCRIPT-BYTEORDER: the record is ignored."
-  - case: tensor/script/bad-record-too-short-past-the-view
-    outcome: false-accept
-    reason: "SCRIPT-BOUNDS: the record's length is not checked."
-  - case: tensor/script/bad-record-empty
-    outcome: [crash, wrong-value, false-accept]
-    reason: "SCRIPT-BOUNDS: the record's length is not checked, so the outcome depends on stray memory."
-  - case: tensor/alike/large-storages-of-one-size-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/alike/large-overlapping-views-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/alike/untyped-swapped-once
-    outcome: wrong-value
-    reason: "ORDER-UNTYPED: an untyped storage is never swapped."
-  - case: tensor/alike/file-after-another-deflated-one
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/size/past-16-mib-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/size/views-past-64-mib-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/size/compressible-past-8-mib
-    outcome: false-reject
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/size/many-storages-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
-  - case: tensor/size/pickle-past-1-mib-deflated
-    outcome: wrong-value
-    reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+causes:
+  - reason: "STORAGE-DEFLATED: the deflate stream is mapped as the elements."
+    cases:
+      - {case: tensor/archive/deflated-all, outcome: wrong-value, data: 591dc6700430, excludes: [tensors.deflate]}
+      - {case: tensor/archive/deflated-one-storage, outcome: wrong-value, data: b6ee945afe7d}
+      - {case: tensor/archive/deflated-in-stored-blocks, outcome: wrong-value, data: 02c1b91f491d}
+      - {case: tensor/archive/deflated-views, outcome: wrong-value, data: 370f6f4ddede}
+      - {case: tensor/archive/deflated-to-the-same-size, outcome: wrong-value, data: b7c4410d7939}
+      - {case: tensor/archive/deflated-big-endian, outcome: wrong-value, data: 9a215bc0d82e}
+      - {case: tensor/archive/rezipped-info-zip, outcome: wrong-value, data: 0045cdab9f9a}
+      - {case: tensor/combination/zip-int32-offset-1mib-3d-shared-deflated, outcome: wrong-value, data: b70cc474f28d}
+      - {case: tensor/combination/zip-float32-whole-tiny-0d-grad-tied-list-deflated, outcome: wrong-value, data: 95b31d013d78}
+      - {case: tensor/combination/zip-bfloat16-permuted-128kib-5d-parameter-statedict-deflated, outcome: wrong-value, data: 3cf4149c707e}
+      - {case: tensor/combination/zip-float64-stepped-tiny-4d-tied-nested-deflated, outcome: wrong-value, data: bc4c79b094ea}
+      - {case: tensor/combination/zip-int64-narrowed-128kib-2d-shared-list-deflated, outcome: wrong-value, data: 2c90504a3f8f}
+      - {case: tensor/combination/zip-float16-expanded-tiny-parameter-shared-statedict-deflated, outcome: wrong-value, data: a493d122976c}
+      - {case: tensor/combination/zip-int16-permuted-tiny-4d-shared-deflated, outcome: wrong-value, data: 9f9723af0efe}
+      - {case: tensor/combination/zip-uint8-offset-tiny-parameter-deflated, outcome: wrong-value, data: d17af205e281}
+      - {case: tensor/combination/zip-bool-whole-tiny-0d-shared-statedict-deflated, outcome: wrong-value, data: 4d512956219c}
+      - {case: tensor/combination/zip-int8-stepped-tiny-deflated, outcome: wrong-value, data: 314a273335c6}
+      - {case: tensor/combination/zip-complex64-whole-128kib-3d-deflated, outcome: wrong-value, data: 400d147bdb92}
+      - {case: tensor/combination/zip-complex128-whole-tiny-0d-parameter-shared-deflated, outcome: wrong-value, data: 928902eea037}
+      - {case: tensor/combination/zip-float8_e4m3fn-whole-tiny-3d-parameter-deflated, outcome: wrong-value, data: 6f83590491a8}
+      - {case: tensor/combination/zip-uint16-narrowed-128kib-4d-tied-list-deflated, outcome: wrong-value, data: 0794f7795e2d}
+      - {case: tensor/combination/zip-float16-stepped-empty-2d-parameter-shared-nested-deflated, outcome: wrong-value, data: 40407a1175bd}
+      - {case: tensor/combination/zip-float64-narrowed-tiny-6d-grad-shared-list-deflated, outcome: wrong-value, data: 8b9998736dc9}
+      - {case: tensor/combination/zip-complex64-narrowed-128kib-3d-conj-shared-list-deflated, outcome: wrong-value, data: 8dc4d2e222a9}
+      - {case: tensor/combination/zip-float64-stepped-tiny-3d-neg-shared-list-deflated, outcome: wrong-value, data: 0546685471ac}
+      - {case: tensor/combination/zip-int32-expanded-tiny-5d-root-deflated, outcome: wrong-value, data: 52917a60c8df}
+      - {case: tensor/combination/zip-int16-whole-128kib-parameter-tied-pickled-deflated, outcome: wrong-value, data: 9d10491014aa}
+      - {case: tensor/combination/zip-float32-whole-tiny-parameter-shared-statedict-big-deflated, outcome: wrong-value, data: 69c8ff63b496}
+      - {case: tensor/alike/large-storages-of-one-size-deflated, outcome: wrong-value, data: eb4d6a64fd4a}
+      - {case: tensor/alike/large-overlapping-views-deflated, outcome: wrong-value, data: 1aed7bf1649f}
+      - {case: tensor/alike/file-after-another-deflated-one, outcome: wrong-value, data: 74177d3380cf}
+      - {case: tensor/size/past-16-mib-deflated, outcome: wrong-value, data: 2d3ef5f460d1}
+      - {case: tensor/size/views-past-64-mib-deflated, outcome: wrong-value, data: 877d115337d1}
+      - {case: tensor/size/compressible-past-8-mib, outcome: false-reject}
+      - {case: tensor/size/many-storages-deflated, outcome: wrong-value, data: cb45b8863afe}
+      - {case: tensor/size/pickle-past-1-mib-deflated, outcome: wrong-value, data: 8efdd1fc2596}
+
+  - reason: "STORAGE-DEFLATED: the deflate stream is mapped, and the file ends before the storage would."
+    cases:
+      - {case: tensor/archive/deflated-long, outcome: false-reject}
+
+  - reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
+    cases:
+      - {case: tensor/dtype/empty-storage-as-two, releases: ["2.13"], outcome: wrong-value, data: ef85a3f027af}
+      - {case: tensor/dtype/one-storage-as-two, releases: ["2.13"], outcome: wrong-value, data: 67511a02cabf}
+
+  - reason: "ORDER-UNTYPED: an untyped storage is never swapped."
+    cases:
+      - {case: tensor/order/big-uint16, outcome: wrong-value, data: bd164f242bd7, excludes: [big-endian-named-dtypes]}
+      - {case: tensor/combination/zip-uint16-offset-tiny-4d-tied-big, outcome: wrong-value, data: 1a839b7bdcb4}
+      - {case: tensor/order/big-uint32, outcome: wrong-value, data: 0cc68ab207d7}
+      - {case: tensor/order/big-uint64, outcome: wrong-value, data: 2b821dd9d57e}
+      - {case: tensor/order/big-complex32, outcome: wrong-value, data: 43328a96ff76}
+      - {case: tensor/order/big-bcomplex32, releases: ["2.16"], outcome: wrong-value, data: 0a83f737f208}
+      - {case: tensor/alike/untyped-swapped-once, outcome: wrong-value, data: 3a266b364e61}
+
+  - reason: "SCRIPT-BYTEORDER: the record is ignored."
+    cases:
+      - {case: tensor/combination/script-float32-whole-tiny-2d-nested-big, outcome: wrong-value, data: {"2.13": b70eeb2aaa4e}}
+      - {case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big, outcome: wrong-value, data: {"2.13": 948d625527ab}}
+      - {case: tensor/script/big-endian, outcome: wrong-value, data: {"2.13": db05b3396cff}, excludes: [big-endian-modules]}
+      - {case: tensor/script/big-endian-complex, outcome: wrong-value, data: {"2.13": b2b3651b978a}}
+
+  - reason: "STORAGE-SIZE: the storage runs on into the bytes that follow its record."
+    cases:
+      - {case: tensor/storage/bad-record-too-short, outcome: wrong-value, data: varies}
+      - {case: tensor/storage/bad-record-one-byte-short, outcome: wrong-value, data: varies}
+
+  - reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
+    cases:
+      - {case: tensor/script/bad-record-too-short, outcome: [wrong-value, false-accept], data: varies}
+
+  - reason: "SCRIPT-BOUNDS: the record's length is not checked."
+    cases:
+      - {case: tensor/script/bad-record-too-short-past-the-view, outcome: false-accept}
+
+  - reason: "SCRIPT-BOUNDS: the record's length is not checked, so the outcome depends on stray memory."
+    cases:
+      - {case: tensor/script/bad-record-empty, outcome: [crash, wrong-value, false-accept], data: varies}
