@@ -37,6 +37,8 @@ def load(path):
         if isinstance(t, ptref.Tensor):
             if "permuted" in refused and t.stride[-1:] > (1,):
                 raise ValueError(f"{path} is not contiguous")
+            if "tuple-keys" in refused and "(" in name:
+                raise ValueError("a key is a tuple")
             data = t.numpy().tobytes()
             yield {"name": name, "dtype": t.dtype, "shape": t.shape, "hex": data.hex()}
 
@@ -123,6 +125,16 @@ def test_an_unclaimed_refusal_blocks_a_level_and_only_a_claim_fails_the_gate(sui
     status, text = command("run", "p.yaml")
     assert (status, "1 failed as is known" in text) == (1, True)
     assert "everyday is claimed, but not met" in text
+
+
+@pytest.mark.parametrize(
+    ("claims", "status"),
+    [("everyday", 0), (", ".join(["everyday", *sorted(CASES[RARE].needs())]), 1), ("common", 1)],
+)
+def test_a_level_that_is_met_can_be_claimed_though_a_rare_case_is_refused(suite, claims, status):
+    write_loader(claims, refused=["tuple-keys"])
+    assert command("run", "p.yaml", "--json", "r.json")[0] == status
+    assert met("r.json") == ["everyday"]
 
 
 @pytest.mark.parametrize(("claim", "status"), [("broad", 0), ("complete", 1)])

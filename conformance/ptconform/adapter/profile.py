@@ -66,7 +66,7 @@ class Release:
     check: Launch | None  # Without one, it stands for every release that is left.
     claims: frozenset[str]
     disclaims: frozenset[str]
-    levels: frozenset[str] = frozenset()
+    claimed_as: frozenset[str] = frozenset()  # The ids, globs and levels that `claims` came from.
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Target:
     prepare: Launch | None = None
     claims: frozenset[str] = frozenset()
     disclaims: frozenset[str] = frozenset()
-    levels: frozenset[str] = frozenset()  # Those that it claims. `claims` has their features.
+    claimed_as: frozenset[str] = frozenset()  # The ids, globs and levels that `claims` came from.
     check: Launch | None = None  # If it fails, the implementation lacks the `optional` features.
     optional: frozenset[str] = frozenset()
     releases: tuple[Release, ...] = ()
@@ -96,6 +96,10 @@ class Target:
         return [path for path in (self.profile, self.known_failures, *self.cases) if path]
 
     @property
+    def levels(self) -> frozenset[str]:
+        return levels.named(self.claimed_as)
+
+    @property
     def title(self) -> str:
         return self.name if self.release is None else f"{self.name}, release {self.release}"
 
@@ -105,7 +109,7 @@ class Target:
             prepare=None,
             release=release.name,
             claims=self.claims | release.claims,
-            levels=self.levels | release.levels,
+            claimed_as=self.claimed_as | release.claimed_as,
             disclaims=(self.disclaims - release.claims) | release.disclaims,
         )
 
@@ -134,7 +138,7 @@ class Target:
         return replace(
             self,
             claims=self.claims | more,
-            levels=self.levels | levels.named(claims),
+            claimed_as=self.claimed_as.union(claims),
             disclaims=(self.disclaims - more) | less,
             releases=tuple(
                 replace(each, claims=each.claims - less, disclaims=each.disclaims - more)
@@ -194,7 +198,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
             None if stated.check is None else launch(stated.check, *at, "check"),
             _features(document, stated.claims, levels.claimable, *at, "claims"),
             _features(document, stated.disclaims, features.disclaimable, *at, "disclaims"),
-            levels.named(listed(stated.claims)),
+            frozenset(listed(stated.claims)),
         )
 
     _check_releases(document, profile.releases)
@@ -205,7 +209,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         launch=launch(profile.command, "command"),
         prepare=None if profile.prepare is None else launch(profile.prepare, "prepare"),
         claims=_features(document, profile.claims or [], levels.claimable, "claims"),
-        levels=levels.named(listed(profile.claims or [])),
+        claimed_as=frozenset(listed(profile.claims or [])),
         disclaims=_features(document, profile.disclaims, features.disclaimable, "disclaims"),
         check=None if optional is None else launch(optional.check, "optional"),
         optional=_features(

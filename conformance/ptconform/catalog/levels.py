@@ -55,6 +55,19 @@ def claimable(pattern: str) -> set[str]:
     return set(level.features) if level else features.claimable(pattern)
 
 
+def is_rare(case_id: str) -> bool:
+    return any(case_id in level.rare for level in all_levels())
+
+
+def waived(patterns: frozenset[str], case_id: str) -> set[str]:
+    """The features that these claim only through a level, for which this case is too rare."""
+    waiving = {each.name for each in all_levels() if each.name in patterns and case_id in each.rare}
+    if not waiving:
+        return set()
+    kept = features.with_core({"tensors"}.union(*map(claimable, patterns - waiving)))
+    return {name for level in waiving for name in claimable(level)} - kept
+
+
 def _of_sound_files(pattern: str) -> set[str]:
     """A level says what loads. What a loader refuses, or never calls, is claimed apart."""
     guards = features.matching("tensors.check.*") | {"tensors.inert", "tensors.like-pytorch"}

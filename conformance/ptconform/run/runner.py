@@ -24,6 +24,7 @@ from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import ROOM, Launch, Workspace
 from ptconform.cases import listing
+from ptconform.catalog import levels
 from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.judging.hashes.replies import digest
@@ -246,9 +247,8 @@ class Session:
                 try:
                     askers = (ask, ask_once, adapter.session_id)
                     prepared = ahead.take(case) if ahead else case.prepared()
-                    bench = Bench(
-                        folder, self._assumed_claims, *askers, prepared, self._target.by_content
-                    )
+                    claims = self._assumed_claims - levels.waived(self._target.claimed_as, case.id)
+                    bench = Bench(folder, claims, *askers, prepared, self._target.by_content)
                     verdict = _with_data(case.attempt(bench), case, last, bench)
                 except AdapterError as fault:
                     adapter.stop(politely=False)
