@@ -1,6 +1,7 @@
 # The levels of a loader, the lowest first. levels.md says what they demand, and how they were chosen.
 #   adds:          its features beyond those of the level before, as ids or globs
 #   rare:          cases of its features that real files hardly have, and that count from the next level on
+#   rare_kinds:    the same for the inputs that the properties generate
 #   may_pass_over: kinds of value that a loader may leave out at this level
 
 - name: everyday
@@ -44,6 +45,7 @@
     - tensor/dtype/empty-storage-as-two
     - tensor/dtype/bool-other-bytes
     - tensor/tree/state-dict-with-another-attribute
+  rare_kinds: [keys-of-other-types]
 
 - name: common
   summary: Also the legacy stream, files of gigabytes, and weights beside the objects of libraries.

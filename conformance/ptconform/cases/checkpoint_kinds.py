@@ -91,6 +91,10 @@ KINDS: dict[str, tuple[str, Callable[[_Input], bool]]] = {
         "A key of text other than ASCII words joined by dots.",
         lambda i: any(isinstance(key, str) and not _PLAIN_KEY.fullmatch(key) for key in i.keys),
     ),
+    "keys-of-other-types": (
+        "A key that is neither text nor an integer.",
+        lambda i: any(type(key) not in (str, int) for key in i.keys),
+    ),
     "odd-file-names": (
         "A checkpoint's file name other than ASCII words joined by dots.",
         lambda i: bool(i.file_name) and not _PLAIN_KEY.fullmatch(i.file_name),

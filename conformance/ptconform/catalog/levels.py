@@ -16,6 +16,7 @@ class _Stated(msgspec.Struct, forbid_unknown_fields=True):
     summary: str
     adds: list[str]
     rare: frozenset[str] = frozenset()
+    rare_kinds: frozenset[str] = frozenset()
     may_pass_over: frozenset[str] = frozenset()
 
 
@@ -25,6 +26,7 @@ class Level:
     summary: str
     features: frozenset[str]  # With those of the lower levels.
     rare: frozenset[str]  # The ids of cases that count only from the next level on.
+    rare_kinds: frozenset[str]  # Generated inputs have no ids to list.
     may_pass_over: frozenset[str]
 
 
@@ -35,7 +37,8 @@ def all_levels() -> tuple[Level, ...]:
     held: frozenset[str] = frozenset()
     for each in yaml_document.read_bundled(locations.SPEC / "levels.yaml").decode(list[_Stated]):
         held |= {name for pattern in each.adds for name in _of_sound_files(pattern)}
-        levels.append(Level(each.name, each.summary, held, each.rare, each.may_pass_over))
+        rare = (each.rare, each.rare_kinds)
+        levels.append(Level(each.name, each.summary, held, *rare, each.may_pass_over))
     return tuple(levels)
 
 
@@ -53,19 +56,6 @@ def claimable(pattern: str) -> set[str]:
     """The features that a level, an id or a glob claims."""
     level = next((level for level in all_levels() if level.name == pattern), None)
     return set(level.features) if level else features.claimable(pattern)
-
-
-def is_rare(case_id: str) -> bool:
-    return any(case_id in level.rare for level in all_levels())
-
-
-def waived(patterns: frozenset[str], case_id: str) -> set[str]:
-    """The features that these claim only through a level, for which this case is too rare."""
-    waiving = {each.name for each in all_levels() if each.name in patterns and case_id in each.rare}
-    if not waiving:
-        return set()
-    kept = features.with_core({"tensors"}.union(*map(claimable, patterns - waiving)))
-    return {name for level in waiving for name in claimable(level)} - kept
 
 
 def _of_sound_files(pattern: str) -> set[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from ptconform.catalog.levels import is_rare
 from ptconform.errors import suggestion
 from ptconform.ops.table import CASE_TYPES
 from ptconform.run import levels
@@ -109,8 +108,8 @@ def _has_other_data(result: Result, entry: KnownFailure) -> bool:
 
 def is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:
     if result.outcome is Outcome.UNSUPPORTED:
-        # Refusing a rare case is a false reject already, unless a level's claim waives it.
-        return result.case.needs() <= claims and not is_rare(result.case.id)
+        # Refusing a rare case is a false reject already, unless a claimed level allows it.
+        return result.case.needs() <= claims and not levels.is_rare(result.case)
     if result.outcome is Outcome.WARNING:
         return strict
     return result.outcome.severity > Outcome.WARNING.severity

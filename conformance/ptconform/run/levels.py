@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ptconform.cases import loader
-from ptconform.catalog.levels import Level, all_levels
+from ptconform.cases import kinds, loader
+from ptconform.catalog.features import with_core
+from ptconform.catalog.levels import Level, all_levels, claimable
 from ptconform.ops.interface import Case
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
@@ -67,6 +68,23 @@ def unmet_claims(attainments: Sequence[Attainment], claimed: Collection[str]) ->
         for each in attainments
         if each.level.name in claimed and not each.met
     ]
+
+
+def is_rare(case: Case) -> bool:
+    return any(_is_too_rare(case, level) for level in all_levels())
+
+
+def may_refuse(case: Case, claimed_as: frozenset[str]) -> bool:
+    """Whether only a level claims one of its features, and that level leaves the case out."""
+    for level in all_levels():
+        if level.name in claimed_as and _is_too_rare(case, level):
+            others = map(claimable, claimed_as - {level.name})
+            return not case.needs() <= with_core({OP}.union(*others))
+    return False
+
+
+def _is_too_rare(case: Case, level: Level) -> bool:
+    return case.id in level.rare or (case.op == OP and kinds.is_any_of(case, level.rare_kinds))
 
 
 def _good_files() -> dict[str, Case]:

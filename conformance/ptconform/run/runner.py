@@ -24,14 +24,13 @@ from ptconform.adapter.process import Adapter, ProcessAdapter
 from ptconform.adapter.profile import Target
 from ptconform.adapter.workspace import ROOM, Launch, Workspace
 from ptconform.cases import listing
-from ptconform.catalog import levels
 from ptconform.catalog.features import core_of
 from ptconform.errors import RecipeError, SetupError
 from ptconform.judging.hashes.replies import digest
 from ptconform.ops.exchanges import Exchange
 from ptconform.ops.interface import Bench, Case, UnusableNameError
 from ptconform.ops.table import CASE_TYPES
-from ptconform.run import crew, declining, keeping
+from ptconform.run import crew, declining, keeping, levels
 from ptconform.run.ahead import Lookahead
 from ptconform.run.health import Health
 from ptconform.run.results import Result, Run
@@ -247,14 +246,18 @@ class Session:
                 try:
                     askers = (ask, ask_once, adapter.session_id)
                     prepared = ahead.take(case) if ahead else case.prepared()
-                    claims = self._assumed_claims - levels.waived(self._target.claimed_as, case.id)
-                    bench = Bench(folder, claims, *askers, prepared, self._target.by_content)
+                    bench = Bench(
+                        folder, self._assumed_claims, *askers, prepared, self._target.by_content
+                    )
                     verdict = _with_data(case.attempt(bench), case, last, bench)
                 except AdapterError as fault:
                     adapter.stop(politely=False)
                     verdict = self._verdict_on(fault)
                 except UnusableNameError as error:
                     verdict = Verdict(Outcome.SKIPPED, detail=str(error))
+                is_refusal = verdict.outcome is Outcome.FALSE_REJECT
+                if is_refusal and levels.may_refuse(case, self._target.claimed_as):
+                    verdict = replace(verdict, outcome=Outcome.UNSUPPORTED)
                 has_failed = verdict.outcome.severity >= Outcome.WARNING.severity
                 if self._settings.keep and has_failed and not self._workspace.cancelled.is_set():
                     keeping.keep(folder, self._settings.keep, case)
