@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from ptconform.cli.convert import convert_command
-from ptconform.converting import torch_classes
+from ptconform.file_tools.converting import torch_classes
 
 pytestmark = [pytest.mark.torch, pytest.mark.filterwarnings("ignore")]
 

@@ -13,9 +13,9 @@ from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
 from ptconform.cli.convert import convert_command
-from ptconform.converting import carrying
-from ptconform.examining.checking import check
-from ptconform.examining.opening import open_file
+from ptconform.file_tools.converting import carrying
+from ptconform.file_tools.examining.checking import check
+from ptconform.file_tools.examining.opening import open_file
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
 

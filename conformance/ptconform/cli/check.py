@@ -13,10 +13,10 @@ from ptconform.cli.files import limits_options, path_error, within_memory
 from ptconform.cli.progress import bytes_progress
 from ptconform.colours import styled
 from ptconform.errors import SetupError
-from ptconform.examining import finding_files, printing
-from ptconform.examining.checking import Checked, check
-from ptconform.examining.opening import open_file
-from ptconform.examining.prediction import Prediction, predict
+from ptconform.file_tools.examining import finding_files, printing
+from ptconform.file_tools.examining.checking import Checked, check
+from ptconform.file_tools.examining.opening import open_file
+from ptconform.file_tools.examining.prediction import Prediction, predict
 from ptconform.quoting import counted, plain
 from ptconform.reports import stored
 from ptconform.reports.stored import StoredReport

@@ -11,10 +11,10 @@ import click
 import ptref
 from ptconform.cli.files import INPUT, fail, is_input, limits_options, path_error, within_memory
 from ptconform.cli.progress import bytes_progress
-from ptconform.converting.carrying import NAMED, Carrier, Loss
 from ptconform.errors import SetupError
-from ptconform.examining import damage, unverified
-from ptconform.examining.opening import Opened, for_users, open_file
+from ptconform.file_tools.converting.carrying import NAMED, Carrier, Loss
+from ptconform.file_tools.examining import damage, unverified
+from ptconform.file_tools.examining.opening import Opened, for_users, open_file
 from ptconform.quoting import plain
 
 

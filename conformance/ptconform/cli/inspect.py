@@ -8,8 +8,8 @@ import click
 
 from ptconform.cli.files import INPUT, fail, limits_options, path_error, within_memory
 from ptconform.errors import SetupError
-from ptconform.examining import inspecting, inspection_text
-from ptconform.examining.opening import open_file
+from ptconform.file_tools.examining import inspecting, inspection_text
+from ptconform.file_tools.examining.opening import open_file
 from ptconform.quoting import plain
 from ptref import FormatError
 

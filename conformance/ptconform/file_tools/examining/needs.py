@@ -10,8 +10,8 @@ from ptconform.catalog.features import (
     feature_by_format,
 )
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.examining.form import alignment_of
-from ptconform.examining.opening import Opened, Save, module_of
+from ptconform.file_tools.examining.form import alignment_of
+from ptconform.file_tools.examining.opening import Opened, Save, module_of
 from ptconform.judging.writer_rules.breach import Breach
 from ptconform.judging.writer_rules.written import Written
 from ptconform.values import value_needs

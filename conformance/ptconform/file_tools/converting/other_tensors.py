@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ptconform.converting import objects
-from ptconform.converting.costs import Costs
-from ptconform.converting.layers import Layer, Layers
+from ptconform.file_tools.converting import objects
+from ptconform.file_tools.converting.costs import Costs
+from ptconform.file_tools.converting.layers import Layer, Layers
 from ptconform.values.parts import children
 from ptref import AnyTensor, Global, Object, OpaqueObject, ScriptObject, Tensor, WrapperTensor
 

@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any, NamedTuple
 
-from ptconform.converting.costs import Costs
+from ptconform.file_tools.converting.costs import Costs
 from ptref import Global, Object
 from ptref.values import arrays
 

@@ -14,11 +14,11 @@ import numpy as np
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import admits
-from ptconform.converting import dill_calls, objects, sparse_order
-from ptconform.converting.costs import Costs
-from ptconform.converting.layers import Layers
-from ptconform.converting.quantized import Unpacked
-from ptconform.converting.weights import Collector, Weights
+from ptconform.file_tools.converting import dill_calls, objects, sparse_order
+from ptconform.file_tools.converting.costs import Costs
+from ptconform.file_tools.converting.layers import Layers
+from ptconform.file_tools.converting.quantized import Unpacked
+from ptconform.file_tools.converting.weights import Collector, Weights
 from ptconform.quoting import brief
 from ptref import (
     AnyTensor,

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ptconform.catalog.record_names import ID_NAME
-from ptconform.examining.needs import is_big_endian
-from ptconform.examining.opening import Save, title_of
-from ptconform.examining.pytorch.objection import MISREAD, Objection
+from ptconform.file_tools.examining.needs import is_big_endian
+from ptconform.file_tools.examining.opening import Save, title_of
+from ptconform.file_tools.examining.pytorch.objection import MISREAD, Objection
 from ptconform.judging.writer_rules.written import Written
 from ptconform.quoting import quoted
 from ptref import ArchiveReader, FormatError

@@ -6,12 +6,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptconform.examining import damage, form, needs, unverified
-from ptconform.examining.checksums import Advance
-from ptconform.examining.opening import Opened, Save
-from ptconform.examining.pytorch import prospects
-from ptconform.examining.pytorch.objection import Objection
-from ptconform.examining.pytorch.prospects import Prospect
+from ptconform.file_tools.examining import damage, form, needs, unverified
+from ptconform.file_tools.examining.checksums import Advance
+from ptconform.file_tools.examining.opening import Opened, Save
+from ptconform.file_tools.examining.pytorch import prospects
+from ptconform.file_tools.examining.pytorch.objection import Objection
+from ptconform.file_tools.examining.pytorch.prospects import Prospect
 from ptconform.judging.writer_rules.breach import Breach
 from ptref import FormatError
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ptconform.converting import block_sparse
-from ptconform.converting.costs import Costs
+from ptconform.file_tools.converting import block_sparse
+from ptconform.file_tools.converting.costs import Costs
 from ptref import AnyTensor, Global, Object, OpaqueObject, Tensor
 
 Entries = dict[str, Any]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ptconform.converting import dill_calls, objects, quantized, torch_classes
-from ptconform.converting.costs import Costs
+from ptconform.file_tools.converting import dill_calls, objects, quantized, torch_classes
+from ptconform.file_tools.converting.costs import Costs
 from ptconform.values import nn_modules
 from ptref import AnyTensor, Global, Object, OpaqueObject, ScriptObject
 

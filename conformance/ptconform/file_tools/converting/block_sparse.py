@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ptconform.converting.costs import Costs
+from ptconform.file_tools.converting.costs import Costs
 from ptref import QuantizedTensor, Tensor
 
 _BIAS_OF_VALUES = 128

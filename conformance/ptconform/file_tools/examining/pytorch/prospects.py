@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ptconform.catalog.weights_only import RELEASES
-from ptconform.examining.opening import Opened, Save
-from ptconform.examining.pytorch import of_archives, of_pickles, of_values
-from ptconform.examining.pytorch.objection import Mode, Objection
+from ptconform.file_tools.examining.opening import Opened, Save
+from ptconform.file_tools.examining.pytorch import of_archives, of_pickles, of_values
+from ptconform.file_tools.examining.pytorch.objection import Mode, Objection
 from ptconform.judging.writer_rules.breach import Breach
 from ptconform.judging.writer_rules.written import Written
 

@@ -5,8 +5,8 @@ import datetime
 from pathlib import PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from ptconform.converting import dill_calls, quantized
-from ptconform.converting.costs import Costs
+from ptconform.file_tools.converting import dill_calls, quantized
+from ptconform.file_tools.converting.costs import Costs
 from ptref import Global, Object
 
 _EMPTY: dict[str, type] = {"collections.defaultdict": dict, "collections.deque": list}

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.examining.opening import Save, module_of
+from ptconform.file_tools.examining.opening import Save, module_of
 from ptconform.judging.writer_rules import (
     checkpoint_rules,
     flatbuffer_rules,

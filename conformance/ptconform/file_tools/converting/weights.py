@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ptconform.converting.layers import Layer, Layers
-from ptconform.converting.other_tensors import Search, Steps
+from ptconform.file_tools.converting.layers import Layer, Layers
+from ptconform.file_tools.converting.other_tensors import Search, Steps
 from ptconform.quoting import brief
 from ptref import Module
 

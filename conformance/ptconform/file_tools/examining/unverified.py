@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import Iterator
 
-from ptconform.examining.checksums import Advance
-from ptconform.examining.opening import Opened, Save, title_of
+from ptconform.file_tools.examining.checksums import Advance
+from ptconform.file_tools.examining.opening import Opened, Save, title_of
 from ptconform.judging.writer_rules.breach import Breach
 from ptconform.quoting import counted, quoted
 from ptref import FormatError

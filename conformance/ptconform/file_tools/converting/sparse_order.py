@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ptconform.converting.costs import Costs
+from ptconform.file_tools.converting.costs import Costs
 from ptref import SparseTensor, Tensor
 from ptref.values import dtypes
 
