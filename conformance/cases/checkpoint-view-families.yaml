@@ -41,6 +41,32 @@ parts:
       views: >-
         x = noise(263, 521);
         views = [x[:, :257].t(), x[5:, 3:266].t(), x[:, ::2].t(), noise(257, 257).t(), noise(256, 256).t(), noise(3, 151, 149).permute(0, 2, 1)]
+    - label: transposed-in-each-width
+      views: >-
+        dtypes = [torch.uint8, torch.float16, torch.int64];
+        views = [view for x in [noise(133, 139, dtype=dtype) for dtype in dtypes] for view in [x.t(), x[2:, 3:-5].t()]]
+    - label: permuted-after-a-cut-past-16-kib
+      views: >-
+        orders = [(0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0)]; x = noise(23, 37, 41)[:4];
+        cut = [x[1:], x[:, 1:], x[:, :, 1:], x[::2], x[:, :1].expand(4, 33, 41)];
+        views = [x.permute(*order) for x in cut for order in orders]
+    - label: cut-with-long-rows
+      views: >-
+        x = noise(4, 3, 3, 1031);
+        views = [x[1:, 1:, 1:], x[::2, :, 1], x[:, 1, ::2, 3:], x[1].permute(1, 0, 2), x[:, :1, 2].expand(3, 2, 1031), x[:1, :, 2].expand(2, 3, 1031)]
+    - label: convolutions-in-channels-last
+      views: >-
+        shapes = [(33, 3, 3, 35), (67, 1, 1, 65), (515, 3, 3, 1), (1, 37, 39, 3), (17, 1, 31, 33)];
+        views = [view for x in [noise(*shape).permute(0, 3, 1, 2) for shape in shapes] for view in [x, x[:, 1:], x[1:]]]
+    - label: as-many-elements-as-the-storage
+      views: >-
+        x = noise(131 * 131); strides = [(0, 1), (1, 0), (0, 0), (1, 1), (130, 1), (1, 130), (2, 129), (0, 131)];
+        views = [x.as_strided((131, 131), each) for each in strides]
+    - label: unused-strides-past-64-kib
+      views: >-
+        x = noise(35001);
+        views = [x.as_strided((131, 1, 137), (137, 5, 1)), x.as_strided((137, 131, 1), (1, 137, 1)), x.as_strided((1, 8001), (1, 2), 3),
+        x.as_strided((8001, 1), (2, 1), 3), x.as_strided((1, 137, 131), (0, 1, 137))]
   - &family '$views; {f"t{n}": view for n, view in enumerate(views)}'
   - &why Only a dimension whose stride is the extent of the next can be merged with it, whatever the others do.
 

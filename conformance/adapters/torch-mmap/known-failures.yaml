@@ -40,6 +40,22 @@ causes:
       - {case: tensor/size/compressible-past-8-mib, outcome: false-reject}
       - {case: tensor/size/many-storages-deflated, outcome: wrong-value, data: cb45b8863afe}
       - {case: tensor/size/pickle-past-1-mib-deflated, outcome: wrong-value, data: 8efdd1fc2596}
+      - {case: tensor/form/deflated-after-a-file-like-it, outcome: wrong-value, data: 24124dd7d1f9}
+      - {case: tensor/form/deflated-after-a-large-file-like-it, outcome: wrong-value, data: 554093d92044}
+      - {case: tensor/form/deflated-after-a-refusal, outcome: wrong-value, data: d18c54b337b7}
+      - {case: tensor/form/deflated-big-endian-parts-in-any-order, outcome: wrong-value, data: f605522afed3}
+      - {case: tensor/form/deflated-conj-beside-plain-views, outcome: wrong-value, data: 1e8c31eee8a7}
+      - {case: tensor/form/deflated-each-view-of-complex-numbers, outcome: wrong-value, data: 5dedc019f2f5}
+      - {case: tensor/form/deflated-each-view-of-floats, outcome: wrong-value, data: 79dedd3795de}
+      - {case: tensor/form/deflated-each-view-of-integers, outcome: wrong-value, data: 27de20a30ac0}
+      - {case: tensor/form/deflated-each-view-of-named-dtypes, outcome: wrong-value, data: 11ce68cca3cd}
+      - {case: tensor/form/deflated-empty-storages-between, outcome: wrong-value, data: ede94d1c8660}
+      - {case: tensor/form/deflated-flags-past-1-mib, outcome: wrong-value, data: c6ae42ccac5b}
+      - {case: tensor/form/deflated-neg-beside-plain-views, outcome: wrong-value, data: 221c9f93438f}
+      - {case: tensor/form/deflated-parts-in-any-order, outcome: wrong-value, data: 2b04392b1582}
+      - {case: tensor/form/deflated-storages-that-look-alike, outcome: wrong-value, data: 1b3e2b27e02a}
+      - {case: tensor/form/large-and-deflated-zip64, outcome: wrong-value, data: cc6b79f06421}
+      - {case: tensor/form/large-and-partly-deflated, outcome: wrong-value, data: 213469b9c19f}
 
   - reason: "STORAGE-DEFLATED: the deflate stream is mapped, and the file ends before the storage would."
     cases:
@@ -59,6 +75,9 @@ causes:
       - {case: tensor/order/big-complex32, outcome: wrong-value, data: 43328a96ff76}
       - {case: tensor/order/big-bcomplex32, releases: ["2.16"], outcome: wrong-value, data: 0a83f737f208}
       - {case: tensor/alike/untyped-swapped-once, outcome: wrong-value, data: 3a266b364e61}
+      - {case: tensor/form/big-endian-untyped-narrow-first, outcome: wrong-value, data: ddc8e5137bd2}
+      - {case: tensor/form/big-endian-untyped-past-1-mib, outcome: wrong-value, data: 62a6a18404df}
+      - {case: tensor/form/big-endian-untyped-wide-first, outcome: wrong-value, data: f15731122431}
 
   - reason: "SCRIPT-BYTEORDER: the record is ignored."
     cases:

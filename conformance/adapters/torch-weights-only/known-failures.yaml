@@ -15,6 +15,9 @@ causes:
       - {case: tensor/order/big-complex32, outcome: wrong-value, data: 43328a96ff76}
       - {case: tensor/order/big-bcomplex32, releases: ["2.16"], outcome: wrong-value, data: 0a83f737f208}
       - {case: tensor/alike/untyped-swapped-once, outcome: wrong-value, data: 3a266b364e61}
+      - {case: tensor/form/big-endian-untyped-narrow-first, outcome: wrong-value, data: ddc8e5137bd2}
+      - {case: tensor/form/big-endian-untyped-wide-first, outcome: wrong-value, data: f15731122431}
+      - {case: tensor/form/big-endian-untyped-past-1-mib, outcome: wrong-value, data: 62a6a18404df}
 
   - reason: "LEGACY-UNLISTED: the tensor is uninitialised memory, which may by chance hold the right bytes."
     cases:
