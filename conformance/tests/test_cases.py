@@ -13,9 +13,9 @@ from ptconform.cases import loader
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
-from ptconform.judging.writer_rules import form_rules, written
 from ptconform.run import known_failures
 from ptconform.run.known_failures_update import UNEXPLAINED
+from ptconform.writer_rules import form_rules, written
 from ptref import ArchiveWriter
 
 CASES = loader.bundled_cases()

@@ -14,8 +14,8 @@ import pytest
 import ptref
 from ptconform import locations
 from ptconform.catalog.rules import all_rules
-from ptconform.file_tools.examining.checking import check
-from ptconform.file_tools.examining.opening import open_file
+from ptconform.file_tools.checking.findings import check
+from ptconform.file_tools.opening import open_file
 
 REAL_FILES = locations.ROOT.parent / "shared" / "real_files"
 # Such a file is sound, and is refused for what is asked of it.

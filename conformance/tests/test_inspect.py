@@ -147,7 +147,7 @@ def test_running_out_of_memory_is_said_plainly(tmp_path, monkeypatch, words):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("ptconform.values.parts.children", hungry)
-    monkeypatch.setattr("ptconform.file_tools.examining.outline.Outliner.node", hungry)
+    monkeypatch.setattr("ptconform.file_tools.inspecting.outline.Outliner.node", hungry)
     ptref.save([1], "a.pt")
     status, text = command(*words)
     assert (status, "needs more memory" in text, os.listdir()) == (2, True, ["a.pt"])

@@ -5,7 +5,7 @@ import io
 import pytest
 
 import ptref
-from ptconform.judging.writer_rules import module_rules
+from ptconform.writer_rules import module_rules
 
 
 def breaches(attributes, old, new):

@@ -11,9 +11,9 @@ import odd_files
 import ptref
 from ptconform import locations
 from ptconform.catalog.weights_only import RELEASES, all_globals
-from ptconform.file_tools.examining.checking import check
-from ptconform.file_tools.examining.opening import open_file
-from ptconform.file_tools.examining.pytorch.of_values import PROPERTIES
+from ptconform.file_tools.checking.findings import check
+from ptconform.file_tools.checking.torch_load.of_values import PROPERTIES
+from ptconform.file_tools.opening import open_file
 
 pytestmark = [pytest.mark.torch, pytest.mark.filterwarnings("ignore")]
 

@@ -15,7 +15,6 @@ import pytest
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases import kinds, loader, saving
-from ptconform.judging.writer_rules import written
 from ptconform.properties.lines import DTYPES
 from ptconform.properties.real_sizes import PINNED_POWERS
 from ptconform.properties.search import Search, search
@@ -25,6 +24,7 @@ from ptconform.run import gate
 from ptconform.run.probe import probe
 from ptconform.run.results import Run
 from ptconform.run.runner import Settings, open_session
+from ptconform.writer_rules import written
 
 TOPICS = ["padding", "zip64", "version", "filter", "id"]
 reference = runpy.run_path(str(locations.ADAPTERS / "reference" / "adapter.py"))["answer"]

@@ -13,10 +13,10 @@ from ptconform.cli.files import limits_options, path_error, within_memory
 from ptconform.cli.progress import bytes_progress
 from ptconform.colours import styled
 from ptconform.errors import SetupError
-from ptconform.file_tools.examining import finding_files, printing
-from ptconform.file_tools.examining.checking import Checked, check
-from ptconform.file_tools.examining.opening import open_file
-from ptconform.file_tools.examining.prediction import Prediction, predict
+from ptconform.file_tools.checking import folders, text
+from ptconform.file_tools.checking.findings import Checked, check
+from ptconform.file_tools.checking.prediction import Prediction, predict
+from ptconform.file_tools.opening import open_file
 from ptconform.quoting import counted, plain
 from ptconform.reports import stored
 from ptconform.reports.stored import StoredReport
@@ -117,7 +117,7 @@ def _report(path: Path) -> StoredReport:
 
 def _files(paths: tuple[Path, ...], skipped: list[Path]) -> Iterator[Path | OSError]:
     for path in paths:
-        yield from finding_files.within(path, skipped) if path.is_dir() else [path]
+        yield from folders.within(path, skipped) if path.is_dir() else [path]
 
 
 def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:
@@ -128,6 +128,6 @@ def _show(path: Path, description: str, checked: Checked, predictions: list[Pred
     click.echo(f"{plain(str(path))}: {verdict} ({description})")
     for each in checked.findings:
         label = styled(each.severity.ljust(_LABEL_WIDTH), _COLOURS[each.severity])
-        click.echo(f"  {label}{plain(printing.finding(each))}")
-    for label, text in printing.needs(checked, predictions):
-        click.echo(f"  {label:<{_LABEL_WIDTH}}{plain(text)}")
+        click.echo(f"  {label}{plain(text.finding(each))}")
+    for label, line in text.needs(checked, predictions):
+        click.echo(f"  {label:<{_LABEL_WIDTH}}{plain(line)}")

@@ -12,9 +12,9 @@ import ptref
 from ptconform.cli.files import INPUT, fail, is_input, limits_options, path_error, within_memory
 from ptconform.cli.progress import bytes_progress
 from ptconform.errors import SetupError
-from ptconform.file_tools.converting.carrying import NAMED, Carrier, Loss
-from ptconform.file_tools.examining import damage, unverified
-from ptconform.file_tools.examining.opening import Opened, for_users, open_file
+from ptconform.file_tools import damage, unverified
+from ptconform.file_tools.converting.converter import NAMED, Converter, Loss
+from ptconform.file_tools.opening import Opened, for_users, open_file
 from ptconform.quoting import plain
 
 
@@ -71,11 +71,11 @@ def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
         fail(source, first.placed(error))
     if first.is_container_only:
         fail(source, f"only a checkpoint or a module can be converted ({opened.description})")
-    carrier = Carrier(first.value, first.parts, opened.limits)
-    losses = carrier.losses
+    converter = Converter(first.value, first.parts, opened.limits)
+    losses = converter.losses
     if later := len(opened.saves) - 1:
         losses.append(Loss("after the first save", f"{later} more", "they are left out"))
-    for note in carrier.notes():
+    for note in converter.notes():
         click.echo(f"note: {plain(note)}", err=True)
     for loss in losses[:NAMED]:
         verb, then = ("dropped", "so") if drop else ("cannot carry over", "with --drop,")
@@ -84,7 +84,7 @@ def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
         click.echo(f"and {len(losses) - NAMED:,} more", err=True)
     if losses and not drop:
         fail(source, "these cannot be carried over, so nothing was written")
-    return carrier.value
+    return converter.value
 
 
 def _doubts_about_the_data(opened: Opened) -> list[str]:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeVar, cast
 import click
 
 from ptconform.errors import SetupError
-from ptconform.file_tools.examining.opening import STANDARD_INPUT
+from ptconform.file_tools.opening import STANDARD_INPUT
 from ptconform.quoting import plain
 from ptref import limited_to, limits
 

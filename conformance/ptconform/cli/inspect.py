@@ -8,8 +8,9 @@ import click
 
 from ptconform.cli.files import INPUT, fail, limits_options, path_error, within_memory
 from ptconform.errors import SetupError
-from ptconform.file_tools.examining import inspecting, inspection_text
-from ptconform.file_tools.examining.opening import open_file
+from ptconform.file_tools.inspecting.document import FORMAT, inspect
+from ptconform.file_tools.inspecting.text import lines
+from ptconform.file_tools.opening import open_file
 from ptconform.quoting import plain
 from ptref import FormatError
 
@@ -37,9 +38,9 @@ def inspect_command(*, path: Path, as_json: bool) -> None:
 
 def _inspected(path: Path, *, as_json: bool) -> tuple[str, FormatError | None]:
     with open_file(path) as opened:
-        document = inspecting.inspect(opened, abridged=not as_json)
+        document = inspect(opened, abridged=not as_json)
     if as_json:
-        text = json.dumps({"format": inspecting.FORMAT, "path": str(path), **document})
+        text = json.dumps({"format": FORMAT, "path": str(path), **document})
     else:
-        text = "\n".join(map(plain, inspection_text.lines(document))) if document["saves"] else ""
+        text = "\n".join(map(plain, lines(document))) if document["saves"] else ""
     return text, opened.first_error()

@@ -1,1 +1,1 @@
-"""From any readable file to a checkpoint that torch.load opens by default."""
+"""`ptconform convert`: from any readable file to a checkpoint that torch.load opens by default."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ptconform.file_tools.converting.layers import Layer, Layers
-from ptconform.file_tools.converting.other_tensors import Search, Steps
+from ptconform.file_tools.converting.stray_tensors import Search, Steps
 from ptconform.quoting import brief
 from ptref import Module
 

@@ -11,7 +11,6 @@ from ptconform.building import needs
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import compare_values
-from ptconform.judging.writer_rules import flatbuffer_rules, module_rules
 from ptconform.ops.bases import module_needs
 from ptconform.ops.bases.saved_checkpoints import bounded
 from ptconform.ops.bases.saving_case import SavingCase, output
@@ -21,6 +20,7 @@ from ptconform.quoting import brief
 from ptconform.values.graphs import UnsentGrapher
 from ptconform.values.model import elements
 from ptconform.verdict import Outcome, Verdict, worst
+from ptconform.writer_rules import flatbuffer_rules, module_rules
 from ptref import Module
 from ptref.source import Source
 

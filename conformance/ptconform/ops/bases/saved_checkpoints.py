@@ -11,8 +11,6 @@ from typing import IO, Any
 import ptref
 from ptconform.catalog import weights_only
 from ptconform.judging.graphs import compare
-from ptconform.judging.writer_rules import checkpoint_rules, promises
-from ptconform.judging.writer_rules.breach import Breach
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
 from ptconform.ops.interface import Bench, Case
 from ptconform.quoting import quoted
@@ -20,6 +18,8 @@ from ptconform.values.graphs import UnsentGrapher, as_read
 from ptconform.values.model import elements
 from ptconform.values.parts import compound_parts, has_two_dtypes, storages
 from ptconform.verdict import Outcome, Verdict, worst
+from ptconform.writer_rules import checkpoint_rules, promises
+from ptconform.writer_rules.breach import Breach
 from ptref.recognition import formats
 from ptref.values.meaning import UNTYPED
 

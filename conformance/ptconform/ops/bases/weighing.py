@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ptconform.catalog.features import feature_of_rule
 from ptconform.catalog.rules import all_rules
 from ptconform.judging.graphs import Finding
-from ptconform.judging.writer_rules.breach import Breach
 from ptconform.ops.interface import Bench, Case
 from ptconform.verdict import Outcome, Verdict, worst
+from ptconform.writer_rules.breach import Breach
 
 
 def weigh(

@@ -12,7 +12,6 @@ from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS, is_odd
 from ptconform.building.archives.recipe import Length
 from ptconform.catalog.features import feature_of_call
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.ops.bases import obstacles
 from ptconform.ops.bases.weighing import weigh_breaches
 from ptconform.ops.exchanges import Exchange, answered, written
@@ -24,6 +23,7 @@ from ptconform.ops.write_records.steps import PutRepeatedStep, PutStep, Step, ex
 from ptconform.quoting import brief
 from ptconform.schemas import terms, values
 from ptconform.verdict import Outcome, Verdict, worst
+from ptconform.writer_rules.breach import Breach, UnparsableError
 
 _TO_READ = {
     "write.deflate": "read.deflate",

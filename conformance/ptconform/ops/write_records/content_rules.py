@@ -8,11 +8,11 @@ from zlib_ng import zlib_ng
 
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.files.sparse import crc_of_zeros
-from ptconform.judging.writer_rules import id_rules
-from ptconform.judging.writer_rules.breach import Breach, UnparsableError
-from ptconform.judging.writer_rules.written import Part, Written
 from ptconform.ops.write_records.model import Wanted, WriterModel
 from ptconform.quoting import first_difference, quoted
+from ptconform.writer_rules import id_rules
+from ptconform.writer_rules.breach import Breach, UnparsableError
+from ptconform.writer_rules.written import Part, Written
 from ptref.container.layout import DEFLATED, STORED
 
 _LONGEST_CLOSING_RECORD = 4096

@@ -7,12 +7,12 @@ from pathlib import Path
 from ptconform.adapter.messages import Answer, Call
 from ptconform.catalog.features import feature_of_rule
 from ptconform.catalog.record_names import ID_NAME
-from ptconform.judging.writer_rules import form_rules, written
-from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.ops.interface import Bench, Case
 from ptconform.ops.write_records import content_rules
 from ptconform.ops.write_records.model import WriterModel
 from ptconform.verdict import Outcome, Verdict
+from ptconform.writer_rules import form_rules, written
+from ptconform.writer_rules.breach import Breach, UnparsableError
 from ptref.container.layout import PADDING_FIELD_ID, ZIP64_FIELD_ID
 
 _UNHASHED_SIZE = 1 << 30

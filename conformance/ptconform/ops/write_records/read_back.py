@@ -4,7 +4,6 @@ from pathlib import Path
 
 from ptconform.building.archives.contents import Held, Specimen
 from ptconform.files.sparse import SparseFile
-from ptconform.judging.writer_rules import written
 from ptconform.ops.interface import Bench
 from ptconform.ops.read_records.judge import Exam, Question, judge
 from ptconform.ops.read_records.model import ReaderModel
@@ -12,6 +11,7 @@ from ptconform.ops.write_records import content_rules
 from ptconform.ops.write_records.model import WriterModel
 from ptconform.quoting import quoted
 from ptconform.verdict import Outcome, Verdict
+from ptconform.writer_rules import written
 from ptref import ArchiveReader, FormatError
 
 _LONGEST_READ = 1 << 22

@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
-from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.quoting import quoted
+from ptconform.writer_rules.breach import Breach, UnparsableError
 from ptref.container import layout
 from ptref.container.layout import (
     CENTRAL_HEADER,

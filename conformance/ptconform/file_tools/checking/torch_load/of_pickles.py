@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ptconform.catalog.weights_only import RELEASES, admits, admitted_opcodes, all_globals, is_in
-from ptconform.file_tools.examining.opening import Save
-from ptconform.file_tools.examining.pytorch.objection import Objection
+from ptconform.file_tools.checking.torch_load.objection import Objection
+from ptconform.file_tools.opening import Save
 from ptref import Global, Object, PickleSurvey
 
 _REMOVED = {"torch.storage._UntypedStorage"}

@@ -3,10 +3,10 @@
 import contextlib
 from collections.abc import Iterator
 
-from ptconform.file_tools.examining.checksums import Advance
-from ptconform.file_tools.examining.opening import Opened, Save, title_of
-from ptconform.judging.writer_rules.breach import Breach
+from ptconform.file_tools.checksums import Advance
+from ptconform.file_tools.opening import Opened, Save, title_of
 from ptconform.quoting import counted, quoted
+from ptconform.writer_rules.breach import Breach
 from ptref import FormatError
 from ptref.checkpoint.payloads import Record
 from ptref.container import layout, payload

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from ptconform import locations
 from ptconform.catalog.weights_only import all_globals
-from ptconform.file_tools.examining.needs import is_big_endian
-from ptconform.file_tools.examining.opening import Opened, open_file
+from ptconform.file_tools.checking.facts import is_big_endian
+from ptconform.file_tools.opening import Opened, open_file
 from ptconform.reports.stored import StoredCase, StoredReport
 from ptconform.values.parts import all_parts, children, storages
 from ptconform.verdict import Outcome

@@ -3,8 +3,8 @@
 import contextlib
 from typing import Any
 
-from ptconform.file_tools.examining.opening import Opened, Save, module_of
-from ptconform.file_tools.examining.outline import LONGEST_TEXT, Outliner, footprint
+from ptconform.file_tools.inspecting.outline import LONGEST_TEXT, Outliner, footprint
+from ptconform.file_tools.opening import Opened, Save, module_of
 from ptconform.quoting import brief
 from ptref import ArchiveReader, FormatError, Module, tensors
 from ptref.checkpoint import legacy

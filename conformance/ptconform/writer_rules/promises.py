@@ -7,9 +7,9 @@ from typing import Any
 from zlib_ng import zlib_ng
 
 import ptref
-from ptconform.judging.writer_rules import form_rules, written
-from ptconform.judging.writer_rules.breach import Breach, UnparsableError
 from ptconform.quoting import quoted
+from ptconform.writer_rules import form_rules, written
+from ptconform.writer_rules.breach import Breach, UnparsableError
 from ptref.container import layout
 from ptref.pickles import reader as pickles
 

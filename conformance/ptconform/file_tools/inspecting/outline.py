@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ptconform.file_tools.examining.abridging import Abridger, Item, Room
+from ptconform.file_tools.inspecting.abridging import Abridger, Item, Room
 from ptconform.quoting import brief
 from ptref import (
     AnyTensor,

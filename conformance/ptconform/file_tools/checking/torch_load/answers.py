@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ptconform.catalog.weights_only import RELEASES
-from ptconform.file_tools.examining.opening import Opened, Save
-from ptconform.file_tools.examining.pytorch import of_archives, of_pickles, of_values
-from ptconform.file_tools.examining.pytorch.objection import Mode, Objection
-from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.written import Written
+from ptconform.file_tools.checking.torch_load import of_archives, of_pickles, of_values
+from ptconform.file_tools.checking.torch_load.objection import Mode, Objection
+from ptconform.file_tools.opening import Opened, Save
+from ptconform.writer_rules.breach import Breach
+from ptconform.writer_rules.written import Written
 
 
 class Answer(Struct):

@@ -6,10 +6,10 @@ from typing import Any
 
 import ptref
 from ptconform.catalog.dtypes import all_dtypes
-from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.cpp_unpickling import follow, opcodes
 from ptconform.quoting import quoted
 from ptconform.values.parts import all_parts
+from ptconform.writer_rules.breach import Breach
+from ptconform.writer_rules.cpp_unpickling import follow, opcodes
 from ptref.container import debug_filter
 from ptref.modules import type_names
 from ptref.modules.archive import code_record

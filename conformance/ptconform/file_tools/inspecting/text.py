@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ptconform.file_tools.examining.inspecting import Document
-from ptconform.file_tools.examining.opening import title_of
-from ptconform.file_tools.examining.outline import Node
+from ptconform.file_tools.inspecting.document import Document
+from ptconform.file_tools.inspecting.outline import Node
+from ptconform.file_tools.opening import title_of
 from ptconform.quoting import counted
 
 

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ptconform.file_tools.examining import checksums
-from ptconform.file_tools.examining.checksums import Advance
-from ptconform.file_tools.examining.opening import Save, module_of
+from ptconform.file_tools import checksums
+from ptconform.file_tools.checksums import Advance
+from ptconform.file_tools.opening import Save, module_of
 from ptref import (
     ArchiveReader,
     FormatError,

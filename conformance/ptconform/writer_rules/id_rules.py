@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
-from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.written import Part, Written
 from ptconform.quoting import quoted
+from ptconform.writer_rules.breach import Breach
+from ptconform.writer_rules.written import Part, Written
 from ptref.container.layout import DESCRIPTOR_32, STORED
 
 # The plain fold, then those with PyTorch's quirk (ID-QUIRK).

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import ptref
-from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.module_rules import misordered, mistyped, of_sources
 from ptconform.quoting import quoted
+from ptconform.writer_rules.breach import Breach
+from ptconform.writer_rules.module_rules import misordered, mistyped, of_sources
 from ptref.limits import Limits
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.tables import Buffer, Table

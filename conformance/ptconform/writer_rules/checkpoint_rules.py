@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import ptref
-from ptconform.judging.writer_rules.breach import Breach
 from ptconform.quoting import quoted
+from ptconform.writer_rules.breach import Breach
 from ptref.container import layout
 
 _ALIGNMENT = 64

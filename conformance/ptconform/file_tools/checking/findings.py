@@ -6,13 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptconform.file_tools.examining import damage, form, needs, unverified
-from ptconform.file_tools.examining.checksums import Advance
-from ptconform.file_tools.examining.opening import Opened, Save
-from ptconform.file_tools.examining.pytorch import prospects
-from ptconform.file_tools.examining.pytorch.objection import Objection
-from ptconform.file_tools.examining.pytorch.prospects import Prospect
-from ptconform.judging.writer_rules.breach import Breach
+from ptconform.file_tools import damage, unverified
+from ptconform.file_tools.checking import breaches, facts
+from ptconform.file_tools.checking.torch_load import answers
+from ptconform.file_tools.checking.torch_load.answers import Prospect
+from ptconform.file_tools.checking.torch_load.objection import Objection
+from ptconform.file_tools.checksums import Advance
+from ptconform.file_tools.opening import Opened, Save
+from ptconform.writer_rules.breach import Breach
 from ptref import FormatError
 
 LISTED_ERRORS = 100  # Of one rule. Of a warning, only the first is listed.
@@ -54,17 +55,17 @@ def check(opened: Opened, advance: Advance = lambda _: None) -> Checked:
     objections: list[Objection] = []
     for save in opened.saves:
         errors += map(save.placed, damage.find(save, opened.limits, advance))
-        parsed = form.parsed(save) if save.archive else None
-        found = form.find(save, parsed, opened.limits)
-        breaches = _listed((_warning(each, save) for each in found), 1)
-        warnings += breaches
+        parsed = breaches.parsed(save) if save.archive else None
+        found = breaches.find(save, parsed, opened.limits)
+        listed = _listed((_warning(each, save) for each in found), 1)
+        warnings += listed
         if not any(error.limit for error in errors):
             warnings += (_warning(each, save) for each in unverified.unfilled(save, advance))
         if save.has_value and not errors:
-            own = needs.of(opened, save, parsed, {each.rule for each in breaches})
+            own = facts.of(opened, save, parsed, {each.rule for each in listed})
             features |= own
-            objections += prospects.objections(save, parsed, own)
-    objections += prospects.of_the_whole(opened)
+            objections += answers.objections(save, parsed, own)
+    objections += answers.of_the_whole(opened)
     warnings += _of_the_whole(opened)
     is_whole = not errors and all(save.has_value for save in opened.saves)
     return Checked(
@@ -77,8 +78,8 @@ def check(opened: Opened, advance: Advance = lambda _: None) -> Checked:
         globals=sorted({str(each) for save in opened.saves for each in save.survey.globals}),
         needs=Needs(
             features=sorted(features),
-            weights_only=prospects.prospect("weights_only", objections, features),
-            mmap=prospects.prospect("mmap", objections, features),
+            weights_only=answers.prospect("weights_only", objections, features),
+            mmap=answers.prospect("mmap", objections, features),
         )
         if is_whole
         else None,

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from msgspec.structs import astuple
 
-from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.written import Fields, Part, Written, field_body
 from ptconform.quoting import quoted
+from ptconform.writer_rules.breach import Breach
+from ptconform.writer_rules.written import Fields, Part, Written, field_body
 from ptref.container import layout
 from ptref.container.layout import MAX_16, MAX_32, PADDING_FIELD_ID, ZIP64_FIELD_ID
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ptconform.file_tools.examining.checking import Checked, Finding
-from ptconform.file_tools.examining.prediction import Prediction
-from ptconform.file_tools.examining.pytorch.prospects import Answer, Prospect
+from ptconform.file_tools.checking.findings import Checked, Finding
+from ptconform.file_tools.checking.prediction import Prediction
+from ptconform.file_tools.checking.torch_load.answers import Answer, Prospect
 
 _SHOWN_GLOBALS = 200
 _SHOWN_REASONS = 5

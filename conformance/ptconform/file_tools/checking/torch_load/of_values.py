@@ -7,9 +7,9 @@ import numpy as np
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import admits
-from ptconform.file_tools.examining.needs import is_big_endian
-from ptconform.file_tools.examining.opening import Save
-from ptconform.file_tools.examining.pytorch.objection import MISREAD, Objection
+from ptconform.file_tools.checking.facts import is_big_endian
+from ptconform.file_tools.checking.torch_load.objection import MISREAD, Objection
+from ptconform.file_tools.opening import Save
 from ptconform.quoting import quoted
 from ptconform.values.parts import has_two_dtypes, storages
 from ptref import (

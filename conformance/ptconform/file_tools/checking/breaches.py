@@ -11,8 +11,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.file_tools.examining.opening import Save, module_of
-from ptconform.judging.writer_rules import (
+from ptconform.file_tools.opening import Save, module_of
+from ptconform.quoting import quoted
+from ptconform.writer_rules import (
     checkpoint_rules,
     flatbuffer_rules,
     form_rules,
@@ -20,9 +21,8 @@ from ptconform.judging.writer_rules import (
     module_rules,
     written,
 )
-from ptconform.judging.writer_rules.breach import Breach, UnparsableError
-from ptconform.judging.writer_rules.written import Written
-from ptconform.quoting import quoted
+from ptconform.writer_rules.breach import Breach, UnparsableError
+from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, FormatError
 from ptref.container import names, padding, versions
 from ptref.limits import Limits

@@ -75,7 +75,7 @@ class Loss(NamedTuple):
     instead: str
 
 
-class Carrier:
+class Converter:
     def __init__(self, root: Any, parts: list[Any], limits: Limits) -> None:
         """`parts` are the compound parts of the root."""
         self.losses: list[Loss] = []

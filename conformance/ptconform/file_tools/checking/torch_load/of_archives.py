@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ptconform.catalog.record_names import ID_NAME
-from ptconform.file_tools.examining.needs import is_big_endian
-from ptconform.file_tools.examining.opening import Save, title_of
-from ptconform.file_tools.examining.pytorch.objection import MISREAD, Objection
-from ptconform.judging.writer_rules.written import Written
+from ptconform.file_tools.checking.facts import is_big_endian
+from ptconform.file_tools.checking.torch_load.objection import MISREAD, Objection
+from ptconform.file_tools.opening import Save, title_of
 from ptconform.quoting import quoted
+from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, FormatError
 from ptref.checkpoint.archive import PICKLE
 from ptref.checkpoint.payloads import Record

@@ -10,12 +10,12 @@ from ptconform.catalog.features import (
     feature_by_format,
 )
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.file_tools.examining.form import alignment_of
-from ptconform.file_tools.examining.opening import Opened, Save, module_of
-from ptconform.judging.writer_rules.breach import Breach
-from ptconform.judging.writer_rules.written import Written
+from ptconform.file_tools.checking.breaches import alignment_of
+from ptconform.file_tools.opening import Opened, Save, module_of
 from ptconform.values import value_needs
 from ptconform.values.parts import all_parts
+from ptconform.writer_rules.breach import Breach
+from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, Module, ScriptObject
 from ptref.container import layout, names, padding
 

@@ -1,0 +1,1 @@
+"""`ptconform inspect`: what a file holds, and where."""
