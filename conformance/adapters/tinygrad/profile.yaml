@@ -12,6 +12,7 @@ prepare:
         sys.exit("tinygrad compiles its kernels with clang, which was not found. On Debian: apt-get install clang")
 command: ["{python}", adapter.py]
 env: {DEV: CPU}
+timeout: 30 # Each tensor costs it tens of milliseconds, and some files have thousands.
 known_failures: known-failures.yaml
 # Not strides: it means to take only permutations.
 # Not zip64: it reads such files, but keeps each one mapped, which a limit on address space ends.
