@@ -1,7 +1,6 @@
 """How often one bug is reported as one cause, and three unrelated ones as three or four.
 
-python benchmarks/causes.py [SEED [MUTANTS]]        measure
-python benchmarks/causes.py SEED MUTANTS --fit      print weights for run/causes/weights.py
+python benchmarks/causes.py [SEED [MUTANTS]]
 
 The mutants are drawn from those of checkpoints that give wrong data. Each gets all cases of its
 side, reading or saving, but the bulky ones. In a set of three, a case has the result of the first
@@ -18,15 +17,11 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from pathlib import Path
 
-import numpy as np
-
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases, own_cases
 from ptconform.locations import CASES
 from ptconform.ops.interface import Case
 from ptconform.run import causes, gate
-from ptconform.run.causes import grouping
-from ptconform.run.causes.weights import WEIGHTS
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 from replaying import Replayer
@@ -83,39 +78,7 @@ def run_with(bugs: tuple[Bug, ...], correct: list[Result]) -> tuple[list[Result]
     return [failures.get(result.case.id, result) for result in correct], list(failures)
 
 
-def examples(bugs: tuple[Bug, ...], correct: list[Result]) -> Iterator[tuple[list[float], bool]]:
-    """It joins groups as the suite does, but never wrongly. It gives each join, and its rival."""
-    ((failures, passing),) = causes.sides(*run_with(bugs, correct))
-    groups = grouping.first_groups(failures, passing)
-
-    def bug_of(group: grouping.Group) -> str:
-        name = group.failures[0].result.case.id
-        return next(bug.name for bug in bugs if name in bug.failures)
-
-    while True:
-        odds = {(a, b): grouping.log_odds(a, b, passing) for a, b in combinations(groups, 2)}
-        best = {bug_of(a) == bug_of(b): (a, b) for a, b in sorted(odds, key=odds.__getitem__)}
-        for is_one_bug, pair in best.items():
-            signs = grouping.signs(*pair, passing)
-            yield [signs[name] for name in WEIGHTS], is_one_bug
-        if True not in best:
-            return
-        joined = grouping.Group([each for group in best[True] for each in group.failures], passing)
-        groups = [joined, *(group for group in groups if group not in best[True])]
-
-
-def fitted(runs: list[tuple[Bug, ...]], correct: list[Result]) -> dict[str, float]:
-    """A logistic regression with a ridge, by Newton's method."""
-    rows, truths = zip(*(each for bugs in runs for each in examples(bugs, correct)), strict=True)
-    signs, weights = np.array(rows), np.zeros(len(WEIGHTS))
-    for _ in range(25):
-        chance = 1 / (1 + np.exp(-signs @ weights))
-        curvature = (signs.T * chance * (1 - chance)) @ signs + np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, signs.T @ (chance - truths) + weights)
-    return dict(zip(WEIGHTS, weights.round(1).tolist(), strict=True))
-
-
-def main(seed: int = 0, count: int = 40, *, fit: bool) -> None:
+def main(seed: int = 0, count: int = 40) -> None:
     gc.set_threshold(100_000)
     target = profile.from_function(FAMILY.correct).adjusted(EVERY_FEATURE, (), None)
     with Replayer(target, FAMILY.correct, quick_cases()) as replayer:
@@ -129,9 +92,7 @@ def main(seed: int = 0, count: int = 40, *, fit: bool) -> None:
     counts = Counter(len(causes.find(*run_with(three, correct))) for three in sets)
     print(f"One mutant as one cause: {ones} of {len(bugs)}")
     print(f"Three as three or four: {counts[3] + counts[4]} of {len(sets)}", sorted(counts.items()))
-    if fit:
-        print(fitted([*((bug,) for bug in bugs), *sets], correct))
 
 
 if __name__ == "__main__":
-    main(*(int(word) for word in sys.argv[1:] if word != "--fit"), fit="--fit" in sys.argv)
+    main(*map(int, sys.argv[1:]))

@@ -34,7 +34,7 @@ def test_every_rule_is_cited_by_a_case_of_the_default_run():
 
 def test_every_case_cites_rules_of_its_own_role():
     for case in CASES.values():
-        role = "writer" if "write" in case.op else "reader"
+        role = "writer" if case.writes else "reader"
         assert {all_rules()[rule].role for rule in case.rules} == {role}, case.id
 
 

@@ -74,7 +74,7 @@ def test_a_request_has_about_8_mib_at_most_and_only_the_nodes_that_the_protocol_
     table = text.split("<!-- vectors: requests -->\n")[1].split("\n\n")[0]
     rows = [re.findall(r"`([\w.-]+)`", "".join(r.split("|")[:3])) for r in table.splitlines()[2:]]
     for case in CASES.values():
-        if "write" not in case.op or case.large:
+        if not case.writes or case.large:
             continue
         request = json.dumps(case.golden().expectation)
         assert len(request) < 8.1 * MIB, case.id

@@ -125,6 +125,7 @@ class Case(
     dict=True,
 ):
     op: ClassVar[str]
+    writes: ClassVar[bool] = False  # Whether the implementation makes the file, or reads it.
     # Whether a claim can fail an answer that passed without it, as by asking for more detail.
     claims_tighten_passes: ClassVar[bool] = True
 

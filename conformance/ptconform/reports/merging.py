@@ -14,6 +14,7 @@ from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
+from ptconform.ops.table import CASE_TYPES
 from ptconform.reports.report import Report, Rows
 from ptconform.reports.stored import StoredCase, StoredReport, StoredWhole
 from ptconform.run import gate
@@ -142,6 +143,10 @@ class _Reported(Case, frozen=True, kw_only=True):
     @property
     def op(self) -> str:  # type: ignore[override]
         return self.stored.op
+
+    @property
+    def writes(self) -> bool:  # type: ignore[override]
+        return self.op in CASE_TYPES and CASE_TYPES[self.op].writes
 
     def needs(self) -> frozenset[str]:
         return frozenset(self.stored.features)

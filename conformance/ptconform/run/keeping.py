@@ -53,7 +53,7 @@ def _is_of(case: Case, path: Path) -> bool:
         return own.to_bytes() == path.read_bytes()
     with path.open("rb") as file:
         is_pytorchs = dispatch.format_of(file.read(formats.HEAD)) is not None
-    return is_pytorchs and "write" in case.op
+    return is_pytorchs and case.writes
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import ClassVar
 
 from ptconform.adapter.messages import Answer
 from ptconform.building import compression
@@ -15,6 +16,8 @@ from ptconform.verdict import Outcome, Verdict
 
 
 class SavingCase(Case, frozen=True, kw_only=True):
+    writes: ClassVar[bool] = True
+
     def needs_holes(self) -> bool:
         return False
 

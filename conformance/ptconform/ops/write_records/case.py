@@ -36,6 +36,7 @@ _TO_READ = {
 
 class WriteCase(Case, frozen=True, kw_only=True):
     op: ClassVar[str] = "write_records"
+    writes: ClassVar[bool] = True
 
     calls: tuple[Step, ...]
     file_name: FileName = "model.pt"

@@ -9,28 +9,30 @@ from ptconform.run.causes.naming import Cause, described, gravity
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 
-__all__ = ["Cause", "find", "sides"]
+__all__ = ["Cause", "find"]
 
 
 def find(results: Sequence[Result], failing: Collection[str]) -> list[Cause]:
     """The causes of the cases `failing`, the gravest first. `results` is the whole run."""
     causes = []
-    for failures, passing in sides(results, failing):
+    for failures, passing in _sides(results, failing):
         groups = grouping.groups(failures, passing)
         leaking = [g for g in groups if any(each.result.retry for each in g.failures)]
         if len(leaking) > 1:  # What leaks shows in whichever files come next.
-            joined = Group([each for group in leaking for each in group.failures], passing)
+            joined = Group.joining(leaking, passing)
             groups = [joined, *(group for group in groups if group not in leaking)]
         causes += [described(group, passing) for group in groups]
     return sorted(causes, key=gravity)
 
 
-def sides(results: Sequence[Result], failing: Collection[str]) -> list[tuple[list[Failure], Index]]:
+def _sides(
+    results: Sequence[Result], failing: Collection[str]
+) -> list[tuple[list[Failure], Index]]:
     """The failures of the reader and those of the writer, each with the cases that it passes."""
     wanted, found = set(failing), []
     ordered = sorted(results, key=lambda result: result.case.id) if wanted else []
     for writes in (False, True):
-        side = [result for result in ordered if ("write" in result.case.op) == writes]
+        side = [result for result in ordered if result.case.writes == writes]
         if failures := [_failure(result) for result in side if result.case.id in wanted]:
             passed = (r.case for r in side if r.outcome is Outcome.PASS and r.case.id not in wanted)
             found.append((failures, Index([traits.profile(case).about() for case in passed])))
@@ -40,4 +42,4 @@ def sides(results: Sequence[Result], failing: Collection[str]) -> list[tuple[lis
 def _failure(result: Result) -> Failure:
     verdict = result.verdict
     about = traits.profile(result.case).about(verdict.subject)
-    return Failure(result, about, symptoms.symptom(verdict), symptoms.marks(verdict))
+    return Failure(result, about, symptoms.symptom(verdict))

@@ -1,8 +1,8 @@
 """Sorting failures into groups, each of which one bug would explain.
 
 Failures with one symptom are first split by the conditions under which they occur. That gives small
-groups that seldom mix two bugs. Then the two groups that are likeliest to have one cause are
-joined, again and again, while that is likelier than not.
+groups that seldom mix two bugs. Then the two groups with the most points for being one bug are
+joined, again and again, while they have enough.
 """
 
 import math
@@ -15,10 +15,27 @@ from ptconform.run.causes import evidence, traits
 from ptconform.run.causes.evidence import Index
 from ptconform.run.causes.symptoms import Symptom
 from ptconform.run.causes.traits import Traits
-from ptconform.run.causes.weights import WEIGHTS
 from ptconform.run.results import Result
 
-_MOST_GROUPS = 150  # Each pair of them is weighed.
+# What each sign is worth at its fullest. They are set by hand; docs/causes.md explains them.
+POINTS = {
+    "alike inputs": 12,
+    "alike topics": 12,
+    "foreseen": 8,
+    "same kind": 2,
+    "same symptom": 2,
+    "same distinct symptom": 5,
+    "same message": 5,
+    "same broken rule": 5,
+    "another task": 2,
+    "a vague symptom": 4,
+    "two sure conditions": -6,
+}
+ENOUGH = 8
+# One new bug is likelier than several, so this will do if it leaves a single cause.
+ENOUGH_FOR_ONE_CAUSE = 4
+
+_MOST_GROUPS = 200  # Each pair of them is weighed.
 _STRONGEST_TRAITS = 40
 _SURE = 0.8  # A precision that takes five failures and no pass.
 
@@ -30,45 +47,49 @@ class Failure:
     result: Result
     traits: Traits
     symptom: Symptom
-    marks: frozenset[str]
 
 
 class Group:
-    def __init__(self, failures: Sequence[Failure], passing: Index) -> None:
+    """Some failures, and what sets them apart from the cases that pass."""
+
+    def __init__(self, failures: Sequence[Failure], counts: Counter[str], passing: Index) -> None:
         self.failures = failures
-        counts = Counter(trait for each in failures for trait in each.traits)
-        self.shares = {trait: count / len(failures) for trait, count in counts.items()}
-        self.shared = frozenset(trait for trait, share in self.shares.items() if share == 1)
+        self.counts = counts  # How many of them have each trait.
+        self.shared = frozenset(trait for trait, count in counts.items() if count == len(failures))
         self.condition = evidence.common_condition(self.shared, len(failures), passing)
         # A trait tells more, the more of these failures have it and the fewer passing cases do.
-        telling = {t: s * math.log(s / passing.share(t)) for t, s in sorted(self.shares.items())}
-        self.rules = {t: weight for t, weight in telling.items() if t.startswith(traits.RULE)}
+        shares = ((trait, count / len(failures)) for trait, count in counts.items())
+        self.telling = {t: share * math.log(share / passing.share(t)) for t, share in shares}
+        self.input = _unit({t: w for t, w in self.telling.items() if not traits.is_label(t)})
+        self.topic = _unit({t: w for t, w in self.telling.items() if traits.is_label(t)})
         symptoms = [each.symptom for each in failures]
-        self.vectors = {
-            "input": _unit({t: w for t, w in telling.items() if not traits.is_label(t)}),
-            "labels": _unit({t: w for t, w in telling.items() if traits.is_label(t)}),
-            "wording": _spread(each.wording for each in symptoms if each.wording != each.kind),
-            "symptom": _spread(repr(each) for each in symptoms),
-            "hint": _spread(each.hint for each in symptoms),
-            "broken rule": _spread(each.rule for each in symptoms),
-            "marks": _spread(mark for each in failures for mark in sorted(each.marks)),
-            "op": _spread(each.result.case.op for each in failures),
-        }
+        self.kinds = _spread(each.kind for each in symptoms)
+        self.symptoms = _spread(map(repr, symptoms))
+        self.distinct_symptoms = _spread(repr(each) for each in symptoms if each.is_distinct)
+        self.rules = _spread(each.rule for each in symptoms)
+        self.is_vague = all(each.is_vague for each in symptoms)
+        self.messages = {each.result.verdict.detail for each in failures}
+        self.tasks = {(each.result.case.op, each.result.case.expect) for each in failures}
+
+    @classmethod
+    def of(cls, failures: Sequence[Failure], passing: Index) -> "Group":
+        return cls(failures, Counter(trait for each in failures for trait in each.traits), passing)
+
+    @classmethod
+    def joining(cls, parts: Sequence["Group"], passing: Index) -> "Group":
+        counts: Counter[str] = Counter()
+        for part in parts:
+            counts.update(part.counts)
+        return cls([each for part in parts for each in part.failures], counts, passing)
 
 
 def groups(failures: Sequence[Failure], passing: Index) -> list[Group]:
-    found = dict(enumerate(first_groups(failures, passing)))
-    odds = {(a, b): log_odds(found[a], found[b], passing) for a, b in combinations(found, 2)}
-    while odds and odds[pair := max(odds, key=odds.__getitem__)] > 0:
-        number = max(found) + 1
-        joined = Group([each for side in pair for each in found.pop(side).failures], passing)
-        odds = {(a, b): value for (a, b), value in odds.items() if a in found and b in found}
-        odds |= {(n, number): log_odds(other, joined, passing) for n, other in found.items()}
-        found[number] = joined
-    return list(found.values())
+    sure = _joined(_first_groups(failures, passing), ENOUGH, passing)
+    likely = _joined(sure, ENOUGH_FOR_ONE_CAUSE, passing)
+    return likely if len(likely) == 1 else sure
 
 
-def first_groups(failures: Sequence[Failure], passing: Index) -> list[Group]:
+def _first_groups(failures: Sequence[Failure], passing: Index) -> list[Group]:
     by_symptom: dict[Symptom, list[Failure]] = defaultdict(list)
     for each in failures:
         by_symptom[each.symptom].append(each)
@@ -81,50 +102,62 @@ def first_groups(failures: Sequence[Failure], passing: Index) -> list[Group]:
     rest: dict[Symptom, list[Failure]] = defaultdict(list)
     for part in parts[_MOST_GROUPS:]:
         rest[replace(part[0].symptom, wording="")] += part
-    return [Group(part, passing) for part in (*parts[:_MOST_GROUPS], *rest.values())]
+    return [Group.of(part, passing) for part in (*parts[:_MOST_GROUPS], *rest.values())]
 
 
-def signs(one: Group, other: Group, passing: Index) -> Vector:
-    """What speaks for one cause, or against it."""
+def _joined(start: Sequence[Group], enough: float, passing: Index) -> list[Group]:
+    found = list(start)
+    pairs = {pair: _points(*pair, passing) for pair in combinations(found, 2)}
+    while pairs and pairs[best := max(pairs, key=pairs.__getitem__)] >= enough:
+        joined = Group.joining(best, passing)
+        found = [group for group in found if group not in best]
+        pairs = {(a, b): n for (a, b), n in pairs.items() if a not in best and b not in best}
+        pairs |= {(other, joined): _points(other, joined, passing) for other in found}
+        found.append(joined)
+    return found
+
+
+def _points(one: Group, other: Group, passing: Index) -> float:
+    signs = _signs(one, other, passing)
+    return sum(POINTS[name] * strength for name, strength in signs.items())
+
+
+def _signs(one: Group, other: Group, passing: Index) -> Vector:
+    """How far each sign holds. Different broken rules count against one cause."""
     small, large = sorted((one, other), key=lambda group: len(group.failures))
-    count = len(small.failures) + len(large.failures)
-    joint = evidence.common_condition(small.shared & large.shared, count, passing)
-    saved = small.condition.bits + large.condition.bits - joint.bits
-    found = {name: _dot(vector, large.vectors[name]) for name, vector in small.vectors.items()}
-    for name in ("hint", "broken rule"):
-        differs = small.vectors[name] and large.vectors[name] and not found[name]
-        found[f"another {name}"] = float(bool(differs))
-    is_sure = min(small.condition.precision, large.condition.precision) > _SURE
-    return found | {
-        "always": 1.0,
-        "bits saved": math.asinh(saved / 10),
-        "rarity of what is shared": math.log((passing.count + 1) / (joint.passes + 1)) / 5,
-        # Each is explained well alone, and nothing explains both.
-        "two sure conditions": float(is_sure and joint.precision < _SURE and not found["hint"]),
-        "fits the larger": _fit(small, large),
-        "fits the smaller": _fit(large, small),
-        "expected by the larger": _expected(small, large),
-        "expected by the smaller": _expected(large, small),
-        "size of the smaller": math.log(len(small.failures)) / 3,
-        "size of the larger": math.log(len(large.failures)) / 3,
-        "precision of the larger": large.condition.precision,
+    having = sum(weight**2 * small.counts.get(trait, 0) for trait, weight in large.input.items())
+    same_rule = _cosine(one.rules, other.rules)
+    return {
+        "alike inputs": having / len(small.failures),
+        "alike topics": _cosine(one.topic, other.topic),
+        "foreseen": _foreseen(one, other) + _foreseen(other, one),
+        "same kind": _cosine(one.kinds, other.kinds),
+        "same symptom": _cosine(one.symptoms, other.symptoms),
+        "same distinct symptom": _cosine(one.distinct_symptoms, other.distinct_symptoms),
+        "same message": not one.messages.isdisjoint(other.messages),
+        "same broken rule": (same_rule or -1) if one.rules and other.rules else 0,
+        # Then one bug would show in two ways, so it means less that the symptoms differ.
+        "another task": one.tasks.isdisjoint(other.tasks),
+        "a vague symptom": one.is_vague or other.is_vague,
+        "two sure conditions": _are_apart(one, other, passing),
     }
 
 
-def log_odds(one: Group, other: Group, passing: Index) -> float:
-    return sum(WEIGHTS[name] * value for name, value in signs(one, other, passing).items())
+def _are_apart(one: Group, other: Group, passing: Index) -> bool:
+    """Each has a condition that explains it well, and none explains both."""
+    if min(one.condition.precision, other.condition.precision) <= _SURE:
+        return False
+    count = len(one.failures) + len(other.failures)
+    return evidence.common_condition(one.shared & other.shared, count, passing).precision <= _SURE
 
 
-def _fit(group: Group, other: Group) -> float:
-    """How far a group's cases have what is telling about the other's."""
-    telling = other.vectors["input"]
-    return sum(weight**2 * group.shares.get(trait, 0) for trait, weight in telling.items())
-
-
-def _expected(group: Group, other: Group) -> float:
+def _foreseen(group: Group, other: Group) -> float:
     """The share of a group's cases that the other's bug would have failed anyway."""
-    meeting = sum(other.condition.traits <= each.traits for each in group.failures)
-    return other.condition.precision * meeting / len(group.failures)
+    condition = other.condition
+    if not all(trait in group.counts for trait in condition.traits):
+        return 0
+    meeting = sum(condition.traits <= each.traits for each in group.failures)
+    return condition.precision * meeting / len(group.failures)
 
 
 def _spread(names: Iterable[str]) -> Vector:
@@ -132,11 +165,11 @@ def _spread(names: Iterable[str]) -> Vector:
 
 
 def _unit(vector: Mapping[str, float]) -> Vector:
-    strongest = sorted(vector.items(), key=lambda item: -item[1])[:_STRONGEST_TRAITS]
-    kept = {name: weight for name, weight in strongest if weight > 0}
+    strongest = sorted((-weight, name) for name, weight in vector.items() if weight > 0)
+    kept = {name: -weight for weight, name in strongest[:_STRONGEST_TRAITS]}
     length = math.hypot(*kept.values())
     return {name: weight / length for name, weight in kept.items()}
 
 
-def _dot(one: Vector, other: Vector) -> float:
-    return sum(weight * other.get(name, 0) for name, weight in one.items())
+def _cosine(one: Vector, other: Vector) -> float:
+    return math.fsum(one[name] * other[name] for name in one.keys() & other.keys())

@@ -128,7 +128,7 @@ def _rule(group: Group, first: Failure, hint: str) -> str:
     """The one that the judge names, or else the one whose cases fail most tellingly."""
     if first.symptom.rule and first.symptom.hint == hint:
         return first.symptom.rule
-    telling = group.rules
+    telling = {t: w for t, w in sorted(group.telling.items()) if t.startswith(traits.RULE)}
     own = first.result.case.rules[0]
     strongest = max([traits.RULE + own, *telling], key=lambda trait: telling.get(trait, 0))
     return strongest.removeprefix(traits.RULE)

@@ -1,21 +1,20 @@
 """How a case failed, without the names and numbers that differ from case to case."""
 
-import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ptconform.verdict import Outcome, Verdict
+from ptconform.verdict import WITH_DATA, Outcome, Verdict
 
+# Many languages put a whole message in quotes. Other text in quotes is a name.
+_QUOTED_MESSAGE = re.compile(r"""(^|[:(] ?)(["'])([A-Za-z]+ .*)\2(?=\)*$)""")
 _PARTICULARS = re.compile(
     r"""(?<!\w)b?'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|\S*/\S+|\b[0-9a-f]{2}( [0-9a-f]{2})+\b"""
     r"|[\w.+-]*\d[\w.+-]*|\b(nan|inf|[Tt]rue|[Ff]alse)\b"
 )
-_ELEMENT = re.compile(
-    r"expected (\S+)(?: \(bytes[^)]*\))?, got (\S+)(?: \(bytes[^)]*\))?(?: \((\d+) of (\d+) .*)?"
-)
-_SHAPES = re.compile(r"expected the shape \[(.*?)\], got \[(.*?)\]")
+# What comes before a message, and says nothing of the bug.
+_PREAMBLE = re.compile(r"^(refused: |it does not load: |the adapter raised )(\w+(: |\())?")
 _LONGEST_WORDING = 60
+_LONGEST_MESSAGE = 500
 
 # The judges' own words for each kind of wrong data, and the report's.
 _KINDS = {
@@ -28,6 +27,10 @@ _KINDS = {
     r"elements in \d+ bytes": "wrong numbers of elements",
     r"^expected (bytes [\da-f ]+|\S+)( \(bytes[^)]*\))?, got ": "wrong values",
     "expected the type": "wrong types",
+    r'^expected the value "-?\d+"': "wrong integers",
+    "^expected the (bits|real|imag) ": "wrong floats",
+    "^expected the hex ": "wrong bytes",
+    r"^expected \d+ (items|pairs), ": "containers have wrong lengths",
 }
 _OF_OUTCOME = {
     Outcome.UNSUPPORTED: "something that is claimed is not supported",
@@ -40,6 +43,7 @@ _OF_OUTCOME = {
     Outcome.CRASH: "the adapter crashes",
     Outcome.PROTOCOL_ERROR: "the adapter breaks the protocol",
 }
+_VAGUE = (_KINDS["not refused, nor read"], _KINDS["this tensor, "])
 
 
 @dataclass(frozen=True)
@@ -50,50 +54,31 @@ class Symptom:
     hint: str  # The mistake that gives exactly this data, if the judge has found one.
     rule: str
 
+    @property
+    def is_distinct(self) -> bool:
+        """Whether it tells more than its kind, as a message or a hint does."""
+        return bool(self.hint) or self.wording != self.kind
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether nearly any bug could show like this."""
+        return self.kind in _VAGUE
+
 
 def symptom(verdict: Verdict) -> Symptom:
     kind = _OF_OUTCOME.get(verdict.outcome, str(verdict.outcome))
-    wording = re.sub(r"#[#\W]*", "# ", _PARTICULARS.sub("#", verdict.detail[:1000]))
-    if verdict.outcome in (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT):
+    wording = re.sub(r"#[#\W]*", "# ", _PARTICULARS.sub("#", _message(verdict)))
+    if verdict.outcome in WITH_DATA:
         found = (words for sign, words in _KINDS.items() if re.search(sign, verdict.detail))
         if known := next(found, None):
             kind = wording = known
     hint = re.sub(r"the data of .*", "the data of another tensor", verdict.cause)
-    most = _LONGEST_WORDING * (3 if verdict.outcome is Outcome.CRASH else 1)
+    most = _LONGEST_WORDING * (1 if verdict.outcome in WITH_DATA else 3)
     return Symptom(verdict.outcome, kind, wording[:most], hint, verdict.rule or "")
 
 
-def marks(verdict: Verdict) -> frozenset[str]:
-    """Finer signs of how the data is wrong. One bug often shows the same ones, but not always."""
-    words = re.findall(r"[A-Za-z_][\w.]+", verdict.detail[:200].partition("; ")[0])
-    if elements := _ELEMENT.fullmatch(verdict.detail):
-        return frozenset(_of_elements(verdict.subject, *elements.groups()))
-    if shapes := _SHAPES.match(verdict.detail):
-        want, got = ([int(n) for n in re.findall(r"\d{1,30}", each)] for each in shapes.groups())
-        ranks = (len(got) > len(want)) - (len(got) < len(want))
-        return frozenset({f"rank {ranks}", f"count kept {math.prod(want) == math.prod(got)}"})
-    if re.search("came under the name|missing, and no error|this tensor, ", verdict.detail):
-        # A wrong name shows as any of these, by whether it meets another name.
-        return frozenset({"names"})
-    return frozenset(words)
-
-
-def _of_elements(
-    subject: str, want: str, got: str, wrong: str | None, total: str | None
-) -> Iterator[str]:
-    yield "all" if wrong and wrong == total else "some"
-    yield "later" if re.search(r"\[[\d, ]*[1-9][\d, ]*\]$", subject) else "first"
-    try:
-        expected, sent = complex(want), complex(got)
-    except ValueError:
-        return
-    size = max(abs(sent.real), abs(sent.imag))
-    error = max(abs(sent.real - expected.real), abs(sent.imag - expected.imag))
-    if not sent:
-        yield "zero"
-    elif sent in (-expected, expected.conjugate()):
-        yield "sign"
-    elif error < size / 100:
-        yield "close"
-    elif not 1e-9 < size < 1e9:
-        yield "wild"
+def _message(verdict: Verdict) -> str:
+    text = verdict.detail[:_LONGEST_MESSAGE]
+    if verdict.outcome not in WITH_DATA:
+        text = _QUOTED_MESSAGE.sub(r"\1\3", text)
+    return _PREAMBLE.sub("", text)

@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
@@ -32,6 +33,7 @@ _NOT_INPUT = {*Case.__struct_fields__, "value", "allow", "tolerate", "imitates",
 _MOST_PARTS = 3000
 _MOST_ITEMS = 20
 _LONGEST_SETTING = 24
+_LONGEST_TEXT = 1000
 _HEAVIEST = 1 << 18  # Making a heavier value again takes longer than its details are worth.
 _COUNTS = (2, 11, 256, 1000, 1 << 15, 1 << 16, 1 << 31)
 _BYTES = (1 << 8, 1 << 12, 1 << 16, 1 << 17, 1 << 20, 1 << 22, 1 << 24, 1 << 31)
@@ -62,17 +64,18 @@ def _profile(case: Case) -> Profile:
     found |= {RULE + rule for rule in case.rules}
     folders = case.id.split("/")[:-1]
     found |= {FOLDER + "/".join(folders[: n + 1]) for n in range(1, len(folders))}
+    found |= {WORD + name for name in (case.id, case.twin) if name}  # Twins share one.
     found |= {f"{factor}={value}" for factor, value in (case.factors or {}).items()}
     found |= set(_at_least("{} bytes of data", case.weight(), _BYTES))
     fields = {key: getattr(case, key) for key in case.__struct_fields__ if key not in _NOT_INPUT}
     found |= {trait for key, value in fields.items() for trait in _settings(key, value)}
     if not case.factors:
-        found |= {WORD + word for word in re.findall(r"[a-z]\w+", case.id.rpartition("/")[2])}
+        found |= _words(f"{case.id.rpartition('/')[2]} {case.why}")
     inputs = [each for each in (case, *getattr(case, "parts", ())) if getattr(each, "value", None)]
     of_tensors: set[str] = set()
     by_name: dict[str, Traits] = {}
     for script in (each.value for each in inputs):  # type: ignore[union-attr]
-        found |= {WORD + word for word in re.findall(r"(\w+)\(", script)}
+        found |= _words(script)
         if case.weight() > _HEAVIEST and not case.factors:
             continue
         root = evaluate(script).value
@@ -83,8 +86,15 @@ def _profile(case: Case) -> Profile:
         found |= {trait for part in parts for trait in _of_part(part)}
         found |= set(_at_least("{} storages", len(users), _COUNTS))
         of_tensors.update(*own.values())
-        by_name |= {name: own[id(part)] for name, part in _named(root) if id(part) in own}
+        for name, holders, tensor in _named(root):
+            by_name[name] = own.get(id(tensor), frozenset()).union(_of_place(holders))
+            of_tensors |= by_name[name]
     return Profile(frozenset(found), frozenset(of_tensors), by_name)
+
+
+def _words(text: str) -> set[str]:
+    words = re.findall(r"\w{3,}", text[:_LONGEST_TEXT].lower())
+    return {WORD + word.removesuffix("s") for word in words}
 
 
 def _at_least(phrase: str, number: int, steps: tuple[int, ...]) -> Iterator[str]:
@@ -95,6 +105,7 @@ def _settings(key: str, value: Any) -> Iterator[str]:
     """Each key of the recipe that is set, and its value if that is short."""
     if isinstance(value, Form):
         yield f"the format {value.format}"
+        yield from ["a format from before archives"] * (value.format in ("legacy", "tar"))
     if isinstance(value, msgspec.Struct):
         if tag := value.__struct_config__.tag:
             yield f"{key}: {tag}"
@@ -115,22 +126,31 @@ def _settings(key: str, value: Any) -> Iterator[str]:
 _fields = cache(msgspec.structs.fields)
 
 
-def _named(root: Any) -> Iterator[tuple[str, Any]]:
-    waiting: list[tuple[tuple[Any, ...], Any]] = [((), root)]
+def _named(root: Any) -> Iterator[tuple[str, tuple[str, ...], Tensor]]:
+    """Tensors with their names, and the types of the containers that they are in."""
+    waiting: list[tuple[tuple[Any, ...], tuple[str, ...], Any]] = [((), (), root)]
     for _ in range(_MOST_PARTS):  # A value may hold itself.
         if not waiting:
             return
-        path, part = waiting.pop()
+        path, holders, part = waiting.pop()
         part = part.value if isinstance(part, Written) else part
         if isinstance(part, Tensor):
-            yield ".".join(map(str, path)) or "the tensor", part
+            yield ".".join(map(str, path)) or "the tensor", holders, part
         elif isinstance(part, dict | list | tuple) and len(path) < _MOST_ITEMS:
             steps = part.items() if isinstance(part, dict) else enumerate(part)
             waiting += [
-                ((*path, key), child)
+                ((*path, key), (*holders, type(part).__name__), child)
                 for key, child in islice(steps, _MOST_ITEMS)
                 if isinstance(key, str) or (isinstance(key, int) and key.bit_length() < 64)
             ]
+
+
+def _of_place(holders: tuple[str, ...]) -> Iterator[str]:
+    yield from (f"a tensor within some {kind}" for kind in holders)
+    yield from (
+        "a tensor within a list or a tuple" for kind in holders if kind in ("list", "tuple")
+    )
+    yield from _at_least("a tensor {} levels deep", len(holders), (2, 3, 5, 10))
 
 
 def _of_part(part: Any) -> Iterator[str]:
@@ -146,10 +166,16 @@ def _of_part(part: Any) -> Iterator[str]:
     if type(part) is int:
         yield from ["a negative integer"] * (part < 0)
         yield from _at_least("an integer of {}", abs(part), _COUNTS[2:])
+    if isinstance(part, np.ndarray):
+        yield from (f"the dtype {part.dtype.name}", f"{part.itemsize}-byte elements")
+        yield from ["a tensor that is not contiguous"] * (not part.flags.c_contiguous)
     for key in islice(part, _MOST_ITEMS) if isinstance(part, dict) else ():
         yield f"a key of type {type(key).__name__}"
         if isinstance(key, str) and not key.isidentifier():
             yield "a key with a dot" if "." in key else "a key that is not a word"
+        if isinstance(key, str):
+            yield from ["a key with a capital letter"] * (key != key.lower())
+            yield from ["a key that starts with an underscore"] * key.startswith("_")
 
 
 def _of_tensor(tensor: Tensor, users_of_storage: int) -> Iterator[str]:
