@@ -71,6 +71,8 @@ def common_condition(shared: Collection[str], failures: int, passing: Index) -> 
 
 def split(cases: Sequence[Traits], passing: Index) -> list[list[int]]:
     """The numbers of the cases, in sets that each have a condition. The surest takes its first."""
+    if len(cases) == 1:
+        return [[0]]
     failing, parts = Index(cases), []
     left = failing.all
     while left:
