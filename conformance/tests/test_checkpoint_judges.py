@@ -100,6 +100,14 @@ def test_matching_by_content_forgives_names_and_nothing_else():
             assert verdict_on(case, change, by_content=True).outcome == outcome
 
 
+def test_matching_by_content_leaves_a_tensor_without_a_dtype_to_the_leaf_that_needs_it():
+    widened = each(lambda t: {"dtype": None, "as": "float32"} if t["dtype"] == "float32" else {})
+    assert (
+        verdict_on("form/deflated-empty-storages-between", widened, by_content=True).outcome
+        == "pass"
+    )
+
+
 def test_the_tensors_of_a_module_are_owed_only_under_their_claim():
     assert verdict_on("tree/module", lambda _: []).outcome == "wrong-value"
     assert verdict_on("tree/module", lambda _: [], claims=["tensors"]).outcome == "unsupported"

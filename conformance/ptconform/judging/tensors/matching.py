@@ -69,6 +69,8 @@ class _Pool:
         else:
             alike = filter(None, map(leaf.forms[0].sent_like, self._widenings))
             candidates = [each for form in alike for each in self._by_content[_content(form)]]
+            # One that does not say what it was widened from may be all that fits another leaf.
+            candidates.sort(key=lambda each: each.elements.dtype is None)
         found = next(
             (c for c in candidates if c in self.left and is_form_of(leaf, c.elements)), None
         )
