@@ -75,6 +75,19 @@ causes:
       - {case: tensor/combination/script-complex128-whole-tiny-conj, outcome: wrong-value, data: c0d18570fc0a}
       - {case: tensor/combination/lite-complex64-stepped-128kib-3d-conj, outcome: wrong-value, data: 92c885a1484d}
       - {case: tensor/combination/lite-float64-whole-128kib-2d-neg-nested, outcome: wrong-value, data: c867867e56a4}
+      - {case: tensor/form/zip-conj-beside-plain-views, outcome: wrong-value, data: 410cc14eb1a8}
+      - {case: tensor/form/deflated-conj-beside-plain-views, outcome: wrong-value, data: 410cc14eb1a8}
+      - {case: tensor/form/gzip-conj-beside-plain-views, outcome: wrong-value, data: 410cc14eb1a8}
+      - {case: tensor/form/legacy-conj-beside-plain-views, outcome: wrong-value, data: 410cc14eb1a8}
+      - {case: tensor/form/script-conj-beside-plain-views, outcome: wrong-value, data: f39549ad3715}
+      - {case: tensor/form/deflated-flags-past-1-mib, outcome: wrong-value, data: 167febd47cee}
+      - {case: tensor/form/legacy-flags-past-1-mib, outcome: wrong-value, data: 167febd47cee}
+      - {case: tensor/form/zip-neg-beside-plain-views, outcome: wrong-value, data: ef45045bf3d1}
+      - {case: tensor/form/deflated-neg-beside-plain-views, outcome: wrong-value, data: ef45045bf3d1}
+      - {case: tensor/form/gzip-neg-beside-plain-views, outcome: wrong-value, data: ef45045bf3d1}
+      - {case: tensor/form/legacy-neg-beside-plain-views, outcome: wrong-value, data: ef45045bf3d1}
+      - {case: tensor/form/script-neg-beside-plain-views, outcome: wrong-value, data: e91599d472bd}
+      - {case: tensor/form/flags-on-each-view, outcome: wrong-value, data: 867985f97ac7}
 
   - reason: "ORDER-BIG: the byteorder record is not read, and every tensor has the encoding \"<\" (pytorch.js, pytorch.Tensor)."
     cases:
@@ -140,6 +153,24 @@ causes:
       - {case: tensor/script/big-endian-complex, outcome: wrong-value, data: 9bce022ce89c}
       - {case: tensor/combination/script-float32-whole-tiny-2d-nested-big, outcome: wrong-value, data: 4fa8efac22b8}
       - {case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big, outcome: wrong-value, data: f9e4ae419ec3}
+      - {case: tensor/form/big-endian-after-a-refusal, outcome: wrong-value, data: ae36fdcf4283}
+      - {case: tensor/form/big-endian-after-a-file-like-it, outcome: wrong-value, data: 3a6528d0a44b}
+      - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: a179f489fa2c}
+      - {case: tensor/form/big-endian-storages-that-look-alike, outcome: wrong-value, data: 5cf24eaf71e6}
+      - {case: tensor/form/big-endian-after-a-large-file-like-it, outcome: wrong-value, data: bf9f611fbeab}
+      - {case: tensor/form/big-endian-parts-in-any-order, outcome: wrong-value, data: f88bda1ed01d}
+      - {case: tensor/form/big-endian-each-view-of-complex-numbers, outcome: wrong-value, data: 0f485024f98c}
+      - {case: tensor/form/deflated-big-endian-parts-in-any-order, outcome: wrong-value, data: f88bda1ed01d}
+      - {case: tensor/form/big-endian-complex-numbers-past-1-mib, outcome: wrong-value, data: 60f1900afa0f}
+      - {case: tensor/form/big-endian-every-kind-of-float, outcome: wrong-value, data: 27c6ff577951}
+      - {case: tensor/form/big-endian-flags-past-1-mib, outcome: wrong-value, data: b1a318081b6b}
+      - {case: tensor/form/big-endian-each-view-of-floats, outcome: wrong-value, data: c9d3056810a5}
+      - {case: tensor/form/big-endian-each-width-past-1-mib, outcome: wrong-value, data: 894d436e8c71}
+      - {case: tensor/form/big-endian-each-view-of-integers, outcome: wrong-value, data: 0e0a913c3fc2}
+      - {case: tensor/form/big-endian-untyped-narrow-first, outcome: wrong-value, data: d262d57b0a54}
+      - {case: tensor/form/big-endian-untyped-wide-first, outcome: wrong-value, data: 2ea5c9730158}
+      - {case: tensor/form/big-endian-neg-beside-plain-views, outcome: wrong-value, data: 319685eb841f}
+      - {case: tensor/form/big-endian-conj-beside-plain-views, outcome: wrong-value, data: 95560115dc27}
 
   - reason: "VIEW-OFFSET: data in a Uint8Array is returned before the offset is applied. So is every storage of a flatbuffer, and one of up to 256 KiB in a module's archive (pytorch.js, values of pytorch.Tensor)."
     cases:
@@ -216,6 +247,16 @@ causes:
       - {case: tensor/combination/flatbuffer-complex128-narrowed-tiny-2d-tied, outcome: wrong-value, data: edf56d0549d3}
       - {case: tensor/combination/flatbuffer-complex128-permuted-tiny-2d-grad-shared, outcome: wrong-value, data: e98ec764854f}
       - {case: tensor/combination/flatbuffer-float64-permuted-tiny-6d-shared, outcome: wrong-value, data: 7d25735a25c6}
+      - {case: tensor/form/script-after-another-layout, outcome: wrong-value, data: b634c7d700a4}
+      - {case: tensor/form/flatbuffer-after-another-layout, outcome: wrong-value, data: b634c7d700a4}
+      - {case: tensor/form/script-storages-that-look-alike, outcome: wrong-value, data: 6966156a4560}
+      - {case: tensor/form/script-parts-in-any-order, outcome: wrong-value, data: 29d35760539a}
+      - {case: tensor/form/script-each-view-of-complex-numbers, outcome: wrong-value, data: 878d2525e1ae}
+      - {case: tensor/form/script-each-view-of-floats, outcome: wrong-value, data: 01aebfc39437}
+      - {case: tensor/form/script-each-view-of-integers, outcome: wrong-value, data: d7eed3a17fe4}
+      - {case: tensor/form/flatbuffer-storages-that-look-alike, outcome: wrong-value, data: 6966156a4560}
+      - {case: tensor/form/flatbuffer-after-a-large-file-like-it, outcome: wrong-value, data: 18a1235575d8}
+      - {case: tensor/form/flatbuffer-parts-in-any-order, outcome: wrong-value, data: e25cf06cf57d}
 
   - reason: "DTYPE-NAMED: a view is cut out by the storage's dtype, and not the tensor's. An untyped storage has none, so its offset is ignored, and a ByteStorage gives too few bytes (pytorch.js, the constructor of pytorch.Tensor)."
     cases:
@@ -246,6 +287,8 @@ causes:
       - {case: tensor/size/small-parts-of-uint16, outcome: wrong-value, data: dbcfb409f472}
       - {case: tensor/dtype/one-storage-as-bytes-then-named, outcome: false-reject}
       - {case: tensor/legacy/named-dtype-on-bytes, outcome: false-reject}
+      - {case: tensor/form/zip-each-view-of-named-dtypes, outcome: wrong-value, data: 3a9117c478ad}
+      - {case: tensor/form/deflated-each-view-of-named-dtypes, outcome: wrong-value, data: 3a9117c478ad}
 
   - reason: "VIEW-EMPTY: it seeks to the offset, even for no elements (pytorch.js, values of pytorch.Tensor)."
     cases:
@@ -258,6 +301,8 @@ causes:
     cases:
       - {case: tensor/view/overlapping-windows, outcome: false-reject, excludes: [tensors.strides]}
       - {case: tensor/family/permuted-after-a-cut, outcome: false-reject}
+      - {case: tensor/family/as-many-elements-as-the-storage, outcome: false-reject}
+      - {case: tensor/family/permuted-after-a-cut-past-16-kib, outcome: false-reject}
 
   - reason: "VIEW-MALFORMED: a negative size is passed on (python.js, torch._utils._rebuild_tensor)."
     cases:
@@ -312,6 +357,7 @@ causes:
       - {case: tensor/rebuild/subclass, outcome: wrong-value, data: 33f4f54b3eba}
       - {case: tensor/object-state/of-a-tensor, outcome: wrong-value, data: 33f4f54b3eba}
       - {case: tensor/made-class/of-a-tensor, outcome: wrong-value, data: 33f4f54b3eba}
+      - {case: tensor/neighbour/subclasses-around-each-call, outcome: wrong-value, data: 735a7e65eeb8}
 
   - reason: "REBUILD-SUBCLASS: a rebuild call that it does not know, as _rebuild_from_type or _rebuild_xla_tensor, becomes an empty class, and its tensor is lost without an error (python.js, Execution.resolve)."
     cases:
@@ -404,6 +450,13 @@ causes:
       - {case: tensor/view/empty-but-2-40, outcome: wrong-value, data: ce58c6399187}
       - {case: tensor/view/empty-but-2-52, outcome: wrong-value, data: 4f3b36f2a7c9}
       - {case: tensor/script/wide-sizes, outcome: wrong-value, data: f9432980c0be}
+      - {case: tensor/neighbour/keys-of-equal-hashes, outcome: wrong-value, data: 15b682a77b69}
+      - {case: tensor/form/tar-after-a-refusal, outcome: wrong-value, data: 5ccefa647f3f}
+      - {case: tensor/form/tar-after-a-file-like-it, outcome: wrong-value, data: 5ccefa647f3f}
+      - {case: tensor/form/tar-storages-that-look-alike, outcome: wrong-value, data: d0cd62f72e64}
+      - {case: tensor/form/tar-after-a-large-file-like-it, outcome: wrong-value, data: c050319578de}
+      - {case: tensor/form/tar-parts-in-any-order, outcome: wrong-value, data: 273ba5e27e91}
+      - {case: tensor/form/tar-views-of-storage-views, outcome: wrong-value, data: 735a7e65eeb8}
 
   - reason: "PICKLE-TEXT: a string loses a leading U+FEFF, which TextDecoder takes for a byte order mark (python.js, BinaryReader.string)."
     cases:
@@ -429,6 +482,11 @@ causes:
       - {case: tensor/legacy/protocol-4, outcome: false-reject}
       - {case: tensor/legacy/protocol-5, outcome: false-reject}
       - {case: tensor/size/pickle-past-1-mib-legacy-protocol-4, outcome: false-reject}
+      - {case: tensor/neighbour/values-of-numpy-in-legacy-protocol-5, outcome: false-reject}
+      - {case: tensor/neighbour/values-of-torch-in-legacy-protocol-5, outcome: false-reject}
+      - {case: tensor/neighbour/plain-values-in-legacy-protocol-5, outcome: false-reject}
+      - {case: tensor/neighbour/values-of-python-in-legacy-protocol-5, outcome: false-reject}
+      - {case: tensor/neighbour/objects-in-legacy-protocol-5, outcome: false-reject}
 
   - reason: "LEGACY-UNLISTED: a storage that the list of keys lacks is left without data (python.js, _legacy_load in torch.load)."
     cases:
@@ -511,3 +569,7 @@ causes:
   - reason: "FLAT-TENSOR: the numbers of float8_e4m3fn and float8_e5m2fnuz are exchanged (python.js, torch.float8_e4m3fn)."
     cases:
       - {case: tensor/combination/flatbuffer-float8_e4m3fn-whole-tiny-0d, outcome: wrong-value, data: 17d03f5bdec2}
+
+  - reason: "VALUE-PLAIN: a root that is None is taken for a reader that gave nothing (pytorch.js, ModelFactory.open)."
+    cases:
+      - {case: tensor/neighbour/only-none, outcome: false-reject}

@@ -37,6 +37,10 @@ causes:
       - {case: tensor/alike/large-overlapping-views-big-endian, outcome: wrong-value, data: 2905819660a0}
       - {case: tensor/alike/file-after-another-big-endian-one, outcome: wrong-value, data: bd3c2b896a49}
       - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: 1c7a72a7b6e0}
+      - {case: tensor/form/big-endian-after-a-refusal, outcome: wrong-value, data: f10bad6220ac}
+      - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: 71fd2283cdd0}
+      - {case: tensor/form/big-endian-storages-that-look-alike, outcome: wrong-value, data: adf93efe11c8}
+      - {case: tensor/form/big-endian-neg-beside-plain-views, outcome: wrong-value, data: 837249c4a6e6}
 
   - reason: "VIEW-NEG: the arguments after the strides are dropped, and the flags with them (parser.rs, apply_reduce)."
     cases:
@@ -57,6 +61,8 @@ causes:
       - {case: tensor/alike/medium-views-differ-in-neg, outcome: wrong-value, data: 85181acd5c4c}
       - {case: tensor/alike/large-views-differ-in-neg, outcome: wrong-value, data: 52b8e181f45a}
       - {case: tensor/alike/large-overlapping-views-neg, outcome: wrong-value, data: da6ecaa0d27b}
+      - {case: tensor/form/zip-neg-beside-plain-views, outcome: wrong-value, data: 13bb699593f9}
+      - {case: tensor/form/deflated-neg-beside-plain-views, outcome: wrong-value, data: 13bb699593f9}
 
   - reason: "VALUE-TREE: no arm takes a tensor that is an item of a list or a tuple, so it is dropped, unless it starts a tuple in a dict (extract.rs, collect_module_state_tensors)."
     cases:
@@ -88,6 +94,7 @@ causes:
       - {case: tensor/key/bytes, outcome: wrong-value, data: 66d9868c2734}
       - {case: tensor/beside/objects-as-keys, outcome: wrong-value, data: 4aca5a21cd6e}
       - {case: tensor/key/tensor-and-text, outcome: wrong-value, data: 66d9868c2734}
+      - {case: tensor/neighbour/keys-of-equal-hashes, outcome: wrong-value, data: ac843bfe3240}
 
   - reason: "VALUE-TREE: under the key state_dict it takes the tensors, and does not look into further dicts (extract.rs, collect_module_state_tensors)."
     cases:
@@ -104,6 +111,9 @@ causes:
       - {case: tensor/cycle/two-ways-in, outcome: wrong-value, data: 24477085a111}
       - {case: tensor/alike/containers-with-the-same-keys, outcome: wrong-value, data: ad197e5519d5}
       - {case: tensor/tree/module-with-a-shared-child, outcome: wrong-value, data: 107108efe5b0}
+      - {case: tensor/neighbour/first-met-in-an-object-zip, outcome: wrong-value, data: 11b465692ab4}
+      - {case: tensor/neighbour/first-met-in-the-arguments-of-an-object-zip, outcome: wrong-value, data: 11b465692ab4}
+      - {case: tensor/neighbour/modules-in-containers-zip, outcome: wrong-value, data: 0233aac66098}
 
   - reason: "REBUILD-SUBCLASS: a rebuild call that it does not know, as _rebuild_from_type_v2 or _rebuild_parameter_with_state, stays a Value::Call, and its tensor is lost without an error (parser.rs, apply_reduce)."
     cases:
@@ -113,6 +123,7 @@ causes:
       - {case: tensor/rebuild/tensor-with-attributes-named-like-a-view, outcome: wrong-value, data: 33f4f54b3eba}
       - {case: tensor/rebuild/parameter-with-attributes, outcome: wrong-value, data: 33f4f54b3eba}
       - {case: tensor/rebuild/parameter-with-attributes-named-like-a-view, outcome: wrong-value, data: 33f4f54b3eba}
+      - {case: tensor/neighbour/first-met-in-an-attribute-zip, outcome: wrong-value, data: d81eeeb6fb00}
 
   - reason: "VALUE-STATE-DICT: it refuses BUILD on an OrderedDict, which is how each state_dict() gets its _metadata (parser.rs, apply_build)."
     cases:

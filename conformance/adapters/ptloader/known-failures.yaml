@@ -58,6 +58,19 @@ causes:
       - {case: tensor/script/big-endian-complex, outcome: false-reject}
       - {case: tensor/combination/script-float32-whole-tiny-2d-nested-big, outcome: false-reject}
       - {case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big, outcome: false-reject}
+      - {case: tensor/form/big-endian-after-a-refusal, outcome: false-reject}
+      - {case: tensor/form/big-endian-after-a-file-like-it, outcome: false-reject}
+      - {case: tensor/form/big-endian-empty-storages-between, outcome: false-reject}
+      - {case: tensor/form/big-endian-storages-that-look-alike, outcome: false-reject}
+      - {case: tensor/form/big-endian-after-a-large-file-like-it, outcome: false-reject}
+      - {case: tensor/form/big-endian-parts-in-any-order, outcome: false-reject}
+      - {case: tensor/form/big-endian-each-view-of-complex-numbers, outcome: false-reject}
+      - {case: tensor/form/deflated-big-endian-parts-in-any-order, outcome: false-reject}
+      - {case: tensor/form/big-endian-complex-numbers-past-1-mib, outcome: false-reject}
+      - {case: tensor/form/big-endian-every-kind-of-float, outcome: false-reject}
+      - {case: tensor/form/big-endian-each-view-of-floats, outcome: false-reject}
+      - {case: tensor/form/big-endian-each-width-past-1-mib, outcome: false-reject}
+      - {case: tensor/form/big-endian-each-view-of-integers, outcome: false-reject}
 
   - reason: "STORAGE-TWO-TYPES: storages are cached by key, so the second reference gets the first one's dtype (loader.py, persistent_load)."
     cases:

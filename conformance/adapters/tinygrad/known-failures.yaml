@@ -109,6 +109,19 @@ causes:
       - {case: tensor/view/bad-stride-too-long, outcome: wrong-value, data: varies}
       - {case: tensor/view/bad-last-stride-too-long, outcome: wrong-value, data: varies}
       - {case: tensor/view/bad-extent-wraps-64-bits, outcome: wrong-value, data: varies}
+      - {case: tensor/form/deflated-after-a-file-like-it, outcome: wrong-value, data: da99d43ce48f}
+      - {case: tensor/family/unused-strides-past-64-kib, outcome: wrong-value, data: abc6277087d3}
+      - {case: tensor/form/legacy-parts-in-any-order, outcome: wrong-value, data: 42405a209b2d}
+      - {case: tensor/form/script-parts-in-any-order, outcome: wrong-value, data: 42405a209b2d}
+      - {case: tensor/form/deflated-parts-in-any-order, outcome: wrong-value, data: 42405a209b2d}
+      - {case: tensor/form/large-and-backwards, outcome: wrong-value, data: 41fab9bf27e1}
+      - {case: tensor/form/large-and-with-long-local-extras, outcome: wrong-value, data: 41fab9bf27e1}
+      - {case: tensor/form/large-and-partly-deflated, outcome: wrong-value, data: 41fab9bf27e1}
+      - {case: tensor/form/tar-parts-in-any-order, outcome: wrong-value, data: 42405a209b2d}
+      - {case: tensor/form/large-and-aligned-to-pages, outcome: wrong-value, data: 41fab9bf27e1}
+      - {case: tensor/form/large-and-commented, outcome: wrong-value, data: 41fab9bf27e1}
+      - {case: tensor/form/large-and-zip64, outcome: wrong-value, data: 41fab9bf27e1}
+      - {case: tensor/form/large-and-deflated-zip64, outcome: wrong-value, data: 41fab9bf27e1}
 
   - reason: "VIEW-STRIDES: it works out the order of three or more dimensions wrongly, and then refuses the strides (nn/state.py, permute_indexes in _rebuild_tensor_v2)."
     cases:
@@ -168,6 +181,9 @@ causes:
       - {case: tensor/alike/large-views-differ-in-neg, outcome: wrong-value, data: 47b4ff4043a2}
       - {case: tensor/size/past-4-mib-neg, outcome: wrong-value, data: 15aab107ebb8}
       - {case: tensor/alike/large-overlapping-views-neg, outcome: wrong-value, data: a4d64a93cf0d}
+      - {case: tensor/form/zip-neg-beside-plain-views, outcome: wrong-value, data: 6f4218549352}
+      - {case: tensor/form/deflated-neg-beside-plain-views, outcome: wrong-value, data: 6f4218549352}
+      - {case: tensor/form/legacy-neg-beside-plain-views, outcome: wrong-value, data: 6f4218549352}
 
   - reason: "VIEW-MALFORMED: a size of -1 is used as a Python index, and then for reshape (nn/state.py, _rebuild_tensor_v2)."
     cases:
@@ -205,6 +221,11 @@ causes:
       - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: cd253090e268}
       - {case: tensor/script/big-endian, outcome: wrong-value, data: db05b3396cff, excludes: [big-endian-modules]}
       - {case: tensor/combination/script-float32-whole-tiny-2d-nested-big, outcome: wrong-value, data: b70eeb2aaa4e}
+      - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: 012be7de123f}
+      - {case: tensor/form/big-endian-storages-that-look-alike, outcome: wrong-value, data: ae09a2b7e06e}
+      - {case: tensor/form/big-endian-parts-in-any-order, outcome: wrong-value, data: e031b1c9e377}
+      - {case: tensor/form/deflated-big-endian-parts-in-any-order, outcome: wrong-value, data: e031b1c9e377}
+      - {case: tensor/form/big-endian-neg-beside-plain-views, outcome: wrong-value, data: dd26dbdbd48a}
 
   - reason: "STORAGE-MISSING: a tensor whose storage is not in the file becomes None (nn/state.py, _rebuild_tensor_v2)."
     cases:
@@ -228,13 +249,33 @@ causes:
     cases:
       - {case: tensor/storage/odd-integer-keys, outcome: wrong-value, data: 4d705d44cfca}
 
+  # The garbage collector ends the mapping, so these vary with when it runs. Some files then meet another bug, or none.
   - reason: "STORAGE-OWN-FILE: the disk device of a path is kept with its open file and mapping, so a file that replaces it is not read (runtime/ops_disk.py, DiskDevice._might_open)."
     cases:
-      - {case: tensor/alike/file-after-other-weights-at-its-path, outcome: wrong-value, data: 75a2baceeed0}
-      - {case: tensor/alike/file-after-a-longer-one-at-its-path, outcome: false-reject}
-      - {case: tensor/alike/file-after-one-of-its-size-zip, outcome: wrong-value, data: 27745e5818bc}
-      - {case: tensor/alike/file-after-one-of-its-size-legacy, outcome: wrong-value, data: 27745e5818bc}
-      - {case: tensor/alike/file-after-the-same-start-at-its-path, outcome: wrong-value, data: 035b5808d95f}
+      - {case: tensor/alike/file-after-other-weights-at-its-path, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/alike/file-after-a-longer-one-at-its-path, outcome: [false-reject, pass]}
+      - {case: tensor/alike/file-after-one-of-its-size-zip, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/alike/file-after-one-of-its-size-legacy, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/alike/file-after-the-same-start-at-its-path, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/zip-after-each-other-form, outcome: [false-reject, pass]}
+      - {case: tensor/form/big-endian-after-a-refusal, outcome: [unsupported, wrong-value], data: varies}
+      - {case: tensor/form/legacy-after-a-refusal, outcome: [false-reject, pass]}
+      - {case: tensor/form/legacy-after-each-other-form, outcome: [false-reject, pass]}
+      - {case: tensor/form/legacy-after-a-file-like-it, outcome: wrong-value, data: varies}
+      - {case: tensor/form/lite-after-a-file-like-it, outcome: wrong-value, data: varies}
+      - {case: tensor/form/script-after-a-file-like-it, outcome: wrong-value, data: varies}
+      - {case: tensor/form/tar-after-a-refusal, outcome: [false-reject, pass]}
+      - {case: tensor/form/big-endian-after-a-file-like-it, outcome: wrong-value, data: varies}
+      - {case: tensor/form/no-crc-after-a-file-like-it, outcome: wrong-value, data: varies}
+      - {case: tensor/form/tar-after-a-file-like-it, outcome: wrong-value, data: varies}
+      - {case: tensor/form/legacy-after-a-large-file-like-it, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/script-after-a-large-file-like-it, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/big-endian-after-a-large-file-like-it, outcome: wrong-value, data: varies}
+      - {case: tensor/form/no-crc-after-a-large-file-like-it, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/tar-after-a-large-file-like-it, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/zip-after-another-layout, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/legacy-after-another-layout, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/script-after-another-layout, outcome: [wrong-value, pass], data: varies}
 
   - reason: "LEGACY-VIEW: the view in a persistent id is ignored, so the root is read from its start (nn/state.py, _rebuild_tensor_v2)."
     cases:
@@ -249,6 +290,7 @@ causes:
       - {case: tensor/legacy/protocol-4, outcome: false-reject, excludes: [tensors.protocol-4]}
       - {case: tensor/legacy/protocol-5, outcome: false-reject}
       - {case: tensor/size/pickle-past-1-mib-legacy-protocol-4, outcome: false-reject}
+      - {case: tensor/neighbour/values-of-numpy-in-legacy-protocol-5, outcome: false-reject}
 
   - reason: "PICKLE-PYTHON2: no encoding is given, so byte strings are decoded as ASCII (nn/state.py, TorchPickle)."
     cases:
@@ -257,6 +299,8 @@ causes:
   - reason: "FORMAT-CONTENT: an end record within a tensor's bytes makes it take the file for an archive (nn/state.py, is_zipfile in torch_load)."
     cases:
       - {case: tensor/legacy/holding-zip-end-record, outcome: false-reject}
+      - {case: tensor/neighbour/plain-values-in-legacy, outcome: false-reject}
+      - {case: tensor/neighbour/plain-values-in-legacy-protocol-5, outcome: false-reject}
 
   - reason: "TAR-VIEW: the list of views, after the storages, is not read (nn/state.py, the tar branch of torch_load)."
     cases:
@@ -279,10 +323,13 @@ causes:
   - reason: "TAR-LAYOUT: storage_type is left over from the loop before, so every tensor gets the dtype of the last storage (nn/state.py, the tar branch of torch_load)."
     cases:
       - {case: tensor/tar/nested, outcome: false-reject}
+      - {case: tensor/form/tar-storages-that-look-alike, outcome: false-reject}
 
   - reason: "VALUE-NUMPY: the data of an empty array is a call of bytes, which it replaces by a dummy class that numpy refuses (nn/state.py, TorchPickle.find_class)."
     cases:
       - {case: tensor/beside/numpy-of-one-dtype, outcome: false-reject}
+      - {case: tensor/neighbour/values-of-numpy-in-legacy, outcome: false-reject}
+      - {case: tensor/neighbour/values-of-numpy-in-protocol-1, outcome: false-reject}
 
   - reason: "SCRIPT-QUALIFIER: a module's class is looked up in Python if its qualifier starts with collections, so the module becomes an empty Counter (nn/state.py, TorchPickle.find_class)."
     cases:
