@@ -8,7 +8,7 @@ import pytest
 
 from ptconform import locations
 from ptconform.adapter.profile import Target
-from ptconform.building import builder, needs
+from ptconform.building import builder, traits
 from ptconform.building.scripts import evaluator
 from ptconform.cases import listing
 from ptconform.cases.loader import bundled_cases, select
@@ -57,7 +57,7 @@ def test_nothing_is_built_or_evaluated_for_a_declined_op(index_of, monkeypatch):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given: asked.append(given[0]) or real(*given))
 
-    for each in ((needs, "traits"), (evaluator, "_evaluated"), (builder, "build")):
+    for each in ((traits, "of"), (evaluator, "_evaluated"), (builder, "build")):
         watch(*each)
     cases = [CASES["tensor/basic/one-tensor"], CORE, *map(own, range(1, 9))]
     results = run(only_tensors, cases).results[2:]

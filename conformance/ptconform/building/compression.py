@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from ptconform.building.archives import deflate
-from ptconform.building.archives.needs import BULKY_BYTES
+from ptconform.building.archives.recipe import BULKY_BYTES
 from ptconform.building.recipe import Codec
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile

@@ -42,7 +42,6 @@ else:  # So that a misspelt format is refused at its place in the file.
     FormatName = Literal[tuple(feature_by_format())]
 Codec = Literal["gzip", "bz2", "xz"]
 AS_PYTORCH = Archive()
-UNNUMBERED = 3  # The bytecode version of a file that states none (LITE-UNNUMBERED).
 ALL_OTHERS = "*"  # Among an archive's records, it stands for those of the checkpoint.
 
 

@@ -10,9 +10,6 @@ from ptconform import locations
 from ptconform.errors import suggestion
 from ptconform.files import yaml_document
 
-USUAL_EXTENSIONS = (".pt", ".pth", ".ptl")  # Any other file needs tensors.any-name.
-ZIP64_BYTES = 1 << 31  # From here on, a file needs the ZIP64 feature of its op.
-
 
 class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: str

@@ -69,6 +69,11 @@ class Save:
     def has_value(self) -> bool:
         return not (self.error or self.is_container_only)
 
+    @property
+    def is_big_endian(self) -> bool:
+        archive = self.archive
+        return bool(archive and archive.has("byteorder") and archive.get("byteorder") == b"big")
+
     @cached_property
     def parts(self) -> list[Any]:
         return compound_parts(self.value)

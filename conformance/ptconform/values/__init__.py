@@ -1,1 +1,1 @@
-"""The values that files hold: their elements and parts, what they need, and their graphs."""
+"""The values that files hold: their elements and parts, and their graphs."""

@@ -9,6 +9,9 @@ from msgspec import Meta, Struct, field
 
 from ptref.container.layout import CentralHeader, Descriptor, End, LocalHeader, Locator, Zip64End
 
+BULKY_RECORDS = 1000
+BULKY_BYTES = 1 << 17
+
 Hex = Annotated[str, Meta(pattern=r"^(?:[0-9a-fA-F]{2})*+\Z")]
 Length = Annotated[int, Meta(ge=0, le=1 << 26)]
 Size = Annotated[int, Meta(ge=0, lt=1 << 53)]
@@ -117,3 +120,6 @@ class Archive(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
 
     def __post_init__(self) -> None:
         _check(self, in_zip64_end=Zip64End, in_locator=Locator, in_end=End)
+
+    def has_huge_hole(self) -> bool:
+        return any((record.hole or record.until or 0) > BULKY_BYTES for record in self.records)

@@ -7,9 +7,10 @@ from ptconform.building.archives.recipe import Record
 from ptconform.building.checkpoints.pickling import Stored
 from ptconform.building.formats.interface import Format
 from ptconform.building.modules.records import module_archive, pickled
-from ptconform.building.recipe import UNNUMBERED, Form
+from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.files.sparse import SparseFile
+from ptconform.needs.forms import UNNUMBERED
 from ptref import Function, Module
 from ptref.values.memory import Memory
 

@@ -1,132 +1,167 @@
-"""The features that a loader needs for a file, told from its bytes."""
+"""The facts of a save's form, told from its bytes. The features that it needs follow from them."""
 
+import pickletools
 import re
 from collections.abc import Iterator
 
-from ptconform.catalog.features import (
-    USUAL_EXTENSIONS,
-    ZIP64_BYTES,
-    all_features,
-    feature_by_format,
-)
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.file_tools.checking.breaches import alignment_of
 from ptconform.file_tools.opening import Opened, Save, module_of
-from ptconform.values import value_needs
-from ptconform.values.parts import all_parts
-from ptconform.writer_rules.breach import Breach
+from ptconform.needs.forms import (
+    ContainerFacts,
+    Departure,
+    Facts,
+    ModuleFacts,
+    PickleFacts,
+    RecordFacts,
+)
 from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, Module, ScriptObject
-from ptref.container import layout, names, padding
+from ptref.checkpoint.archive import PICKLE
+from ptref.container import layout, names
 
 _USUAL_VERSION = 3
-_SAVED_RECORDS = {
-    *("data.pkl", ".format_version", ".storage_alignment", "byteorder"),
-    *(ID_NAME, *VERSION_NAMES),
-}
+_LATER_RECORDS = (".format_version", "byteorder", ID_NAME)
+_SAVED_RECORDS = {PICKLE, ".storage_alignment", *_LATER_RECORDS, *VERSION_NAMES}
 _OF_PYTHON_2 = {"SHORT_BINSTRING", "BINSTRING"}
 # CPython's pickler has no use for these in a checkpoint, from protocol 1 on.
 _FOREIGN_OPCODES = {
     *("DUP", "LIST", "DICT", "INST", "FLOAT", "UNICODE", "PUT", "GET", "PERSID"),
     *("BINUNICODE8", "BINBYTES8"),
 }
-_FEATURE_OF_GLOBAL = {
-    "torch._utils._rebuild_tensor": "old-calls",
-    "torch._utils._rebuild_device_tensor_from_cpu_tensor": "device-calls",
-    "torch._utils._rebuild_device_tensor_from_numpy": "device-calls",
-    "torch._utils._rebuild_xla_tensor": "device-calls",
-    "torch._tensor._rebuild_from_type": "old-classes",
-    "torch.tensor._rebuild_from_type": "old-classes",
-    "torch.autograd.Variable": "old-classes",
-    "torch.autograd.variable.Variable": "old-classes",
-    "torch.nn.parameter.Parameter": "old-classes",
-}
-# Breaches of these are needs of their own, or come with one. Any other makes an archive foreign.
-_FEATURE_OF_RULE = {
+_FIRST_PROTOCOL = {opcode.name: opcode.proto for opcode in pickletools.opcodes}
+# A breach of any other writer rule makes an archive foreign.
+_DEPARTURE_OF_RULE: dict[str, Departure | None] = {
     "ZIP-WELL-FORMED": "loose",
     "ZIP64-DUE": "foreign-zip64",
     "ZIP64-SHAPE": "foreign-zip64",
     "ZIP64-CLASSIC-REAL": "foreign-zip64",
     "NAME-STEM": "outsiders",
-    **dict.fromkeys(("ID-LAST", "ID-CRC", "ID-SHAPE", "WRITE-BYTEORDER", "VERSION-TEXT"), ""),
-    **dict.fromkeys(("SAVE-MAPPABLE", "MODULE-LOADABLE", "MODULE-NAMES"), ""),
+    # These are about the records, and not about the container.
+    **dict.fromkeys(("ID-LAST", "ID-CRC", "ID-SHAPE", "WRITE-BYTEORDER", "VERSION-TEXT")),
+    **dict.fromkeys(("SAVE-MAPPABLE", "MODULE-LOADABLE", "MODULE-NAMES")),
 }
 
 
-def of(opened: Opened, save: Save, form: Written | Breach | None, broken: set[str]) -> set[str]:
-    """Those of the op `tensors`, for a save with a value, which breaks the rules `broken`."""
+def of(opened: Opened, save: Save, written: Written | None, broken_rules: set[str]) -> Facts:
     module = module_of(save)
-    applies = {
-        "flatbuffer.bare": save.format == "flatbuffer" and module and _lacks_sources(module),
-        "early-lite": save.archive and module and _is_early_lite(module, save.archive),
-        "script.old": save.archive and module and save.archive.version == 1,
-        "compressed": opened.codecs,
-        "any-name": not opened.name.endswith(USUAL_EXTENSIONS),
-        "loose": opened.unused,
-        "zip64": save.source.size >= ZIP64_BYTES,
-    }
-    found = {name for name, needed in applies.items() if needed}
-    found |= set() if module else set(_of_pickles(save))
-    if save.archive:
-        found |= set(_of_archive(save, save.archive, form))
-        found |= {_FEATURE_OF_RULE.get(rule, "foreign") for rule in broken}
-    named = {f"tensors.{name}" for name in found if name} | value_needs.of(save.value)
-    named |= {"tensors", feature_by_format().get(save.format, "tensors")}
-    return named & all_features().keys()
+    return Facts(
+        format=save.format,
+        file_name=opened.name,
+        is_compressed=bool(opened.codecs),
+        is_big_endian=save.is_big_endian,
+        container=_container(opened, save, written, broken_rules),
+        records=_records(save, save.archive) if save.archive else RecordFacts(),
+        pickle=PickleFacts() if module else _pickle(save),
+        module=_module(save, module) if module else ModuleFacts(),
+    )
 
 
-def is_big_endian(save: Save) -> bool:
-    archive = save.archive
-    return bool(archive and archive.has("byteorder") and archive.get("byteorder") == b"big")
+def _container(
+    opened: Opened, save: Save, written: Written | None, broken_rules: set[str]
+) -> ContainerFacts:
+    departures: set[Departure] = {"loose"} if opened.unused else set()
+    if not (archive := save.archive):
+        return ContainerFacts(size=save.source.size, departures=frozenset(departures))
+    departures.update(filter(None, (_DEPARTURE_OF_RULE.get(r, "foreign") for r in broken_rules)))
+    departures.update(_in_headers(written) if written else ())
+    departures.update(_in_records(save, archive) if save.format == "zip" else ())
+    code = names.encode(f"{archive.archive_name}/code/")  # PyTorch itself deflates that.
+    return ContainerFacts(
+        size=save.source.size,
+        entries=len(archive.entries),
+        is_deflated=any(e.method and not e.full_name.startswith(code) for e in archive.entries),
+        lacks_crcs=not archive.entry(PICKLE).crc,
+        departures=frozenset(departures),
+    )
 
 
-def _lacks_sources(module: Module) -> bool:
-    """Whether it has none, or none for the class of some object."""
-    objects = (part for part in all_parts(module) if isinstance(part, ScriptObject))
-    return not module.sources or any(each.stored_keys for each in objects)
+def _in_headers(written: Written) -> Iterator[Departure]:
+    """Those that break no writer rule."""
+    headers = [part.central for part in written.parts]
+    if written.end.comment_length or any(each.comment_length for each in headers):
+        yield "comment"
+    offsets = [part.header_offset for part in written.parts]
+    if offsets != sorted(offsets) or not all(map(_is_as_pytorch_writes, headers)):
+        yield "foreign"
 
 
-def _is_early_lite(module: Module, archive: ArchiveReader) -> bool:
-    """Later files of the version 5 end each key of a constant in ".storage"."""
-    numbered = (name for name in archive.names() if re.fullmatch("constants/[0-9]+", name))
-    return module.bytecode_version == 3 or (module.bytecode_version == 5 and any(numbered))
+def _is_as_pytorch_writes(header: layout.CentralHeader) -> bool:
+    has_its_flags = header.flags & ~layout.FLAG_DESCRIPTOR == layout.FLAG_UTF8
+    return has_its_flags and header.version_needed == layout.VERSION_NEEDED.get(header.method)
 
 
-def _of_pickles(save: Save) -> Iterator[str]:
-    survey = save.survey
-    yield from [f"protocol-{min(survey.protocol, 4)}"] * (survey.protocol != 2)
-    yield from ["python2"] * bool(survey.opcodes & _OF_PYTHON_2)
-    yield from ["foreign-pickle"] * bool(survey.opcodes & _FOREIGN_OPCODES)
-    for each in survey.globals:
-        is_class = each.module in ("torch", "torch.cuda") and each.name.endswith("Tensor")
-        if is_class and each.name != "Tensor" and save.format != "tar":
-            yield "old-classes"
-        yield from ["old-calls"] * (each.module == "torch.cuda" and not is_class)
-        yield from ["numpy"] * (each.module.partition(".")[0] == "numpy")
-        yield _FEATURE_OF_GLOBAL.get(str(each), "")
+def _in_records(save: Save, archive: ArchiveReader) -> Iterator[Departure]:
+    version = next(filter(archive.has, VERSION_NAMES))
+    if archive.size(version) != len(f"{archive.version}\n"):
+        yield "foreign"
+    # Only a second pass over the pickle would find unused bytes that end in a STOP of their own.
+    end = archive.offset(PICKLE) + archive.size(PICKLE)
+    if not archive.entry(PICKLE).method and save.source.read(end - 1, 1) != b".":
+        yield "loose"
 
 
-def _of_archive(save: Save, archive: ArchiveReader, form: Written | Breach | None) -> Iterator[str]:
+def _records(save: Save, archive: ArchiveReader) -> RecordFacts:
+    if save.format != "zip":
+        return RecordFacts(alignment=alignment_of(archive))
     records = [name for name in archive.names() if not name.endswith("/")]
     is_first = archive.version == 1 and any(name.startswith("tensors/") for name in records)
-    code = names.encode(f"{archive.archive_name}/code/")
-    applies = {
-        "big-endian": is_big_endian(save),
-        "zip64": len(archive.entries) >= layout.MAX_16,
-        "alignments": alignment_of(archive) != padding.DEFAULT_ALIGNMENT,
-        "no-crc": not archive.entry("data.pkl").crc,
-        "deflate": any(e.method and not e.full_name.startswith(code) for e in archive.entries),
-        "comment": isinstance(form, Written)
-        and (form.end.comment_length or any(part.central.comment_length for part in form.parts)),
-    }
-    if save.format == "zip":
-        applies |= {
-            "first-archives": is_first,
-            "older": not all(map(archive.has, (".format_version", "byteorder", ID_NAME))),
-            "extra-records": not is_first
-            and (
-                archive.version != _USUAL_VERSION
-                or len({*records} - _SAVED_RECORDS) > len(save.places)
-            ),
-        }
-    yield from (name for name, needed in applies.items() if needed)
+    are_more = len({*records} - _SAVED_RECORDS) > len(save.places)
+    return RecordFacts(
+        alignment=alignment_of(archive),
+        are_fewer=not all(map(archive.has, _LATER_RECORDS)),
+        are_more=not is_first and (are_more or archive.version != _USUAL_VERSION),
+        are_edited=not is_first and not _are_in_order(records),
+        have_first_folder=is_first,
+    )
+
+
+def _are_in_order(records: list[str]) -> bool:
+    """torch.save puts the pickle first, and the storages by key, before the version."""
+    keys = [name for name in records if name.startswith("data/")]
+    are_sorted = keys in (sorted(keys), sorted(keys, key=lambda key: (len(key), key)))
+    closing = records[records.index(keys[-1]) + 1 :] if keys else records
+    return are_sorted and records[0] == PICKLE and not {*closing}.isdisjoint(VERSION_NAMES)
+
+
+def _pickle(save: Save) -> PickleFacts:
+    survey = save.survey
+    return PickleFacts(
+        protocol=survey.protocol,
+        is_by_python2=not survey.opcodes.isdisjoint(_OF_PYTHON_2),
+        is_by_other_pickler=_is_by_other_pickler(save),
+        globals=survey.globals,
+        classes=survey.classes,
+    )
+
+
+def _is_by_other_pickler(save: Save) -> bool:
+    """As far as the set of its opcodes shows."""
+    opcodes, protocol = save.survey.opcodes, save.survey.protocol
+    if opcodes & _FOREIGN_OPCODES or any(_FIRST_PROTOCOL[name] > protocol for name in opcodes):
+        return True
+    if save.format == "cpp-pickle":  # Its own feature covers the rest.
+        return False
+    # CPython remembers every global, with the shortest opcode that its protocol has.
+    usual, unusual = ("MEMOIZE", "BINPUT") if protocol >= 4 else ("BINPUT", "MEMOIZE")
+    has_long_dict = any(type(part) is dict and len(part) > 1 for part in save.parts)
+    return (
+        unusual in opcodes
+        or (bool(save.survey.globals) and usual not in opcodes)
+        or (bool(save.survey.globals) and protocol >= 4 and "FRAME" not in opcodes)
+        or (has_long_dict and "SETITEM" in opcodes and "SETITEMS" not in opcodes)
+        or ("OBJ" in opcodes and opcodes.isdisjoint(_OF_PYTHON_2))  # That had classic classes.
+    )
+
+
+def _module(save: Save, module: Module) -> ModuleFacts:
+    if not (archive := save.archive):
+        objects = (part for part in save.parts if isinstance(part, ScriptObject))
+        return ModuleFacts(lacks_sources=not module.sources or any(o.stored_keys for o in objects))
+    # Later files of bytecode 5 end each key of a constant in ".storage".
+    numbered = (name for name in archive.names() if re.fullmatch("constants/[0-9]+", name))
+    return ModuleFacts(
+        is_of_first_release=archive.version == 1,
+        bytecode_version=module.bytecode_version,
+        has_numbered_constants=module.bytecode_version == 5 and any(numbered),
+    )

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ptconform.catalog.features import all_features
 from ptconform.file_tools import damage, unverified
 from ptconform.file_tools.checking import breaches, facts
 from ptconform.file_tools.checking.torch_load import answers
@@ -13,7 +14,9 @@ from ptconform.file_tools.checking.torch_load.answers import Prospect
 from ptconform.file_tools.checking.torch_load.objection import Objection
 from ptconform.file_tools.checksums import Advance
 from ptconform.file_tools.opening import Opened, Save
+from ptconform.needs import forms, values
 from ptconform.writer_rules.breach import Breach
+from ptconform.writer_rules.written import Written
 from ptref import FormatError
 
 LISTED_ERRORS = 100  # Of one rule. Of a warning, only the first is listed.
@@ -62,9 +65,12 @@ def check(opened: Opened, advance: Advance = lambda _: None) -> Checked:
         if not any(error.limit for error in errors):
             warnings += (_warning(each, save) for each in unverified.unfilled(save, advance))
         if save.has_value and not errors:
-            own = facts.of(opened, save, parsed, {each.rule for each in listed})
+            written = parsed if isinstance(parsed, Written) else None
+            form = facts.of(opened, save, written, {each.rule for each in listed})
+            own = {"tensors", *forms.to_load(form), *values.to_load(save.value)}
+            own &= all_features().keys()  # A pickle can state the protocol 0.
             features |= own
-            objections += answers.objections(save, parsed, own)
+            objections += answers.objections(save, written, own)
     objections += answers.of_the_whole(opened)
     warnings += _of_the_whole(opened)
     is_whole = not errors and all(save.has_value for save in opened.saves)

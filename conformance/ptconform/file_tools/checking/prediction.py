@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from ptconform import locations
 from ptconform.catalog.weights_only import all_globals
-from ptconform.file_tools.checking.facts import is_big_endian
 from ptconform.file_tools.opening import Opened, open_file
 from ptconform.reports.stored import StoredCase, StoredReport
 from ptconform.values.parts import all_parts, children, storages
@@ -122,7 +121,7 @@ def traits(opened: Opened) -> set[str]:
         parts = list(all_parts(save.value))
         for part in parts:
             found.update(_traits_of_part(part))
-        if is_big_endian(save) and any(each.element.unit > 1 for each in storages(parts)):
+        if save.is_big_endian and any(each.element.unit > 1 for each in storages(parts)):
             found.add("bytes to swap")
         held = [id(c) for p in parts for c in children(p) if _is_shareable(c)]
         memories = [part.storage.memory for part in parts if isinstance(part, Tensor)]

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 
 from ptconform.adapter.messages import Answer
-from ptconform.building import builder, needs
-from ptconform.building.archives.needs import BULKY_RECORDS
+from ptconform.building import builder, facts, traits
+from ptconform.building.archives.recipe import BULKY_RECORDS
 from ptconform.building.formats.interface import torch_save
 from ptconform.building.formats.table import FORMATS
 from ptconform.building.recipe import AS_SAVED, Form
@@ -19,6 +19,7 @@ from ptconform.building.scripts import torchscript
 from ptconform.building.scripts.evaluator import Script, evaluate
 from ptconform.catalog.features import feature_of_rule
 from ptconform.files.sparse import SparseFile
+from ptconform.needs import forms
 from ptconform.ops.interface import BULK_PATIENCE, Bench, Case, FileName, Golden, Prepared
 from ptconform.quoting import brief
 from ptconform.verdict import MADE_THE_CALL, Outcome, Verdict
@@ -75,9 +76,9 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
 
     def _own_features(self) -> set[str]:
         sound = self.expect == "accept"
-        found = needs.form_features(self.file, self.file_name, sound=sound)
+        found = forms.to_load(facts.of_form(self.file, self.file_name, sound=sound))
         # Or a reader that refuses objects on purpose could never be held to calling none.
-        of_value = set() if self._binding_feature() else needs.traits(self.value).features
+        of_value = set() if self._binding_feature() else traits.of(self.value).features
         return (found | of_value) - {"tensors"}
 
     def _binding_feature(self) -> str | None:
@@ -86,24 +87,24 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
 
     def is_bulky(self) -> bool:
         many = any((record.series or 0) > BULKY_RECORDS for record in self.file.archive.records)
-        return many or needs.traits(self.value).is_bulky
+        return many or traits.of(self.value).is_bulky
 
     def needs_holes(self) -> bool:
         return self._needs_holes
 
     @cached_property
     def _needs_holes(self) -> bool:
-        return needs.traits(self.value).has_holes or needs.is_huge(self.file)
+        return traits.of(self.value).has_holes or self.file.archive.has_huge_hole()
 
     def waits_for_large(self, claims: frozenset[str]) -> bool:
         """Some loaders read the whole file into memory."""
         return self.large or (self.needs_holes() and _HUGE in self.needs() and _HUGE not in claims)
 
     def patience(self) -> int:
-        return max(super().patience(), BULK_PATIENCE * needs.traits(self.value).is_long)
+        return max(super().patience(), BULK_PATIENCE * traits.of(self.value).is_long)
 
     def weight(self) -> int:
-        return needs.traits(self.value).weight
+        return traits.of(self.value).weight
 
     def describe(self) -> str:
         target = "f" if self.file_name == _USUAL_NAME else brief(repr(self.file_name), 100)

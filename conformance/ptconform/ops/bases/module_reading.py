@@ -12,7 +12,7 @@ from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import feature_of_call
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import compare_values
-from ptconform.ops.bases import module_needs
+from ptconform.needs import other_ops
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.weighing import weigh
 from ptconform.ops.interface import Bench
@@ -64,7 +64,7 @@ class ReadingCase(CheckpointCase, frozen=True, kw_only=True):
 
     def _own_features(self) -> set[str]:
         of_calls = {feature_of_call(call.call) for call in self.sent()}
-        return of_calls | module_needs.coarser(super()._own_features(), self.prefix, self.free)
+        return of_calls | other_ops.for_modules(super()._own_features(), self.prefix, self.free)
 
     def _right(self, call: Call, value: Any) -> Right:
         return self.right(call, self.held(value.value if isinstance(value, Written) else value))

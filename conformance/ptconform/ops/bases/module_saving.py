@@ -7,11 +7,11 @@ from typing import Any
 
 import ptref
 from ptconform.adapter.messages import Answer
-from ptconform.building import needs
+from ptconform.building import traits
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import compare_values
-from ptconform.ops.bases import module_needs
+from ptconform.needs import other_ops
 from ptconform.ops.bases.saved_checkpoints import bounded
 from ptconform.ops.bases.saving_case import SavingCase, output
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
@@ -59,16 +59,16 @@ class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
     value: str
 
     def features_of_value(self, prefix: str, *free: str) -> set[str]:
-        return module_needs.coarser(needs.traits(self.value).features, prefix, free)
+        return other_ops.for_modules(traits.of(self.value).features, prefix, free)
 
     def prepare(self) -> Prepared:
         return Prepared(kept=evaluate(self.value))
 
     def is_bulky(self) -> bool:
-        return needs.traits(self.value).is_bulky
+        return traits.of(self.value).is_bulky
 
     def weight(self) -> int:
-        return needs.traits(self.value).weight
+        return traits.of(self.value).weight
 
     def keeps_order(self) -> bool:
         return True

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from ptconform.building import builder, needs
+from ptconform.building import builder, facts, traits
 from ptconform.building.archives.builder import bytes_of
 from ptconform.building.archives.recipe import Data
 from ptconform.building.recipe import AS_SAVED, Codec, Form
 from ptconform.building.scripts.evaluator import evaluate
+from ptconform.needs import forms
 from ptconform.ops.bases.checkpoint_case import made_by
 
 
@@ -32,8 +33,8 @@ def features(parts: Iterable[Part]) -> set[str]:
     found: set[str] = set()
     for part in parts:
         if part.value is not None:
-            found |= needs.traits(part.value).features
-            found |= needs.form_features(part.file, ".pt", sound=True)
+            found |= traits.of(part.value).features
+            found |= forms.to_load(facts.of_form(part.file, ".pt", sound=True))
     return found - {"tensors"}
 
 

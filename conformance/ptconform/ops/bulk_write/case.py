@@ -4,12 +4,13 @@ import io
 import math
 from typing import Any, ClassVar
 
-from ptconform.building import needs
+from ptconform.building import traits
 from ptconform.building.recipe import AS_SAVED
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
+from ptconform.needs import other_ops
 from ptconform.ops.bases import save_requests
 from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.saved_checkpoints import judge_save
@@ -37,13 +38,13 @@ class BulkCase(SavingCase, frozen=True, kw_only=True):
     after: tuple[str, ...] = ()  # Values that the same process first saves, with the same paths.
 
     def _own_features(self) -> set[str]:
-        return save_requests.saving_features(needs.traits(self.value).features)
+        return other_ops.for_saving(traits.of(self.value).features)
 
     def is_bulky(self) -> bool:
         return any(map(save_requests.is_bulky, (*self.after, self.value)))
 
     def weight(self) -> int:
-        return max(needs.traits(line).weight for line in (*self.after, self.value))
+        return max(traits.of(line).weight for line in (*self.after, self.value))
 
     def bulk_bytes(self) -> int:
         return self.weight()

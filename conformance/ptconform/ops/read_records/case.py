@@ -5,11 +5,12 @@ from typing import Any, ClassVar, get_args
 
 import msgspec
 
-from ptconform.building.archives import builder, by_ptref, captures, needs
+from ptconform.building import facts
+from ptconform.building.archives import builder, by_ptref, captures
 from ptconform.building.archives.contents import Specimen
-from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS
-from ptconform.building.archives.recipe import Archive
+from ptconform.building.archives.recipe import BULKY_BYTES, BULKY_RECORDS, Archive
 from ptconform.catalog.features import feature_of_call
+from ptconform.needs import forms
 from ptconform.ops.interface import Bench, Case, FileName, Golden, Prepared, without_some
 from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
@@ -57,8 +58,7 @@ class ReadCase(Case, frozen=True, kw_only=True):
     def _file_features(self) -> set[str]:
         if self.archive is None:
             return set()
-        form = needs.form_features(self.archive) if self.expect == "accept" else set()
-        return needs.content_features(self.archive) | form
+        return forms.to_read_records(facts.of_archive(self.archive, sound=self.expect == "accept"))
 
     def _own_features(self) -> set[str]:
         filters = any(isinstance(call, SkipDebug) for call in (*(self.calls or ()), *self.also))
@@ -73,8 +73,7 @@ class ReadCase(Case, frozen=True, kw_only=True):
         )
 
     def needs_holes(self) -> bool:
-        records = self.archive.records if self.archive else ()
-        return any((record.hole or record.until or 0) > BULKY_BYTES for record in records)
+        return self.archive is not None and self.archive.has_huge_hole()
 
     def describe(self) -> str:
         if self.capture:

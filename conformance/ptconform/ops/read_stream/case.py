@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from ptconform.adapter.messages import Call, for_each_call
-from ptconform.building import compression, needs
+from ptconform.building import compression, traits
 from ptconform.building.archives.builder import damaged
 from ptconform.building.archives.recipe import Patch
 from ptconform.building.recipe import Codec
@@ -47,8 +47,8 @@ class StreamCase(Case, frozen=True, kw_only=True):
         follows_a_save = any(part.is_save for part in self.parts[:-1])
         return found | ({"stream.several"} if follows_a_save or self.past_end else set())
 
-    def _traits(self) -> list[needs.Traits]:
-        return [needs.traits(part.value) for part in self.parts if part.value]
+    def _traits(self) -> list[traits.Traits]:
+        return [traits.of(part.value) for part in self.parts if part.value]
 
     def is_bulky(self) -> bool:
         return any(each.is_bulky for each in self._traits())

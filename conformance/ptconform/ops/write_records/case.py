@@ -7,11 +7,12 @@ from typing import Any, ClassVar, Literal
 import msgspec
 
 from ptconform.adapter.messages import Answer, Call, for_each_call
+from ptconform.building import facts
 from ptconform.building.archives import filler
-from ptconform.building.archives.needs import BULKY_BYTES, BULKY_RECORDS, is_odd_name, needs_zip64
-from ptconform.building.archives.recipe import Length
+from ptconform.building.archives.recipe import BULKY_BYTES, BULKY_RECORDS, Length
 from ptconform.catalog.features import feature_of_call
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
+from ptconform.needs import forms
 from ptconform.ops.bases import obstacles
 from ptconform.ops.bases.weighing import weigh_breaches
 from ptconform.ops.exchanges import Exchange, answered, written
@@ -68,12 +69,14 @@ class WriteCase(Case, frozen=True, kw_only=True):
         adds = [step for step in self.calls if isinstance(step, PutStep | calls.Add)]
         names = {step.name + "0" * bool(getattr(step, "series", 0)) for step in adds}
         names |= {*VERSION_NAMES, "byteorder", ID_NAME}
-        if any(map(is_odd_name, names)) or len({name.encode().lower() for name in names}) < len(
-            names
-        ):
+        if any(map(forms.is_odd_name, names)) or len(
+            {name.encode().lower() for name in names}
+        ) < len(names):
             features.add("write.odd-names")
         count = sum(getattr(step, "series", None) or 1 for step in adds)
-        if needs_zip64(self.bulk_bytes(), count):
+        if forms.is_zip64(
+            self.bulk_bytes() + facts.ROOM_FOR_HEADERS, count + facts.CLOSING_RECORDS
+        ):
             features.add("write.zip64")
         if self.read_back == "itself":
             features |= {"read_records", *(_TO_READ[each] for each in features & set(_TO_READ))}

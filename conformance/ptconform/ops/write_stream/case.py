@@ -7,11 +7,12 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from ptconform.adapter.messages import Call, for_each_call
-from ptconform.building import needs
+from ptconform.building import traits
 from ptconform.building.recipe import Codec
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import feature_of_call
 from ptconform.judging.hashes import outputs
+from ptconform.needs import other_ops
 from ptconform.ops.bases import save_requests, stream_parts
 from ptconform.ops.bases.saved_checkpoints import judge_save
 from ptconform.ops.bases.saving_case import SavingCase, output, recovered, unreported
@@ -47,13 +48,13 @@ class SaveStreamCase(SavingCase, frozen=True, kw_only=True):
         saves = ["save_legacy" if p.file.format == "legacy" else "write" for p in self.parts]
         wrappers = ["compress"] * bool(self.compress) + ["fail_after"] * bool(self.fails)
         of_calls = set(map(feature_of_call, saves + wrappers))
-        return of_calls | save_requests.saving_features(stream_parts.features(self.parts))
+        return of_calls | other_ops.for_saving(stream_parts.features(self.parts))
 
     def is_bulky(self) -> bool:
         return any(save_requests.is_bulky(part.value) for part in self.parts if part.value)
 
     def weight(self) -> int:
-        return sum(needs.traits(part.value).weight for part in self.parts if part.value)
+        return sum(traits.of(part.value).weight for part in self.parts if part.value)
 
     def describe(self) -> str:
         line = f"the writer, in place of {stream_parts.describe(self.parts, self.compress)}"

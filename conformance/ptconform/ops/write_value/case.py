@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ptconform.building import builder, needs
+from ptconform.building import builder, traits
 from ptconform.building.archives import filler
 from ptconform.building.archives.recipe import Length
 from ptconform.building.recipe import AS_SAVED
 from ptconform.building.scripts.evaluator import evaluate
+from ptconform.needs import other_ops
 from ptconform.ops.bases import obstacles, save_requests
 from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.saved_checkpoints import judge_save
@@ -40,7 +41,7 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
 
     def _own_features(self) -> set[str]:
         lines = (*self.after, self.value)
-        return save_requests.saving_features(f for v in lines for f in needs.traits(v).features)
+        return other_ops.for_saving(f for v in lines for f in traits.of(v).features)
 
     def prepare(self) -> Prepared:
         return Prepared(kept=evaluate(self.value))
@@ -49,7 +50,7 @@ class SaveCase(SavingCase, frozen=True, kw_only=True):
         return any(map(save_requests.is_bulky, (*self.after, self.value)))
 
     def weight(self) -> int:
-        return needs.traits(self.value).weight
+        return traits.of(self.value).weight
 
     def describe(self) -> str:
         lines = (

@@ -8,7 +8,6 @@ from ptconform.catalog.weights_only import RELEASES
 from ptconform.file_tools.checking.torch_load import of_archives, of_pickles, of_values
 from ptconform.file_tools.checking.torch_load.objection import Mode, Objection
 from ptconform.file_tools.opening import Opened, Save
-from ptconform.writer_rules.breach import Breach
 from ptconform.writer_rules.written import Written
 
 
@@ -24,10 +23,10 @@ class Prospect(Answer):
     releases: dict[str, Answer]
 
 
-def objections(save: Save, form: Written | Breach | None, features: set[str]) -> list[Objection]:
+def objections(save: Save, written: Written | None, features: set[str]) -> list[Objection]:
     found = list(of_archives.find(save, features))
-    if isinstance(form, Written):
-        found += of_archives.in_headers(save, form)
+    if written:
+        found += of_archives.in_headers(save, written)
     if save.format in of_archives.CHECKPOINTS:
         found += [*of_pickles.find(save), *of_values.find(save)]
     return found

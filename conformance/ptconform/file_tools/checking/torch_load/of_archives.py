@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ptconform.catalog.record_names import ID_NAME
-from ptconform.file_tools.checking.facts import is_big_endian
 from ptconform.file_tools.checking.torch_load.objection import MISREAD, Objection
 from ptconform.file_tools.opening import Save, title_of
 from ptconform.quoting import quoted
@@ -61,7 +60,7 @@ def _of_the_format(save: Save) -> Iterator[Objection]:
     elif save.format in ("script", "lite"):
         yield Objection(_FOR_JIT, "weights_only", "2.13")
         yield Objection("it is a module, and TorchScript is gone from Python", release="2.16")
-        if is_big_endian(save):
+        if save.is_big_endian:
             yield Objection(f"it is big-endian, and {MISREAD}", "mmap", "2.13")
     elif save.format == "flatbuffer":
         yield Objection(_FOR_JIT)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import admits
-from ptconform.file_tools.checking.facts import is_big_endian
 from ptconform.file_tools.checking.torch_load.objection import MISREAD, Objection
 from ptconform.file_tools.opening import Save
 from ptconform.quoting import quoted
@@ -51,7 +50,7 @@ def find(save: Save) -> Iterator[Objection]:
 def _of_storages(save: Save) -> Iterator[Objection]:
     held = storages(save.parts)
     untyped = (part for part in save.parts if isinstance(part, Tensor) and not part.storage.dtype)
-    if is_big_endian(save) and any(all_dtypes()[each.dtype].unit > 1 for each in untyped):
+    if save.is_big_endian and any(all_dtypes()[each.dtype].unit > 1 for each in untyped):
         yield Objection(f"it is big-endian with an untyped storage, which {MISREAD}")
     if has_two_dtypes(held):
         are_empty = not has_two_dtypes([each for each in held if each.nbytes])

@@ -4,10 +4,12 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.weights_only import admits
-from ptconform.values import library_needs
-from ptconform.values.model import packed_strides
+from ptconform.values import nn_modules
+from ptconform.values.model import Written, packed_strides
 from ptconform.values.parts import all_parts, children, has_cycle
 from ptref import (
     AnyTensor,
@@ -18,6 +20,7 @@ from ptref import (
     MetaTensor,
     Module,
     NestedTensor,
+    Object,
     OpaqueObject,
     QuantizedTensor,
     ScriptDict,
@@ -49,9 +52,18 @@ _FEATURE_OF_TYPE: dict[type, str] = {
     WrapperTensor: "wrappers",
 }
 _ALIKE = {str, float, list, tuple, set}
+_GETATTR = "builtins.getattr"
+_UNINITIALIZED = {f"torch.nn.parameter.Uninitialized{kind}" for kind in ("Parameter", "Buffer")}
+# ptref makes values of these calls where the elements are numbers or text.
+_OF_NUMPY = {"numpy.dtype"} | {
+    f"numpy.{core}.multiarray.{name}"
+    for core in ("core", "_core")
+    for name in ("_reconstruct", "scalar")
+}
 
 
-def of(root: Any) -> set[str]:
+def to_load(root: Any) -> set[str]:
+    """Those of the op `tensors`."""
     found = set() if type(root) in (dict, OrderedDict, ScriptDict) else {"roots"}
     keys: list[Any] = []
     told_by_type: set[type] = set()
@@ -85,7 +97,7 @@ def _values_in(part: Any) -> Iterable[Any]:
 def _part_features(part: Any) -> Iterator[str]:
     if type(part) in _FEATURE_OF_TYPE:
         yield _FEATURE_OF_TYPE[type(part)]
-    yield from library_needs.of(part)
+    yield from _library_features(part)
     if isinstance(part, Global):
         yield "torch-values" if admits(str(part)) else "objects"
     elif type(part) is int and not -(1 << 63) <= part < 1 << 63:
@@ -116,6 +128,57 @@ def _tensor_features(tensor: AnyTensor) -> Iterator[str]:
             "high-rank": len(tensor.shape) > _USUAL_RANK,
         }
     yield from (name for name, needed in applies.items() if needed)
+
+
+def _library_features(part: Any) -> list[str]:
+    """Those of spec/libraries.md."""
+    applies: dict[str, object] = {}
+    match part:
+        case Object() if part.name in _OF_NUMPY:
+            applies = {"numpy": True, "numpy-objects": True}
+        case Object():
+            applies = {
+                "modules": nn_modules.is_module(part),
+                "objects": not nn_modules.is_module(part),
+                "non-persistent": nn_modules.non_persistent(part),
+                "uninitialized": _is_uninitialized(part),
+                "object-states": not _is_usual_state(part.state),
+                "derived": part.new and (part.args or part.items or part.pairs),
+                "made-classes": isinstance(part.callable, Object)
+                and not _names_inner_class(part.callable),
+                "bound-methods": part.name == _GETATTR and not _names_inner_class(part),
+            }
+        case AnyTensor():
+            applies = dict.fromkeys(("objects", "made-classes"), isinstance(part.subclass, Object))
+            applies["object-states"] = not isinstance(part.attributes, dict | None)
+        case np.ndarray() | np.generic():
+            applies = {"numpy": True, "numpy-objects": part.dtype.kind not in "biufc"}
+        case dict():
+            is_state_dict = isinstance(part, OrderedDict) and "_metadata" in vars(part)
+            applies = {"extra-state": is_state_dict and not all(map(_is_weight, part.values()))}
+    return [name for name, needed in applies.items() if needed]
+
+
+def _is_usual_state(state: Any) -> bool:
+    """A dict, or the pair that slots give."""
+    match state:
+        case None | dict() | tuple((None | dict(), dict())):
+            return True
+    return False
+
+
+def _names_inner_class(call: Object) -> bool:
+    """Whether the call only names a class within another (VALUE-INNER-CLASS)."""
+    return call.name == _GETATTR and bool(call.args) and isinstance(call.args[0], Global)
+
+
+def _is_uninitialized(value: Any) -> bool:
+    return isinstance(value, Object) and value.name in _UNINITIALIZED
+
+
+def _is_weight(value: Any) -> bool:
+    value = value.value if isinstance(value, Written) else value
+    return isinstance(value, AnyTensor) or _is_uninitialized(value)
 
 
 def _of_module(module: Module) -> set[str]:
