@@ -2,6 +2,8 @@
 
 import argparse
 import collections
+import gzip
+import importlib
 import io
 import pickletools
 import subprocess
@@ -22,7 +24,7 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog import weights_only
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.ops.bases.checkpoint_case import CheckpointCase, saving_line
-from ptconform.ops.tensors.case import TensorsCase
+from ptconform.ops.tensors.case import TensorsCase, listed_tensors
 from ptconform.ops.write_value.case import SaveCase
 
 pytestmark = pytest.mark.torch
@@ -111,6 +113,30 @@ def test_each_line_makes_the_file_of_its_case(torch):
     assert len(lines) > 400
 
 
+def test_pytorch_reads_the_files_within_gzip(torch, tmp_path, monkeypatch):
+    """PyTorch leaves gzip to its caller, so its adapter declines these cases."""
+    monkeypatch.syspath_prepend(locations.ADAPTERS / "torch")
+    tensor_list = importlib.import_module("torch_checkpoints").tensor_list
+    confirmed = 0
+    for case in CASES:
+        if not isinstance(case, TensorsCase) or case.file.compress != "gzip":
+            continue
+        if case.file.format not in ("zip", "legacy"):  # Only these are read from a stream.
+            continue
+        case.prepare().file.write(path := tmp_path / f"{confirmed}.gz")
+        with gzip.open(path) as stream:
+            loaded = tensor_list(torch.load(stream, "cpu", weights_only=False))
+        listed = listed_tensors(evaluate(case.value).value)
+        expected = listed["tensors"] + listed.get("optional", [])
+        assert sorted(map(without_name, loaded)) == sorted(map(without_name, expected)), case.id
+        confirmed += 1
+    assert confirmed > 25
+
+
+def without_name(tensor):
+    return tensor["dtype"], list(tensor["shape"]), tensor["hex"]
+
+
 def test_the_table_of_globals_has_what_weights_only_admits(torch):
     # In a process of its own, since later imports add to the list.
     code = (
@@ -149,7 +175,8 @@ def test_the_chapter_predicts_what_weights_only_opens(torch):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             surveyed = weights_only.survey(archive.open(archive.namelist()[0]))
         try:
-            opens = torch.load(io.BytesIO(data), "cpu", weights_only=True) is not None
+            torch.load(io.BytesIO(data), "cpu", weights_only=True)
+            opens = True
         except Exception:
             opens = False
         if "tensors.dtype.newest" not in case.needs():
