@@ -232,6 +232,7 @@ tensors:
     for: {format: [legacy, tar]}
     rules: [STORAGE-SHARED, VIEW-OFFSET]
     why: These tensors have one root, offset, size and strides. Only the starts of their storage views differ.
+    imitates: a release from before 1.0
     file: {format: $format}
     value: >-
       x = noise(35001); parts = [x.storage()[17001:], x.storage()[5:18000], x.storage()];

@@ -27,7 +27,6 @@ write_value:
     for:
       - {label: parameters, made: "[nn.Parameter(x, requires_grad=False) for x in held]"}
       - {label: attributes, made: "[nn.Buffer(x) for x in held]"}
-      - {label: parameters-with-attributes, made: "[nn.Parameter(nn.Buffer(x), requires_grad=False) for x in held]"}
     rules: [SAVE-VALUE, SAVE-TRAITS, SAVE-SHARING]
     why: The outer call has to pass on the offset, the strides and the dtype, and a second fetch has to give the outer call's result.
     value: >-

@@ -53,7 +53,7 @@ parts:
     - label: cut-with-long-rows
       views: >-
         x = noise(4, 3, 3, 1031);
-        views = [x[1:, 1:, 1:], x[::2, :, 1], x[:, 1, ::2, 3:], x[1].permute(1, 0, 2), x[:, :1, 2].expand(3, 2, 1031), x[:1, :, 2].expand(2, 3, 1031)]
+        views = [x[1:, 1:, 1:], x[::2, :, 1], x[:, 1, ::2, 3:], x[1].permute(1, 0, 2), x[:, :1, 2].expand(4, 2, 1031), x[:1, :, 2].expand(2, 3, 1031)]
     - label: convolutions-in-channels-last
       views: >-
         shapes = [(33, 3, 3, 35), (67, 1, 1, 65), (515, 3, 3, 1), (1, 37, 39, 3), (17, 1, 31, 33)];

@@ -67,10 +67,17 @@ def addresses_in(legacy):
     return tuple(dict.fromkeys(t for t in texts[3] if isinstance(t, str) and t in texts[4]))
 
 
-def contents(archive):
-    """Its records, but for which equal texts are one object, and so are fetched from the memo."""
-    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+def contents(file, form):
+    """Its parts, but for which equal texts are one object, and so are fetched from the memo."""
+    stream = io.BytesIO(file)
+    if form.format == "legacy":
+        return [steps_of(stream) for _ in range(5)], stream.read()
+    with zipfile.ZipFile(stream) as opened:
         pickle, *others = map(opened.read, opened.namelist()[:-1])  # The id has the pickle's CRC.
+    return steps_of(pickle), others
+
+
+def steps_of(pickle):
     steps, memo = [], []
     for opcode, argument, _ in pickletools.genops(pickle):
         if opcode.name.endswith(("PUT", "MEMOIZE")):
@@ -79,7 +86,7 @@ def contents(archive):
             steps.append(memo[argument])
         elif opcode.name != "FRAME":
             steps.append(argument if "UNICODE" in opcode.name else (opcode.name, argument))
-    return steps, others
+    return steps
 
 
 def lines_that_pytorch_can_run():
@@ -107,7 +114,7 @@ def test_each_line_makes_the_file_of_its_case(torch):
         keys = addresses_in(real) if form.format == "legacy" else ()
         built = builder.build(evaluate(value).value, msgspec.structs.replace(form, keys=keys))
         if built.to_bytes() != real:
-            assert contents(built.to_bytes()) == contents(real), name
+            assert contents(built.to_bytes(), form) == contents(real, form), name
             different.append(name)
     assert len(different) < len(lines) / 40
     assert len(lines) > 400
