@@ -38,7 +38,7 @@ causes:
       - {case: tensor/alike/file-after-another-big-endian-one, outcome: wrong-value, data: bd3c2b896a49}
       - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: 1c7a72a7b6e0}
       - {case: tensor/form/big-endian-after-a-refusal, outcome: wrong-value, data: f10bad6220ac}
-      - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: 71fd2283cdd0}
+      - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: e2d3a4592965}
       - {case: tensor/form/big-endian-storages-that-look-alike, outcome: wrong-value, data: adf93efe11c8}
       - {case: tensor/form/big-endian-neg-beside-plain-views, outcome: wrong-value, data: 837249c4a6e6}
 
