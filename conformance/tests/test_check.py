@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import zipfile
+from fnmatch import fnmatchcase
 from functools import cache
 
 import numpy as np
@@ -20,16 +21,32 @@ from ptconform.file_tools.opening import open_file
 REAL_FILES = locations.ROOT.parent / "shared" / "real_files"
 # Such a file is sound, and is refused for what is asked of it.
 NOT_OF_THE_FILE = ("FORMAT-RELATIVE", "READ-", "CPP-MISSING")
-# Once a file is read, nothing shows these: they are in the spelling of a call or a pickle.
+# Once a file is read, little shows these: they are in the spelling of a call or a pickle.
 NOT_ALWAYS_TOLD = {
-    f"tensors.{name}"
-    for name in """older old-calls old-classes foreign-pickle foreign foreign-zip64 loose comment
-    extra-records storage-views unrestricted zip64 cpp-pickle""".split()  # noqa: SIM905
+    f"tensors.{name}" for name in ("old-calls", "foreign-pickle", "storage-views", "unrestricted")
+}
+# Each of these cases has a feature for a reason that `check` does not see in its file.
+UNTOLD = {
+    "older": "captured/torch-2.1[36].0/* dtype/named-float32",
+    "zip64": "view/empty-but-*",
+    "big-endian": "legacy/says-*",
+    "cpp-pickle": "cpp/pickle-tensor",
+    "loose": "pickle/after-stop-another-pickle pickle/after-stop-junk",
+    "foreign": "legacy/listed-* archive/gap-after-directory",
+    "foreign-zip64": "archive/gap-after-directory",
+    "comment": "archive/gap-after-directory",
+    "extra-records": "archive/version-* form/big-endian-untyped-* order/big-record-last "
+    "pickle/after-stop-zeros script/debug-record-is-no-pickle script/traced-inputs",
 }
 
 
 def golden(name):
     return locations.GOLDEN / f"{name}.pt"
+
+
+def is_excused(case_id, feature):
+    globs = UNTOLD.get(feature.removeprefix("tensors."), "").split()
+    return any(fnmatchcase(case_id, f"tensor/{glob}") for glob in globs)
 
 
 @cache
@@ -54,11 +71,12 @@ def test_exactly_the_bad_golden_files_have_errors_and_need_what_their_cases_need
             assert each.rule in all_rules()
             assert each.offset is not None or each.rule in ("PICKLE-ANY-INPUT", "STREAM-DAMAGED")
         if checked.needs and case["expect"] == "accept":
-            untold += {*case["features"]} - {*checked.needs.features} - NOT_ALWAYS_TOLD
+            missed = {*case["features"]} - {*checked.needs.features} - NOT_ALWAYS_TOLD
+            untold += [(case["id"], each) for each in missed if not is_excused(case["id"], each)]
     assert len(checked_goldens()) > 1800
     assert wrong == []
-    # The rest are features that a case names for a reason of its own.
-    assert len(untold) < 20, untold
+    # The rest are features of a value that a case names for a reason of its own.
+    assert len(untold) < 15, untold
 
 
 @pytest.mark.parametrize(
@@ -69,6 +87,10 @@ def test_exactly_the_bad_golden_files_have_errors_and_need_what_their_cases_need
         ("order/big-bfloat16", "big-endian dtype.bfloat16"),
         ("format/compressed-zip-gzip", "compressed"),
         ("archive/alignment-8", "alignments"),
+        ("archive/order-pickle-last", "extra-records older"),
+        ("archive/order-directory-reversed", "foreign older"),
+        ("pickle/no-memo-flat", "foreign-pickle"),
+        ("pickle/protocol-4-flat", "protocol-4"),
     ],
 )
 def test_a_file_needs_no_more_than_it_has(name, features):

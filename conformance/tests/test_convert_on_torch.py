@@ -12,9 +12,9 @@ import ptref
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
+from ptconform.catalog.torch_names import DEVICES
 from ptconform.cli.convert import convert_command
 from ptconform.file_tools.checking.findings import check
-from ptconform.file_tools.converting import converter
 from ptconform.file_tools.opening import open_file
 from ptconform.run.runner import Settings, open_session
 from ptconform.verdict import Outcome
@@ -175,12 +175,12 @@ def test_an_attribute_that_only_a_subclass_can_have_is_dropped(tmp_path):
 def test_a_device_that_pytorch_does_not_know_becomes_its_name(tmp_path):
     import torch
 
-    ptref.save([*map(ptref.Device, converter.DEVICES), ptref.Device("npu", 1)], tmp_path / "a.pt")
+    ptref.save([*map(ptref.Device, DEVICES), ptref.Device("npu", 1)], tmp_path / "a.pt")
     paths = [str(tmp_path / "a.pt"), str(tmp_path / "b.pt")]
     assert CliRunner().invoke(convert_command, paths).exit_code == 1
     CliRunner().invoke(convert_command, ["--drop", *paths])
     *known, other = torch.load(tmp_path / "b.pt")
-    assert (tuple(each.type for each in known), other) == (converter.DEVICES, "npu:1")
+    assert (tuple(each.type for each in known), other) == (DEVICES, "npu:1")
 
 
 def test_the_plain_values_of_dill_need_no_drop(tmp_path):

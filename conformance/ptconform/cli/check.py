@@ -1,7 +1,6 @@
 """ptconform check"""
 
 import json
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,11 +14,10 @@ from ptconform.colours import styled
 from ptconform.errors import SetupError
 from ptconform.file_tools.checking import folders, text
 from ptconform.file_tools.checking.findings import Checked, check
-from ptconform.file_tools.checking.prediction import Prediction, predict
+from ptconform.file_tools.checking.prediction import Prediction, TrackRecord, Trial, predict
 from ptconform.file_tools.opening import open_file
 from ptconform.quoting import counted, plain
 from ptconform.reports import stored
-from ptconform.reports.stored import StoredReport
 
 FORMAT = 1
 
@@ -58,15 +56,15 @@ def check_command(
       ptconform check --strict --json checkpoints/
       ptconform check --report my-loader.json model.pt
     """
-    reports = [_report(path) for path in report_paths]
+    records = [_track_record(path) for path in report_paths]
     listed: list[dict[str, Any]] = []
     problems: list[str] = []
     skipped: list[Path] = []
-    for path in _files(paths, skipped):
+    for path in folders.files_meant(paths, skipped):
         try:
             if isinstance(path, OSError):
                 raise path
-            work = partial(_examined, path, reports, as_container=container)
+            work = partial(_checked, path, records, as_container=container)
             description, checked, predictions = within_memory(work)
         except OSError as error:
             problems.append(path_error(error, path))
@@ -95,8 +93,8 @@ def check_command(
     click.get_current_context().exit(2 if problems else 1 if failed else 0)
 
 
-def _examined(
-    path: Path, reports: list[StoredReport], *, as_container: bool
+def _checked(
+    path: Path, records: list[TrackRecord], *, as_container: bool
 ) -> tuple[str, Checked, list[Prediction]]:
     with (
         open_file(path, as_container=as_container) as opened,
@@ -104,20 +102,20 @@ def _examined(
     ):
         checked = check(opened, progress.advance)
         features = set(checked.needs.features) if checked.needs else None
-        predictions = [predict(each, opened, features) for each in reports if features]
+        predictions = [predict(each, opened, features) for each in records if features]
     return opened.description, checked, predictions
 
 
-def _report(path: Path) -> StoredReport:
+def _track_record(path: Path) -> TrackRecord:
     report = stored.load(path)
     if report.seed is not None or not any(case.op == "tensors" for case in report.cases):
         raise SetupError(f"{path}: expected a report of `ptconform run` with cases of `tensors`")
-    return report
-
-
-def _files(paths: tuple[Path, ...], skipped: list[Path]) -> Iterator[Path | OSError]:
-    for path in paths:
-        yield from folders.within(path, skipped) if path.is_dir() else [path]
+    trials = [
+        Trial(case.id, frozenset(case.features), case.outcome)
+        for case in report.cases
+        if case.op == "tensors" and case.expect == "accept"
+    ]
+    return TrackRecord(report.implementation, frozenset(report.claims), trials)
 
 
 def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:

@@ -4,7 +4,6 @@ import contextlib
 import os
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -12,8 +11,9 @@ import ptref
 from ptconform.cli.files import INPUT, fail, is_input, limits_options, path_error, within_memory
 from ptconform.cli.progress import bytes_progress
 from ptconform.errors import SetupError
-from ptconform.file_tools import damage, unverified
-from ptconform.file_tools.converting.converter import NAMED, Converter, Loss
+from ptconform.file_tools.converting import conversion
+from ptconform.file_tools.converting.converter import NAMED_LOSSES
+from ptconform.file_tools.converting.losses import Loss
 from ptconform.file_tools.opening import Opened, for_users, open_file
 from ptconform.quoting import plain
 
@@ -44,6 +44,8 @@ def convert_command(*, source: Path, name: str, drop: bool) -> None:
             raise SetupError(path_error(error, source)) from None
         try:
             within_memory(partial(_write, source, opened, target, drop=drop))
+        except conversion.UnconvertibleError as error:
+            fail(source, error)
         except ptref.FormatError as error:
             if error.rule == "NAME-NO-STEM":
                 raise SetupError(f"cannot write {target}: {error.message}") from None
@@ -56,40 +58,24 @@ def convert_command(*, source: Path, name: str, drop: bool) -> None:
 
 
 def _write(source: Path, opened: Opened, target: Path, *, drop: bool) -> None:
-    value = _carried(source, opened, drop=drop)
-    with bytes_progress(target.name) as progress:
-        ptref.save(value, target, progress=progress.reach)
-    for doubt in _doubts_about_the_data(opened):
-        click.echo(f"note: {plain(doubt)}", err=True)
-
-
-def _carried(source: Path, opened: Opened, *, drop: bool) -> Any:
-    if opened.error:
-        fail(source, opened.error)
-    first = opened.saves[0]
-    if error := first.error or next(damage.in_indices(first), None):
-        fail(source, first.placed(error))
-    if first.is_container_only:
-        fail(source, f"only a checkpoint or a module can be converted ({opened.description})")
-    converter = Converter(first.value, first.parts, opened.limits)
-    losses = converter.losses
-    if later := len(opened.saves) - 1:
-        losses.append(Loss("after the first save", f"{later} more", "they are left out"))
-    for note in converter.notes():
-        click.echo(f"note: {plain(note)}", err=True)
-    for loss in losses[:NAMED]:
-        verb, then = ("dropped", "so") if drop else ("cannot carry over", "with --drop,")
-        click.echo(plain(f"{verb}: {loss.place}: {loss.what}; {then} {loss.instead}"), err=True)
-    if len(losses) > NAMED:
-        click.echo(f"and {len(losses) - NAMED:,} more", err=True)
-    if losses and not drop:
+    converted = conversion.convert(opened)
+    _show_notes(converted.notes)
+    _show_losses(converted.losses, drop=drop)
+    if converted.losses and not drop:
         fail(source, "these cannot be carried over, so nothing was written")
-    return converter.value
+    with bytes_progress(target.name) as progress:
+        ptref.save(converted.value, target, progress=progress.reach)
+    _show_notes(conversion.doubts_about_the_data(opened))
 
 
-def _doubts_about_the_data(opened: Opened) -> list[str]:
-    """The result gets CRCs of its own, so `check` can no longer tell these."""
-    doubts = unverified.notes(opened)
-    if unfilled := next(unverified.unfilled(opened.saves[0], lambda _: None), None):
-        doubts.append(f"{unfilled.subject}: {unfilled.detail}")
-    return doubts
+def _show_notes(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(f"note: {plain(note)}", err=True)
+
+
+def _show_losses(losses: list[Loss], *, drop: bool) -> None:
+    verb, then = ("dropped", "so") if drop else ("cannot carry over", "with --drop,")
+    for loss in losses[:NAMED_LOSSES]:
+        click.echo(plain(f"{verb}: {loss.place}: {loss.what}; {then} {loss.instead}"), err=True)
+    if len(losses) > NAMED_LOSSES:
+        click.echo(f"and {len(losses) - NAMED_LOSSES:,} more", err=True)

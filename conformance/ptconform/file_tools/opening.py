@@ -13,6 +13,7 @@ from ptconform.values.parts import compound_parts
 from ptref import ArchiveReader, FormatError, Module, PickleSurvey
 from ptref.checkpoint.archive import PICKLE
 from ptref.checkpoint.cursors import ForwardCursor
+from ptref.checkpoint.payloads import Record
 from ptref.container import directory
 from ptref.limits import ADVICE, RULE_OF_LIMITS, Limits
 from ptref.modules.archive import CONSTANTS
@@ -73,6 +74,11 @@ class Save:
     def is_big_endian(self) -> bool:
         archive = self.archive
         return bool(archive and archive.has("byteorder") and archive.get("byteorder") == b"big")
+
+    @property
+    def storage_entries(self) -> list[directory.Entry]:
+        """The records of an archive's storages, in the order of their first use."""
+        return [place.entry for place in self.places.values() if isinstance(place, Record)]
 
     @cached_property
     def parts(self) -> list[Any]:

@@ -8,7 +8,6 @@ from ptconform.file_tools.opening import Opened, Save, title_of
 from ptconform.quoting import counted, quoted
 from ptconform.writer_rules.breach import Breach
 from ptref import FormatError
-from ptref.checkpoint.payloads import Record
 from ptref.container import layout, payload
 from ptref.container.directory import Entry
 
@@ -37,7 +36,7 @@ def unfilled(save: Save, advance: Advance) -> Iterator[Breach]:
         found = [entry for entry in entries if _is_blank(save, entry, advance)]
         problem = "it was reserved and never filled, as under skip_data: it holds only zeros"
     else:  # With CRCs off, a saved storage of zeros has the very bytes of a reserved one.
-        found = [p.entry for p in save.places.values() if isinstance(p, Record) and p.entry.size]
+        found = [entry for entry in save.storage_entries if entry.size]
         if not all(_is_blank(save, entry, advance) for entry in found):
             return
         problem = "every storage holds only zeros, as if reserved under skip_data and never filled"

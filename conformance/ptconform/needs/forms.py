@@ -63,7 +63,8 @@ class PickleFacts(Struct, frozen=True, kw_only=True):
     protocol: int = 2
     is_by_python2: bool = False
     is_by_other_pickler: bool = False
-    # A recipe does not list these. A case that calls an unusual one names the feature itself.
+    # A recipe does not tell the rest. A case in which one matters names the feature itself.
+    has_refused_opcodes: bool = False  # Those of bytes, which weights_only does not admit.
     globals: Collection[Global] = ()
     classes: Collection[Global] = ()  # The globals whose __new__ is called.
 
@@ -106,6 +107,7 @@ def to_load(file: Facts) -> set[str]:
             f"protocol-{min(pickle.protocol, 4)}": pickle.protocol != 2,
             "python2": pickle.is_by_python2,
             "foreign-pickle": pickle.is_by_other_pickler,
+            "unrestricted": pickle.has_refused_opcodes,
             "old-classes": Global("torch", "Tensor") in pickle.classes,
             "script.old": module.is_of_first_release,
             "flatbuffer.bare": module.lacks_sources,

@@ -15,7 +15,7 @@ from ptconform.needs.forms import (
     PickleFacts,
     RecordFacts,
 )
-from ptconform.writer_rules.written import Written
+from ptconform.writer_rules.written import Part, Written
 from ptref import ArchiveReader, Module, ScriptObject
 from ptref.checkpoint.archive import PICKLE
 from ptref.container import layout, names
@@ -29,6 +29,7 @@ _FOREIGN_OPCODES = {
     *("DUP", "LIST", "DICT", "INST", "FLOAT", "UNICODE", "PUT", "GET", "PERSID"),
     *("BINUNICODE8", "BINBYTES8"),
 }
+_OF_REFUSED_VALUES = {"BINSTRING", "SHORT_BINBYTES", "BINBYTES", "BYTEARRAY8"}
 _FIRST_PROTOCOL = {opcode.name: opcode.proto for opcode in pickletools.opcodes}
 # A breach of any other writer rule makes an archive foreign.
 _DEPARTURE_OF_RULE: dict[str, Departure | None] = {
@@ -78,17 +79,20 @@ def _container(
 
 def _in_headers(written: Written) -> Iterator[Departure]:
     """Those that break no writer rule."""
-    headers = [part.central for part in written.parts]
-    if written.end.comment_length or any(each.comment_length for each in headers):
+    if written.end.comment_length or any(part.central.comment_length for part in written.parts):
         yield "comment"
     offsets = [part.header_offset for part in written.parts]
-    if offsets != sorted(offsets) or not all(map(_is_as_pytorch_writes, headers)):
+    if offsets != sorted(offsets) or not all(map(_is_as_pytorch_writes, written.parts)):
         yield "foreign"
 
 
-def _is_as_pytorch_writes(header: layout.CentralHeader) -> bool:
-    has_its_flags = header.flags & ~layout.FLAG_DESCRIPTOR == layout.FLAG_UTF8
-    return has_its_flags and header.version_needed == layout.VERSION_NEEDED.get(header.method)
+def _is_as_pytorch_writes(part: Part) -> bool:
+    header = part.central
+    return (
+        header.flags & ~layout.FLAG_DESCRIPTOR == layout.FLAG_UTF8
+        and header.version_needed == layout.VERSION_NEEDED.get(header.method)
+        and all(field_id == layout.ZIP64_FIELD_ID for field_id, _ in part.central_fields)
+    )
 
 
 def _in_records(save: Save, archive: ArchiveReader) -> Iterator[Departure]:
@@ -106,30 +110,40 @@ def _records(save: Save, archive: ArchiveReader) -> RecordFacts:
         return RecordFacts(alignment=alignment_of(archive))
     records = [name for name in archive.names() if not name.endswith("/")]
     is_first = archive.version == 1 and any(name.startswith("tensors/") for name in records)
+    entries = dict.fromkeys(entry.full_name for entry in save.storage_entries)
+    storages = [names.decode(name).partition("/")[2] for name in entries]  # By first use.
     are_more = len({*records} - _SAVED_RECORDS) > len(save.places)
     return RecordFacts(
         alignment=alignment_of(archive),
         are_fewer=not all(map(archive.has, _LATER_RECORDS)),
         are_more=not is_first and (are_more or archive.version != _USUAL_VERSION),
-        are_edited=not is_first and not _are_in_order(records),
+        are_edited=not is_first and not _are_in_order(records, storages),
+        have_other_keys=storages != [f"data/{number}" for number in range(len(storages))],
         have_first_folder=is_first,
     )
 
 
-def _are_in_order(records: list[str]) -> bool:
-    """torch.save puts the pickle first, and the storages by key, before the version."""
-    keys = [name for name in records if name.startswith("data/")]
-    are_sorted = keys in (sorted(keys), sorted(keys, key=lambda key: (len(key), key)))
-    closing = records[records.index(keys[-1]) + 1 :] if keys else records
-    return are_sorted and records[0] == PICKLE and not {*closing}.isdisjoint(VERSION_NAMES)
+def _are_in_order(records: list[str], storages: list[str]) -> bool:
+    """torch.save puts the pickle first, and the storages before the version.
+
+    Earlier releases sorted the storages by their keys as text.
+    """
+    wanted = set(storages)
+    stored = [name for name in records if name in wanted]
+    closing = records[records.index(stored[-1]) :] if stored else records
+    is_closed = any(name in closing for name in VERSION_NAMES)
+    return records[0] == PICKLE and stored in (storages, sorted(storages)) and is_closed
 
 
 def _pickle(save: Save) -> PickleFacts:
     survey = save.survey
+    # The bytes of an array come with numpy's own feature.
+    has_numpy = any(each.module.startswith("numpy") for each in survey.globals)
     return PickleFacts(
         protocol=survey.protocol,
         is_by_python2=not survey.opcodes.isdisjoint(_OF_PYTHON_2),
         is_by_other_pickler=_is_by_other_pickler(save),
+        has_refused_opcodes=not (has_numpy or survey.opcodes.isdisjoint(_OF_REFUSED_VALUES)),
         globals=survey.globals,
         classes=survey.classes,
     )

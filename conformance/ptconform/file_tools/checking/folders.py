@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ptref.container.layout import LOCAL_HEADER
@@ -20,7 +20,13 @@ _FIRST_RECORD = re.compile(
 _LONGEST_HEAD = 1024
 
 
-def within(folder: Path, skipped: list[Path]) -> Iterator[Path | OSError]:
+def files_meant(paths: Iterable[Path], skipped: list[Path]) -> Iterator[Path | OSError]:
+    """The files of other kinds that a folder has are added to `skipped`."""
+    for path in paths:
+        yield from _within(path, skipped) if path.is_dir() else [path]
+
+
+def _within(folder: Path, skipped: list[Path]) -> Iterator[Path | OSError]:
     """In order, and at any depth. A link to a file counts, and one to a folder is not followed."""
     waiting = [folder]
     while waiting:

@@ -6,23 +6,20 @@ A failed case counts against a file only if the file has all that the case's own
 import os
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
 from ptconform import locations
 from ptconform.catalog.weights_only import all_globals
 from ptconform.file_tools.opening import Opened, open_file
-from ptconform.reports.stored import StoredCase, StoredReport
 from ptconform.values.parts import all_parts, children, storages
 from ptconform.verdict import Outcome
 from ptref import AnyTensor, Tensor
-from ptref.checkpoint.payloads import Record
 
 # A later one overrides an earlier: what a loader refuses, it does not get to misread.
 Answer = Literal["yes", "unknown", "perhaps", "misreads", "crashes", "refuses"]
 
-_OP = "tensors"
 _NAMED_CASES = 3
 _ANSWER_OF_OUTCOME: dict[Outcome, Answer] = {
     Outcome.UNSUPPORTED: "refuses",
@@ -40,23 +37,36 @@ _INCIDENTAL = {
 _WORDS = {"refuses": "is refused", "crashes": "crashes it", "misreads": "gives wrong data"}
 
 
+class Trial(NamedTuple):
+    """A case of the op `tensors` whose file has to load, and how it went."""
+
+    id: str
+    features: frozenset[str]
+    outcome: Outcome
+
+
+class TrackRecord(NamedTuple):
+    implementation: str
+    claims: frozenset[str]
+    trials: list[Trial]
+
+
 class Prediction(Struct):
     implementation: str
     answer: Answer
     reasons: list[str]
 
 
-def predict(report: StoredReport, opened: Opened, features: set[str]) -> Prediction:
-    own = traits(opened) | features
-    tried = [case for case in report.cases if case.op == _OP and case.expect == "accept"]
-    passed = [case for case in tried if case.outcome is Outcome.PASS]
-    failed = [case for case in tried if case.outcome in _ANSWER_OF_OUTCOME]
-    alike = [case for case in failed if {*case.features} <= own and _traits_of(case.id) <= own]
+def predict(record: TrackRecord, opened: Opened, features: set[str]) -> Prediction:
+    own = _traits(opened) | features
+    passed = [case for case in record.trials if case.outcome is Outcome.PASS]
+    failed = [case for case in record.trials if case.outcome in _ANSWER_OF_OUTCOME]
+    alike = [case for case in failed if case.features <= own and _traits_of(case.id) <= own]
     shown = {feature for case in passed for feature in case.features}
     found: list[tuple[Answer, str]] = []
     for feature in sorted(features - shown):
         # A case that needs something else that fails shows nothing about this feature.
-        of_feature = [c for c in failed if feature in c.features and {*c.features} <= own | shown]
+        of_feature = [c for c in failed if feature in c.features and c.features <= own | shown]
         if not of_feature:
             found.append(("unknown", f"the report has no case that tells of {feature}"))
             continue
@@ -65,21 +75,21 @@ def predict(report: StoredReport, opened: Opened, features: set[str]) -> Predict
         found.append((answer, f"no case of {feature} passes: {case.id} {_WORDS[answer]}"))
     if not any(answer in _WORDS for answer, _ in found):
         found += _from_cases(alike, passed)
-        found += _from_shares(features - {*report.claims}, passed, failed, own)
+        found += _from_shares(features - record.claims, passed, failed, own)
     answers: list[Answer] = ["yes", *(answer for answer, _ in found)]
     decisive = max(answers, key=get_args(Answer).index)
-    return Prediction(report.implementation, decisive, [reason for _, reason in found])
+    return Prediction(record.implementation, decisive, [reason for _, reason in found])
 
 
-def _simplicity(case: StoredCase) -> tuple[int, int]:
+def _simplicity(case: Trial) -> tuple[int, int]:
     return len(case.features), len(_traits_of(case.id))
 
 
-def _from_cases(alike: list[StoredCase], passed: list[StoredCase]) -> Iterator[tuple[Answer, str]]:
+def _from_cases(alike: list[Trial], passed: list[Trial]) -> Iterator[tuple[Answer, str]]:
     """A failure is sure to recur if no case passes that has all that the failed one has."""
 
-    def is_sure(case: StoredCase) -> bool:
-        peers = (each for each in passed if {*each.features} >= {*case.features})
+    def is_sure(case: Trial) -> bool:
+        peers = (each for each in passed if each.features >= case.features)
         return not any(_traits_of(each.id) >= _traits_of(case.id) for each in peers)
 
     sure = list(filter(is_sure, alike))
@@ -89,11 +99,11 @@ def _from_cases(alike: list[StoredCase], passed: list[StoredCase]) -> Iterator[t
 
 
 def _from_shares(
-    unclaimed: set[str], passed: list[StoredCase], failed: list[StoredCase], own: set[str]
+    unclaimed: set[str], passed: list[Trial], failed: list[Trial], own: set[str]
 ) -> Iterator[tuple[Answer, str]]:
     for feature in sorted(unclaimed):
         good, bad = (
-            sum(feature in case.features and {*case.features} <= own for case in cases)
+            sum(feature in case.features and case.features <= own for case in cases)
             for cases in (passed, failed)
         )
         if bad > good:
@@ -107,16 +117,16 @@ def _traits_of(case_id: str) -> frozenset[str]:
     if ".." in case_id or not case_id.startswith("tensor/") or not os.path.isfile(path):
         return frozenset({"bulky"})
     with open_file(path) as opened:
-        return frozenset(traits(opened))
+        return frozenset(_traits(opened))
 
 
-def traits(opened: Opened) -> set[str]:
+def _traits(opened: Opened) -> set[str]:
     """What sets files apart, more finely than features do."""
     found: set[str] = set()
     for save in opened.saves:
         found |= save.survey.opcodes | {_of_global(str(each)) for each in save.survey.globals}
         found.add(f"the root is a {type(save.value).__name__}")
-        records = (at.entry.full_name for at in save.places.values() if isinstance(at, Record))
+        records = (entry.full_name for entry in save.storage_entries)
         found |= {"odd storage keys" for name in records if not name.rpartition(b"/")[2].isdigit()}
         parts = list(all_parts(save.value))
         for part in parts:

@@ -8,17 +8,19 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ptconform.catalog.dtypes import all_dtypes
+from ptconform.catalog.torch_names import DEVICES, LAYOUTS
 from ptconform.catalog.weights_only import admits
-from ptconform.file_tools.converting import dill_calls, objects, sparse_order
+from ptconform.file_tools.converting import dill_calls, objects, sparse_sorting
 from ptconform.file_tools.converting.costs import Costs
 from ptconform.file_tools.converting.layers import Layers
+from ptconform.file_tools.converting.losses import KeyPath, Loss, keys_of
 from ptconform.file_tools.converting.quantized import Unpacked
-from ptconform.file_tools.converting.weights import Collector, Weights
+from ptconform.file_tools.converting.weights import WeightCollector, Weights
 from ptconform.quoting import brief
 from ptref import (
     AnyTensor,
@@ -42,22 +44,13 @@ from ptref.limits import Limits
 from ptref.values import dtypes
 from ptref.values.memory import Memory
 
-DEEPEST = 100
-NAMED = 50  # Further losses are only counted.
+_DEEPEST = 100
+NAMED_LOSSES = 50  # Further losses are only counted.
 _LONGEST_INTEGER = 255 * 8 - 1  # In bits.
-_NOTHING = object()
+_LEFT_OUT = object()
 _UNCHANGED = frozenset({type(None), bool, float, str, bytes, complex})
 _SHORT_ROW = 16
 _MOST_EMPTY_LISTS = 1000
-# Those that PyTorch 2.13 and 2.16 both know without an extension.
-DEVICES = (
-    "cpu", "cuda", "fpga", "hip", "hpu", "ideep", "ipu", "lazy", "maia", "meta", "mkldnn", "mps",
-    "mtia", "opencl", "opengl", "privateuseone", "ve", "vulkan", "xpu",
-)  # fmt: skip
-_LAYOUTS = (
-    "strided", "jagged", "_mkldnn", "sparse_coo", "sparse_csr", "sparse_csc", "sparse_bsr",
-    "sparse_bsc",
-)  # fmt: skip
 # A subclass can have an attribute of such a name, and a plain tensor cannot.
 _PROPERTIES = {
     "H", "T", "data", "device", "dtype", "grad", "grad_fn", "imag", "is_cpu", "is_cuda", "is_leaf",
@@ -65,75 +58,67 @@ _PROPERTIES = {
     "nbytes", "ndim", "real", "requires_grad", "shape", "volatile", "_base", "_version",
 }  # fmt: skip
 
-# The key, and the path to its container. It is spelt out only for a loss.
-Path = tuple[Any, "Path"] | None
-
-
-class Loss(NamedTuple):
-    place: str
-    what: str
-    instead: str
-
 
 class Converter:
-    def __init__(self, root: Any, parts: list[Any], limits: Limits) -> None:
-        """`parts` are the compound parts of the root."""
+    def __init__(self, parts: list[Any], limits: Limits) -> None:
+        """`parts` are the compound parts of the value to convert."""
         self.losses: list[Loss] = []
         # Each with its original, so that no other value comes to have that id.
-        self._carried: dict[int, tuple[Any, Any]] = {}
+        self._done: dict[int, tuple[Any, Any]] = {}
         self._detached: dict[AnyTensor, AnyTensor] = {}
         self._unfinished: set[int] = set()
         self._depth = 0
-        self._untyped, self._overlapping = _needing_no_class(parts), _overlapping(parts)
+        self._untyped, self._overlapping = _needing_untyped_storage(parts), _overlapping(parts)
         self._costs = Costs(parts, limits)
-        self._collector = Collector(Layers(self._costs))
+        self._collector = WeightCollector(Layers(self._costs))
         self._is_state: dict[int, bool] = {}
         self._dtypes: set[str] = set()
-        self._noted: dict[str, list[Path]] = {}  # The modules that each note is about.
-        value = self._carry(root, None)
-        self.value = None if value is _NOTHING else value
+        self._modules_by_note: dict[str, list[KeyPath]] = {}
+
+    def convert(self, root: Any) -> Any:
+        return None if (value := self._converted(root, None)) is _LEFT_OUT else value
 
     def notes(self) -> list[str]:
         """On what is no loss, such as all of a module but its weights."""
         lines = []
-        for note, (first, *others) in self._noted.items():
+        for note, (first, *others) in self._modules_by_note.items():
             more = f" and {len(others):,} more" if others else ""
-            lines.append(f"{_spelt(first)}{more}: {note}")
+            lines.append(f"{_dotted(first)}{more}: {note}")
         held = (each for name, each in all_dtypes().items() if name in self._dtypes)
         newest = (each.name for each in held if each.feature == "tensors.dtype.newest")
         return lines + [f"PyTorch 2.13 has no {name}; it takes a later release" for name in newest]
 
-    def _carry(self, value: Any, path: Path) -> Any:
+    def _converted(self, value: Any, path: KeyPath) -> Any:
         if type(value) in _UNCHANGED:
             return value
         if type(value) is int and not _is_too_long(value):
             return value
-        if id(value) in self._carried:
-            return self._carried[id(value)][0]
+        if id(value) in self._done:
+            return self._done[id(value)][0]
         if id(value) in self._unfinished:
             return self._lose(path, "a value within itself")
-        if self._depth == DEEPEST:
-            return self._lose(path, f"what is nested more than {DEEPEST} levels deep")
+        if self._depth == _DEEPEST:
+            return self._lose(path, f"what is nested more than {_DEEPEST} levels deep")
         if type(value) in (list, tuple) and _are_unchanged(value):
             if len(value) > _SHORT_ROW:  # So that it is gone through only once.
-                self._carried[id(value)] = (value, value)
+                self._done[id(value)] = (value, value)
             return value
         self._costs.spend_on_container()
         self._depth += 1
         self._unfinished.add(id(value))
-        made = self._made_from(value, path)
+        made = self._by_type(value, path)
         self._unfinished.remove(id(value))
         self._depth -= 1
-        self._carried[id(value)] = (made, value)
+        self._done[id(value)] = (made, value)
         return made
 
-    def _made_from(self, value: Any, path: Path) -> Any:
+    def _by_type(self, value: Any, path: KeyPath) -> Any:
         match value:
             case dict():
                 return self._dict(value, path)
             case list():
                 made: list[Any] = []
-                self._carried[id(value)] = (made, value)  # It may hold itself.
+                self._done[id(value)] = (made, value)  # It may hold itself.
                 made += self._items(value, path)
                 return made
             case tuple() if not isinstance(value, Size):
@@ -147,9 +132,9 @@ class Converter:
                 return self._weights(found, path) if found else self._data_of(value, path)
             case np.ndarray():
                 return self._array(value, path)
-        return self._single(value, path)
+        return self._leaf(value, path)
 
-    def _single(self, value: Any, path: Path) -> Any:
+    def _leaf(self, value: Any, path: KeyPath) -> Any:
         """A value that holds no other."""
         match value:
             case Storage() if value.is_view and value.memory in self._overlapping:
@@ -168,23 +153,23 @@ class Converter:
                 self._dtypes.add(value.name)
             case Device() if value.type not in DEVICES or not 0 <= (value.index or 0) < 128:
                 return self._by_name(path, f"the device {value}", str(value))
-            case Layout() if value.name not in _LAYOUTS:
+            case Layout() if value.name not in LAYOUTS:
                 return self._by_name(path, f"the layout {value.name}", f"torch.{value.name}")
             case ScriptEnum():
                 self._lose(path, f"the class {value.class_name[:200]}", "it becomes its value")
-                return self._carry(value.value, path)
+                return self._converted(value.value, path)
         return value
 
-    def _items(self, items: Iterable[Any], path: Path) -> list[Any]:
+    def _items(self, items: Iterable[Any], path: KeyPath) -> list[Any]:
         """None keeps the place of one that is left out, and so the names of the rest."""
-        made = (self._carry(item, (index, path)) for index, item in enumerate(items))
-        return [None if each is _NOTHING else each for each in made]
+        made = (self._converted(item, (index, path)) for index, item in enumerate(items))
+        return [None if each is _LEFT_OUT else each for each in made]
 
-    def _set(self, members: Collection[Any], path: Path) -> set[Any]:
+    def _set(self, members: Collection[Any], path: KeyPath) -> set[Any]:
         keys = (self._key(each, path) for each in members)
-        return {key for key in keys if key is not _NOTHING}
+        return {key for key in keys if key is not _LEFT_OUT}
 
-    def _array(self, array: np.ndarray[Any, Any], path: Path) -> Any:
+    def _array(self, array: np.ndarray[Any, Any], path: KeyPath) -> Any:
         if array.dtype.kind not in "SU":
             return Tensor.from_numpy(array)
         if array.size or math.prod(filter(None, array.shape)) <= _MOST_EMPTY_LISTS:
@@ -194,32 +179,32 @@ class Converter:
             return array.tolist()
         return self._lose(path, "the shape of an empty array of text", "it becomes []", [])
 
-    def _dict(self, value: dict[Any, Any], path: Path) -> dict[Any, Any]:
+    def _dict(self, value: dict[Any, Any], path: KeyPath) -> dict[Any, Any]:
         kind = next((each for each in (OrderedDict, Counter) if isinstance(value, each)), dict)
         made: dict[Any, Any] = kind()
         if kind is not Counter:  # That is made by one call, so it cannot hold itself.
-            self._carried[id(value)] = (made, value)
+            self._done[id(value)] = (made, value)
         self._fill(made, value.items(), path)
         if kind is OrderedDict:
             self._fill(vars(made), vars(value).items(), path)
         return made
 
-    def _fill(self, made: dict[Any, Any], pairs: Iterable[tuple[Any, Any]], path: Path) -> None:
+    def _fill(self, made: dict[Any, Any], pairs: Iterable[tuple[Any, Any]], path: KeyPath) -> None:
         for key, item in pairs:
-            if (new_key := self._key(key, path)) is _NOTHING:
+            if (new_key := self._key(key, path)) is _LEFT_OUT:
                 continue
             if new_key in made:
                 self._lose((key, path), "an item whose key becomes equal to an earlier one")
-            elif (new_item := self._carry(item, (key, path))) is not _NOTHING:
+            elif (new_item := self._converted(item, (key, path))) is not _LEFT_OUT:
                 made[new_key] = new_item
 
-    def _key(self, key: Any, path: Path) -> Any:
-        made = self._carry(key, (key, path))
+    def _key(self, key: Any, path: KeyPath) -> Any:
+        made = self._converted(key, (key, path))
         if type(made) is str or (type(key) is int and made is key) or self._costs.can_hash(made):
             return made
         return self._lose(path, f"a {type(key).__name__} as a key", "the item is left out")
 
-    def _tensor(self, tensor: AnyTensor, path: Path) -> Any:
+    def _tensor(self, tensor: AnyTensor, path: KeyPath) -> Any:
         self._dtypes.add(getattr(tensor, "dtype", ""))
         if isinstance(tensor, JaggedTensor | NestedTensor):
             self._lose(path, "a nested tensor", "it becomes a list of tensors")
@@ -228,12 +213,12 @@ class Converter:
             return self._items(tensor.unbind(self._costs.limits), path)
         if isinstance(tensor, WrapperTensor):
             self._lose(path, f"the class {tensor.subclass}", "it becomes its attributes")
-            return self._carry(tensor.attributes, path)
+            return self._converted(tensor.attributes, path)
         if isinstance(tensor, SparseTensor):
-            if (ordered := sparse_order.in_order(tensor, self._costs)) is None:
+            if (ordered := sparse_sorting.in_order(tensor, self._costs)) is None:
                 what = "a compressed sparse tensor that has an index twice"
                 self._lose(path, what, "it becomes a dict of its parts")
-                return self._carry(_parts_of(tensor), path)
+                return self._converted(_parts_of(tensor), path)
             tensor = ordered
         if tensor.subclass:
             self._lose(path, f"the class {tensor.subclass}", "it becomes a plain tensor")
@@ -242,7 +227,7 @@ class Converter:
             made.storage = replace(made.storage, dtype=None)
         return made
 
-    def _attributes(self, tensor: AnyTensor, path: Path) -> Any:
+    def _attributes(self, tensor: AnyTensor, path: KeyPath) -> Any:
         if not tensor.has_attributes:
             return None
         state = tensor.attributes
@@ -251,9 +236,9 @@ class Converter:
             self._is_state[id(state)] = is_state
         if not self._is_state[id(state)] or id(state) in self._unfinished:
             return self._lose(path, "the state of a tensor", value=None)
-        return None if (made := self._carry(state, path)) is _NOTHING else made
+        return None if (made := self._converted(state, path)) is _LEFT_OUT else made
 
-    def _data_of(self, value: Module | Object | ScriptObject | OpaqueObject, path: Path) -> Any:
+    def _data_of(self, value: Module | Object | ScriptObject | OpaqueObject, path: KeyPath) -> Any:
         if isinstance(value, Object):
             return self._data_of_call(value, path)
         root = value.root if isinstance(value, Module) else value
@@ -262,34 +247,34 @@ class Converter:
         if isinstance(value, Module) and (constants := dict([*value.steps()][1:])):
             data, instead = {"state": data, **constants}, "a dict of its state and constants"
         self._lose(path, f"the class {(root.class_name or '')[:200]}", f"it becomes {instead}")
-        return self._carry(data, path)
+        return self._converted(data, path)
 
-    def _data_of_call(self, call: Object, path: Path) -> Any:
+    def _data_of_call(self, call: Object, path: KeyPath) -> Any:
         if (members := dill_calls.set_members(call)) is not None:
             self._costs.spend_on_members(members)
             return self._set(members, path)
         if (plain := dill_calls.plain_value(call, self._costs)) is not None:
-            return self._carry(plain, path)
+            return self._converted(plain, path)
         if (found := objects.data_of(call, self._costs)) is None:
             return self._lose(path, objects.described(call))
         self._lose(path, objects.described(call), f"it becomes {found[1]}")
-        return self._carry(found[0], path)
+        return self._converted(found[0], path)
 
-    def _weights(self, found: Weights, path: Path) -> OrderedDict[str, Any]:
-        for name, what, instead in found.doubts:
+    def _weights(self, found: Weights, path: KeyPath) -> OrderedDict[str, Any]:
+        for name, what, instead in found.losses:
             self._lose((name, path) if name else path, what, instead)
         made: OrderedDict[str, Any] = OrderedDict()
-        entries = (*found.state, *found.further)
-        self._fill(made, ((name, self._plain(value)) for name, value in entries), path)
-        vars(made)["_metadata"] = self._carry(OrderedDict(found.metadata), ("_metadata", path))
+        entries = (*found.state, *found.strays)
+        self._fill(made, ((name, self._detach(value)) for name, value in entries), path)
+        vars(made)["_metadata"] = self._converted(OrderedDict(found.metadata), ("_metadata", path))
         for note in found.notes():
-            self._noted.setdefault(note, []).append(path)
+            self._modules_by_note.setdefault(note, []).append(path)
         return made
 
-    def _plain(self, entry: Any) -> Any:
+    def _detach(self, entry: Any) -> Any:
         """As detach() gives it. The attributes of a wrapper are its data."""
         if type(entry) is Unpacked:
-            return tuple(map(self._plain, entry))
+            return tuple(map(self._detach, entry))
         if not isinstance(entry, AnyTensor) or isinstance(entry, WrapperTensor):
             return entry
         if entry not in self._detached:
@@ -297,11 +282,11 @@ class Converter:
             self._detached[entry] = made
         return self._detached[entry]
 
-    def _by_name(self, path: Path, what: str, name: str) -> Any:
+    def _by_name(self, path: KeyPath, what: str, name: str) -> Any:
         return self._lose(path, what, "it becomes its name", name)
 
-    def _lose(self, path: Path, what: str, instead: str = "", value: Any = _NOTHING) -> Any:
-        place = _spelt(path) if len(self.losses) < NAMED else ""
+    def _lose(self, path: KeyPath, what: str, instead: str = "", value: Any = _LEFT_OUT) -> Any:
+        place = _dotted(path) if len(self.losses) < NAMED_LOSSES else ""
         self.losses.append(Loss(place, brief(what), instead or "it is left out"))
         return value
 
@@ -335,7 +320,7 @@ def _is_callable_only(name: Global) -> bool:
     return name.module != "torch" or not (name.name.islower() or name.name in ("Tensor", "Size"))
 
 
-def _needing_no_class(parts: list[Any]) -> set[Memory]:
+def _needing_untyped_storage(parts: list[Any]) -> set[Memory]:
     """PyTorch gives a typed storage one dtype, and whole elements. An untyped one can have any."""
     kinds: defaultdict[Memory, set[str]] = defaultdict(set)
     for part in parts:
@@ -358,11 +343,10 @@ def _overlapping(parts: list[Any]) -> set[Memory]:
     }
 
 
-def _spelt(path: Path) -> str:
+def _dotted(path: KeyPath) -> str:
     keys = []
-    while path:
-        key, path = path
-        key = key.name or key if isinstance(key, Object) else key
+    for each in keys_of(path):
+        key = each.name or each if isinstance(each, Object) else each
         is_short = isinstance(key, str) or (isinstance(key, int) and key.bit_length() < 100)
         keys.append(brief(str(key), 80) if is_short else f"<{type(key).__name__}>")
-    return brief(".".join(reversed(keys))) if keys else "the root"
+    return brief(".".join(keys)) if keys else "the root"

@@ -14,14 +14,14 @@ import numpy as np
 from ptconform.file_tools.converting import objects
 from ptconform.file_tools.converting.costs import Costs
 from ptconform.file_tools.converting.layers import Layer, Layers
+from ptconform.file_tools.converting.losses import KeyPath, keys_of
 from ptconform.values.parts import children
 from ptref import AnyTensor, Global, Object, OpaqueObject, ScriptObject, Tensor, WrapperTensor
 
 Step = tuple[Any, Any]  # A name or an index, and what it leads to.
-Path = tuple[Any, "Path"] | None  # The last step, and the path before it.
 
 _SAME, _NAMELESS = object(), object()  # In place of a name: no step at all, and one that has none.
-_BARREN = frozenset({str, int, float, bool, type(None), Global})
+_LEAF_TYPES = frozenset({str, int, float, bool, type(None), Global})
 _SHORT = 16
 _OF_BUFFERS = ("_is_buffer", "persistent", "_is_param")  # PyTorch sets these on tensors.
 _ARCHIVE = re.compile(
@@ -39,14 +39,16 @@ class Steps:
 
     def __init__(self, costs: Costs) -> None:
         self._costs = costs
-        self._of_long: dict[int, tuple[list[Step], Any]] = {}  # With the value, to keep its id.
+        self._of_long_containers: dict[
+            int, tuple[list[Step], Any]
+        ] = {}  # With the value, to keep its id.
         self._archives: dict[int, bool] = {}
 
     def out_of(self, value: Any) -> list[Step]:
-        known = self._of_long.get(id(value))
-        steps = known[0] if known else self._worked_out(value)
+        known = self._of_long_containers.get(id(value))
+        steps = known[0] if known else self._find(value)
         if isinstance(value, dict | list | tuple | set | frozenset) and len(value) > _SHORT:
-            self._of_long[id(value)] = (steps, value)
+            self._of_long_containers[id(value)] = (steps, value)
         self._costs.spend(1 + len(steps))
         return steps
 
@@ -58,16 +60,16 @@ class Steps:
             self._archives[id(value)] = bool(_ARCHIVE.match(value))
         return self._archives[id(value)]
 
-    def _worked_out(self, value: Any) -> list[Step]:
+    def _find(self, value: Any) -> list[Step]:
         steps: Iterable[Step] = ()
         match value:
             case dict():
-                steps = [step for step in value.items() if self._leads_on(step[1])]
-                keys = [key for key in value if self._leads_on(key)]
+                steps = [step for step in value.items() if self._may_hold_tensors(step[1])]
+                keys = [key for key in value if self._may_hold_tensors(key)]
                 if keys or not all(_is_name(key) for key, _ in steps):
                     steps = [(_NAMELESS, each) for each in (*keys, *(item for _, item in steps))]
                 steps += [(_SAME, vars(value))] if isinstance(value, OrderedDict) else []
-            case list() | tuple() if not _BARREN.issuperset(map(type, value)):
+            case list() | tuple() if not _LEAF_TYPES.issuperset(map(type, value)):
                 steps = enumerate(value)
             case Object():
                 steps = self._of_object(value)
@@ -78,7 +80,7 @@ class Steps:
                 steps = [(_SAME if is_named else _NAMELESS, value.attributes)]
             case set() | frozenset() | OpaqueObject():
                 steps = ((_NAMELESS, each) for each in children(value))
-        return [step for step in steps if self._leads_on(step[1])]
+        return [step for step in steps if self._may_hold_tensors(step[1])]
 
     def _of_object(self, call: Object) -> list[Step]:
         if (named := objects.builtin_attributes(call)) is not None:
@@ -94,23 +96,23 @@ class Steps:
             (_NAMELESS, call.kwargs),
         ]
 
-    def _leads_on(self, value: Any) -> bool:
+    def _may_hold_tensors(self, value: Any) -> bool:
         if type(value) in (list, tuple, set, dict) and len(value) <= _SHORT:
             held = [*value, *value.values()] if type(value) is dict else value
-            return not _BARREN.issuperset(map(type, held))
-        return self.is_archive(value) if type(value) is bytes else type(value) not in _BARREN
+            return not _LEAF_TYPES.issuperset(map(type, held))
+        return self.is_archive(value) if type(value) is bytes else type(value) not in _LEAF_TYPES
 
 
-class Search:
-    """That of one module. Each container is entered once, by the shortest path to it."""
+class TensorSearch:
+    """Through one module. Each container is entered once, by the shortest path to it."""
 
     def __init__(self, layers: Layers, steps: Steps) -> None:
         self.archives: list[str] = []  # The paths of bytes that hold one.
         self.in_arguments: list[str] = []  # Those of modules whose class is called with tensors.
         self.left: dict[str, None] = {}  # The names of attributes that are not carried over.
         self._layers, self._steps, self._costs = layers, steps, layers.costs
-        self._waiting: deque[tuple[Path, Any, bool]] = deque()  # And whether it is an attribute.
-        self._nameless: list[tuple[Path, Any, Any]] = []  # A holder, and what is within it.
+        self._waiting: deque[tuple[KeyPath, Any, bool]] = deque()  # And whether it is an attribute.
+        self._nameless: list[tuple[KeyPath, Any, Any]] = []  # A holder, and what is within it.
         self._entered: dict[int, Any] = {}
         self._placed: set[Hashable] = set()
         self._found: list[tuple[str, Any]] = []
@@ -143,28 +145,28 @@ class Search:
             self._take(*self._waiting.popleft(), in_state)
         kept = set()
         for path, holder, within in self._nameless:
-            if self._has_more(path, within) and id(holder) not in kept:
+            if self._place_within(path, within) and id(holder) not in kept:
                 kept.add(id(holder))
                 if self._layers.of(holder):
-                    self.in_arguments.append(self._spelt(path))
+                    self.in_arguments.append(self._dotted(path))
                 else:
-                    self._found.append((self._spelt(path), holder))
+                    self._found.append((self._dotted(path), holder))
         return self._found
 
-    def _take(self, path: Path, value: Any, is_attribute: bool, in_state: set[Hashable]) -> None:
+    def _take(self, path: KeyPath, value: Any, is_attribute: bool, in_state: set[Hashable]) -> None:
         # An LSTM, for one, has a list of its own parameters.
         if isinstance(value, AnyTensor) and _identity(value) not in in_state:
-            self._found.append((self._spelt(path), value))
+            self._found.append((self._dotted(path), value))
             self._place(value)
             self._add_attributes_of(path, value)
             return
         if is_attribute and path:
             self.left[path[0]] = None
-        if isinstance(value, AnyTensor) or type(value) in _BARREN or id(value) in self._entered:
+        if isinstance(value, AnyTensor) or type(value) in _LEAF_TYPES or id(value) in self._entered:
             return
         self._entered[id(value)] = value
         if self._steps.is_archive(value):
-            self.archives.append(self._spelt(path))
+            self.archives.append(self._dotted(path))
         elif layer := self._layers.of(value):  # One that is nobody's child, as in a plain list.
             for held in (layer.own, layer.unscripted, layer.transient, layer.children):
                 self._add(path, held, are_attributes=False)
@@ -172,7 +174,7 @@ class Search:
         else:
             self._add_steps(path, value, self._steps.out_of(value))
 
-    def _add_layer(self, path: Path, module: Any, layer: Layer) -> None:
+    def _add_layer(self, path: KeyPath, module: Any, layer: Layer) -> None:
         self._add(path, layer.attributes, are_attributes=True)
         if layer.arguments:
             self._nameless.append((path, module, layer.arguments))
@@ -180,7 +182,7 @@ class Search:
             held = (module.items, module.pairs)
             self._add_steps(path, module, [(_SAME, each) for each in held if each])
 
-    def _add_attributes_of(self, path: Path, tensor: AnyTensor) -> None:
+    def _add_attributes_of(self, path: KeyPath, tensor: AnyTensor) -> None:
         """Those of a wrapper are its data, and go with it."""
         if tensor.has_attributes and not isinstance(tensor, WrapperTensor):
             held = objects.attributes_of(tensor.attributes, self._costs) or {}
@@ -190,11 +192,11 @@ class Search:
                 self._entered[id(tensor)] = tensor
                 self._add(path, own, are_attributes=True)
 
-    def _add(self, path: Path, named: dict[str, Any], *, are_attributes: bool) -> None:
+    def _add(self, path: KeyPath, named: dict[str, Any], *, are_attributes: bool) -> None:
         self._costs.spend(len(named))
         self._waiting += (((name, path), value, are_attributes) for name, value in named.items())
 
-    def _add_steps(self, path: Path, holder: Any, steps: list[Step]) -> None:
+    def _add_steps(self, path: KeyPath, holder: Any, steps: list[Step]) -> None:
         for key, value in steps:
             if key is _NAMELESS:
                 self._nameless.append((path, holder, value))
@@ -205,33 +207,30 @@ class Search:
         if isinstance(entry, AnyTensor) and not isinstance(entry, WrapperTensor):
             self._placed.add(_identity(entry))
         else:
-            self._has_more(None, entry)
+            self._place_within(None, entry)
 
-    def _has_more(self, path: Path, value: Any) -> bool:
-        """Whether it holds a tensor that has no place yet. All that it holds then has one."""
+    def _place_within(self, path: KeyPath, value: Any) -> bool:
+        """Gives a place to every tensor that it holds, and says whether any had none."""
         before, waiting = len(self._placed), [value]
         while waiting:
-            if type(part := waiting.pop()) in _BARREN or id(part) in self._entered:
+            if type(part := waiting.pop()) in _LEAF_TYPES or id(part) in self._entered:
                 continue
             self._entered[id(part)] = part
             if isinstance(part, AnyTensor):
                 self._placed.add(_identity(part))
             elif self._steps.is_archive(part):
-                self.archives.append(self._spelt(path))
+                self.archives.append(self._dotted(path))
             waiting += (each for _, each in self._steps.out_of(part))
         return len(self._placed) > before
 
-    def _spelt(self, path: Path) -> str:
-        names = []
-        while path:
-            name, path = path
-            names.append(str(name))
+    def _dotted(self, path: KeyPath) -> str:
+        names = [str(name) for name in keys_of(path)]
         self._costs.spend(len(names))
         self._costs.spend_on_name(sum(map(len, names)))
-        return ".".join(reversed(names))
+        return ".".join(names)
 
 
-def _start(name: str) -> Path:
+def _start(name: str) -> KeyPath:
     return (name, None) if name else None
 
 

@@ -6,25 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ptconform.file_tools.converting.layers import Layer, Layers
-from ptconform.file_tools.converting.stray_tensors import Search, Steps
+from ptconform.file_tools.converting.losses import Loss
+from ptconform.file_tools.converting.stray_tensors import Steps, TensorSearch
 from ptconform.quoting import brief
 from ptref import Module
 
 _ATTRIBUTES, _TRANSIENT, _FILES = "attributes", "buffers that are not persistent", "extra files"
 
 
-class Doubt(NamedTuple):
-    name: str  # Within the module. Empty for the module itself.
-    what: str
-    instead: str
-
-
 @dataclass
 class Weights:
     state: list[tuple[str, Any]] = field(default_factory=list)
     metadata: dict[str, dict[str, Any]] = field(default_factory=dict)
-    further: list[tuple[str, Any]] = field(default_factory=list)  # As a frozen module has.
-    doubts: list[Doubt] = field(default_factory=list)
+    strays: list[tuple[str, Any]] = field(default_factory=list)  # As a frozen module has.
+    losses: list[Loss] = field(default_factory=list)  # Their places are within the module.
     # Names, under what they are.
     left: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 
@@ -32,8 +27,8 @@ class Weights:
         kinds = (kind for kind in (_ATTRIBUTES, _TRANSIENT, _FILES) if self.left[kind])
         left = ["code", *(f"{kind} ({', '.join(self.left[kind])})" for kind in kinds)]
         lines = [f"a module becomes its weights. Left behind: {'; '.join(left)}"]
-        if self.further:
-            names = brief(", ".join(name for name, _ in self.further))
+        if self.strays:
+            names = brief(", ".join(name for name, _ in self.strays))
             lines.append(
                 f"these are not in its state dict, so loading it needs strict=False: {names}"
             )
@@ -47,7 +42,7 @@ class _Visit(NamedTuple):
     key: str  # The same, as the keys of the state dict have it.
 
 
-class Collector:
+class WeightCollector:
     """One for all the modules of a file, which may share their parts."""
 
     def __init__(self, layers: Layers) -> None:
@@ -59,7 +54,7 @@ class Collector:
         root = value.root if isinstance(value, Module) else value
         if (layer := self._layers.of(root)) is None:
             return None
-        found, search = Weights(), Search(self._layers, self._steps)
+        found, search = Weights(), TensorSearch(self._layers, self._steps)
         unscripted: list[tuple[str, Any]] = []
         for visit in self._tree(_Visit(root, layer, "", ""), found, search):
             found.state += self._named(visit.key, visit.layer.own)
@@ -69,16 +64,16 @@ class Collector:
         if isinstance(value, Module):
             search.look_at("", [step for step in value.steps() if step[1] is not root])
             found.left[_FILES] = dict.fromkeys(value.extra_files)
-        found.further = search.run([each for _, each in found.state])
+        found.strays = search.run([each for _, each in found.state])
         what = "bytes that hold an archive, which may have weights"
-        found.doubts += [Doubt(name, what, "they are left out") for name in search.archives]
+        found.losses += [Loss(name, what, "they are left out") for name in search.archives]
         what = "tensors among the arguments of its class"
-        found.doubts += [Doubt(name, what, "they are left out") for name in search.in_arguments]
+        found.losses += [Loss(name, what, "they are left out") for name in search.in_arguments]
         found.left[_ATTRIBUTES] |= search.left
         self._costs.spend_on_text(sum(map(len, found.left[_ATTRIBUTES])))
         return found
 
-    def _tree(self, root: _Visit, found: Weights, search: Search) -> Iterator[_Visit]:
+    def _tree(self, root: _Visit, found: Weights, search: TensorSearch) -> Iterator[_Visit]:
         """In the order of state_dict(): a shared module comes once for each path to it."""
         if not root.layer.has_state:
             search.look_into("", root.module)
@@ -97,7 +92,7 @@ class Collector:
                 found.left[_ATTRIBUTES][name] = None
             elif layer is None:
                 what = "a module that is saved in a form of its own"
-                found.doubts.append(Doubt(path, what, "its keys are missing"))
+                found.losses.append(Loss(path, what, "its keys are missing"))
                 search.keep_whole(path, child)
             elif not layer.has_state:
                 search.look_into(path, child)
@@ -106,13 +101,13 @@ class Collector:
                 yield (visit := _Visit(child, layer, f"{path}.", key))
                 above[id(child)] = (visit, iter(layer.children.items()))
 
-    def _add_the_rest(self, visit: _Visit, found: Weights, search: Search) -> None:
+    def _add_the_rest(self, visit: _Visit, found: Weights, search: TensorSearch) -> None:
         layer, name = visit.layer, visit.path[:-1]
         self._costs.spend_on_name(len(name))
         self._costs.spend(len(layer.doubts) + len(layer.metadata.get("spectral_norm", ())))
         found.metadata[name] = dict(layer.metadata)
         instead = "its keys may differ from those of state_dict()"
-        found.doubts += [Doubt(name, what, instead) for what in layer.doubts]
+        found.losses += [Loss(name, what, instead) for what in layer.doubts]
         found.left[_TRANSIENT] |= {key: None for key, _ in self._named(visit.path, layer.transient)}
         search.look_beside_the_state(name, visit.module, layer)
 

@@ -10,9 +10,7 @@ from ptconform.quoting import quoted
 from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, FormatError
 from ptref.checkpoint.archive import PICKLE
-from ptref.checkpoint.payloads import Record
 from ptref.container import layout, names
-from ptref.container.directory import Entry
 from ptref.modules.archive import CONSTANTS
 
 _ARCHIVES = ("zip", "cpp-pickle")
@@ -40,15 +38,13 @@ def find(save: Save, features: set[str]) -> Iterator[Objection]:
 
 def in_headers(save: Save, form: Written) -> Iterator[Objection]:
     """PyTorch gives uninitialised memory for a record that is marked as a directory."""
-    mapped = {entry.full_name for entry in _storages(save)} if save.format in _ARCHIVES else set()
+    mapped = (
+        {entry.full_name for entry in save.storage_entries} if save.format in _ARCHIVES else set()
+    )
     for part in form.parts:
         if part.size and part.central.external_attributes & layout.DIRECTORY_ATTRIBUTE:
             reason = f"{quoted(part.full_name)} has the directory attribute, and {MISREAD}"
             yield Objection(reason, "weights_only" if part.full_name in mapped else None)
-
-
-def _storages(save: Save) -> list[Entry]:
-    return [place.entry for place in save.places.values() if isinstance(place, Record)]
 
 
 def _of_the_format(save: Save) -> Iterator[Objection]:
@@ -83,7 +79,7 @@ def _of_names(save: Save, archive: ArchiveReader) -> Iterator[str]:
 
 
 def _of_records(save: Save, archive: ArchiveReader) -> Iterator[Objection]:
-    storages = _storages(save)
+    storages = save.storage_entries
     if any(entry.method and entry.size for entry in storages):
         yield Objection(f"a storage is deflated, and {MISREAD}", "mmap")
     spellings = Counter(entry.full_name.lower() for entry in archive.entries)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from ptconform.catalog.dtypes import all_dtypes
+from ptconform.catalog.torch_names import DEVICES, LAYOUTS
 from ptconform.catalog.weights_only import admits
 from ptconform.file_tools.checking.torch_load.objection import MISREAD, Objection
 from ptconform.file_tools.opening import Save
+from ptconform.file_tools.sparse_order import ascends, is_falsely_coalesced, lines_of
 from ptconform.quoting import quoted
 from ptconform.values.parts import has_two_dtypes, storages
 from ptref import (
@@ -22,13 +22,9 @@ from ptref import (
     Tensor,
     WrapperTensor,
 )
-from ptref.values.sparse import COMPRESSED, COO
+from ptref.values.sparse import COO
 
-_LAYOUTS = {"strided", "jagged", "_mkldnn", COO, *COMPRESSED}
-_DEVICES = {
-    *("cpu", "cuda", "fpga", "hip", "hpu", "ideep", "ipu", "lazy", "maia", "meta", "mkldnn"),
-    *("mps", "mtia", "opencl", "opengl", "privateuseone", "ve", "vulkan", "xla", "xpu"),
-}
+_DEVICES = (*DEVICES, "xla")
 # A tensor's attributes are set one by one, and these names are PyTorch's own.
 PROPERTIES = {
     *("H", "T", "data", "device", "dtype", "grad", "grad_dtype", "grad_fn", "imag", "is_cpu"),
@@ -67,7 +63,7 @@ def _of_storages(save: Save) -> Iterator[Objection]:
 def _of_part(part: Any) -> Iterator[str]:
     if isinstance(part, Device) and (part.type not in _DEVICES or (part.index or 0) < 0):
         yield f"it has the device {quoted(str(part))}, which PyTorch by itself does not know"
-    elif isinstance(part, Layout) and part.name not in _LAYOUTS:
+    elif isinstance(part, Layout) and part.name not in LAYOUTS:
         yield f"it has the unknown layout {quoted(part.name)}"
     elif isinstance(part, QuantizedTensor) and not _is_real(part.scale):
         yield "the scales of a quantized tensor are not floating-point numbers"
@@ -95,24 +91,13 @@ def _of_class_and_state(tensor: AnyTensor) -> Iterator[str]:
 def _broken_invariant(tensor: SparseTensor) -> str | None:
     """Beyond indices that fit the size, for which the file has an error."""
     if tensor.layout == COO:
-        is_false = tensor.is_coalesced and not _ascend(tensor.indices[0].numpy())
+        is_false = is_falsely_coalesced(tensor)
         return "indices that are not coalesced, though it says so" if is_false else None
     compressed, plain = tensor.indices
     if compressed.dtype != plain.dtype or plain.dtype not in ("int32", "int64"):
         return "indices that are not both int32, or both int64"
     if any(each.stride[-1] != 1 and 0 not in each.shape for each in tensor.indices):
         return "indices that are not contiguous"
-    lengths = np.diff(compressed.numpy()).ravel()
-    lines = np.repeat(np.arange(lengths.size), lengths)
-    if not _ascend(np.stack([lines, plain.numpy().ravel()])):
+    if not ascends([lines_of(compressed.numpy()), plain.numpy().ravel()]):
         return "indices that are unsorted, or repeated"
     return None
-
-
-def _ascend(places: np.ndarray[Any, Any]) -> bool:
-    """Whether each column comes strictly after the one before it."""
-    steps = np.diff(places.astype(np.int64), axis=1)
-    if not len(steps):
-        return not steps.shape[1]
-    first_change = (steps != 0).argmax(axis=0)
-    return bool(np.all(steps[first_change, np.arange(steps.shape[1])] > 0))

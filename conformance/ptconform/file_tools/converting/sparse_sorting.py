@@ -5,12 +5,11 @@ PyTorch makes and saves others without a word: from the unsorted rows of a scipy
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ptconform.file_tools.converting.costs import Costs
+from ptconform.file_tools.sparse_order import ascends, is_falsely_coalesced, lines_of
 from ptref import SparseTensor, Tensor
 from ptref.values import dtypes
 
@@ -20,11 +19,10 @@ _BYTES_PER_INDEX = 32  # With the arrays that are worked out from it.
 def in_order(tensor: SparseTensor, costs: Costs) -> SparseTensor | None:
     """The same elements in the same layout. None if a compressed row has an index twice."""
     if tensor.layout == "sparse_coo":
-        is_false = tensor.is_coalesced and not _ascends(tensor.indices[0].numpy())
-        return replace(tensor, is_coalesced=False) if is_false else tensor
+        return replace(tensor, is_coalesced=False) if is_falsely_coalesced(tensor) else tensor
     starts, plain = (each.numpy() for each in tensor.indices)
-    lines = np.repeat(np.arange(starts[..., 1:].size), np.diff(starts).ravel())
-    is_sorted = _ascends([lines, plain.ravel()])
+    lines = lines_of(starts)
+    is_sorted = ascends([lines, plain.ravel()])
     is_usual = starts.dtype == plain.dtype and plain.itemsize >= 4
     if is_sorted and is_usual and all(map(_is_contiguous, tensor.indices)):
         return tensor
@@ -33,7 +31,7 @@ def in_order(tensor: SparseTensor, costs: Costs) -> SparseTensor | None:
     if not is_sorted:
         order = np.lexsort((plain.ravel(), lines))
         plain = plain.ravel()[order].reshape(plain.shape)
-        if not _ascends([lines, plain.ravel()]):
+        if not ascends([lines, plain.ravel()]):
             return None
         costs.spend_on_bytes(2 * math.prod(values.shape) * dtypes.BY_NAME[values.dtype].size)
         rows = values.numpy().reshape(plain.size, *values.shape[plain.ndim :])
@@ -41,14 +39,6 @@ def in_order(tensor: SparseTensor, costs: Costs) -> SparseTensor | None:
     kind = plain.dtype if is_usual else np.int64
     indices = tuple(Tensor.from_numpy(each.astype(kind)) for each in (starts, plain))
     return replace(tensor, indices=indices, values=values)
-
-
-def _ascends(rows: NDArray[Any] | list[NDArray[Any]]) -> bool:
-    """Whether each column comes strictly after the one before it, by its first row and so on."""
-    is_after: Any = np.False_ if len(rows) or np.shape(rows)[1] > 1 else np.True_
-    for row in reversed(rows):
-        is_after = (row[1:] > row[:-1]) | ((row[1:] == row[:-1]) & is_after)
-    return bool(is_after.all())
 
 
 def _is_contiguous(indices: Tensor) -> bool:
