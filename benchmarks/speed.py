@@ -16,8 +16,9 @@ import ptconform
 import ptref
 from measuring import PTCONFORM, Work, call, command, first_call, in_turns
 from ptconform.cases.loader import bundled_cases
+from ptref import Memory
 from ptref.checkpoint.pickler import CheckpointPickler
-from ptref.values.memory import Memory
+from ptref.limits import limits_for
 
 GIB = 1 << 30
 Row = tuple[str, Work, Work, int]  # What is measured, the work, its peer, and the rounds.
@@ -47,9 +48,7 @@ def with_hole(path: Path, size: int) -> Path:
     hole = ptref.Tensor(ptref.Storage(Memory(size), "uint8", size), "uint8", 0, (size,), (1,))
     small = {f"w{n}": np.ones(1000, "f4") for n in range(10)}
     value = dict(list(small.items())[:5]) | {"hole": hole} | small
-    pickler = CheckpointPickler(
-        legacy=False, weights_only=True, keep_devices=False, keep_numpy=False
-    )
+    pickler = CheckpointPickler(limits_for())
     with ptref.ArchiveWriter(path) as archive:
         archive.put("data.pkl", pickler.dump(value))
         for key, storage in pickler.storages.values():

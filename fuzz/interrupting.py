@@ -28,7 +28,7 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.cli import golden, main
 from ptconform.locations import GOLDEN_INDEX
 from ptref.runtime import replacing
-from ptref.sink import open_sink
+from ptref.runtime.sinks import open_sink
 
 Files = dict[str, bytes]
 

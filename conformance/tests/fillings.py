@@ -129,13 +129,13 @@ func listed(path string) (tensors []Tensor, err error) {
 SAVER = """\
 import sys, ptref
 import numpy
-from ptref.values import dtypes, memory, views
+from ptref.values import dtypes, views
 value = {}
 with open("given", "rb") as given:
     for line in given:
         dtype, name_length, size, *shape = line.decode().split()
         name, data = given.read(int(name_length)).decode(), given.read(int(size))
-        held = memory.Memory.holding(numpy.frombuffer(data, numpy.uint8))
+        held = ptref.Memory.holding(numpy.frombuffer(data, numpy.uint8))
         storage = ptref.Storage(
             held, dtypes.BY_NAME[dtype].storage and dtype, len(data)
         )

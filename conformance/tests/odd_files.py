@@ -11,8 +11,7 @@ import numpy as np
 
 from ptref import Global, Object
 from ptref.checkpoint import legacy
-from ptref.pickles.inert import PersistentId
-from ptref.pickles.writer import Pickler
+from ptref.pickles.writer import PersistentId, Pickler
 
 HOOKS = Object(Global("collections", "OrderedDict"))
 STORAGES = {

@@ -11,7 +11,7 @@ from ptconform.catalog.dtypes import all_dtypes
 from ptconform.run.runner import Settings, open_session
 from ptconform.values.model import array_of, elements
 from ptconform.verdict import Outcome
-from ptref.checkpoint.payloads import Record
+from ptref.container.payload import Record
 
 KIB, MIB = 1 << 10, 1 << 20
 
@@ -27,9 +27,9 @@ KIB, MIB = 1 << 10, 1 << 20
     ],
 )
 def test_a_loader_that_gives_zeros_past_a_size_fails(size, case, monkeypatch):
-    def read_into(record, start, buffer, original=Record.read_into):
-        original(record, start, buffer)
-        np.asarray(buffer)[max(0, size - start) :] = 0
+    def read_into(record, buffer, original=Record.read_into):
+        original(record, buffer)
+        np.asarray(buffer)[size:] = 0
 
     monkeypatch.setattr(Record, "read_into", read_into)
     with open_session(profile.from_function(reference.answer), Settings()) as session:

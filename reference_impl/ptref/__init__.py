@@ -1,17 +1,26 @@
 """The reference reader and writer of PyTorch's file formats."""
 
-from ptref.container.reader import ArchiveReader
-from ptref.container.writer import ArchiveWriter
-from ptref.counting import ReadCounter
 from ptref.errors import EndOfStreamError, FormatError, MissingKeyError, MissingRecordError
 from ptref.files import load, save
+from ptref.limits import limited_to, unlimited
+from ptref.memory import Memory
 from ptref.modules.debug import source_ranges
-from ptref.modules.model import Function, Module, OpaqueObject, ScriptEnum, ScriptObject
+from ptref.modules.model import (
+    Argument,
+    Function,
+    Instruction,
+    Module,
+    OpaqueObject,
+    Operator,
+    ScriptEnum,
+    ScriptObject,
+)
 from ptref.modules.optimizers import optimizer_archive, optimizer_state
 from ptref.pickles.inert import Global, Object
-from ptref.pickles.survey import PickleSurvey
-from ptref.recognition.relatives import archives
-from ptref.runtime.limit_setting import limited_to, unlimited
+from ptref.runtime.archive_reader import ArchiveReader, archives
+from ptref.runtime.archive_writer import ArchiveWriter
+from ptref.runtime.counting import ReadCounter
+from ptref.runtime.survey import PickleSurvey
 from ptref.values.composite import JaggedTensor, MetaTensor, NestedTensor, WrapperTensor
 from ptref.values.plain import Device, Layout, Size
 from ptref.values.quantized import QuantizedTensor
@@ -25,13 +34,16 @@ __all__ = [
     "AnyTensor",
     "ArchiveReader",
     "ArchiveWriter",
+    "Argument",
     "Device",
     "EndOfStreamError",
     "FormatError",
     "Function",
     "Global",
+    "Instruction",
     "JaggedTensor",
     "Layout",
+    "Memory",
     "MetaTensor",
     "MissingKeyError",
     "MissingRecordError",
@@ -39,6 +51,7 @@ __all__ = [
     "NestedTensor",
     "Object",
     "OpaqueObject",
+    "Operator",
     "PickleSurvey",
     "QuantizedTensor",
     "ReadCounter",

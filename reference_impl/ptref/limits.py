@@ -2,11 +2,18 @@
 
 Each limit has a floor, which is all that a small compressed file gets, and grows with the file's
 size on disk. It grows so fast that only a file which is compressed, or repeats itself, reaches it.
+
+A public call asks `limits_for` once for what the caller has chosen, and passes that down.
 """
 
+import sys
 from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from types import MappingProxyType
+from typing import Any, Literal, Protocol, get_args
 
 from ptref.errors import FormatError
 
@@ -18,6 +25,16 @@ Name = Literal["data", "pickle", "opcodes", "memory", "repeats"]
 NAMES: tuple[Name, ...] = get_args(Name)
 
 _ASSUMED_SIZE = 16 * MIB  # Of a file whose size is unknown.
+_NONE = sys.maxsize
+_chosen: ContextVar[Mapping[str, int]] = ContextVar("chosen", default=MappingProxyType({}))
+
+
+class Survey(Protocol):
+    """Is told what a file's pickles are made of."""
+
+    def note(
+        self, kind: Literal["opcodes", "protocol", "global", "class", "bytes"], found: Any
+    ) -> None: ...
 
 
 @dataclass(slots=True)
@@ -31,6 +48,7 @@ class Limits:
     repeats: int  # Steps that the file did not pay for, because it shares or expands a value.
 
     spent: Counter[str] = field(default_factory=Counter, repr=False)
+    survey: Survey | None = None  # It too has to reach every pickle of the file.
 
     @classmethod
     def of_file(cls, size: int | None) -> "Limits":
@@ -72,3 +90,35 @@ def past_limit(
 ) -> FormatError:
     """For a limit that a caller cannot set: a fixed one, or one of the process."""
     return FormatError(rule, problem, offset, limit)
+
+
+def limits_for(size: int | None = None) -> Limits:
+    """For a file of that size; without one, also for a call on a value that is loaded already."""
+    limits = Limits.of_file(size)
+    for name, figure in _chosen.get().items():
+        setattr(limits, name, figure)
+    return limits
+
+
+def limited_to(**figures: int | None) -> AbstractContextManager[None]:
+    """Within its `with` block, this thread has these limits. None lifts one altogether."""
+    for name, figure in figures.items():
+        if name not in NAMES:
+            raise TypeError(f"{name!r} is none of the limits: {', '.join(NAMES)}")
+        if figure is not None and (not isinstance(figure, int) or figure < 0):
+            raise ValueError(f"expected None or a count for the limit {name}, got {figure!r}")
+    return _choosing({name: _NONE if n is None else min(n, _NONE) for name, n in figures.items()})
+
+
+def unlimited() -> AbstractContextManager[None]:
+    """Within its `with` block, this thread has none."""
+    return _choosing(dict.fromkeys(NAMES, _NONE))
+
+
+@contextmanager
+def _choosing(figures: Mapping[str, int]) -> Iterator[None]:
+    token = _chosen.set({**_chosen.get(), **figures})
+    try:
+        yield
+    finally:
+        _chosen.reset(token)

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import random
 import struct
 import zlib
@@ -12,8 +13,8 @@ import pytest
 
 import ptref
 from ptref import FormatError, ReadCounter, Tensor
-from ptref.container import parts
-from ptref.values import memory
+from ptref.runtime import parts
+from ptref.runtime.lazy_memory import LazyMemory
 
 each_format = pytest.mark.parametrize("legacy", [False, True], ids=["zip", "legacy"])
 GRID = np.arange(1 << 19, dtype="i4").reshape(64, -1)  # 2 MiB, in rows of 32 KiB.
@@ -66,7 +67,7 @@ def test_the_end_of_a_storage_of_five_gibibytes(saved, path):
 @pytest.mark.parametrize("has_address_space", [True, False])
 def test_any_views_in_any_order_on_any_thread(has_address_space, path, monkeypatch):
     if not has_address_space:
-        monkeypatch.setattr(memory.Memory, "_reserve", lambda self: False)
+        monkeypatch.setattr(LazyMemory, "_reserve", lambda self: False)
     ptref.save(GRID, path)
     tensor, rng = ptref.load(path), random.Random(0)
     indices = [
@@ -109,7 +110,7 @@ def test_no_part_of_a_damaged_record_of_some_mebibytes_is_given(saved):
 )
 def test_damage_shows_when_half_is_read(views, has_address_space, saved, monkeypatch):
     if not has_address_space:
-        monkeypatch.setattr(memory.Memory, "_reserve", lambda self: False)
+        monkeypatch.setattr(LazyMemory, "_reserve", lambda self: False)
     sound, tensor = ptref.load(io.BytesIO(saved(GRID))), ptref.load(damaged(saved(GRID)))
     assert all(np.array_equal(sound[view], GRID[view]) for view in views)
     for view in [0, *views[:-1]]:
@@ -185,3 +186,15 @@ def test_only_a_crc_can_vouch_for_a_record_of_a_changed_file(has_crcs, path, sav
     if has_crcs:
         assert saved(kept) == saved(np.full(4, 7, "u1"))
         assert kept.numpy().tolist() == [7] * 4
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+@pytest.mark.parametrize("index", [0, slice(None)], ids=["a part", "the whole"])
+def test_a_forked_workers_writes_do_not_show_in_its_parent(index, path):
+    ptref.save(GRID, path)
+    array = ptref.load(path)[index].numpy()
+    if not (child := os.fork()):
+        array[...] = -1
+        os._exit(0)
+    assert os.waitpid(child, 0)[1] == 0
+    assert np.array_equal(array, GRID[index])

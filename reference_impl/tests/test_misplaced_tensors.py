@@ -12,7 +12,8 @@ from ptref import FormatError, MetaTensor, ScriptList, ScriptObject
 from ptref.modules import bytecode
 from ptref.modules.declaring import Declarer
 from ptref.modules.pickler import ScriptPickler
-from ptref.pickles.inert import Global, PersistentId
+from ptref.pickles.inert import Global
+from ptref.pickles.writer import PersistentId
 
 LITE = Path(__file__).resolve().parents[2] / "golden_files/module/lite/debug-handles.pt"
 TENSOR = MetaTensor("float32", (), ())  # It needs no record.

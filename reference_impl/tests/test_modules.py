@@ -246,10 +246,10 @@ def test_debug_records_lead_back_to_the_python(release):
 def test_the_value_table_is_merged_and_ordered_as_pytorch_has_it(saved):
     from ptref.limits import Limits
     from ptref.modules.flatbuffer import schema, tables
-    from ptref.source import Source
+    from ptref.source import BytesSource
 
     def layout(data):
-        root = tables.Buffer(Source(io.BytesIO(data)), Limits.of_file(None)).root()
+        root = tables.Buffer(BytesSource(data), Limits.of_file(None)).root()
         tags = [schema.TAGS[entry["tag"]] for entry in root["ivalues"]]
         return tags, root["methods"], root["state_obj"], root["mobile_ivalue_size"]
 

@@ -17,8 +17,7 @@ import pytest
 import ptref
 from ptref import FormatError, Global, Object
 from ptref.pickles import reader
-from ptref.pickles.inert import PersistentId
-from ptref.pickles.writer import Pickler
+from ptref.pickles.writer import PersistentId, Pickler
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -78,7 +77,7 @@ def damaged(rng, data):
     return bytes(data)
 
 
-class KeepingIds(reader.Meaning):
+class KeepingIds(reader.CallHandler):
     def persistent(self, identifier):
         return PersistentId(identifier)
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import ptref
-from ptref import ReadCounter, counting
+from ptref import ReadCounter
+from ptref.runtime import counting
 
 SIZE = 1 << 17
 

@@ -48,7 +48,7 @@ class TricklingStream(io.BytesIO):
 
 
 def test_opening_and_metadata_read_no_payload(monkeypatch):
-    monkeypatch.setattr("ptref.container.parts.SMALL", 1 << 16)
+    monkeypatch.setattr("ptref.runtime.parts.SMALL", 1 << 16)
     stream = CountingStream(archive_bytes())
     reader = ArchiveReader(stream)
     assert (reader.size("big"), reader.offset("big"), reader.has("code")) == (len(BIG), 192, True)

@@ -12,8 +12,7 @@ import numpy as np
 import pytest
 
 import ptref
-from ptref.checkpoint import cursors
-from ptref.runtime import replacing
+from ptref.runtime import replacing, spooling
 
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no modes, owners or /dev")
 
@@ -133,6 +132,6 @@ def test_a_full_disk_is_named(saved, monkeypatch):
     with pytest.raises(OSError, match="No space left on device: '/dev/full'"):
         ptref.save(np.ones(3), "/dev/full")
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: open("/dev/full", "r+b"))  # noqa: SIM115
-    monkeypatch.setattr(cursors, "_KEPT_IN_MEMORY", 100)
+    monkeypatch.setattr(spooling, "_KEPT_IN_MEMORY", 100)
     with pytest.raises(OSError, match=f"temporary file in {tempfile.gettempdir()}: No space"):
         ptref.load(io.BytesIO(gzip.compress(saved(np.ones(3)))))

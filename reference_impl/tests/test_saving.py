@@ -12,7 +12,7 @@ import pytest
 
 import ptref
 from ptref import FormatError, Global, Object, Tensor
-from ptref.sink import _PathSink
+from ptref.runtime.sinks import _PathSink
 
 each_format = pytest.mark.parametrize("legacy", [False, True], ids=["zip", "legacy"])
 Pair = collections.namedtuple("Pair", "a b")

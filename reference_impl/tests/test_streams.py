@@ -16,7 +16,7 @@ import pytest
 
 import ptref
 from ptref import FormatError
-from ptref.checkpoint import cursors
+from ptref.runtime import spooling
 
 GRID = [[0, 1, 2], [3, 4, 5]]
 each_format = pytest.mark.parametrize("form", ["zip", "deflated", "legacy", "tar"])
@@ -171,7 +171,7 @@ def test_many_tensors_are_decompressed_once(wrapping, legacy, saved):
 
 @pytest.mark.parametrize("legacy", [False, True])
 def test_what_is_too_large_for_memory_goes_to_a_temporary_file(legacy, saved, monkeypatch):
-    monkeypatch.setattr(cursors, "_KEPT_IN_MEMORY", 1000)
+    monkeypatch.setattr(spooling, "_KEPT_IN_MEMORY", 1000)
     arrays = [np.arange(count) for count in (10, 500, 3)]
     value = ptref.load(gzip.open(io.BytesIO(gzip.compress(saved(arrays, legacy=legacy)))))  # noqa: SIM115
     assert all(np.array_equal(*pair) for pair in zip(value, arrays, strict=True))

@@ -13,7 +13,7 @@ import pytest
 
 from ptref import ArchiveReader, ArchiveWriter, FormatError
 from ptref.container import directory, layout
-from ptref.source import Source
+from ptref.source import BytesSource
 
 
 def write(target, **options):
@@ -149,7 +149,7 @@ def test_the_entry_of_a_huge_deflated_record_far_in_reads_back():
     """PyTorch's does not; the real record would take a minute to deflate."""
     entry = directory.Entry(b"m/a", 0x808, layout.DEFLATED, 1, 2**32 + 16, 4_171_620, 2**32 + 88)
     packed = directory.pack_entry(entry)
-    source = Source(io.BytesIO(packed + directory.pack_end(1, 0, len(packed))))
+    source = BytesSource(packed + directory.pack_end(1, 0, len(packed)))
     read = source.read
     tail = source.size
     source.size = 2**33

@@ -9,8 +9,8 @@ import numpy as np
 from reference_replies import Message
 
 import ptref
+from ptref import Memory
 from ptref.values import dtypes
-from ptref.values.memory import Memory
 
 
 class FailingStream(io.RawIOBase):

@@ -10,9 +10,10 @@ from zlib_ng import zlib_ng
 
 from ptref import FormatError
 from ptref.container import directory, layout, payload
-from ptref.container.copying import PIECE, THREADS
 from ptref.container.directory import Entry
 from ptref.limits import MIB, Limits
+from ptref.memory import PIECE
+from ptref.runtime.sources import THREADS
 from ptref.source import Source
 
 Advance = Callable[[int], object]  # Hears of so many more bytes of the file that were read.
@@ -80,6 +81,6 @@ def _combine(entry: Entry, stretches: list[range], crcs: Iterator[int], advance:
 def _crc_of(source: Source, stretch: range) -> int:
     crc, buffer = 0, memoryview(bytearray(min(PIECE, len(stretch))))
     for start in stretch[::PIECE]:
-        source.read_into(start, piece := buffer[: stretch.stop - start])
-        crc = zlib_ng.crc32(piece, crc)
+        piece = buffer[: stretch.stop - start]
+        crc = zlib_ng.crc32_combine(crc, source.read_into(start, piece), len(piece))
     return crc

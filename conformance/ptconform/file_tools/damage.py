@@ -19,10 +19,11 @@ from ptref import (
     Tensor,
     optimizer_state,
 )
-from ptref.checkpoint.archive import PICKLE, ArchiveValues, Records
-from ptref.checkpoint.payloads import Record, Stretch
+from ptref.checkpoint.archive import PICKLE, ArchiveHandler, Records
 from ptref.container import payload
+from ptref.container.payload import Record
 from ptref.limits import Limits
+from ptref.source import Stretch
 
 _MOST_IN_A_PICKLE = 1000
 # Once a storage is missing, so are the arguments of its tensor.
@@ -74,7 +75,7 @@ def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
             yield error
 
 
-class _GoingOn(ArchiveValues):
+class _GoingOn(ArchiveHandler):
     """Notes what it would refuse, and leaves an inert object in its place."""
 
     def __init__(self, records: Records, pickle_offset: int, *, is_stored: bool) -> None:
@@ -107,9 +108,11 @@ class _GoingOn(ArchiveValues):
 def _later_in_the_pickle(save: Save, archive: ArchiveReader, limits: Limits) -> list[FormatError]:
     if archive.version == 1:  # Its storages may be in another folder.
         return []
-    records, is_stored = Records(archive, save.source, limits), not archive.entry(PICKLE).method
+    records, is_stored = Records(archive, limits), not archive.entry(PICKLE).method
     values = _GoingOn(records, archive.offset(PICKLE), is_stored=is_stored)
     # What ends this reading may follow from an object that stands in.
-    with contextlib.suppress(FormatError), save.survey:
+    limits.survey = save.survey
+    with contextlib.suppress(FormatError):
         records.unpickle(PICKLE, values)
+    limits.survey = None
     return values.errors

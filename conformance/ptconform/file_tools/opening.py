@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from ptconform.values.parts import compound_parts
-from ptref import ArchiveReader, FormatError, Module, PickleSurvey
+from ptref import ArchiveReader, FormatError, Memory, Module, PickleSurvey
 from ptref.checkpoint.archive import PICKLE
-from ptref.checkpoint.cursors import ForwardCursor
-from ptref.checkpoint.payloads import Record
 from ptref.container import directory
-from ptref.limits import ADVICE, RULE_OF_LIMITS, Limits
+from ptref.container.payload import Record
+from ptref.limits import ADVICE, RULE_OF_LIMITS, Limits, limits_for
+from ptref.memory import Payload
 from ptref.modules.archive import CONSTANTS
-from ptref.recognition import dispatch, formats, relatives, unzipped
-from ptref.runtime.limit_setting import limits_for
-from ptref.source import FileSource, Source
-from ptref.values.memory import Memory, Payload
+from ptref.recognition import dispatch, relatives
+from ptref.runtime import folders, opening
+from ptref.runtime.sources import FileSource
+from ptref.source import Source
 
 STANDARD_INPUT = Path("-")
 
@@ -147,17 +147,17 @@ def open_file(path: Path, *, as_container: bool = False) -> Iterator[Opened]:
         mode = os.fstat(file.fileno()).st_mode
         is_pipe = not (stat.S_ISREG(mode) or stat.S_ISBLK(mode))
         name = None if is_standard else str(path)
-        source: Source | None = None if is_pipe else FileSource(file, name)
+        source: Source | None = None if is_pipe else FileSource.owning(file, name)
         limits = limits_for(source.size if source else None)
         opened = Opened(path.name, source.size if source else 0, limits)
         try:
             if source is None:
-                source = dispatch.rest(ForwardCursor(file, limits))
+                source = opening.copy_of(file, limits)
                 opened.size, opened.limits = source.size, limits_for(source.size)
             if as_container:
                 _add_archives(opened, source, 0, as_container=True)
             else:
-                with unzipped.named(path):
+                with folders.naming_unzipped(path):
                     _add_saves(opened, source)
         except FormatError as error:
             opened.error = for_users(error, error.offset if opened.size else 0)
@@ -165,23 +165,22 @@ def open_file(path: Path, *, as_container: bool = False) -> Iterator[Opened]:
 
 
 def _add_saves(opened: Opened, source: Source) -> None:
-    found = dispatch.identify(source, opened.limits)
-    opened.codecs, whole, start = found.codecs, found.source, 0
-    while found.format != "archive":
+    whole, opened.codecs = opening.decompressed(source, opened.limits)
+    rest, start, name = whole, 0, dispatch.format_of(dispatch.head_of(whole))
+    while name and name != "archive":
         opened.limits.spend("memory", relatives.SAVE_MEMORY, relatives.SAVES)
-        opened.saves.append(save := Save(start, found.source, found.format, opened.limits))
+        opened.saves.append(save := Save(start, rest, name, opened.limits))
         with _reading(save):
-            loaded, length = dispatch.read(found, opened.limits)
+            loaded, length = dispatch.read(rest, opened.limits)
             save.take(loaded)
         if save.error or (start := start + length) == whole.size:
             return
         rest = whole.part(start, whole.size)
-        head = rest.read(0, min(rest.size, formats.LEGACY_HEAD))
-        if not (formats.is_legacy(head) or formats.is_archive(head)):
+        name = dispatch.format_of(dispatch.head_of(rest))
+        if name not in ("legacy", "archive"):
             opened.unused = range(start, whole.size)
             return
-        found = dispatch.identify(rest, opened.limits)
-    _add_archives(opened, found.source, start)
+    _add_archives(opened, rest, start)
 
 
 def _add_archives(opened: Opened, whole: Source, start: int, *, as_container: bool = False) -> None:
@@ -192,18 +191,20 @@ def _add_archives(opened: Opened, whole: Source, start: int, *, as_container: bo
             save.archive = ArchiveReader(source, limits=opened.limits)
             save.format = "container" if as_container else _format_of(save.archive)
             if not save.is_container_only:
-                save.take(dispatch.read_archive(save.archive, source, opened.limits))
+                save.take(dispatch.read_archive(save.archive, opened.limits))
         if save.format == "zip" and _is_in_cpp_dialect(save.survey):
             save.format = "cpp-pickle"
 
 
 @contextlib.contextmanager
 def _reading(save: Save) -> Iterator[None]:
+    save.limits.survey = save.survey
     try:
-        with save.survey:
-            yield
+        yield
     except FormatError as error:
         save.error = error
+    finally:
+        save.limits.survey = None
 
 
 def _format_of(archive: ArchiveReader) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ptconform.errors import SetupError
-from ptref.sink import open_sink
+from ptref.runtime.sinks import open_sink
 
 
 def replace_file(path: Path, data: bytes) -> None:

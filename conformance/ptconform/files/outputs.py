@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ptconform.errors import SetupError
 from ptconform.files.atomic import replace_file
-from ptref.sink import descriptor_named
+from ptref.runtime.sinks import descriptor_named
 
 
 def is_replaced(path: Path) -> bool:

@@ -13,6 +13,7 @@ from ptref import (
     Device,
     Global,
     Layout,
+    Memory,
     MetaTensor,
     QuantizedTensor,
     ScriptDict,
@@ -23,7 +24,6 @@ from ptref import (
     Tensor,
 )
 from ptref.values import dtypes, views
-from ptref.values.memory import Memory
 
 _KINDS: dict[str, Any] = {name: kind for kind, name in (*SEQUENCES.items(), *MAPPINGS.items())}
 

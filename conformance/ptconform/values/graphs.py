@@ -14,6 +14,7 @@ from ptref import (
     Global,
     JaggedTensor,
     Layout,
+    Memory,
     NestedTensor,
     Object,
     OpaqueObject,
@@ -29,7 +30,6 @@ from ptref import (
     WrapperTensor,
 )
 from ptref.values import dtypes
-from ptref.values.memory import Memory
 
 Node = dict[str, Any]
 Elements = Callable[[Tensor | QuantizedTensor | Storage], bytes]

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from ptconform.catalog.dtypes import DType, all_dtypes
 from ptconform.files.sparse import SparseFile
 from ptconform.values.noise import Noise
-from ptref import QuantizedTensor, Storage, Tensor
-from ptref.values.memory import Memory
+from ptref import Memory, QuantizedTensor, Storage, Tensor
 from ptref.values.views import contiguous_strides
 
 LONGEST = 1 << 24  # Items of a sequence, or elements of a view of a hole, that a script may have.

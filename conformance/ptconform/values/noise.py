@@ -19,7 +19,7 @@ class Noise:
 
     dtype: DType
     seed: int
-    divisible = True
+    is_compressed = False
 
     def between(self, start: int, end: int) -> np.ndarray[tuple[int], np.dtype[np.uint8]]:
         first = start // _WORD
@@ -38,5 +38,5 @@ class Noise:
     def pieces(self, size: int) -> Iterator[bytes]:
         yield self.between(0, size).tobytes()
 
-    def read_into(self, start: int, buffer: memoryview) -> None:
-        buffer[:] = self.between(start, start + len(buffer)).data
+    def read_into(self, buffer: memoryview) -> None:
+        buffer[:] = self.between(0, len(buffer)).data

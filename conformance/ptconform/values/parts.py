@@ -14,7 +14,7 @@ from ptref import (
     Storage,
     Tensor,
 )
-from ptref.pickles.inert import PLAIN
+from ptref.values.walk import PLAIN
 
 _TENSOR_PARTS = (
     "values",

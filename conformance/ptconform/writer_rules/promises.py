@@ -80,7 +80,7 @@ def _misaligned(archive: ptref.ArchiveReader, alignment: int) -> Iterator[Breach
             yield Breach("SAVE-ALIGNMENT", quoted(name), detail, offset)
 
 
-class _KeyCollector(pickles.Meaning):
+class _KeyCollector(pickles.CallHandler):
     def __init__(self) -> None:
         self.keys: dict[str, None] = {}
 

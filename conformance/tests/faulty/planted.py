@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 import ptref
+from ptref import memory
 from ptref.container import debug_filter, padding, serialization_id, versions, zip64
-from ptref.values import memory, views
+from ptref.values import views
 
 REFERENCE = Path(__file__).parents[2] / "adapters" / "reference" / "adapter.py"
 

@@ -1,53 +1,51 @@
 """A checkpoint in an archive: `data.pkl`, and a record `data/KEY` for each storage."""
 
 import io
-import os
-from collections.abc import Callable
 from typing import Any
 
-from ptref.checkpoint.payloads import Record
-from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.container import byte_order, directory, layout, names, padding, payload
 from ptref.container.directory import Entry
-from ptref.container.reader import ArchiveReader
-from ptref.container.writer import ArchiveWriter
+from ptref.container.payload import Record
+from ptref.container.reader import Archive
+from ptref.container.writer import RecordWriter
 from ptref.errors import FormatError, MissingRecordError
 from ptref.limits import Limits
+from ptref.memory import Memory
 from ptref.pickles import reader as pickles
 from ptref.pickles.budget import BYTES_PER_ITEM
-from ptref.source import PathOrStream, Source
+from ptref.sink import Sink
 from ptref.values import dtypes
-from ptref.values.meaning import Values, storage_dtype
-from ptref.values.memory import Memory
-from ptref.values.storage import Storage
+from ptref.values.calls import ValueHandler
+from ptref.values.dtypes import storage_dtype
+from ptref.values.storage import Pieces, Storage
 
 PICKLE = "data.pkl"
 
 
-def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
+def read(archive: Archive, limits: Limits) -> tuple[Any, list[Memory]]:
     if not archive.has(PICKLE):
         message = f"the archive has no {PICKLE}, so it is no checkpoint, or its save failed"
         raise FormatError("FORMAT-UNKNOWN", message)
     # Release 1.4 has its storages in another place (STORAGE-FIRST-FOLDER).
     is_first = archive.version == 1 and any(n.startswith("tensors/") for n in archive.names())
-    records = Records(archive, source, limits)
-    value = records.unpickle(PICKLE, ArchiveValues(records, "tensors/" if is_first else "data/"))
+    records = Records(archive, limits)
+    value = records.unpickle(PICKLE, ArchiveHandler(records, "tensors/" if is_first else "data/"))
     return value, records.all_memories()
 
 
 class Records:
     """An archive's records as pickles, and as the memories of storages."""
 
-    def __init__(self, archive: ArchiveReader, source: Source, limits: Limits) -> None:
+    def __init__(self, archive: Archive, limits: Limits) -> None:
         self.names: dict[Memory, str] = {}
         self._archive = archive
-        self._source = source
+        self._source = archive.source
         self._limits = limits
         self._entries: list[Entry] = []
         self._memories: dict[tuple[str, int], Memory] = {}  # By record, and by what is swapped.
         self.is_foreign = byte_order.is_foreign(archive)
 
-    def unpickle(self, name: str, values: Values) -> Any:
+    def unpickle(self, name: str, values: ValueHandler) -> Any:
         self._limits.check("pickle", self._archive.size(name), pickles.BYTES)
         stream = io.BytesIO(self._archive.get(name))
         try:
@@ -76,7 +74,7 @@ class Records:
         return self._memory_of(name, self._archive.entry(name), 1)
 
     def _memory_of(self, name: str, entry: Entry, swap: int) -> Memory:
-        memory = Memory(entry.size, Record(self._source, entry), swap)
+        memory = self._source.memory_type(entry.size, Record(self._source, entry), swap)
         self.names[memory] = name
         self._entries.append(entry)
         return memory
@@ -86,7 +84,7 @@ class Records:
         return list(self.names)
 
 
-class ArchiveValues(Values):
+class ArchiveHandler(ValueHandler):
     def __init__(self, records: Records, folder: str) -> None:
         super().__init__()
         self._records = records
@@ -127,19 +125,18 @@ def _is_id(key: Any, device: Any, count: Any) -> bool:
     return is_count and isinstance(key, (str, int)) and isinstance(device, str)
 
 
-def open_writer(target: PathOrStream) -> ArchiveWriter:
-    # PyTorch opens such a path itself, and so writes to it as to any stream.
-    is_foreign = isinstance(target, str | os.PathLike) and not os.fspath(target).isascii()
-    return ArchiveWriter(target, archive_name=names.STREAM_FOLDER if is_foreign else None)
+def open_writer(sink: Sink) -> RecordWriter:
+    # PyTorch opens a path that is not ASCII itself, and so writes to it as to any stream.
+    path = sink.path if sink.path is not None and sink.path.isascii() else None
+    return RecordWriter(sink, names.STREAM_FOLDER if path is None else names.folder_for(path))
 
 
-def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPickler]) -> None:
-    pickling = pickler(legacy=False)
-    pickle = pickling.dump(value)  # First, so that a value that cannot be saved writes nothing.
-    with open_writer(target) as archive:
-        archive.put(PICKLE, pickle)
-        archive.put(".format_version", b"1")
-        archive.put(".storage_alignment", b"%d" % padding.DEFAULT_ALIGNMENT)
-        archive.put(byte_order.NAME, byte_order.NATIVE)
-        for key, storage in pickling.storages.values():
-            archive.put_pieces(f"data/{key}", storage.nbytes, pickling.pieces(storage))
+def write(pickle: bytes, storages: dict[str, Storage], sink: Sink, pieces: Pieces) -> None:
+    archive = open_writer(sink)
+    archive.put(PICKLE, pickle)
+    archive.put(".format_version", b"1")
+    archive.put(".storage_alignment", b"%d" % padding.DEFAULT_ALIGNMENT)
+    archive.put(byte_order.NAME, byte_order.NATIVE)
+    for key, storage in storages.items():
+        archive.put_pieces(f"data/{key}", storage.nbytes, pieces(storage))
+    archive.close()

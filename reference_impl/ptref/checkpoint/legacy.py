@@ -1,26 +1,25 @@
 """The legacy stream: five pickles, and then each storage's count and elements."""
 
 import sys
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ptref.checkpoint.cursors import Cursor
-from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.errors import FormatError
 from ptref.limits import Limits
+from ptref.memory import Memory
 from ptref.pickles import reader as pickles
 from ptref.pickles.inert import Global, Object
 from ptref.pickles.opcodes import U64
 from ptref.pickles.writer import Pickler
-from ptref.sink import open_sink
-from ptref.source import PathOrStream
+from ptref.sink import Sink
+from ptref.source import Source
 from ptref.values import dtypes
-from ptref.values.meaning import Values, storage_dtype
-from ptref.values.memory import Memory
-from ptref.values.storage import Storage
+from ptref.values.calls import ValueHandler
+from ptref.values.dtypes import storage_dtype
+from ptref.values.storage import Pieces, Storage
 
 MAGIC = 0x1950A86A20F9469CFC6C
 VERSION = 1001
@@ -31,9 +30,9 @@ _SYSTEM = {
 }
 
 
-def little_endian_memory(count: int, element: dtypes.DType) -> Memory:
+def little_endian_memory(source: Source, size: int, element: dtypes.DType) -> Memory:
     """The data is little-endian whatever machine wrote it (LEGACY-INFO)."""
-    return Memory(count * element.size, swap=1 if sys.byteorder == "little" else element.unit)
+    return source.memory_type(size, swap=1 if sys.byteorder == "little" else element.unit)
 
 
 def is_key(key: Any) -> bool:
@@ -56,7 +55,7 @@ def read(cursor: Cursor, limits: Limits) -> tuple[Any, list[Memory]]:
         if type(found := unpickle()) is not int or found != expected:
             raise FormatError("LEGACY-HEADER", f"the legacy stream has an unknown {what}", start)
     unpickle()
-    values = _LegacyValues()
+    values = _LegacyHandler(cursor.source)
     try:
         value = unpickle(values)
     finally:
@@ -82,9 +81,10 @@ def read(cursor: Cursor, limits: Limits) -> tuple[Any, list[Memory]]:
     return value, [root.memory for root in values.roots.values()]
 
 
-class _LegacyValues(Values):
-    def __init__(self) -> None:
+class _LegacyHandler(ValueHandler):
+    def __init__(self, source: Source) -> None:
         super().__init__()
+        self._source = source
         self.roots: dict[str | int, Storage] = {}
         self._views: dict[tuple[Storage, str | int], Storage] = {}
 
@@ -109,7 +109,8 @@ class _LegacyValues(Values):
         if not 0 <= count < 1 << 63:
             raise FormatError("STORAGE-SIZE", "a storage's count is negative, or 2^63 or more")
         if key not in self.roots:
-            self.roots[key] = self.storage(little_endian_memory(count, element), dtype, device)
+            memory = little_endian_memory(self._source, count * element.size, element)
+            self.roots[key] = self.storage(memory, dtype, device)
         if self.roots[key].nbytes != count * element.size:
             raise FormatError("STORAGE-SIZE", "two references give one storage different sizes")
         return self.storage(self.roots[key].memory, dtype, device)
@@ -120,14 +121,11 @@ def _little_endian(piece: bytes | memoryview, element: dtypes.DType) -> bytes | 
     return piece if is_so else np.frombuffer(piece, f"u{element.unit}").byteswap().tobytes()
 
 
-def write(value: Any, target: PathOrStream, pickler: Callable[..., CheckpointPickler]) -> None:
-    pickling = pickler(legacy=True)
-    pickle = pickling.dump(value)
-    storages = sorted(pickling.storages.values(), key=lambda pair: pair[0])
-    with open_sink(target) as sink:
-        sink.write(b"".join(Pickler().dump(each) for each in (MAGIC, VERSION, _SYSTEM)))
-        sink.write(pickle + Pickler().dump([key for key, _ in storages]))
-        for _, storage in storages:
-            sink.write(U64.pack(storage.nbytes // storage.element.size))
-            for piece in pickling.pieces(storage):
-                sink.write(_little_endian(piece, storage.element))
+def write(pickle: bytes, storages: dict[str, Storage], sink: Sink, pieces: Pieces) -> None:
+    keys = sorted(storages)
+    sink.write(b"".join(Pickler().dump(each) for each in (MAGIC, VERSION, _SYSTEM)))
+    sink.write(pickle + Pickler().dump(keys))
+    for storage in map(storages.__getitem__, keys):
+        sink.write(U64.pack(storage.nbytes // storage.element.size))
+        for piece in pieces(storage):
+            sink.write(_little_endian(piece, storage.element))

@@ -1,7 +1,7 @@
 """A value as a checkpoint's pickle, and the storages that it refers to."""
 
 import enum
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +12,15 @@ from ptref.checkpoint import stencil as stencils
 from ptref.checkpoint.stencil import Stencil
 from ptref.checkpoint.weights_only import Admission
 from ptref.errors import FormatError
-from ptref.pickles.inert import Global, Object, PersistentId
-from ptref.pickles.writer import Distinct, Pickler
-from ptref.runtime.limit_setting import limits_for
+from ptref.limits import Limits
+from ptref.pickles.inert import Global, Object
+from ptref.pickles.writer import Distinct, PersistentId, Pickler
 from ptref.values import arrays, plain
 from ptref.values.composite import NestedTensor
-from ptref.values.meaning import UNTYPED
+from ptref.values.dtypes import UNTYPED
 from ptref.values.plain import Layout
 from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor, Tensor
-
-Progress = Callable[[int, int], object]
 
 _GETATTR = Global("builtins", "getattr")
 _OF_NUMPY_ALONE = (np.datetime64, np.timedelta64, np.void)  # As Python's, they would lose a part.
@@ -32,22 +30,20 @@ _LONGEST_LONG1 = 255 * 8 - 1  # In bits.
 class CheckpointPickler(Pickler):
     def __init__(
         self,
+        limits: Limits,
         *,
-        legacy: bool,
-        weights_only: bool,
-        keep_devices: bool,
-        keep_numpy: bool,
-        progress: Progress | None = None,
+        legacy: bool = False,
+        weights_only: bool = True,
+        keep_devices: bool = False,
+        keep_numpy: bool = False,
     ) -> None:
         super().__init__()
         self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
         self._legacy = legacy
-        self._limits = limits_for()
+        self._limits = limits
         self._admission = Admission(enforced=weights_only)
         self._keep_devices = keep_devices
         self._keep_numpy = keep_numpy
-        self._progress = progress
-        self._bytes_done = self._bytes_in_all = 0
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
         self._begun: set[int] = set()  # The ids of inert objects.
         self._layouts: dict[Layout, Layout] = {}
@@ -58,24 +54,12 @@ class CheckpointPickler(Pickler):
 
     def dump(self, value: Any) -> bytes:
         try:
-            pickle = super().dump(value)
+            return super().dump(value)
         except RecursionError:
             message = "the value is nested more deeply than Python's recursion limit allows"
             raise FormatError("SAVE-VALUE", message) from None
         finally:
             self.writers.clear()  # They refer to it, and would keep its memo until a collection.
-        self._bytes_in_all = sum(storage.nbytes for _, storage in self.storages.values())
-        return pickle
-
-    def pieces(self, storage: Storage) -> Iterable[bytes | memoryview]:
-        """The bytes of one of its storages, counted as they are taken."""
-        return self._counted(storage, self._progress) if self._progress else storage.pieces()
-
-    def _counted(self, storage: Storage, progress: Progress) -> Iterator[bytes | memoryview]:
-        for piece in storage.pieces():
-            yield piece
-            self._bytes_done += len(piece)
-            progress(self._bytes_done, self._bytes_in_all)
 
     def _write_layout(self, layout: Layout) -> None:
         """PyTorch has one object for each layout, so the memo has it after the first time."""

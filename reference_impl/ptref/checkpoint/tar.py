@@ -10,12 +10,13 @@ from ptref.checkpoint.cursors import SourceCursor
 from ptref.checkpoint.legacy import is_key, little_endian_memory, storage_view
 from ptref.errors import FormatError
 from ptref.limits import Limits, past_limit
+from ptref.memory import Memory
 from ptref.pickles import reader as pickles
 from ptref.pickles.inert import Global
 from ptref.source import Source
 from ptref.values import dtypes, views
-from ptref.values.meaning import Values, storage_dtype
-from ptref.values.memory import Memory
+from ptref.values.calls import ValueHandler
+from ptref.values.dtypes import storage_dtype
 from ptref.values.storage import Storage
 
 _MEMBERS = ("storages", "tensors", "pickle")
@@ -34,7 +35,7 @@ def read(source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
     storages, tensors, pickle = (
         SourceCursor(source, found[name].start, found[name].stop) for name in _MEMBERS
     )
-    values = _TarValues(limits)
+    values = _TarHandler(limits)
     try:
         values.read_storages(storages)
         limits.spend_data(sum(memory.size for memory in values.memories))
@@ -77,7 +78,7 @@ def _numbers(cursor: SourceCursor, count: int) -> tuple[int, ...]:
     return struct.unpack(f"<{count}q", data)
 
 
-class _TarValues(Values):
+class _TarHandler(ValueHandler):
     def __init__(self, limits: Limits) -> None:
         super().__init__()
         self._limits = limits
@@ -89,7 +90,8 @@ class _TarValues(Values):
             match self._unpickle(cursor):
                 case int(key), str(device), cls if is_key(key):
                     dtype, (count,) = storage_dtype(cls), _numbers(cursor, 1)
-                    memory = little_endian_memory(count, dtypes.element_of(dtype))
+                    element = dtypes.element_of(dtype)
+                    memory = little_endian_memory(cursor.source, count * element.size, element)
                     memory.payload = cursor.set_aside(memory.size) if count >= 0 else None
                     if memory.payload is None:
                         raise _damaged(cursor, "a storage's count does not fit its member")

@@ -6,7 +6,7 @@ Reading needs no such list, since ptref calls nothing that a file names (GLOBAL-
 from ptref.errors import FormatError
 from ptref.pickles.inert import Global, Object
 from ptref.values import dtypes
-from ptref.values.meaning import UNTYPED
+from ptref.values.dtypes import UNTYPED
 
 _SCHEMES = ("per_tensor_affine", "per_channel_affine")
 _OWN_MODULES = ("torch._utils", "torch._tensor", "torch.serialization")

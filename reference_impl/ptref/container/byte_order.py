@@ -2,14 +2,14 @@
 
 import sys
 
-from ptref.container.reader import ArchiveReader
+from ptref.container.reader import Archive
 from ptref.errors import FormatError
 
 NAME = "byteorder"
 NATIVE = sys.byteorder.encode()
 
 
-def is_foreign(archive: ArchiveReader) -> bool:
+def is_foreign(archive: Archive) -> bool:
     # Without the record, it is little-endian (ORDER-DEFAULT).
     stated = archive.get_short(NAME, "ORDER-UNKNOWN") if archive.has(NAME) else b"little"
     if stated not in (b"little", b"big"):

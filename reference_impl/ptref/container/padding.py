@@ -1,7 +1,5 @@
 """The extra field whose length puts a payload on a boundary."""
 
-from functools import lru_cache
-
 from ptref.container.layout import FIELD_HEADER, LOCAL_HEADER, MAX_16, PADDING_FIELD_ID, extra_field
 from ptref.errors import FormatError
 
@@ -22,9 +20,4 @@ def field(header_offset: int, full_name: bytes, zip64_field: bytes, alignment: i
     if other_extra + length > MAX_16:
         message = f"alignment {alignment} needs {length} filler bytes, more than a header holds"
         raise FormatError("PAD-OVERFLOW", message, header_offset)
-    return _of_length(length)
-
-
-@lru_cache(maxsize=DEFAULT_ALIGNMENT)
-def _of_length(length: int) -> bytes:
     return extra_field(PADDING_FIELD_ID, _FILLER * length)

@@ -1,39 +1,53 @@
 """A record's bytes: finding, inflating and checking them; then the headers that frame them."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
+import msgspec
 from zlib_ng import zlib_ng
 
-from ptref.container import copying, layout
-from ptref.container.copying import PIECE
+from ptref.container import layout
 from ptref.container.directory import Entry, label
 from ptref.container.layout import LOCAL_HEADER
 from ptref.errors import FormatError
+from ptref.memory import PIECE
 from ptref.source import Source
 
 _RAW_DEFLATE = -15
 _GREATEST_DEFLATE_RATIO = 1032
-_SHORT = 1 << 12
-_USUAL_EXTRA = 68
 _WITHOUT_EFFECT_ON_VALUES = (b"/.format_version", b"/.storage_alignment", b"/serialization_id")
 _UNREADABLE = layout.FLAG_ENCRYPTED | layout.FLAG_PATCH | layout.FLAG_STRONG_ENCRYPTION
 
 
+class Record(msgspec.Struct, frozen=True, gc=False):
+    """A storage's bytes, where they are a record of an archive."""
+
+    source: Source
+    entry: Entry
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.entry.method != layout.STORED
+
+    def pieces(self, size: int) -> Iterator[bytes]:
+        return pieces(self.source, self.entry)
+
+    def read_into(self, buffer: memoryview) -> None:
+        if self.is_compressed or self.entry.flags & _UNREADABLE:
+            fill(buffer, self.pieces(len(buffer)))
+        else:
+            offset = locate(self.source, self.entry)
+            check_crc(self.entry, self.source.read_into(offset, buffer), offset)
+
+
 def locate(source: Source, entry: Entry) -> int:
-    """The payload's offset."""
-    return _after_header(source.read(entry.header_offset, LOCAL_HEADER.size), entry, source.size)
-
-
-def _after_header(record: bytes, entry: Entry, file_size: int) -> int:
-    """Only the local header's own two lengths say where it ends (ZIP-PAYLOAD)."""
-    header = LOCAL_HEADER.unpack(record)
+    """The payload's offset. Only the local header's own two lengths give it (ZIP-PAYLOAD)."""
+    header = LOCAL_HEADER.unpack(source.read(entry.header_offset, LOCAL_HEADER.size))
     if header.signature != LOCAL_HEADER.signature:
         raise FormatError(
             "ZIP-SIGNATURE", f"{label(entry)} has no local header", entry.header_offset
         )
     offset = entry.header_offset + LOCAL_HEADER.size + header.name_length + header.extra_length
-    if offset + entry.compressed_size > file_size:
+    if offset + entry.compressed_size > source.size:
         raise FormatError(
             "ZIP-BOUNDS", f"{label(entry)} runs past the file's end", entry.header_offset
         )
@@ -72,36 +86,13 @@ def pieces(source: Source, entry: Entry) -> Iterator[bytes]:
     """The whole record, bit by bit. Damage may come to light only after the last piece."""
     check_readable(entry)
     offset = locate(source, entry)
-    raw = raw_pieces(source, offset, entry.compressed_size)
+    raw = source.pieces(offset, entry.compressed_size)
     deflated = entry.method == layout.DEFLATED and entry.compressed_size > 0
     crc = 0
     for piece in _inflate(raw, entry, offset) if deflated else raw:
         crc = zlib_ng.crc32(piece, crc)
         yield piece
     check_crc(entry, crc, offset)
-
-
-def read_into(source: Source, entry: Entry, buffer: memoryview) -> None:
-    """The whole record, into a buffer of its size."""
-    if entry.method != layout.STORED or entry.flags & _UNREADABLE:
-        fill(buffer, pieces(source, entry))
-        return
-    # A short payload nearly always comes in one read with its header.
-    start, size = entry.header_offset, entry.size
-    length = LOCAL_HEADER.size + len(entry.full_name) + _USUAL_EXTRA + size
-    is_short = length <= _SHORT and start + length <= source.size
-    record = source.read(start, length if is_short else LOCAL_HEADER.size)
-    offset = _after_header(record, entry, source.size)
-    if len(data := record[offset - start : offset - start + size]) == size:
-        buffer[:] = data
-        check_crc(entry, zlib_ng.crc32(data), offset)
-    else:
-        check_crc(entry, copying.read_into(source, offset, buffer), offset)
-
-
-def raw_pieces(source: Source, offset: int, length: int) -> Iterator[bytes]:
-    for done in range(0, length, PIECE):
-        yield source.read(offset + done, min(PIECE, length - done))
 
 
 def fill(view: memoryview, pieces: Iterable[bytes]) -> None:
@@ -137,7 +128,6 @@ def deflate(data: memoryview) -> bytes:
     return zlib_ng.compress(data, 9, _RAW_DEFLATE)
 
 
-@lru_cache(maxsize=1024)
 def pack_header(flags: int, method: int, name_length: int, extra_length: int) -> bytes:
     """The CRC and the sizes are left 0, since the descriptor has them (ZIP-LOCAL)."""
     header = layout.LocalHeader(

@@ -5,10 +5,8 @@ before the first byte of a record, so a refused call leaves the archive as it wa
 """
 
 import operator
-import os
-import threading
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from zlib_ng import zlib_ng
 
@@ -23,11 +21,10 @@ from ptref.container import (
     versions,
     zip64,
 )
-from ptref.container.copying import in_pieces
 from ptref.container.directory import Entry
 from ptref.errors import FormatError
-from ptref.sink import open_sink
-from ptref.source import PathOrStream
+from ptref.memory import in_pieces
+from ptref.sink import Sink
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -37,26 +34,14 @@ _LARGEST_FILE = 2**63 - 1
 _HEAD = 8
 
 
-class ArchiveWriter:
-    """An archive being written. A file appears at the path only on `close`.
-
-    `archive_name` defaults to the file's name less its extension, or to "archive" for a stream.
-    """
-
+class RecordWriter:
     def __init__(
         self,
-        target: PathOrStream,
-        *,
-        archive_name: str | None = None,
+        sink: Sink,
+        archive_name: str,
         alignment: int = padding.DEFAULT_ALIGNMENT,
         compute_crc: bool = True,
     ) -> None:
-        if archive_name is None:
-            archive_name = (
-                names.folder_for(target)
-                if isinstance(target, str | os.PathLike)
-                else names.STREAM_FOLDER
-            )
         names.check_folder(archive_name)
         padding.check_alignment(alignment)
         self.archive_name = archive_name
@@ -68,74 +53,48 @@ class ArchiveWriter:
         self._version = versions.LOWEST_WRITTEN
         self._entries: dict[bytes, Entry] = {}
         self._folded: list[int] = []
-        self._lock = threading.Lock()
-        self._sink = open_sink(target)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        if error_type is not None:
-            self.discard()
-        elif not self.closed:
-            self.close()
+        self._sink = sink
+        self._is_within_record = False
 
     def names(self) -> list[str]:
         """The records written so far."""
         return [names.decode(name) for name in self._entries]
 
     def put(self, name: str, data: "ReadableBuffer", *, deflate: bool = False) -> None:
-        with self._lock:
-            self._check_open()
-            if name != serialization_id.NAME:  # A copied id is another archive's (ID-CALLER).
-                self._put(name, data, deflate=deflate)
+        if self._takes(name):
+            self._put(name, data, deflate=deflate)
 
     def put_pieces(self, name: str, size: int, pieces: Iterable[bytes | memoryview]) -> None:
-        """Store `size` bytes as they come. If they fail to, the archive is discarded."""
-        size = operator.index(size)
-        with self._lock:
-            self._check_open()
-            if name != serialization_id.NAME:
-                self._add(name, size, size, pieces)
+        """Store `size` bytes as they come."""
+        if self._takes(name):
+            self._add(name, size := operator.index(size), size, pieces)
 
     def reserve(self, name: str, size: int) -> None:
         """Add a record with no CRC, and skip over its payload for the caller to fill in later."""
-        size = operator.index(size)
-        with self._lock:
-            self._check_open()
-            if name != serialization_id.NAME:
-                self._add(name, size, size, None)
+        if self._takes(name):
+            self._add(name, size := operator.index(size), size, None)
 
     def min_version(self, version: int) -> None:
         """Raise the version that `close` writes, unless the caller puts a version record."""
-        with self._lock:
-            self._check_open()
-            self._version = max(self._version, operator.index(version))
+        self._check_open()
+        self._version = max(self._version, operator.index(version))
 
     def close(self) -> None:
-        """Add the closing records and the directory, and finish the file."""
-        with self._lock:
-            self._check_open()
-            try:
-                self._add_closing_records()
-                offset = self._sink.position
-                self._sink.write(
-                    listed := b"".join(map(directory.pack_entry, self._entries.values()))
-                )
-                self._sink.write(directory.pack_end(len(self._entries), offset, len(listed)))
-                self._sink.commit()
-            except BaseException:
-                self.discard()
-                raise
-            self.closed = True
-
-    def discard(self) -> None:
-        """Give up an unfinished archive. Whatever was at the path stays."""
+        """Add the closing records and the directory."""
+        self._check_open()
+        self._add_closing_records()
         self.closed = True
-        self._sink.discard()
+        offset = self._sink.position
+        listed = b"".join(map(directory.pack_entry, self._entries.values()))
+        self._sink.write(listed)
+        self._sink.write(directory.pack_end(len(self._entries), offset, len(listed)))
+
+    def _takes(self, name: str) -> bool:
+        self._check_open()
+        return name != serialization_id.NAME  # A copied id is another archive's (ID-CALLER).
 
     def _check_open(self) -> None:
-        if self.closed:
+        if self.closed or self._is_within_record:
             raise FormatError("WRITE-CLOSED", "the archive is closed")
 
     def _add_closing_records(self) -> None:
@@ -180,18 +139,17 @@ class ArchiveWriter:
         start = sink.position
         zip64_field = zip64.field(size, stored_size, start, local=True)
         extra = zip64_field + padding.field(start, full_name, zip64_field, self._alignment)
-        try:
-            header = payload.pack_header(flags, method, len(full_name), len(extra))
-            sink.write(header + full_name + extra)
-            crc, head = self._write_payload(name, stored_size, pieces)
-            if crc_of_deflated is not None:
-                crc, head = crc_of_deflated, b""
-            entry = Entry(full_name, flags, method, crc, size, stored_size, start)
-            if size:
-                sink.write(payload.pack_descriptor(entry, wide=bool(zip64_field)))
-        except BaseException:
-            self.discard()  # Half a record cannot be taken back.
-            raise
+        self._is_within_record = True  # A failure leaves it so: half a record cannot be taken back.
+        sink.write(
+            payload.pack_header(flags, method, len(full_name), len(extra)) + full_name + extra
+        )
+        crc, head = self._write_payload(name, stored_size, pieces)
+        if crc_of_deflated is not None:
+            crc, head = crc_of_deflated, b""
+        entry = Entry(full_name, flags, method, crc, size, stored_size, start)
+        if size:
+            sink.write(payload.pack_descriptor(entry, wide=bool(zip64_field)))
+        self._is_within_record = False
         self._entries[key] = entry
         self._folded += serialization_id.false_crcs(full_name) + serialization_id.false_crcs(head)
         if size:

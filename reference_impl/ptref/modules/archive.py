@@ -7,18 +7,18 @@ from typing import Any
 
 from ptref.checkpoint.archive import PICKLE, Records, open_writer
 from ptref.container import byte_order, debug_filter, serialization_id, versions
-from ptref.container.reader import ArchiveReader
+from ptref.container.reader import Archive
 from ptref.errors import FormatError
 from ptref.limits import Limits
+from ptref.memory import Memory
 from ptref.modules import bytecode, declaring
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, count_lines
-from ptref.modules.dialect import BytecodeValues, ScriptValues
+from ptref.modules.dialect import BytecodeHandler, ScriptHandler
 from ptref.modules.holding import encoded, refusal
 from ptref.modules.model import Module, OpaqueObject, ScriptEnum, ScriptObject, is_module
 from ptref.modules.pickler import ScriptPickler, Storages
-from ptref.source import PathOrStream, Source
+from ptref.sink import Sink
 from ptref.values.composite import MetaTensor
-from ptref.values.memory import Memory
 from ptref.values.storage import Storage
 
 CONSTANTS = "constants.pkl"
@@ -53,7 +53,7 @@ def _is_code(name: str) -> bool:
     return name.startswith(_CODE) and name.endswith(".py") and name.count(".") == 1
 
 
-def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module, list[Memory]]:
+def read(archive: Archive, limits: Limits) -> tuple[Module, list[Memory]]:
     if not archive.has(PICKLE):
         message = f"the archive has the {CONSTANTS} of TorchScript, but no {PICKLE}"
         raise FormatError("SCRIPT-ROOT", message, archive.header_offset(CONSTANTS))
@@ -68,7 +68,7 @@ def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module
         for name in code
     }
     count_lines(sources, limits)
-    records = Records(archive, source, limits)
+    records = Records(archive, limits)
     reader = _Pickles(archive, records, Classes(sources))
     module = Module(reader.root(), "archive", sources, reader.constants())
     module.version = module.operator_version = archive.version
@@ -83,7 +83,7 @@ def read(archive: ArchiveReader, source: Source, limits: Limits) -> tuple[Module
 
 
 class _Pickles:
-    def __init__(self, archive: ArchiveReader, records: Records, classes: Classes) -> None:
+    def __init__(self, archive: Archive, records: Records, classes: Classes) -> None:
         self._archive, self._records, self._classes = archive, records, classes
         self.devices: set[str] = set()  # Of the storages so far.
 
@@ -109,10 +109,10 @@ class _Pickles:
                 bytecode.add_handles(module.functions, tables, values.budget)
 
     @contextmanager
-    def _opened(self, name: str, folder: str) -> Iterator[tuple[Any, ScriptValues]]:
+    def _opened(self, name: str, folder: str) -> Iterator[tuple[Any, ScriptHandler]]:
         """A refusal of what the pickle holds is at its first byte."""
         offset = self._archive.offset(name)
-        meaning = BytecodeValues if name == _BYTECODE else ScriptValues
+        meaning = BytecodeHandler if name == _BYTECODE else ScriptHandler
         values = meaning(self._records, folder, self._classes, offset)
         value = self._records.unpickle(name, values)
         self.devices |= values.devices
@@ -125,7 +125,7 @@ class _Pickles:
             raise
 
 
-def write(module: Module, target: PathOrStream) -> None:
+def write(module: Module, sink: Sink) -> None:
     # Every pickle comes first, so that a value that cannot be saved writes nothing.
     declarer = declaring.Declarer(module.sources)
     tags = module.version >= _FIRST_WITH_TAGS
@@ -135,20 +135,21 @@ def write(module: Module, target: PathOrStream) -> None:
     pickles, folders = _pickled(module, pickler)
     if module.version not in versions.READABLE:
         raise refusal(f"no archive can have the version {module.version}")
-    with open_writer(target) as archive:
-        for name, content in module.extra_files.items():
-            archive.put(_EXTRA + name, content)
-        for folder, storages in folders.items():
-            for key, storage in storages.values():
-                archive.put(folder + key, storage.peek().data)
-        for name, pickle in pickles.items():
-            archive.put(name, pickle)
-        for qualifier, text in declarer.sources.items():
-            deflate = len(text) > _LONGEST_STORED_CODE
-            archive.put(code_record(qualifier), encoded(text), deflate=deflate)
-        for name, record in _others(module):
-            archive.put(name, record.peek().data, deflate=debug_filter.matches(name))
-        archive.put(*versions.record(module.version))  # The code's meaning hangs on it.
+    archive = open_writer(sink)
+    for name, content in module.extra_files.items():
+        archive.put(_EXTRA + name, content)
+    for folder, storages in folders.items():
+        for key, storage in storages.values():
+            archive.put(folder + key, storage.peek().data)
+    for name, pickle in pickles.items():
+        archive.put(name, pickle)
+    for qualifier, text in declarer.sources.items():
+        deflate = len(text) > _LONGEST_STORED_CODE
+        archive.put(code_record(qualifier), encoded(text), deflate=deflate)
+    for name, record in _others(module):
+        archive.put(name, record.peek().data, deflate=debug_filter.matches(name))
+    archive.put(*versions.record(module.version))  # The code's meaning hangs on it.
+    archive.close()
 
 
 def _others(module: Module) -> Iterator[tuple[str, Storage]]:
@@ -185,13 +186,14 @@ class _WithoutCode(declaring.Declarer):
         raise refusal(f"only a module has the code for a {type(value).__name__}")
 
 
-def write_value(value: Any, target: PathOrStream) -> None:
+def write_value(value: Any, sink: Sink) -> None:
     """A checkpoint in the C++ dialect, as torch::pickle_save writes it (CPP-SAVE-PICKLE)."""
     storages: Storages = {}
     pickle = ScriptPickler(_WithoutCode({}), storages).dump(value)
     if any(isinstance(each, MetaTensor) for each in storages):  # Its record would be too short.
         raise refusal("only a module can hold a meta tensor in the C++ dialect")
-    with open_writer(target) as archive:
-        archive.put(PICKLE, pickle)
-        for key, storage in storages.values():
-            archive.put(f"data/{key}", storage.peek().data)
+    archive = open_writer(sink)
+    archive.put(PICKLE, pickle)
+    for key, storage in storages.values():
+        archive.put(f"data/{key}", storage.peek().data)
+    archive.close()

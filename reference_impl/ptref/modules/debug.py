@@ -4,13 +4,13 @@ import io
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ptref.checkpoint.payloads import Record
+from ptref.container.payload import Record
 from ptref.errors import FormatError
+from ptref.limits import limits_for
 from ptref.modules.archive import debug_record
 from ptref.modules.model import Module
 from ptref.pickles import reader as pickles
-from ptref.runtime.limit_setting import limits_for
-from ptref.values.meaning import Values
+from ptref.values.calls import ValueHandler
 
 _WITH_TABLE = "FORMAT_WITH_STRING_TABLE"
 
@@ -24,7 +24,7 @@ class SourceRange(NamedTuple):
     end: int
 
 
-class _DebugValues(Values):
+class _DebugHandler(ValueHandler):
     def text(self, data: bytes) -> str:
         return data.decode("utf-8", "surrogateescape")
 
@@ -34,7 +34,7 @@ def source_ranges(module: Module, qualifier: str) -> list[SourceRange]:
     record = module.other_records.get(debug_record(qualifier))
     if record is None:
         return []
-    values = _DebugValues()
+    values = _DebugHandler()
     place = record.memory.payload
     limits = limits_for(place.entry.compressed_size if isinstance(place, Record) else record.nbytes)
     limits.check("pickle", record.nbytes, pickles.BYTES)
@@ -50,7 +50,7 @@ def _malformed() -> FormatError:
     return FormatError("SCRIPT-DEBUG", "a debug record holds something else than source ranges")
 
 
-def _ranges(rows: tuple[Any, ...], texts: Any, values: Values) -> Iterator[SourceRange]:
+def _ranges(rows: tuple[Any, ...], texts: Any, values: ValueHandler) -> Iterator[SourceRange]:
     sources: dict[int, tuple[str | None, int, str]] = {}  # Most rows share theirs.
     for row in rows:
         match row:
@@ -62,7 +62,7 @@ def _ranges(rows: tuple[Any, ...], texts: Any, values: Values) -> Iterator[Sourc
                 raise _malformed()
 
 
-def _source(source: Any, texts: Any, values: Values) -> tuple[str | None, int, str]:
+def _source(source: Any, texts: Any, values: ValueHandler) -> tuple[str | None, int, str]:
     match source:
         case str(text), str() | None as file, int(line) if texts is None:
             return file, line, text

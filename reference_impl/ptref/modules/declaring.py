@@ -5,6 +5,7 @@ PyTorch trusts the declarations, so a value that contradicts its own is never wr
 
 import keyword
 import re
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,7 @@ class Declarer:
         self._added: dict[str, str] = {}  # The text of each new class, by its name.
         self._known_tags: set[str] = set()
         self._next_number = 0
+        self._parsed = cache(type_names.parse)  # `_checked` needs one tree for each text.
 
     def type_of(self, value: Any) -> str:
         found = self._type_of(value.item() if isinstance(value, np.generic) else value)
@@ -63,10 +65,10 @@ class Declarer:
     def tag_of(self, container: Any) -> str:
         """PyTorch takes the items for what their container's type says, without a look."""
         tag = self.type_of(container)
-        if not self._holds(container, type_names.parse(tag)):
+        if not self._holds(container, self._parsed(tag)):
             raise refusal(f"a {tag[:200]} has an item of another type")
         if tag not in self._known_tags:
-            self._check_known(type_names.parse(tag))
+            self._check_known(self._parsed(tag))
             self._known_tags.add(tag)
         return tag
 
@@ -89,7 +91,7 @@ class Declarer:
     def _type_of(self, value: Any) -> str:
         match value:
             case ScriptList() | ScriptDict():
-                type_names.parse(value.type)  # It becomes a part of the code.
+                self._parsed(value.type)  # It becomes a part of the code.
                 return value.type
             case ScriptObject() | OpaqueObject() | ScriptEnum():
                 return self.class_of(value)
@@ -156,7 +158,7 @@ class Declarer:
         if (set(declared.parameters), set(declared.buffers)) != _roles(value):
             return "which attributes are parameters and buffers"
         for name, wanted in declared.types.items():
-            if not self._fits(value.attributes[name], type_names.parse(wanted)):
+            if not self._fits(value.attributes[name], self._parsed(wanted)):
                 return f"{name!r} being a {wanted[:200]}"
         return None
 
@@ -173,7 +175,7 @@ class Declarer:
         if name not in _CONTAINERS:
             return self._fits_class(value, name)
         if isinstance(value, ScriptList | ScriptDict):  # `tag_of` sees to its items.
-            return isinstance(value, _CONTAINERS[name]) and type_names.parse(value.type) == wanted
+            return isinstance(value, _CONTAINERS[name]) and self._parsed(value.type) == wanted
         return self._holds(value, wanted)
 
     def _fits_class(self, value: Any, name: str) -> bool:
@@ -187,7 +189,7 @@ class Declarer:
             return isinstance(value, ScriptEnum) and value.class_name == name
         if declared.base == "NamedTuple":
             fields = ", ".join(declared.types.values()) or "()"
-            return self._holds(value, type_names.parse(f"Tuple[{fields}]"))
+            return self._holds(value, self._parsed(f"Tuple[{fields}]"))
         return is_object and (value.class_name == name or declared.base.endswith("Interface"))
 
     def _holds(self, value: Any, wanted: TypeName) -> bool:

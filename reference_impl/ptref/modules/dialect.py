@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from ptref.checkpoint.archive import ArchiveValues, Records
+from ptref.checkpoint.archive import ArchiveHandler, Records
 from ptref.errors import FormatError
+from ptref.memory import Memory
 from ptref.modules.declarations import Classes
 from ptref.modules.model import ScriptEnum, ScriptObject
 from ptref.pickles.inert import Global, Object
 from ptref.pickles.reader import malformed
-from ptref.values.dtypes import DType
-from ptref.values.meaning import storage_dtype
-from ptref.values.memory import Memory
+from ptref.values.dtypes import DType, storage_dtype
 from ptref.values.storage import Storage
 
 _USUAL_QUALIFIER = "__torch__"
@@ -18,7 +17,7 @@ _META_STORAGE = Global("torch", "Storage")
 _META_TENSOR = Global("torch._utils", "_rebuild_meta_tensor_no_storage")
 
 
-class ScriptValues(ArchiveValues):
+class ScriptHandler(ArchiveHandler):
     """`folder` has the pickle's storages, and `offset` is that of the pickle."""
 
     def __init__(self, records: Records, folder: str, classes: Classes, offset: int) -> None:
@@ -94,7 +93,7 @@ class ScriptValues(ArchiveValues):
         return made
 
 
-class BytecodeValues(ScriptValues):
+class BytecodeHandler(ScriptHandler):
     def record_name(self, key: str | int) -> str:
         """The first files of version 5 have the record's whole name for a key (LITE-EARLY)."""
         return key if isinstance(key, str) and "/" in key else super().record_name(key)

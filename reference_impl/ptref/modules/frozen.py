@@ -12,9 +12,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from ptref.checkpoint.payloads import Record
+from ptref.container.payload import Record
+from ptref.memory import Memory
 from ptref.values import walk
-from ptref.values.memory import Memory
 from ptref.values.quantized import QuantizedTensor
 from ptref.values.tensor import AnyTensor, Tensor
 

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from ptref.errors import FormatError, MissingKeyError
-from ptref.limits import Limits
+from ptref.limits import Limits, limits_for
 from ptref.modules.holding import refusal
 from ptref.modules.model import Module, ScriptObject
-from ptref.runtime.limit_setting import limits_for
 from ptref.values.tensor import Tensor
 from ptref.values.typed import ScriptList
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from ptref.memory import Memory
 from ptref.modules.declaring import Declarer
 from ptref.modules.holding import encoded, plain, refusal
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
 from ptref.pickles import opcodes as op
-from ptref.pickles.inert import Global, Object, PersistentId
-from ptref.pickles.writer import Pickler
+from ptref.pickles.inert import Global, Object
+from ptref.pickles.writer import PersistentId, Pickler
 from ptref.values import dtypes, sparse, typed, views
 from ptref.values.composite import MetaTensor
-from ptref.values.memory import Memory
 from ptref.values.plain import Device
 from ptref.values.quantized import QuantizedTensor
 from ptref.values.sparse import SparseTensor

@@ -7,20 +7,20 @@ from ptref.modules.declarations import Classes
 from ptref.modules.flatbuffer import writer as flatbuffer
 from ptref.modules.holding import refusal
 from ptref.modules.model import Module, OpaqueObject, ScriptObject, is_module
-from ptref.source import PathOrStream
+from ptref.sink import Sink
 from ptref.values.storage import Storage
 
 _WRITERS = {"archive": archive.write, "flatbuffer": flatbuffer.write}
 
 
-def save(value: Any, target: PathOrStream) -> None:
+def save(value: Any, sink: Sink) -> None:
     module = Module(value) if isinstance(value, ScriptObject) else value
     try:
         if isinstance(module, Module):
             _check(module)
-            _WRITERS[module.format](module, target)
+            _WRITERS[module.format](module, sink)
         else:
-            archive.write_value(value, target)
+            archive.write_value(value, sink)
     except RecursionError:
         problem = "the value holds itself, or is nested more deeply than Python's recursion limit"
         raise refusal(problem) from None

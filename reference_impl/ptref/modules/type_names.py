@@ -1,7 +1,6 @@
 """TorchScript's names of types, such as `Dict[str, List[int]]`, as trees."""
 
 import re
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ptref.errors import FormatError
@@ -35,7 +34,6 @@ def check_length(text: str) -> None:
         raise past_limit("type_name", problem, "MODULE-VALUE")
 
 
-@lru_cache(maxsize=1024)
 def parse(text: str) -> TypeName:
     check_length(text)
     tokens = _TOKEN.findall(text.replace("Tuple[]", "Tuple[()]"))[::-1]

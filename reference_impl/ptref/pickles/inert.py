@@ -1,9 +1,7 @@
 """What a pickle names and calls, kept as data (GLOBAL-INERT)."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-
-PLAIN = frozenset({str, int, float, bool, bytes, type(None)})  # The types that hold no other value.
+from typing import Any
 
 # Protocols 0 to 2 spell names as Python 2 did (PICKLE-PYTHON2).
 _NEW_MODULES = {"__builtin__": "builtins", "copy_reg": "copyreg"}
@@ -63,9 +61,3 @@ class Object:
     def __str__(self) -> str:
         """Without its parts, which can be of any size."""
         return f"{self.name or '...'}(...)"
-
-
-class PersistentId(NamedTuple):
-    """To a writer: a reference to something that is kept outside the pickle."""
-
-    value: Any

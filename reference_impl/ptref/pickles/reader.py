@@ -1,6 +1,7 @@
 """The pickle machine: a stack, a memo, and one small step for each opcode.
 
-It makes only plain data. What a call, a state or a persistent id stands for is up to a Meaning.
+It makes only plain data. What a call, a state or a persistent id stands for is up to a
+CallHandler.
 """
 
 import struct
@@ -9,10 +10,10 @@ from typing import Any, Protocol
 
 from ptref.errors import FormatError, UnreadTensorError
 from ptref.limits import Limits, past_limit
-from ptref.pickles import footprint, survey
+from ptref.memory import PIECE
+from ptref.pickles import footprint
 from ptref.pickles import opcodes as op
 from ptref.pickles.budget import OBJECTS, Budget
-from ptref.pickles.frames import Frames
 from ptref.pickles.inert import Global, Object
 
 HIGHEST_PROTOCOL = 5
@@ -20,7 +21,6 @@ BYTES = "the bytes of its pickles"
 
 _CALLABLE = (Global, Object)
 _SHORT = 255
-_PIECE = 1 << 24
 _LINE_PIECE = 1 << 16
 _STEPS_BETWEEN_CHECKS = 1 << 8
 
@@ -31,8 +31,8 @@ class Stream(Protocol):
     def tell(self) -> int: ...
 
 
-class Meaning:
-    """By default, nothing means anything."""
+class CallHandler:
+    """By default, every call stays an inert object."""
 
     budget: Budget  # Of the pickle that is being read.
 
@@ -66,10 +66,10 @@ def malformed(problem: str) -> FormatError:
     return FormatError("PICKLE-MALFORMED", f"the pickle is malformed: {problem}")
 
 
-def read(stream: Stream, meaning: Meaning | None = None, limits: Limits | None = None) -> Any:
+def read(stream: Stream, handler: CallHandler | None = None, limits: Limits | None = None) -> Any:
     """The value of one pickle. The stream is left just past it (PICKLE-STOP)."""
     try:
-        return _Machine(stream, meaning or Meaning(), limits or Limits.of_file(None)).run()
+        return _Machine(stream, handler or CallHandler(), limits or Limits.of_file(None)).run()
     except FormatError as error:
         if error.offset is None:
             error.offset = max(0, stream.tell() - 1)
@@ -77,32 +77,25 @@ def read(stream: Stream, meaning: Meaning | None = None, limits: Limits | None =
 
 
 class _Machine:
-    def __init__(self, stream: Stream, meaning: Meaning, limits: Limits) -> None:
+    def __init__(self, stream: Stream, handler: CallHandler, limits: Limits) -> None:
         start = stream.tell()
         self._length: Callable[[], int] = lambda: stream.tell() - start
         self._limits = limits
-        self.budget = meaning.budget = Budget(self._length, limits, limits.spent["pickle"])
+        self.budget = handler.budget = Budget(self._length, limits, limits.spent["pickle"])
         self.stream = stream
-        self.meaning = meaning
+        self.handler = handler
         self.stack: list[Any] = []  # What lies above the last mark.
         self.below_marks: list[list[Any]] = []
         # A list while its places are filled in order, as nearly every pickler fills them.
         self.memo: list[Any] | dict[int, Any] = []
         self._replaced: dict[Object, Any] = {}
-        self._survey = survey.current.get()
+        self._frame_end: int | None = None
 
     def run(self) -> Any:
-        read = self.stream.read
-        frames = Frames(read, self._length)
         try:
-            while True:
-                opcode = self._take_steps(read)
-                if opcode == op.STOP:
-                    return self.stack.pop()
-                if opcode != op.FRAME:
-                    raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
-                frames.begin(self.number(op.U64))
-                read = frames.read_opcode
+            while not self._take_steps():
+                pass
+            return self.stack.pop()
         except (MemoryError, RecursionError) as error:
             del self.stack, self.below_marks, self.memo  # The refusal itself needs a little.
             lacking = "memory" if isinstance(error, MemoryError) else "recursion"
@@ -120,26 +113,49 @@ class _Machine:
         finally:  # Also after a refusal, since the caller may go on to the file's next save.
             self._limits.spent["pickle"] += self._length()
 
-    def _take_steps(self, read: Callable[[int], bytes]) -> bytes:
-        """Up to an opcode that has none, which it gives."""
-        while True:
-            taken = bytearray()
-            try:
-                for _ in range(_STEPS_BETWEEN_CHECKS):
-                    taken += (opcode := read(1))
-                    if opcode not in _STEPS:
-                        self._count(taken)
-                        return opcode
-                    _STEPS[opcode](self)
-                self._count(taken)
-            finally:
-                if self._survey:
-                    self._survey.note(taken)
-
-    def _count(self, opcodes: bytearray) -> None:
-        self._limits.spend("opcodes", len(opcodes), "its opcodes")
-        self._limits.spend("memory", footprint.of(opcodes), OBJECTS)
+    def _take_steps(self) -> bool:
+        """Some hundred, which are then counted against the limits. True once STOP is reached."""
+        read, taken = self.stream.read, bytearray()
+        try:
+            for _ in range(_STEPS_BETWEEN_CHECKS):
+                taken += (opcode := read(1))
+                if self._frame_end is not None:
+                    self._check_frame(opcode, self._frame_end - self._length() + len(opcode))
+                if opcode in _VALUES:
+                    value = _VALUES[opcode](self)  # First, since taking a mark changes the stack.
+                    self.stack.append(value)
+                elif opcode in _ACTIONS:
+                    _ACTIONS[opcode](self)
+                elif opcode == op.STOP:
+                    break
+                else:
+                    raise malformed(f"0x{opcode.hex()} is no opcode") if opcode else _cut_off()
+        finally:
+            self._note("opcodes", taken)
+        self._limits.spend("opcodes", len(taken), "its opcodes")
+        self._limits.spend("memory", footprint.of(taken), OBJECTS)
         self._limits.check("pickle", self._length(), BYTES)
+        return opcode == op.STOP
+
+    def frame(self) -> None:
+        self._frame_end = self.number(op.U64) + self._length()
+
+    def _check_frame(self, opcode: bytes, left: int) -> None:
+        """`left` bytes of the frame lay ahead of the opcode (PICKLE-FRAMES).
+
+        Where an opcode runs past a frame's end, Python drops the rest of the frame and goes on
+        after it. A reader that went straight on would see other opcodes than PyTorch runs.
+        """
+        if left < 0:
+            raise malformed("a frame ends within an opcode")
+        if not left:
+            self._frame_end = None
+        elif opcode == op.FRAME or (opcode == op.STOP and left > 1):
+            raise malformed("a frame is longer than its opcodes")
+
+    def _note(self, kind: Any, found: Any) -> None:
+        if self._limits.survey:
+            self._limits.survey.note(kind, found)
 
     def number(self, layout: struct.Struct) -> Any:
         return layout.unpack(self.stream.read(layout.size))[0]
@@ -155,7 +171,7 @@ class _Machine:
             return data
         self._limits.check("pickle", self._length() + length, BYTES)
         pieces = []
-        while length and (piece := self.stream.read(min(length, _PIECE))):
+        while length and (piece := self.stream.read(min(length, PIECE))):
             pieces.append(piece)
             length -= len(piece)
         if length:
@@ -175,8 +191,7 @@ class _Machine:
     def protocol(self) -> None:
         if (protocol := self.number(op.U8)) > HIGHEST_PROTOCOL:
             raise malformed(f"its protocol is {protocol}, and {HIGHEST_PROTOCOL} is the highest")
-        if self._survey:
-            self._survey.protocol = max(self._survey.protocol, protocol)
+        self._note("protocol", protocol)
 
     def mark(self) -> None:
         self.below_marks.append(self.stack)
@@ -195,21 +210,21 @@ class _Machine:
         return items
 
     def put(self, index: int) -> None:
-        if isinstance(self.memo, list):
-            if index == len(self.memo):
-                self.memo.append(None)
-            elif index > len(self.memo):
-                self.memo = dict(enumerate(self.memo))
-        if isinstance(self.memo, dict):
+        if type(self.memo) is list and index == len(self.memo):
+            self.memo.append(self.stack[-1])
+            return
+        if type(self.memo) is list and index > len(self.memo):
+            self.memo = dict(enumerate(self.memo))
+        if type(self.memo) is dict:
             self._limits.spend("memory", footprint.MEMO_ENTRY, OBJECTS)
         self.memo[index] = self.stack[-1]
 
-    def get(self, index: int) -> None:
+    def get(self, index: int) -> Any:
         try:
             value = self.memo[index]
         except LookupError:
             raise malformed(f"nothing was put at {index} in the memo") from None
-        self.stack.append(self._replaced.get(value, value) if type(value) is Object else value)
+        return self._replaced.get(value, value) if type(value) is Object else value
 
     def append(self, items: list[Any]) -> None:
         target = self.stack[-1]
@@ -241,8 +256,7 @@ class _Machine:
         try:
             return data.decode()
         except UnicodeDecodeError:
-            if self._survey:
-                self._survey.has_python2_bytes = True
+            self._note("bytes", data)
             return data
 
     def named(self) -> Global:
@@ -252,18 +266,17 @@ class _Machine:
         if not (isinstance(module, str) and isinstance(name, str)):
             raise malformed("a global's module and name are not text")
         made = self.budget.global_of(module, name).from_python2()
-        if self._survey:
-            self._survey.globals.add(made)
+        self._note("global", made)
         return made
 
     def call(self, callee: Any, args: Any, *, new: bool = False) -> Any:
         if not isinstance(callee, _CALLABLE):
             raise malformed(f"a {type(callee).__name__} cannot be called")
-        if new and self._survey and isinstance(callee, Global):
-            self._survey.classes.add(callee)
+        if new and isinstance(callee, Global):
+            self._note("class", callee)
         if not isinstance(args, tuple):
-            return self.meaning.call_on(callee, args)
-        return self.meaning.call(callee, args, new=new)
+            return self.handler.call_on(callee, args)
+        return self.handler.call(callee, args, new=new)
 
     def call_first(self, items: list[Any]) -> Any:
         return self.call(items[0], tuple(items[1:]))
@@ -279,7 +292,7 @@ class _Machine:
 
     def build(self) -> Any:
         target, state = self.top(2)
-        built = self.meaning.build(target, state)
+        built = self.handler.build(target, state)
         if built is not target:
             self._replaced[target] = built
         return built
@@ -307,95 +320,35 @@ def _index(line: bytes) -> int:
     return index
 
 
-Step = Callable[[_Machine], object]
-
-
-def _pushing(make: Callable[[_Machine], Any]) -> Step:
-    def step(machine: _Machine) -> None:
-        value = make(machine)  # First, since it may take a mark, and so change the stack.
-        machine.stack.append(value)
-
-    return step
-
-
-# Nine in ten opcodes of a state dict take one of the next steps, so these make no further call.
-
-
-def _pushing_number(layout: struct.Struct) -> Step:
-    unpack, size = layout.unpack, layout.size
-    return lambda m: m.stack.append(unpack(m.stream.read(size))[0])
-
-
-def _byte(machine: _Machine) -> None:
-    try:
-        machine.stack.append(machine.stream.read(1)[0])
-    except IndexError:
-        raise _cut_off() from None
-
-
-def _get_early(machine: _Machine) -> None:
-    if not (index := machine.stream.read(1)):
-        raise _cut_off()
-    try:
-        value = machine.memo[index[0]]
-    except LookupError:
-        value = None
-    if value is None or type(value) is Object:
-        machine.get(index[0])
-    else:
-        machine.stack.append(value)
-
-
-def _putting(layout: struct.Struct) -> Step:
-    unpack, size = layout.unpack, layout.size
-
-    def step(machine: _Machine) -> None:
-        (index,), memo = unpack(machine.stream.read(size)), machine.memo
-        if type(memo) is list and index == len(memo):
-            memo.append(machine.stack[-1])
-        else:
-            machine.put(index)
-
-    return step
-
-
-def _pair(machine: _Machine) -> None:
-    second = machine.stack.pop()
-    machine.stack[-1] = (machine.stack[-1], second)
-
-
-def _marked_tuple(machine: _Machine) -> None:
-    items, machine.stack = machine.stack, machine.below_marks.pop()
-    machine.stack.append(tuple(items))
-
-
-def _reduce(machine: _Machine) -> None:
-    stack = machine.stack
-    args = stack.pop()
-    stack.append(machine.call(stack.pop(), args))
-
-
-def _text(machine: _Machine) -> None:
-    data = machine.counted(op.U32)
-    machine.stack.append(data.decode() if data.isascii() else machine.meaning.text(data))
-
-
-_MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
+# Each of these takes its argument and what it needs of the stack, and gives a value to push.
+_VALUES: dict[bytes, Callable[[_Machine], Any]] = {
+    op.NONE: lambda m: None,
+    op.NEWTRUE: lambda m: True,
+    op.NEWFALSE: lambda m: False,
+    op.BININT1: lambda m: m.number(op.U8),
+    op.BININT2: lambda m: m.number(op.U16),
+    op.BININT: lambda m: m.number(op.I32),
     op.INT: lambda m: _decimal_or_bool(m.line()),
     op.LONG: lambda m: _decimal(m.line().removesuffix(b"L")),
     op.LONG1: lambda m: int.from_bytes(m.counted(op.U8), "little", signed=True),
     op.LONG4: lambda m: int.from_bytes(m.counted(op.I32), "little", signed=True),
     op.FLOAT: lambda m: float(m.line()),
+    op.BINFLOAT: lambda m: m.number(op.DOUBLE),
     op.UNICODE: lambda m: m.line().decode("raw-unicode-escape"),
-    op.SHORT_BINUNICODE: lambda m: m.meaning.text(m.counted(op.U8)),
-    op.BINUNICODE8: lambda m: m.meaning.text(m.counted(op.U64)),
+    op.SHORT_BINUNICODE: lambda m: m.handler.text(m.counted(op.U8)),
+    op.BINUNICODE: lambda m: m.handler.text(m.counted(op.U32)),
+    op.BINUNICODE8: lambda m: m.handler.text(m.counted(op.U64)),
     op.SHORT_BINSTRING: lambda m: m.python2_string(op.U8),
     op.BINSTRING: lambda m: m.python2_string(op.I32),
     op.SHORT_BINBYTES: lambda m: m.counted(op.U8),
     op.BINBYTES: lambda m: m.counted(op.U32),
     op.BINBYTES8: lambda m: m.counted(op.U64),
     op.BYTEARRAY8: lambda m: bytearray(m.counted(op.U64)),
+    op.EMPTY_TUPLE: lambda m: (),
+    op.TUPLE1: lambda m: (m.stack.pop(),),
+    op.TUPLE2: lambda m: (m.stack.pop(-2), m.stack.pop()),
     op.TUPLE3: lambda m: tuple(m.top(3)),
+    op.TUPLE: lambda m: tuple(m.marked()),
     op.EMPTY_LIST: lambda m: [],
     op.LIST: lambda m: m.marked(),
     op.EMPTY_DICT: lambda m: {},
@@ -403,32 +356,24 @@ _MAKERS: dict[bytes, Callable[[_Machine], Any]] = {
     op.EMPTY_SET: lambda m: set(),
     op.FROZENSET: lambda m: frozenset(m.budget.keys(m.marked())),
     op.DUP: lambda m: m.stack[-1],
+    op.GET: lambda m: m.get(_index(m.line())),
+    op.BINGET: lambda m: m.get(m.number(op.U8)),
+    op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
     op.GLOBAL: _Machine.named,
     op.STACK_GLOBAL: lambda m: m.global_of(*m.top(2)),
+    op.REDUCE: lambda m: m.call(m.stack.pop(-2), m.stack.pop()),
     op.NEWOBJ: lambda m: m.call(*m.top(2), new=True),
     op.NEWOBJ_EX: _Machine.new_with_keywords,
     op.INST: lambda m: m.call_first([m.named(), *m.marked()]),
     op.OBJ: lambda m: m.call_first(m.marked()),
     op.BUILD: _Machine.build,
-    op.PERSID: lambda m: m.meaning.persistent(m.line().decode("ascii")),
+    op.PERSID: lambda m: m.handler.persistent(m.line().decode("ascii")),
+    op.BINPERSID: lambda m: m.handler.persistent(m.stack.pop()),
 }
 
-_STEPS: dict[bytes, Step] = {
-    **{opcode: _pushing(make) for opcode, make in _MAKERS.items()},
-    op.NONE: lambda m: m.stack.append(None),
-    op.NEWTRUE: lambda m: m.stack.append(True),
-    op.NEWFALSE: lambda m: m.stack.append(False),
-    op.BININT1: _byte,
-    op.BININT2: _pushing_number(op.U16),
-    op.BININT: _pushing_number(op.I32),
-    op.BINFLOAT: _pushing_number(op.DOUBLE),
-    op.BINUNICODE: _text,
-    op.EMPTY_TUPLE: lambda m: m.stack.append(()),
-    op.TUPLE1: lambda m: m.stack.append((m.stack.pop(),)),
-    op.TUPLE2: _pair,
-    op.TUPLE: _marked_tuple,
-    op.REDUCE: _reduce,
-    op.BINPERSID: lambda m: m.stack.append(m.meaning.persistent(m.stack.pop())),
+# These push nothing.
+_ACTIONS: dict[bytes, Callable[[_Machine], object]] = {
+    op.FRAME: _Machine.frame,
     op.PROTO: _Machine.protocol,
     op.MARK: _Machine.mark,
     op.POP: lambda m: m.stack.pop() if m.stack else m.marked(),
@@ -439,10 +384,7 @@ _STEPS: dict[bytes, Step] = {
     op.SETITEMS: lambda m: m.set_items(m.marked()),
     op.ADDITEMS: lambda m: m.add_items(m.marked()),
     op.PUT: lambda m: m.put(_index(m.line())),
-    op.BINPUT: _putting(op.U8),
-    op.LONG_BINPUT: _putting(op.U32),
+    op.BINPUT: lambda m: m.put(m.number(op.U8)),
+    op.LONG_BINPUT: lambda m: m.put(m.number(op.U32)),
     op.MEMOIZE: lambda m: m.put(len(m.memo)),
-    op.GET: lambda m: m.get(_index(m.line())),
-    op.BINGET: _get_early,
-    op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
 }

@@ -4,15 +4,21 @@ It writes only plain data. A subclass's `reduce` says what call stands for anyth
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ptref.errors import FormatError
 from ptref.pickles import opcodes as op
-from ptref.pickles.inert import Global, Object, PersistentId
+from ptref.pickles.inert import Global, Object
 
 BATCH = 1000
 
 _ENCODE = Global("_codecs", "encode")
+
+
+class PersistentId(NamedTuple):
+    """To a writer: a reference to something that is kept outside the pickle."""
+
+    value: Any
 
 
 class Distinct(str):

@@ -11,7 +11,7 @@ from ptref.checkpoint.legacy import MAGIC
 from ptref.container.layout import LOCAL_HEADER
 from ptref.errors import FormatError
 from ptref.modules.flatbuffer.schema import IDENTIFIER
-from ptref.recognition import relatives, unzipped
+from ptref.recognition import relatives
 
 HEAD = 512
 LEGACY_HEAD = 32  # The magic number ends within this in every protocol, and no save is shorter.
@@ -37,6 +37,9 @@ _CODECS = (
 COMPRESSED_STREAMS = (gzip.GzipFile, bz2.BZ2File, lzma.LZMAFile)
 _STARTS = (LOCAL_HEADER.magic, b"\x80\x02" + _BINARY_MAGIC, b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 
+UNZIPPED_PART = "a part of an unzipped checkpoint"
+HOW_TO_ZIP = "zip the folder that holds data.pkl again, from beside it: zip -r again.pt"
+_DATA_PICKLE = rb"\x80\x02.*X\x07\0\0\0storage(q.|r.{4})?ctorch"  # With a persistent id.
 _TEXT_START = rb"(\xef\xbb\xbf)?\s*"
 _LFS_POINTER = _TEXT_START + rb"version https://(git-lfs|hawser)"
 _HTML = _TEXT_START + rb"(?i:<!doctype html|<html|<head|<body|<!--|<script|<title|<meta|<h1)"
@@ -54,7 +57,7 @@ _OTHERS = {
     rb"\x28\xb5\x2f\xfd": "compressed with Zstandard; decompress it first",
     rb"7z\xbc\xaf|Rar!": "a 7-Zip or RAR archive; unpack it first",
     rb"PK\x05\x06": "a ZIP file with nothing in it",
-    unzipped.PICKLE_START: f"{unzipped.PART}; {unzipped.advice()}",
+    _DATA_PICKLE: f"{UNZIPPED_PART}; {HOW_TO_ZIP} FOLDER",
     rb"\x80[\x02-\x05]": "a plain pickle, which torch.save did not write",
     rb"\x00+\Z": "all zeros at its start, as a download is that was never finished",
     rb"[\t\n\r -~]+\Z": "plain text",

@@ -1,13 +1,10 @@
 """Other things that PyTorch keeps in its container, and their names (FORMAT-RELATIVE)."""
 
-import os
-from collections.abc import Iterator
-
 from ptref.container.layout import END, LOCAL_HEADER, LOCATOR, ZIP64_END
-from ptref.container.reader import ArchiveReader
+from ptref.container.reader import Archive
 from ptref.errors import FormatError
 from ptref.limits import Limits
-from ptref.source import PathOrStream, Source, open_source
+from ptref.source import Source
 
 DISTRIBUTED_METADATA = "the .metadata file of a distributed checkpoint"
 SAVE_MEMORY, SAVES = 1 << 14, "the bytes that its saves take in memory"
@@ -20,15 +17,9 @@ _BY_RECORD = {
 _END_RECORDS = ZIP64_END.size + LOCATOR.size + END.size
 
 
-def _refusal(what: str, advice: str, offset: int | None) -> FormatError:
+def refusal(what: str, advice: str, offset: int | None) -> FormatError:
     message = f"this is {what}, and neither a checkpoint of torch.save nor a module; {advice}"
     return FormatError("FORMAT-RELATIVE", message, offset)
-
-
-def check_folder(path: str | os.PathLike[str]) -> None:
-    if os.path.isfile(os.path.join(path, ".metadata")):
-        advice = "ptref.archives opens each .distcp file in it"
-        raise _refusal("the folder of a distributed checkpoint", advice, None)
 
 
 def check_single(source: Source) -> None:
@@ -36,28 +27,21 @@ def check_single(source: Source) -> None:
     if start := _start_of_last(source, source.size):
         if (source.path or "").endswith(".distcp"):
             what = "a shard of a distributed checkpoint, with several archives end to end"
-            raise _refusal(what, "ptref.archives opens each", start)
+            raise refusal(what, "ptref.archives opens each", start)
         count = "two" if not _start_of_last(source, start) else "several"
         problem = f"there are {count} saves in one file, and a ZIP checkpoint must be alone"
         raise FormatError("FORMAT-RELATIVE", f"{problem}; ptref.archives opens each", start)
 
 
-def mark_of(archive: ArchiveReader) -> str | None:
+def mark_of(archive: Archive) -> str | None:
     """The record by which a relative is known."""
     return next(filter(archive.has, _BY_RECORD), None)
 
 
-def check_records(archive: ArchiveReader) -> None:
+def check_records(archive: Archive) -> None:
     if name := mark_of(archive):
         advice = "ptref.ArchiveReader lists and checks its records"
-        raise _refusal(_BY_RECORD[name], advice, archive.header_offset(name))
-
-
-def archives(origin: PathOrStream) -> Iterator[ArchiveReader]:
-    """A reader for each archive of a file that holds them end to end. Most files hold one."""
-    source = open_source(origin)
-    for start, end in spans(source):
-        yield ArchiveReader(source.part(start, end))
+        raise refusal(_BY_RECORD[name], advice, archive.header_offset(name))
 
 
 def spans(source: Source, limits: Limits | None = None) -> list[tuple[int, int]]:

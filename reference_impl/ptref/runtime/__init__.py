@@ -1,1 +1,1 @@
-"""What ptref needs of the process and the system, apart from the format."""
+"""What makes ptref lazy, parallel and safe to interrupt. No format depends on any of it."""

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ptref import source
+from ptref.runtime import sources
 
 _BUFFER = 1 << 18
 
@@ -46,7 +46,7 @@ class Draft:
             # Or a power cut just after the rename could leave neither the old data nor the new.
             os.fsync(self.stream.fileno())
             if sys.platform == "win32":  # It cannot rename over a file that is open.
-                source.let_go_of(self._target)
+                sources.let_go_of(self._target)
         self.stream.close()
         try:
             os.replace(self._path, self._target)

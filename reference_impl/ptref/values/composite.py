@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ptref.errors import FormatError
-from ptref.limits import Limits
-from ptref.runtime.limit_setting import limits_for
+from ptref.limits import Limits, limits_for
 from ptref.values import dtypes, views
 from ptref.values.tensor import AnyTensor, Tensor
 

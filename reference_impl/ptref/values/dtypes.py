@@ -2,10 +2,16 @@
 
 import importlib
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+
+from ptref.errors import FormatError
+from ptref.pickles.inert import Global
+
+UNTYPED = Global("torch.storage", "UntypedStorage")
+_OTHER_UNTYPED = (Global("torch", "UntypedStorage"), Global("torch.storage", "_UntypedStorage"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +81,24 @@ BY_STORAGE = {dtype.storage: dtype for dtype in BY_NAME.values() if dtype.storag
 BY_CPP_STORAGE = {dtype.cpp_storage: dtype for dtype in BY_NAME.values()}
 
 
-@lru_cache(maxsize=256)  # numpy takes microseconds to name a type.
 def holding(held: np.dtype[Any], name: str | None) -> DType | None:
     """The dtype of that name, or else of numpy's, if it has such elements in either byte order."""
     native = held if held.isnative else held.newbyteorder()
-    element = BY_NAME.get(name or native.name)
+    element = BY_NAME.get(name or native.type.__name__) or BY_NAME.get(name or native.name)
     return element if element and element.numpy == native else None
 
 
 def element_of(storage_dtype: str | None) -> DType:
     """An untyped storage counts bytes."""
     return BY_NAME[storage_dtype or "uint8"]
+
+
+def storage_dtype(cls: Any) -> str | None:
+    """The dtype of a storage class, or None if it is untyped (DTYPE-CLASS)."""
+    if not isinstance(cls, Global):
+        raise FormatError("STORAGE-ID", f"a storage's class is a {type(cls).__name__}")
+    if cls.module in ("torch", "torch.cuda") and cls.name in BY_CPP_STORAGE:
+        return BY_CPP_STORAGE[cls.name].name
+    if cls == UNTYPED or cls in _OTHER_UNTYPED:
+        return None
+    raise FormatError("DTYPE-UNKNOWN", f"{str(cls)[:80]!r} is no storage class")

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptref.errors import FormatError
-from ptref.limits import Limits
-from ptref.runtime.limit_setting import limits_for
+from ptref.limits import Limits, limits_for
+from ptref.memory import Memory
 from ptref.values import dtypes, views
-from ptref.values.memory import Memory
 from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor, Tensor
 

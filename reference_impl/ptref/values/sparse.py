@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ptref.errors import FormatError
-from ptref.limits import Limits
-from ptref.runtime.limit_setting import limits_for
+from ptref.limits import Limits, limits_for
 from ptref.values import views
 from ptref.values.tensor import AnyTensor, Tensor
 
@@ -42,7 +41,7 @@ class SparseTensor(AnyTensor):
         (self._check_coo if self.layout == COO else self._check_compressed)(*indices)
 
     def numpy(self, limits: Limits | None = None) -> NDArray[Any]:
-        """The dense array. Values at the same place are added."""
+        """The dense array. ValueHandler at the same place are added."""
         limits = limits or limits_for()
         views.check_repeats(limits, self.values, *self.indices)
         values, indices = self.values.numpy(), [each.numpy() for each in self.indices]

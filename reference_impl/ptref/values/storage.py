@@ -1,13 +1,13 @@
 """A storage: a flat run of elements, of which tensors are views."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from numpy.typing import NDArray
 
+from ptref.memory import Memory
 from ptref.values import dtypes
-from ptref.values.memory import Memory
 
 
 @dataclass(eq=False, slots=True)
@@ -40,3 +40,6 @@ class Storage:
     def numpy(self) -> NDArray[Any]:
         """Its elements, or its bytes if it is untyped."""
         return self.memory.fetch(self.start, self.start + self.nbytes).view(self.element.numpy)
+
+
+Pieces = Callable[[Storage], Iterable[bytes | memoryview]]  # Gives a writer a storage's bytes.

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ptref.errors import FormatError, UnreadTensorError
+from ptref.memory import Memory
 from ptref.pickles.inert import Global, Object
 from ptref.values import dtypes, views
-from ptref.values.memory import Memory
 from ptref.values.storage import Storage
 
 

@@ -3,7 +3,6 @@
 import math
 import operator
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,12 +10,11 @@ from numpy.typing import NDArray
 
 from ptref.errors import FormatError
 from ptref.limits import Limits, past_limit
-from ptref.values.memory import BLOCK, Memory
+from ptref.memory import Memory
 
 # Sizes are multiplied together, at a cost that grows with the square of their number.
 MOST_DIMENSIONS = 256
 
-_FEW_SHAPES = 256  # A model has thousands of tensors, and no more shapes than this.
 _BYTES_PER_ELEMENT = 32  # Work on an element takes as long as reading so many.
 _PART_MEMORY, _DIMENSION_MEMORY = 512, 64
 _INT64_LIMIT = 1 << 63
@@ -53,12 +51,7 @@ def naturals(numbers: Any, what: str) -> tuple[int, ...]:
 def checked(offset: Any, shape: Any, stride: Any) -> tuple[int, Numbers, Numbers]:
     if type(offset) is not int or not 0 <= offset < _INT64_LIMIT:
         naturals((offset,), "offset")
-    shape, stride = _paired(naturals(shape, "size"), naturals(stride, "stride"))
-    return offset, shape, stride
-
-
-@lru_cache(maxsize=_FEW_SHAPES)
-def _paired(shape: Numbers, stride: Numbers) -> tuple[Numbers, Numbers]:
+    shape, stride = naturals(shape, "size"), naturals(stride, "stride")
     if len(shape) != len(stride):
         message = f"a tensor has {len(shape)} sizes, but {len(stride)} strides"
         raise FormatError("VIEW-MALFORMED", message)
@@ -66,16 +59,11 @@ def _paired(shape: Numbers, stride: Numbers) -> tuple[Numbers, Numbers]:
     for length in shape:
         if (count := count * length) >= _INT64_LIMIT:
             raise FormatError("VIEW-MALFORMED", "a tensor has 2^63 elements or more")
-    return shape, stride
+    return offset, shape, stride
 
 
 def extent(shape: Sequence[int], stride: Sequence[int]) -> int:
     """How many elements lie from a view's first to its last."""
-    return _extent(tuple(shape), tuple(stride))
-
-
-@lru_cache(maxsize=_FEW_SHAPES)
-def _extent(shape: Numbers, stride: Numbers) -> int:
     return 0 if 0 in shape else 1 + sum(map(operator.mul, shape, stride)) - sum(stride)
 
 
@@ -105,38 +93,12 @@ def fetch(
     memory: Memory, dtype: np.dtype[Any], offset: int, shape: Sequence[int], stride: Sequence[int]
 ) -> NDArray[Any]:
     """The view as an array that shares the memory (VIEW-OFFSET, VIEW-STRIDES)."""
-    size = dtype.itemsize
-    length, steps = _in_bytes(tuple(shape), tuple(stride), size)
-    start, data = offset * size, None
-    if length:
-        runs = _runs(start, length, shape, steps, size) if length > BLOCK else None
-        data = memory.fetch(start, start + length, runs)
+    size, data = dtype.itemsize, None
+    # A stride that is never stepped along may be any number.
+    steps = [step * size if n > 1 else size for n, step in zip(shape, stride, strict=True)]
+    if count := extent(shape, stride):
+        data = memory.fetch(offset * size, (offset + count) * size, (size, shape, steps))
     try:
         return np.empty(shape, dtype) if data is None else np.ndarray(shape, dtype, data, 0, steps)
     except ValueError as error:
         raise FormatError("VIEW-ODD", f"numpy cannot hold this tensor: {error}") from None
-
-
-@lru_cache(maxsize=_FEW_SHAPES)
-def _in_bytes(shape: Numbers, stride: Numbers, size: int) -> tuple[int, Numbers]:
-    """The extent and the strides. A stride that is never stepped along may be any number."""
-    steps = (step * size if n > 1 else size for n, step in zip(shape, stride, strict=True))
-    return _extent(shape, stride) * size, tuple(steps)
-
-
-def _runs(
-    start: int, length: int, shape: Sequence[int], steps: Sequence[int], run: int
-) -> tuple[NDArray[np.int64], int] | None:
-    """The starts and the length of a view's runs, if whole blocks lie unused between them."""
-    outer = []
-    for step, count in sorted(zip(steps, shape, strict=True)):
-        if count > 1 and step > run + BLOCK:
-            outer.append((step, count))
-        else:
-            run += (count - 1) * step
-    if not outer or math.prod(count for _, count in outer) * (run + BLOCK) >= length:
-        return None
-    starts = np.array([start], np.int64)
-    for step, count in outer:
-        starts = np.add.outer(np.arange(count) * step, starts).ravel()
-    return np.sort(starts), run

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from ptref import collector
-from ptref.limits import Limits, past_limit
-from ptref.pickles.inert import PLAIN, Object
-from ptref.runtime.limit_setting import limits_for
+from ptref.limits import Limits, limits_for, past_limit
+from ptref.pickles.inert import Object
 from ptref.values.composite import WrapperTensor
 from ptref.values.tensor import AnyTensor
+
+PLAIN = frozenset({str, int, float, bool, bytes, type(None)})  # The types that hold no other value.
 
 _CHARACTERS_PER_TENSOR, _CHARACTERS_PER_REPEAT = 256, 32
 _ROWS, _SHORT_ROW = {list, tuple, set, dict}, 16
@@ -55,7 +55,6 @@ def leading_to_tensors(value: Any) -> Collection[int]:
     return _graph(value, _steps).keys()
 
 
-@collector.paused()
 def find(
     value: Any, steps_of: Steps, limits: Limits | None = None
 ) -> Iterator[tuple[str, AnyTensor]]:

@@ -12,12 +12,10 @@ from ptconform.building.recipe import Form
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.values import nn_modules
 from ptconform.values.model import KeyOf, content, swapped
-from ptref import AnyTensor, Global, Layout, Object, Storage, Tensor
-from ptref.pickles.inert import PersistentId
-from ptref.pickles.writer import Distinct
+from ptref import AnyTensor, Global, Layout, Memory, Object, Storage, Tensor
+from ptref.pickles.writer import Distinct, PersistentId
 from ptref.values import arrays, plain, reduce
-from ptref.values.meaning import UNTYPED
-from ptref.values.memory import Memory
+from ptref.values.dtypes import UNTYPED
 
 _SOURCE = ("models.py", "class Net(nn.Module):\n    pass\n")
 

@@ -13,6 +13,7 @@ from ptconform.values.parts import all_parts
 from ptref import (
     Device,
     Function,
+    Memory,
     Module,
     OpaqueObject,
     QuantizedTensor,
@@ -23,7 +24,6 @@ from ptref import (
     Tensor,
 )
 from ptref.modules.flatbuffer import schema
-from ptref.values.memory import Memory
 
 _STRUCTS = {bool: "Bool", int: "Int", float: "Double", complex: "ComplexDouble"}
 _LISTS = {kind: name for name, kind in schema.PLAIN_LISTS.items()}

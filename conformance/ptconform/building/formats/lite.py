@@ -11,8 +11,7 @@ from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.files.sparse import SparseFile
 from ptconform.needs.forms import UNNUMBERED
-from ptref import Function, Module
-from ptref.values.memory import Memory
+from ptref import Function, Memory, Module
 
 LITE_VERSION = 8
 FIRST_COUNTING = 6

@@ -12,7 +12,7 @@ from ptconform.building.formats.legacy import COUNT, counted_data, system_info
 from ptconform.building.recipe import Form
 from ptconform.files.sparse import SparseFile
 from ptref import Global, Storage, Tensor
-from ptref.pickles.inert import PersistentId
+from ptref.pickles.writer import PersistentId
 
 
 class _TarDialect(CheckpointDialect):

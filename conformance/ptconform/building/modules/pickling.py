@@ -17,6 +17,7 @@ from ptref import (
     AnyTensor,
     Device,
     Global,
+    Memory,
     MetaTensor,
     OpaqueObject,
     QuantizedTensor,
@@ -29,7 +30,6 @@ from ptref import (
     Tensor,
 )
 from ptref.pickles import opcodes as op
-from ptref.values.memory import Memory
 
 _BUILDERS = {"int": "int", "float": "double", "bool": "bool", "Tensor": "tensor"}
 _HOOKS = Opcodes((Global("collections", "OrderedDict"), op.EMPTY_TUPLE + op.REDUCE))

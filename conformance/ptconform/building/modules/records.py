@@ -10,8 +10,7 @@ from ptconform.building.modules.pickling import ScriptDialect
 from ptconform.building.recipe import Form, ModuleForm
 from ptconform.files.sparse import SparseFile
 from ptconform.values.model import Written
-from ptref import Function, Module, ScriptList
-from ptref.values.memory import Memory
+from ptref import Function, Memory, Module, ScriptList
 
 _CodeParts = Callable[[Module, Form], Iterator[Record]]
 

@@ -11,16 +11,18 @@ from ptconform.values.model import Written
 from ptconform.values.parts import all_parts
 from ptref import (
     AnyTensor,
+    Argument,
     Function,
+    Instruction,
     Module,
     Object,
     OpaqueObject,
+    Operator,
     ScriptDict,
     ScriptEnum,
     ScriptList,
     ScriptObject,
 )
-from ptref.modules.model import Argument, Instruction, Operator
 
 _SCRIPTED = "__torch__.torch.nn.modules.module"
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")

@@ -22,6 +22,7 @@ from ptref import (
     Global,
     JaggedTensor,
     Layout,
+    Memory,
     MetaTensor,
     NestedTensor,
     Object,
@@ -32,8 +33,7 @@ from ptref import (
     Tensor,
     WrapperTensor,
 )
-from ptref.pickles.inert import PersistentId
-from ptref.values.memory import Memory
+from ptref.pickles.writer import PersistentId
 from ptref.values.sparse import COMPRESSED, COO
 from ptref.values.views import contiguous_strides
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ptref.container.layout import LOCAL_HEADER
-from ptref.recognition import formats, unzipped
+from ptref.recognition import formats
+from ptref.runtime import folders
 
 _PACKED = r"(\.tar)?(\.(gz|bz2|xz))?\Z"
 _NAMED_AS_ONE = re.compile(
@@ -55,7 +56,7 @@ def _is_meant(entry: os.DirEntry[str]) -> bool:
         return (is_named or may_be_one) and entry.is_symlink() and not os.path.exists(entry.path)
     if is_named:
         return True
-    if entry.name == "data.pkl" and unzipped.is_folder(Path(entry.path).parent):
+    if entry.name == "data.pkl" and folders.is_unzipped(Path(entry.path).parent):
         return True
     with open(entry.path, "rb") as file:
         head = file.read(_LONGEST_HEAD)

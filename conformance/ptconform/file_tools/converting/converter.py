@@ -28,6 +28,7 @@ from ptref import (
     Global,
     JaggedTensor,
     Layout,
+    Memory,
     Module,
     NestedTensor,
     Object,
@@ -42,7 +43,6 @@ from ptref import (
 )
 from ptref.limits import Limits
 from ptref.values import dtypes
-from ptref.values.memory import Memory
 
 _DEEPEST = 100
 NAMED_LOSSES = 50  # Further losses are only counted.

@@ -6,13 +6,13 @@ from typing import Any
 from ptconform.file_tools.inspecting.outline import LONGEST_TEXT, Outliner, footprint
 from ptconform.file_tools.opening import Opened, Save, module_of
 from ptconform.quoting import brief
-from ptref import ArchiveReader, FormatError, Module, tensors
+from ptref import ArchiveReader, FormatError, Memory, Module, tensors
 from ptref.checkpoint import legacy
-from ptref.checkpoint.payloads import Record, Stretch
 from ptref.container import layout, names, payload
 from ptref.container.directory import Entry
+from ptref.container.payload import Record
 from ptref.limits import Limits
-from ptref.values.memory import Memory
+from ptref.source import Stretch
 from ptref.values.walk import leading_to_tensors
 
 FORMAT = 1

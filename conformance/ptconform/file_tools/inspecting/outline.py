@@ -14,6 +14,7 @@ from ptref import (
     AnyTensor,
     JaggedTensor,
     Layout,
+    Memory,
     Module,
     NestedTensor,
     Object,
@@ -27,10 +28,8 @@ from ptref import (
     Tensor,
 )
 from ptref.limits import Limits
-from ptref.pickles.inert import PLAIN
-from ptref.values.memory import Memory
 from ptref.values.views import contiguous_strides
-from ptref.values.walk import Holder
+from ptref.values.walk import PLAIN, Holder
 
 DEEPEST = 100
 LONGEST_TEXT = 200

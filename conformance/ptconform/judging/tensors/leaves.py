@@ -27,7 +27,7 @@ from ptref import (
     Storage,
     Tensor,
 )
-from ptref.pickles.inert import PLAIN
+from ptref.values.walk import PLAIN
 
 _MOST_PATHS = 200_000
 _DEEPEST = 200

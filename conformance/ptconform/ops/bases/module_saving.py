@@ -22,7 +22,7 @@ from ptconform.values.model import elements
 from ptconform.verdict import Outcome, Verdict, worst
 from ptconform.writer_rules import flatbuffer_rules, module_rules
 from ptref import Module
-from ptref.source import Source
+from ptref.source import BytesSource
 
 _RULE_OF_DETAIL = {
     "tags": "MODULE-TAGS",
@@ -92,7 +92,7 @@ class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
                 raise ValueError(f"expected {_NAMES[wanted]}, got {_NAMES[got]}")
             found = list(findings(loaded))
             if wanted == "flatbuffer":
-                breaches = list(flatbuffer_rules.of_flatbuffer(Source(io.BytesIO(data)), loaded))
+                breaches = list(flatbuffer_rules.of_flatbuffer(BytesSource(data), loaded))
             else:
                 archive = ptref.ArchiveReader(io.BytesIO(data))
                 breaches = list(module_rules.of_archive(archive, None if rule else loaded))

@@ -21,7 +21,7 @@ from ptconform.verdict import Outcome, Verdict, worst
 from ptconform.writer_rules import checkpoint_rules, promises
 from ptconform.writer_rules.breach import Breach
 from ptref.recognition import formats
-from ptref.values.meaning import UNTYPED
+from ptref.values.dtypes import UNTYPED
 
 LARGEST_OUTPUT = 1 << 27
 

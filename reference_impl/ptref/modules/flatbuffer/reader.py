@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from ptref.checkpoint.legacy import little_endian_memory
-from ptref.checkpoint.payloads import Stretch
 from ptref.container import versions
 from ptref.errors import FormatError
 from ptref.limits import Limits
+from ptref.memory import Memory
 from ptref.modules.declarations import Classes, count_lines
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.tables import Buffer, Table
@@ -23,9 +23,8 @@ from ptref.modules.model import (
     ScriptObject,
 )
 from ptref.pickles.inert import Global
-from ptref.source import Source
+from ptref.source import Source, Stretch
 from ptref.values import dtypes
-from ptref.values.memory import Memory
 from ptref.values.plain import Device
 from ptref.values.rebuild import Rebuilder
 from ptref.values.storage import Storage
@@ -35,13 +34,12 @@ from ptref.values.typed import ScriptDict, ScriptList
 
 def read(source: Source, limits: Limits) -> tuple[Module, list[Memory]]:
     buffer = Buffer(source, limits)
-    with buffer.bytes:
-        root = buffer.root()
-        if (version := root["bytecode_version"]) != schema.VERSION:
-            message = f"the module has the version {version}, and only {schema.VERSION} is known"
-            raise root.refusal("FLAT-ODD", "bytecode_version", message)
-        reader = _Reader(buffer, root, limits)
-        module = reader.module()
+    root = buffer.root()
+    if (version := root["bytecode_version"]) != schema.VERSION:
+        message = f"the module has the version {version}, and only {schema.VERSION} is known"
+        raise root.refusal("FLAT-ODD", "bytecode_version", message)
+    reader = _Reader(buffer, root, limits)
+    module = reader.module()
     memories = list(reader.memories.values())
     limits.spend_data(sum(each.size for each in memories))
     return module, memories
@@ -236,8 +234,9 @@ class _Reader:
         """A storage is bytes, and each tensor has its own dtype (FLAT-TENSOR)."""
         span = _among(self._storages, table, "storage_location_index", "FLAT-REFS")["data"]
         if (index := table["storage_location_index"]) not in self.memories:
-            memory = self.memories[index] = little_endian_memory(0, element)
-            memory.size, memory.payload = len(span), Stretch(self._buffer.source, span.start)
+            source = self._buffer.source
+            self.memories[index] = little_endian_memory(source, len(span), element)
+            self.memories[index].payload = Stretch(source, span.start)
         return Storage(self.memories[index], element.storage and element.name, len(span))
 
 

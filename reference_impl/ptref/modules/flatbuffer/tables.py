@@ -1,15 +1,10 @@
 """Reading the tables of a flatbuffer by their schema (FLAT-BOUNDS).
 
-The flatbuffers runtime checks nothing, so every stretch is checked before the runtime touches it.
-That is also when it is read from the file, which leaves the data of tensors unread.
+Every stretch is checked before it is read, and nothing else is read: not the data of tensors.
 """
 
-import mmap
 import struct
 from typing import Any
-
-import flatbuffers
-from flatbuffers.number_types import SOffsetTFlags, UOffsetTFlags, VOffsetTFlags
 
 from ptref.errors import FormatError
 from ptref.limits import Limits
@@ -20,7 +15,7 @@ from ptref.source import Source
 _BLOCK = 1 << 9
 _ITEMS_PER_TABLE = 16  # It takes that much longer to open a table than to copy an item.
 _ITEMS_PER_STRING = 4
-_OFFSET = UOffsetTFlags.bytewidth
+_OFFSET = 4
 _FIRST_SLOT = 4  # A vtable starts with its own length and the table's.
 
 
@@ -30,10 +25,8 @@ class Buffer:
         self.size = min(source.size, schema.LARGEST_FILE)
         # Any number of tables can point at one vector, so the work has to be counted.
         self.budget = Budget(lambda: self.size, limits)
-        self.bytes = mmap.mmap(-1, self.size)  # It costs memory only where it is filled.
-        self._filled: set[int] = set()
+        self._blocks: dict[int, bytes] = {}
         self._strings: dict[int, bytes] = {}
-        self._start = flatbuffers.Table(self.bytes, 0)
 
     def root(self) -> "Table":
         return Table(self, "Module", self.follow(0))
@@ -46,25 +39,30 @@ class Buffer:
         if start % alignment:
             raise FormatError("FLAT-ODD", f"byte {start} is no multiple of {alignment}", at)
 
-    def need(self, start: int, length: int, alignment: int, *, at: int) -> None:
+    def read(self, start: int, length: int, alignment: int, *, at: int) -> bytes:
         self.check(start, length, alignment, at=at)
-        for block in range(start // _BLOCK, -(-(start + length) // _BLOCK)):
-            if block not in self._filled:
-                first, last = block * _BLOCK, min(self.size, (block + 1) * _BLOCK)
-                self.bytes[first:last] = self.source.read(first, last - first)
-                self._filled.add(block)
+        block, within = divmod(start, _BLOCK)
+        if within + length > _BLOCK:
+            return self.source.read(start, length)
+        if block not in self._blocks:  # Most reads are of a few bytes, next to the last ones.
+            self._blocks[block] = self.source.read(
+                start - within, min(_BLOCK, self.size - start + within)
+            )
+        return self._blocks[block][within : within + length]
+
+    def numbers(self, layout: str, start: int, *, at: int) -> tuple[Any, ...]:
+        length, alignment = struct.calcsize(f"<{layout}"), struct.calcsize(f"<{layout[-1]}")
+        return struct.unpack(f"<{layout}", self.read(start, length, alignment, at=at))
 
     def follow(self, at: int) -> int:
-        self.need(at, _OFFSET, _OFFSET, at=at)
-        if (target := int(self._start.Indirect(at))) == at:
+        if not (distance := int.from_bytes(self.read(at, _OFFSET, _OFFSET, at=at), "little")):
             raise FormatError("FLAT-ODD", "an offset points at itself", at)
-        return target
+        return at + distance
 
     def span(self, at: int, width: int) -> range:
         """The places of the elements of the vector whose offset stands at `at`."""
         start = self.follow(at)
-        self.need(start, _OFFSET, _OFFSET, at=at)
-        first, length = self._start.Vector(at), self._start.VectorLen(at) * width
+        first, length = start + _OFFSET, self.numbers("I", start, at=at)[0] * width
         self.check(first, length, 1, at=start)
         return range(first, first + length, width)
 
@@ -72,16 +70,11 @@ class Buffer:
         span = self.span(at, 1)
         if span.start not in self._strings:
             self.budget.spend(len(span) // BYTES_PER_ITEM)
-            self.need(span.start, len(span) + 1, 1, at=span.start - _OFFSET)
-            if self.bytes[span.stop]:
+            data = self.read(span.start, len(span) + 1, 1, at=span.start - _OFFSET)
+            if data[-1]:
                 raise FormatError("FLAT-ODD", "a string does not end in a zero", span.stop)
-            self._strings[span.start] = self._start.String(at)
+            self._strings[span.start] = data[:-1]
         return self._strings[span.start]
-
-    def numbers(self, layout: str, start: int, *, at: int) -> tuple[Any, ...]:
-        alignment = struct.calcsize(f"<{layout[-1]}")
-        self.need(start, struct.calcsize(f"<{layout}"), alignment, at=at)
-        return struct.unpack_from(f"<{layout}", self.bytes, start)
 
 
 class Table:
@@ -89,20 +82,18 @@ class Table:
         self.name, self.position = name, position
         self._buffer = buffer
         buffer.budget.spend(_ITEMS_PER_TABLE)
-        buffer.need(position, _OFFSET, _OFFSET, at=min(position, buffer.size))
-        self._table = flatbuffers.Table(buffer.bytes, position)
-        vtable = position - self._table.Get(SOffsetTFlags, position)
-        buffer.need(vtable, 2, 2, at=position)
-        length = self._table.Get(VOffsetTFlags, vtable)
+        vtable = position - buffer.numbers("i", position, at=min(position, buffer.size))[0]
+        (length,) = buffer.numbers("H", vtable, at=position)
         if length % 2:
             raise FormatError("FLAT-ODD", "a vtable has an odd length", vtable)
         buffer.check(vtable, length, 2, at=vtable)
-        buffer.need(vtable, min(length, _FIRST_SLOT + 2 * len(schema.TABLES[name])), 2, at=vtable)
+        self._vtable = range(vtable, vtable + length)
 
     def place(self, field: str) -> int | None:
         """Where the field stands, unless it is absent."""
-        offset = self._table.Offset(_FIRST_SLOT + 2 * list(schema.TABLES[self.name]).index(field))
-        return self.position + int(offset) if offset else None
+        slot = self._vtable.start + _FIRST_SLOT + 2 * list(schema.TABLES[self.name]).index(field)
+        offset = self._buffer.numbers("H", slot, at=slot)[0] if slot in self._vtable else 0
+        return self.position + offset if offset else None
 
     def __getitem__(self, field: str) -> Any:
         """Absent, a number has its default, a vector or a string is empty, and a table None."""
@@ -144,6 +135,7 @@ class Table:
             return [each.decode("utf-8", "surrogateescape") for each in strings]
         if not is_inline:
             return [Table(buffer, kind, buffer.follow(each)) for each in span]
-        buffer.need(span.start, span.stop - span.start, 1, at=at)
-        rows = struct.iter_unpack(f"<{kind}", buffer.bytes[span.start : span.stop])
+        rows = struct.iter_unpack(
+            f"<{kind}", buffer.read(span.start, span.stop - span.start, 1, at=at)
+        )
         return [row if len(row) > 1 else row[0] for row in rows]

@@ -14,8 +14,7 @@ from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.builder import Builder
 from ptref.modules.holding import plain, refusal
 from ptref.modules.model import Argument, Function, Module, OpaqueObject, ScriptEnum, ScriptObject
-from ptref.sink import open_sink
-from ptref.source import PathOrStream
+from ptref.sink import Sink
 from ptref.values import dtypes
 from ptref.values.plain import Device
 from ptref.values.quantized import QuantizedTensor
@@ -31,7 +30,7 @@ _BY_PRODUCT = re.compile(
 _STRUCTS = {int: "Int", bool: "Bool", float: "Double", complex: "ComplexDouble"}
 
 
-def write(module: Module, target: PathOrStream) -> None:
+def write(module: Module, sink: Sink) -> None:
     for name in (each for each in module.other_records if not _BY_PRODUCT.fullmatch(each)):
         message = f"a flatbuffer module has no place for other_records[{name[:200]!r}]"
         raise FormatError("FLAT-KEEP", message)
@@ -41,8 +40,7 @@ def write(module: Module, target: PathOrStream) -> None:
         raise _too_large() from None
     if len(data) > schema.LARGEST_FILE:
         raise _too_large()
-    with open_sink(target) as sink:
-        sink.write(data)
+    sink.write(data)
 
 
 def _too_large() -> FormatError:

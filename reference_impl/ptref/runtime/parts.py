@@ -8,7 +8,7 @@ import threading
 
 from zlib_ng import zlib_ng
 
-from ptref.container import copying, payload
+from ptref.container import payload
 from ptref.container.directory import Entry
 from ptref.source import Source
 
@@ -28,7 +28,7 @@ class PartReader:
 
     def read_into(self, start: int, buffer: memoryview) -> None:
         """Once the record has shown damage, every part of it is refused."""
-        crc = copying.read_into(self._source, self._offset + start, buffer)
+        crc = self._source.read_into(self._offset + start, buffer)
         with self._lock:
             if self._crc is None and self._entry.crc:
                 self._parts[start] = (crc, len(buffer))
@@ -48,8 +48,7 @@ class PartReader:
         crc = position = 0
         for start, (own, length) in [*sorted(self._parts.items()), (self._entry.size, (0, 0))]:
             if start >= position:  # Of a part that overlaps the last, the rest counts as a gap.
-                gap = payload.raw_pieces(self._source, self._offset + position, start - position)
-                for piece in gap:
+                for piece in self._source.pieces(self._offset + position, start - position):
                     crc = zlib_ng.crc32(piece, crc)
                 crc, position = zlib_ng.crc32_combine(crc, own, length), start + length
         return crc

@@ -1,4 +1,4 @@
-"""Naming what is left when a browser or a user has unzipped a checkpoint."""
+"""Naming a folder that is given for a checkpoint: an unzipped one, or a distributed one."""
 
 import contextlib
 import os
@@ -8,23 +8,17 @@ from pathlib import Path
 
 from ptref.container import versions
 from ptref.errors import FormatError
-
-PICKLE_START = rb"\x80\x02.*X\x07\0\0\0storage(q.|r.{4})?ctorch"  # With a persistent id.
-PART = "a part of an unzipped checkpoint"
+from ptref.recognition import formats, relatives
 
 _LEVELS = 2  # A storage is at archive/data/0.
 
 
-def advice(name: str = "FOLDER") -> str:
-    return f"zip the folder that holds data.pkl again, from beside it: zip -r again.pt {name}"
-
-
-def is_folder(path: Path) -> bool:
+def is_unzipped(path: Path) -> bool:
     return (path / "data.pkl").is_file() and any((path / n).is_file() for n in versions.NAMES)
 
 
 @contextlib.contextmanager
-def named(path: str | os.PathLike[str]) -> Iterator[None]:
+def naming_unzipped(path: str | os.PathLike[str]) -> Iterator[None]:
     """Within it, the refusal of a folder or of an unknown file says so if it is such a part."""
     try:
         yield
@@ -33,10 +27,16 @@ def named(path: str | os.PathLike[str]) -> Iterator[None]:
         if given.is_dir():
             near, what = [given, *given.glob("*")], "an unzipped checkpoint"
         elif getattr(error, "rule", None) == "FORMAT-UNKNOWN":
-            near, what = list(given.parents[:_LEVELS]), PART
+            near, what = list(given.parents[:_LEVELS]), formats.UNZIPPED_PART
         else:
             raise
-        if (folder := next(filter(is_folder, near), None)) is None:
+        if (folder := next(filter(is_unzipped, near), None)) is None:
             raise
-        message = f"this is {what}; {advice(shlex.quote(folder.name))}"
+        message = f"this is {what}; {formats.HOW_TO_ZIP} {shlex.quote(folder.name)}"
         raise FormatError("FORMAT-UNKNOWN", message, 0) from None
+
+
+def check_not_distributed(path: str | os.PathLike[str]) -> None:
+    if os.path.isfile(os.path.join(path, ".metadata")):
+        advice = "ptref.archives opens each .distcp file in it"
+        raise relatives.refusal("the folder of a distributed checkpoint", advice, None)

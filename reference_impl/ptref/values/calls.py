@@ -3,32 +3,18 @@
 from collections import OrderedDict
 from typing import Any
 
-from ptref.errors import FormatError
+from ptref.memory import Memory
 from ptref.pickles.inert import Global, Object
-from ptref.pickles.reader import Meaning, malformed
+from ptref.pickles.reader import CallHandler, malformed
 from ptref.values import arrays, dtypes, plain, typed
-from ptref.values.memory import Memory
 from ptref.values.rebuild import PARAMETER, Rebuilder
 from ptref.values.storage import Storage
 
-UNTYPED = Global("torch.storage", "UntypedStorage")
-_OTHER_UNTYPED = (Global("torch", "UntypedStorage"), Global("torch.storage", "_UntypedStorage"))
 # No other call is looked into, so its arguments cost nothing however often they are shared.
 _PACKAGES = ("torch.", "numpy.", "collections.", "builtins.", "copyreg.", "_codecs.")
 
 
-def storage_dtype(cls: Any) -> str | None:
-    """The dtype of a storage class, or None if it is untyped (DTYPE-CLASS)."""
-    if not isinstance(cls, Global):
-        raise FormatError("STORAGE-ID", f"a storage's class is a {type(cls).__name__}")
-    if cls.module in ("torch", "torch.cuda") and cls.name in dtypes.BY_CPP_STORAGE:
-        return dtypes.BY_CPP_STORAGE[cls.name].name
-    if cls == UNTYPED or cls in _OTHER_UNTYPED:
-        return None
-    raise FormatError("DTYPE-UNKNOWN", f"{str(cls)[:80]!r} is no storage class")
-
-
-class Values(Meaning):
+class ValueHandler(CallHandler):
     """A format adds what its persistent ids mean, and where each key's bytes are."""
 
     def __init__(self) -> None:

@@ -1,7 +1,7 @@
 """What a file's pickles are made of, as the machine that reads them meets it."""
 
 from contextvars import ContextVar
-from typing import Self
+from typing import Any, Self
 
 from ptref.pickles import opcodes
 from ptref.pickles.inert import Global
@@ -32,5 +32,15 @@ class PickleSurvey:
     def __exit__(self, *_: object) -> None:
         current.reset(self._token)
 
-    def note(self, codes: bytearray) -> None:
-        self.opcodes.update(_NAMES[code] for code in _NAMES.keys() & set(codes))
+    def note(self, kind: str, found: Any) -> None:
+        match kind:
+            case "opcodes":
+                self.opcodes.update(_NAMES[code] for code in _NAMES.keys() & set(found))
+            case "protocol":
+                self.protocol = max(self.protocol, found)
+            case "global":
+                self.globals.add(found)
+            case "class":
+                self.classes.add(found)
+            case "bytes":
+                self.has_python2_bytes = True
