@@ -18,6 +18,7 @@ from itertools import combinations, islice
 from pathlib import Path
 
 from ptconform.adapter import profile
+from ptconform.cases.demands import demands, timeout_factor
 from ptconform.cases.loader import bundled_cases, own_cases
 from ptconform.locations import CASES
 from ptconform.ops.interface import Case
@@ -44,7 +45,7 @@ class Bug:
 def quick_cases() -> list[Case]:
     of_modules = own_cases(CASES.glob("module-*.yaml"), bundled_cases())
     chosen = (c for c in bundled_cases().values() if c.op in FAMILY.OPS and c.id not in of_modules)
-    return [case for case in chosen if case.patience() == 1 and case.weight() < 1 << 18]
+    return [case for case in chosen if timeout_factor(case) == 1 and demands(case).weight < 1 << 18]
 
 
 def drawn(replayer: Replayer, seed: int) -> Iterator[Bug]:

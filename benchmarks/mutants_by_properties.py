@@ -16,7 +16,7 @@ from ptconform.catalog.rules import all_rules
 from ptconform.properties.search import Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.run.probe import probe
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "conformance" / "tests"))
 MUTANTS = {

@@ -12,7 +12,7 @@ from ptconform.adapter.messages import Message
 from ptconform.adapter.profile import Target
 from ptconform.ops.interface import Case
 from ptconform.run.results import Result
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 
 Answerer = Callable[[Message], Message]
 

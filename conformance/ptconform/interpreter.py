@@ -22,9 +22,9 @@ def one_blas_thread() -> Iterator[None]:
 
 @contextmanager
 def few_collections() -> Iterator[None]:
-    """Around all that the process does."""
+    """Around all that the process does, or around its imports."""
     gc.set_threshold(500_000)  # Archives of 65,536 entries make many objects, and no cycles.
     try:
         yield
     finally:
-        gc.freeze()  # Or Python would search all objects for cycles, just before it exits.
+        gc.freeze()  # Or each collection, as at the exit, would search all these objects.

@@ -20,7 +20,7 @@ from ptconform.adapter.profile import Target
 from ptconform.cases import loader, saving
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 from ptconform.properties.search import DEFAULT_EXAMPLES, Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.quoting import plain, plain_lines, shell_line
@@ -32,7 +32,7 @@ from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
 from ptconform.run.results import Result, Run
-from ptconform.run.runner import Session, Settings, open_session
+from ptconform.run.session import Session, Settings, open_session
 from ptconform.verdict import Outcome, Standing
 
 __all__ = ["conformance_tests"]
@@ -217,7 +217,7 @@ class _Suite:
         for case in levels.cases_of(self._target.levels):
             if case.id not in probed:
                 results.append(self._results.get(case.id) or self._attempt(case, session))
-        for op in session.claims & set(CASE_TYPES):
+        for op in session.claims & set(OPS):
             for case in self._cases.values():
                 if any(r.case.op == op and gate.upholds_claim(r) for r in results):
                     break

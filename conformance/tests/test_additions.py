@@ -16,26 +16,35 @@ OP_FEATURE = (
 CASE_TYPE = """
 from typing import ClassVar
 
-from ptconform.ops.bases.checkpoint_case import CheckpointCase
+from ptconform.ops.bases import checkpoint_case
+from ptconform.ops.interface import Op
 from ptconform.ops.schemas import Schemas
 from ptconform.schemas.terms import WHOLE
 from ptconform.verdict import Outcome, Verdict
 
 
-class CountCase(CheckpointCase, frozen=True, kw_only=True):
+class CountCase(checkpoint_case.CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "count_bytes"
 
-    def attempt(self, bench):
-        answer = bench.ask_once(self.op, bench.place(self.file_name), "count", {})
-        is_right = answer.content == bench.prepared.file.size
-        return Verdict(Outcome.PASS if is_right else Outcome.WRONG_VALUE)
 
-    def expectation(self, value):
-        return {"count": self.built(value).size}
+def attempt(case, context):
+    file = checkpoint_case.built(case)
+    answer = context.ask_once(case.op, context.place(case.file_name, file), "count", {})
+    return Verdict(Outcome.PASS if answer.content == file.size else Outcome.WRONG_VALUE)
 
-    @classmethod
-    def schemas(cls):
-        return Schemas(result=("count", WHOLE), required={"count": WHOLE})
+
+def golden(case):
+    return checkpoint_case.golden(case, lambda _: {"count": checkpoint_case.built(case).size})
+
+
+OP = Op(
+    case_type=CountCase,
+    demands=checkpoint_case.demands,
+    attempt=attempt,
+    describe=checkpoint_case.describe,
+    golden=golden,
+    schemas=lambda: Schemas(result=("count", WHOLE), required={"count": WHOLE}),
+)
 """
 OP_CASES = "count_bytes: [{id: count/one, rules: [ZIP-END], why: New., value: torch.zeros(3)}]"
 ADAPTER = """
@@ -134,8 +143,8 @@ def test_a_new_op_is_one_file_and_one_feature(copy):
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
-        ("def schemas", "def schema", "ops/count_bytes/case.py: CountCase lacks schemas"),
-        ('= "count_bytes"', '= "count"', "expected a subclass of Case whose op is count_bytes"),
+        ("OP = ", "COUNT = ", "ops/count_bytes/case.py: expected an OP"),
+        ('= "count_bytes"', '= "count"', "expected an OP whose cases have the op count_bytes"),
         ("core: true, ", "", "core: expected true"),
         ("checkpoint-", "", "counts.yaml: expected a name that starts with one of container"),
     ],

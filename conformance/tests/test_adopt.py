@@ -17,7 +17,7 @@ from ptconform.catalog.features import core_of
 from ptconform.errors import SetupError
 from ptconform.run import known_failures
 from ptconform.run.results import Result
-from ptconform.run.runner import Session
+from ptconform.run.session import Session
 from ptconform.verdict import Outcome, Verdict
 
 # A loader with the faults that faults.json names.

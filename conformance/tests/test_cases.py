@@ -10,16 +10,22 @@ from ptconform import locations
 from ptconform.building.archives import builder, deflate, filler
 from ptconform.building.archives.recipe import Archive, Record
 from ptconform.cases import loader
+from ptconform.cases.demands import demands, needs
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
+from ptconform.ops import table
+from ptconform.ops.read_records.case import questions_for, specimen_of
+from ptconform.ops.read_records.model import ReaderModel
 from ptconform.run import known_failures
 from ptconform.run.known_failures_update import UNEXPLAINED
 from ptconform.writer_rules import form_rules, written
 from ptref import ArchiveWriter
 
 CASES = loader.bundled_cases()
-READS = [case for case in CASES.values() if case.op == "read_records" and not case.is_bulky()]
+READS = [
+    case for case in CASES.values() if case.op == "read_records" and not demands(case).is_bulky
+]
 
 
 def load(tmp_path, text):
@@ -34,12 +40,12 @@ def test_every_rule_is_cited_by_a_case_of_the_default_run():
 
 def test_every_case_cites_rules_of_its_own_role():
     for case in CASES.values():
-        role = "writer" if case.writes else "reader"
+        role = "writer" if table.OPS[case.op].writes else "reader"
         assert {all_rules()[rule].role for rule in case.rules} == {role}, case.id
 
 
 def test_every_feature_has_a_case_of_its_own_op():
-    needed = {(feature, case.op) for case in CASES.values() for feature in case.needs()}
+    needed = {(feature, case.op) for case in CASES.values() for feature in needs(case)}
     assert {(feature.id, feature.op) for feature in all_features().values()} - needed == set()
     # A checkpoint needs the same features whichever op reads it, and a value whichever saves it.
     borrowed = {(all_features()[feature].op, op) for feature, op in needed}
@@ -55,28 +61,29 @@ def test_every_feature_has_a_case_of_its_own_op():
 
 def test_a_read_case_that_must_be_refused_needs_a_validation():
     for case in READS:
-        checks = [feature for feature in case.needs() if feature.startswith("read.check.")]
+        checks = [feature for feature in needs(case) if feature.startswith("read.check.")]
         assert bool(checks) == (case.expect == "reject"), case.id
 
 
 def test_a_read_case_makes_the_calls_that_it_is_about():
     for case in READS:
-        deciding = {q.call.call for q in case.exam(case.specimen()).questions if q.deciding}
+        questions = questions_for(case, ReaderModel(specimen_of(case)))
+        deciding = {each.call.call for each in questions if each.deciding}
         assert deciding == set(case.about), case.id
 
 
 def test_a_write_case_expects_what_the_model_demands():
     for case in CASES.values():
-        if case.op == "write_records" and not (case.is_bulky() or case.obstacle):
-            demands = {call["expect"] for call in case.golden().expectation["calls"]}
-            strongest = next(each for each in ("reject", "either", "accept") if each in demands)
+        if case.op == "write_records" and not (demands(case).is_bulky or case.obstacle):
+            expected = {call["expect"] for call in table.golden(case).expectation["calls"]}
+            strongest = next(each for each in ("reject", "either", "accept") if each in expected)
             assert case.expect == strongest, case.id
 
 
 def test_a_bad_case_differs_from_its_twin():
     for case in READS:
         if case.twin:
-            mine, twins = case.golden(), CASES[case.twin].golden()
+            mine, twins = table.golden(case), table.golden(CASES[case.twin])
             calls = [[c["call"] for c in each.expectation["calls"]] for each in (mine, twins)]
             assert mine.file != twins.file or (case.calls and calls[0] != calls[1]), case.id
 
@@ -84,9 +91,9 @@ def test_a_bad_case_differs_from_its_twin():
 def test_zipfile_agrees_with_every_sound_recipe():
     checked = 0
     for case in READS:
-        odd = {"read.no-crc", "read.odd-names", "read.loose", "read.foreign-zip64"} & case.needs()
+        odd = {"read.no-crc", "read.odd-names", "read.loose", "read.foreign-zip64"} & needs(case)
         if case.expect == "accept" and not odd:
-            specimen = case.specimen()
+            specimen = specimen_of(case)
             with zipfile.ZipFile(
                 io.BytesIO(specimen.file.to_bytes()), metadata_encoding="utf-8"
             ) as archive:
@@ -97,7 +104,7 @@ def test_zipfile_agrees_with_every_sound_recipe():
 
 
 def test_a_storage_deflates_to_its_own_size_where_its_case_says_so():
-    file = CASES["tensor/archive/deflated-to-the-same-size"].golden().file
+    file = table.golden(CASES["tensor/archive/deflated-to-the-same-size"]).file
     entry = zipfile.ZipFile(io.BytesIO(file.to_bytes())).getinfo("input/data/0")
     assert (entry.compress_type, entry.compress_size) == (zipfile.ZIP_DEFLATED, entry.file_size)
 

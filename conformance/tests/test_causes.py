@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from ptconform.adapter import last_words
+from ptconform.cases.demands import needs
 from ptconform.cases.loader import bundled_cases
 from ptconform.reports import departures
 from ptconform.run import causes
@@ -68,7 +69,7 @@ def test_three_bugs_are_three_causes_with_wrong_data_in_common_files_first():
     results, expected = [], {feature: set() for feature in bugs}
     for case in bundled_cases().values():
         if re.match("tensor/(view|order|device|dtype)/", case.id) and case.expect == "accept":
-            met = [feature for feature in bugs if feature in case.needs()]
+            met = [feature for feature in bugs if feature in needs(case)]
             if len(met) == 1:
                 expected[met[0]].add(case.id)
             if len(met) < 2:

@@ -9,10 +9,11 @@ import pytest
 
 from ptconform import locations
 from ptconform.adapter import profile
+from ptconform.cases.demands import demands
 from ptconform.cases.loader import bundled_cases
 from ptconform.judging.graphs import compare
 from ptconform.ops.tensors.case import TensorsCase
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 
 CASES = bundled_cases()
 reference = runpy.run_path(str(locations.ADAPTERS / "reference" / "adapter.py"))["answer"]
@@ -184,7 +185,11 @@ def test_a_garbled_reply_gets_a_verdict_and_no_traceback(op):
             owner[key] = chance.choice(JUNK)
         return reply
 
-    small = [c for c in CASES.values() if c.op == op and not (c.is_bulky() or c.needs_holes())]
+    small = [
+        c
+        for c in CASES.values()
+        if c.op == op and not (demands(c).is_bulky or demands(c).needs_holes)
+    ]
     for _ in range(6):
         with open_session(profile.from_function(garbled), Settings()) as session:
             outcomes += filter(None, map(session.attempt, chance.choices(small, k=50)))

@@ -20,9 +20,11 @@ from ptconform import locations
 from ptconform.building import builder
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
+from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog import weights_only
 from ptconform.catalog.dtypes import all_dtypes
+from ptconform.ops import table
 from ptconform.ops.bases.checkpoint_case import CheckpointCase, saving_line
 from ptconform.ops.tensors.case import TensorsCase, listed_tensors
 from ptconform.ops.write_value.case import SaveCase
@@ -91,14 +93,14 @@ def steps_of(pickle):
 
 def lines_that_pytorch_can_run():
     for case in CASES:
-        if isinstance(case, CheckpointCase | SaveCase) and not case.needs_holes():
+        if isinstance(case, CheckpointCase | SaveCase) and not demands(case).needs_holes:
             if case.id == "save/sharing/two-classes":  # PyTorch refuses to save it.
                 continue
             form = getattr(case, "file", Form())
             plain = Form(format=form.format, protocol=form.protocol)
             script = evaluate(case.value)
             made_up = script.by_hand or script.imitated or getattr(case, "imitates", None)
-            too_new = {"tensors.dtype.newest", "tensors.jagged", "tensors.tar"} & case.needs()
+            too_new = {"tensors.dtype.newest", "tensors.jagged", "tensors.tar"} & needs(case)
             if not (made_up or too_new) and form.format in ("zip", "legacy"):
                 yield case.id, case.value, plain
 
@@ -174,11 +176,11 @@ def test_the_chapter_predicts_what_weights_only_opens(torch):
     outcomes = collections.Counter()
     for case in CASES:
         form = getattr(case, "file", None)
-        if not isinstance(case, TensorsCase) or case.expect != "accept" or case.is_bulky():
+        if not isinstance(case, TensorsCase) or case.expect != "accept" or demands(case).is_bulky:
             continue
-        if form != Form(protocol=form.protocol, habits=form.habits) or case.needs_holes():
+        if form != Form(protocol=form.protocol, habits=form.habits) or demands(case).needs_holes:
             continue
-        data = case.golden().file.to_bytes()
+        data = table.golden(case).file.to_bytes()
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             surveyed = weights_only.survey(archive.open(archive.namelist()[0]))
         try:
@@ -186,7 +188,7 @@ def test_the_chapter_predicts_what_weights_only_opens(torch):
             opens = True
         except Exception:
             opens = False
-        if "tensors.dtype.newest" not in case.needs():
+        if "tensors.dtype.newest" not in needs(case):
             assert opens != bool(weights_only.objections(*surveyed, torch.__version__)), case.id
             outcomes[opens] += 1
     assert min(outcomes[True], outcomes[False]) > 40

@@ -11,6 +11,7 @@ from ptconform import locations
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases import loader
 from ptconform.cases.combinations.factors import FACTORS_OF_OP, RARE, TRIPLES, is_valid
+from ptconform.cases.demands import needs
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.errors import SetupError
 from ptconform.values.parts import all_parts, children
@@ -72,7 +73,7 @@ def test_the_triples_have_every_dtype_and_at_1_mib_every_width_and_kind():
 def test_a_case_of_everyday_values_needs_only_everyday_features():
     dtypes = ("float64", "float16", "bfloat16", "int32", "int16", "int8", "uint8", "bool")
     of_values = ("state-dict", "nesting", "views", "permuted", "strides", "parameters")
-    assert {feature for case in PLAIN for feature in case.needs()} == {
+    assert {feature for case in PLAIN for feature in needs(case)} == {
         *(f"tensors.dtype.{name}" for name in dtypes),
         *(f"tensors.{name}" for name in of_values),
         *("tensors", "write_value", "save.nesting", "save.dtypes"),

@@ -11,12 +11,13 @@ from click.testing import CliRunner
 import ptref
 from ptconform import locations
 from ptconform.adapter import profile
+from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.torch_names import DEVICES
 from ptconform.cli.convert import convert_command
 from ptconform.file_tools.checking.findings import check
 from ptconform.file_tools.opening import open_file
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
 pytestmark = pytest.mark.torch
@@ -28,12 +29,14 @@ GOOD = [
     case
     for case in bundled_cases().values()
     if case.op in ("tensors", "read_value") and case.expect == "accept"
-    if not (case.is_bulky() or case.needs_holes() or "tensors.dtype.newest" in case.needs())
+    if not (
+        demands(case).is_bulky or demands(case).needs_holes or "tensors.dtype.newest" in needs(case)
+    )
 ]
 
 
 def having(case, names):
-    return not case.needs().isdisjoint(f"tensors.{name}" for name in names.split())
+    return not needs(case).isdisjoint(f"tensors.{name}" for name in names.split())
 
 
 @pytest.fixture(scope="module")

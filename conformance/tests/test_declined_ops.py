@@ -8,13 +8,15 @@ import pytest
 
 from ptconform import locations
 from ptconform.adapter.profile import Target
-from ptconform.building import builder, traits
-from ptconform.building.scripts import evaluator
+from ptconform.building import builder
 from ptconform.cases import listing
+from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases, select
+from ptconform.ops.table import work_out_demands
 from ptconform.publishing.golden.render import render
 from ptconform.run import declining
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.runner import run_cases
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
 CASES = bundled_cases()
@@ -23,7 +25,7 @@ CORE = CASES["value/basic/flat-dict"]
 
 def run(answer, cases, **claims):
     with open_session(Target("t", answer, **claims), Settings()) as session:
-        return session.run(cases, CASES, lambda _: None)
+        return run_cases(session, cases, CASES, lambda _: None)
 
 
 def only_tensors(request):
@@ -49,35 +51,33 @@ def index_of(tmp_path, monkeypatch):
     listing._by_recipe.cache_clear()
 
 
-def test_nothing_is_built_or_evaluated_for_a_declined_op(index_of, monkeypatch):
+def test_nothing_is_built_for_a_declined_op(index_of, monkeypatch):
     listed = index_of([own(number) for number in range(1, 9)])
-    asked = []
-
-    def watch(module, name):
-        real = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *given: asked.append(given[0]) or real(*given))
-
-    for each in ((traits, "of"), (evaluator, "_evaluated"), (builder, "build")):
-        watch(*each)
+    built, build = [], builder.build
+    monkeypatch.setattr(builder, "build", lambda *given: built.append(given[0]) or build(*given))
     cases = [CASES["tensor/basic/one-tensor"], CORE, *map(own, range(1, 9))]
     results = run(only_tensors, cases).results[2:]
-    assert [sorted(r.case.needs()) for r in results] == [each["features"] for each in listed]
+    assert [sorted(needs(r.case)) for r in results] == [each["features"] for each in listed]
     assert {(r.outcome, r.verdict.summary) for r in results} == {(Outcome.UNSUPPORTED, CORE.op)}
-    assert asked
-    assert "17017" not in repr(asked)
+    assert built
+    assert "17017" not in repr(built)
 
 
 def test_a_case_that_has_changed_is_not_looked_up(index_of):
     index_of([own(1)])
     changed = msgspec.structs.replace(own(1), value="[torch.zeros(2)[::2], 1j]")
-    assert listing.looked_up(own(1)) == listing.worked_out(own(1))
+    assert listing.looked_up(own(1)).features == work_out_demands(own(1)).features
     assert listing.looked_up(changed) is None
-    assert "tensors.python-values" in run(only_tensors, [CORE, changed]).results[1].case.needs()
+    assert "tensors.python-values" in needs(changed)
 
 
 def test_outcomes_and_claims_are_those_of_asking_each_time(monkeypatch):
     globs = ["lazy/*", "save/basic/*", "stream/offset/*", "container/basic/*"]
-    cases = [case for case in select(CASES, globs) if case.needs_holes() or not case.is_bulky()]
+    cases = [
+        case
+        for case in select(CASES, globs)
+        if demands(case).needs_holes or not demands(case).is_bulky
+    ]
 
     def seen():
         done = run(only_tensors, cases)

@@ -11,6 +11,7 @@ import subprocess
 import pytest
 
 from ptconform import locations
+from ptconform.cases.demands import needs
 from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
 from ptconform.files.sparse import SparseFile
@@ -72,8 +73,8 @@ def test_filters_by_op_and_feature(exported):
 
 def test_a_case_is_left_out_if_its_twin_is_not_claimed(exported):
     cases = bundled_cases()
-    case = next(c for c in cases.values() if c.twin and cases[c.twin].needs() - c.needs())
-    lacking = min(cases[case.twin].needs() - case.needs())
+    case = next(c for c in cases.values() if c.twin and needs(cases[c.twin]) - needs(c))
+    lacking = min(needs(cases[case.twin]) - needs(case))
     index = exported("--only", case.id, "--only", "tensor/basic/one-tensor", "--disclaim", lacking)
     assert list(index["cases"]) == ["tensor/basic/one-tensor"]
     assert index["left_out"] == [{"id": case.id, "reason": "twin"}]

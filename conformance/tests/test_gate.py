@@ -6,11 +6,11 @@ from few_cases import command, shrink_suite
 from ptconform.adapter import profile
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 from ptconform.run import gate
 from ptconform.run.known_failures import KnownFailure, KnownFailures
 from ptconform.run.results import Result, Run
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome, Verdict
 
 CASES = bundled_cases()
@@ -102,7 +102,7 @@ def test_refusing_everything_earns_nothing_and_cannot_be_recorded_away(ptconform
     recording = ["--known-failures", "k.yaml", "--update-known-failures"]
     done = ptconform("run", *recording, *misbehaving("refuses-each-call"))
     assert done.status == 1
-    assert all(f"{op} is claimed, but passed no case" in done.text for op in CASE_TYPES)
+    assert all(f"{op} is claimed, but passed no case" in done.text for op in OPS)
     assert set(done.outcomes.values()) == {"false-reject", "unsupported", "inconclusive", "skipped"}
 
 

@@ -18,10 +18,11 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
 from ptconform.judging.hashes import outputs, replies
+from ptconform.ops import table
 from ptconform.run import known_failures, known_failures_update, stability
 from ptconform.run.known_failures import VARIES, KnownFailure, KnownFailures
 from ptconform.run.results import Result
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome, Verdict
 
 CASES = bundled_cases()
@@ -47,7 +48,7 @@ def hash_of(name, answer, **options):
 
 
 def listed(change, **options):
-    tensors = copy.deepcopy(CASES[LIST].golden().expectation["tensors"])
+    tensors = copy.deepcopy(table.golden(CASES[LIST]).expectation["tensors"])
     tensors[0]["shape"] = [1, 2]
     change(tensors)
     return hash_of(LIST, lambda request: {"tensors": tensors}, **options)
@@ -114,7 +115,7 @@ def test_of_a_saved_file_the_value_counts_but_not_its_folder(op, tmp_path):
     def saving(value, name):
         ptref.save(value, tmp_path / name)
         (tmp_path / name).rename(tmp_path / "out")
-        return case.wrong_output(tmp_path / "out")
+        return table.OPS[op].wrong_output(case, tmp_path / "out")
 
     assert saving({"a": 1}, "x.pt") == saving({"a": 1}, "y.pt") != saving({"a": 2}, "x.pt")
 

@@ -11,6 +11,7 @@ from ptconform.adapter import profile
 from ptconform.adoption import narrowing
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases import kinds, loader
+from ptconform.cases.demands import needs
 from ptconform.catalog.levels import all_levels
 from ptconform.judging.tensors import delivery
 from ptconform.judging.tensors.leaves import forms_of, leaves
@@ -98,7 +99,7 @@ def test_a_level_is_met_only_by_cases_that_ran_and_passed(suite, outcomes, count
 
 def test_the_rare_cases_are_those_of_their_level():
     for level in all_levels():
-        assert all(CASES[name].needs() <= level.features for name in level.rare)
+        assert all(needs(CASES[name]) <= level.features for name in level.rare)
         assert level.may_pass_over <= level.features
 
 
@@ -129,7 +130,7 @@ def test_an_unclaimed_refusal_blocks_a_level_and_only_a_claim_fails_the_gate(sui
 
 @pytest.mark.parametrize(
     ("claims", "status"),
-    [("everyday", 0), (", ".join(["everyday", *sorted(CASES[RARE].needs())]), 1), ("common", 1)],
+    [("everyday", 0), (", ".join(["everyday", *sorted(needs(CASES[RARE]))]), 1), ("common", 1)],
 )
 def test_a_level_that_is_met_can_be_claimed_though_a_rare_case_is_refused(suite, claims, status):
     write_loader(claims, refused=["tuple-keys"])
@@ -191,7 +192,7 @@ def test_a_kind_is_delivered_only_by_all_its_data(case, feature, sent_as):
 def test_the_properties_lose_only_the_inputs_that_a_fault_needs(needed):
     names = [name for name in CASES if name.startswith("tensor/dtype/")]
     names += [name for name in CASES if name.startswith("tensor/view/column")]
-    failing = [name for name in names if needed <= CASES[name].needs()]
+    failing = [name for name in names if needed <= needs(CASES[name])]
     found = Result(CASES["tensor/dtype/bfloat16-strided"], Verdict(Outcome.WRONG_VALUE))
     kind = narrowing.kind_of(found, results(names, dict.fromkeys(failing, "wrong-value")))
     assert [name for name in names if kinds.is_any_of(CASES[name], frozenset([kind]))] == failing

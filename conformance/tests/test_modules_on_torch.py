@@ -20,6 +20,7 @@ from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases.loader import bundled_cases, select
 from ptconform.judging.modules import compare_values
+from ptconform.ops import table
 from ptconform.ops.bases.checkpoint_case import saving_line
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.read_cpp.case import outline
@@ -102,7 +103,7 @@ def test_libtorch_loads_whatever_ptref_writes_for_a_case(libtorch, tmp_path):
     """So a file that the judge of writers passes is one that libtorch reads alike."""
     path, count = tmp_path / "a.pt", 0
     for case in select(CASES, ["save-cpp", "flat"]):
-        request = json.loads(json.dumps(case.golden().expectation)) | {"path": str(path)}
+        request = json.loads(json.dumps(table.golden(case).expectation)) | {"path": str(path)}
         try:
             (write_cpp if case.op == "write_cpp" else write_flatbuffer)(request)
         except ptref.FormatError:
@@ -194,7 +195,7 @@ def test_libtorch_writes_the_archives_of_the_cases(libtorch, tmp_path):
     left_out = re.compile("skipped|undefined|xor|name-|special|optimizer|pickle")
     chosen = [case for case in select(CASES, ["save-cpp"]) if not left_out.search(case.id)]
     for case in chosen:
-        libtorch("write_cpp", tmp_path / "a.pt", **case.golden().expectation)
+        libtorch("write_cpp", tmp_path / "a.pt", **table.golden(case).expectation)
         built = builder.build(evaluate(case.value).value, Form(format="script")).to_bytes()
         assert contents(built) == contents((tmp_path / "a.pt").read_bytes()), case.id
     assert len(chosen) > 20

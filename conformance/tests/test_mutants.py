@@ -10,6 +10,7 @@ import mutants
 from mutants import checkpoints, modules
 from mutants.adapter import CONTAINER_OPS
 from mutants.trials import Trials
+from ptconform.cases.demands import demands
 from ptconform.cases.loader import bundled_cases, own_cases
 from ptconform.catalog.rules import all_rules
 from ptconform.locations import CASES as CASE_FOLDER
@@ -24,17 +25,19 @@ VARIANTS = [(family, variant) for family in FAMILIES for variant in family.VARIA
 CASES = [
     c
     for c in bundled_cases().values()
-    if not (c.large or c.factors) and (c.needs_holes() or c.weight() < 4 << 20)
+    if not (c.large or c.factors) and (demands(c).needs_holes or demands(c).weight < 4 << 20)
 ]
 # No mutant needs these, and there are too many to try on each variant.
-COMBINED = [case for case in bundled_cases().values() if case.factors and not case.is_bulky()]
-QUICK = [case for case in CASES if not case.is_bulky()]
+COMBINED = [
+    case for case in bundled_cases().values() if case.factors and not demands(case).is_bulky
+]
+QUICK = [case for case in CASES if not demands(case).is_bulky]
 # A script with a long loop costs as much as dozens of others. It comes late, or not at all.
 LOOP = re.compile(r"in range\(\d{2,}|opcodes\(.* \* \d{4}|module_of\(.* for ")
 LONG = [case for case in QUICK if LOOP.search(getattr(case, "value", ""))]
 SHORT = [case for case in QUICK if not LOOP.search(getattr(case, "value", ""))]
 # These take seconds. Tables end in their largest row, which is the likeliest to catch a mutant.
-BULKY = [case for case in reversed(CASES) if case.is_bulky()]
+BULKY = [case for case in reversed(CASES) if demands(case).is_bulky]
 # Each takes as long as 500 others. The container's own cases cover so many entries.
 SLOWEST = ("tensor/basic/late-dtype-past-65535", "tensor/archive/entries-past-65535")
 # A mutant reads no more than it is asked for, so these cost it nothing.

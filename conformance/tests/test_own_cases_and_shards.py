@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from ptconform.cases.demands import demands
 from ptconform.cases.loader import bundled_cases
 from ptconform.run.shards import shard
 
@@ -26,7 +27,7 @@ def test_shards_are_even_complete_and_keep_twins(count):
     shards = [shard(CASES, index, count) for index in range(1, count + 1)]
     assert sorted(case.id for each in shards for case in each) == sorted(bundled_cases())
     assert max(map(len, shards)) - min(map(len, shards)) <= 1
-    slow = [sum(case.is_bulky() for case in each) for each in shards]
+    slow = [sum(demands(case).is_bulky for case in each) for each in shards]
     assert max(slow) - min(slow) <= 2
     for each in shards:
         assert {case.twin for case in each if case.twin} <= {case.id for case in each}

@@ -15,6 +15,9 @@ import pytest
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases import kinds, loader, saving
+from ptconform.cases.demands import demands
+from ptconform.ops import table
+from ptconform.ops.read_records.case import specimen_of
 from ptconform.properties.lines import DTYPES
 from ptconform.properties.real_sizes import PINNED_POWERS
 from ptconform.properties.search import Search, search
@@ -23,7 +26,7 @@ from ptconform.properties.values import BOUNDARIES, NEAR_SUFFIXES
 from ptconform.run import gate
 from ptconform.run.probe import probe
 from ptconform.run.results import Run
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.writer_rules import written
 
 TOPICS = ["padding", "zip64", "version", "filter", "id"]
@@ -63,13 +66,13 @@ def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
     # These cost more, and pin fewer boundaries.
     cases |= examples_of(sorted(set(PROPERTIES) - set(cases)), Search(strict=True, examples=80))
     for name in ("property/tensor/views", "property/tensor/dtypes"):
-        sent = [t for case in cases[name] for t in case.golden().expectation["tensors"]]
+        sent = [t for case in cases[name] for t in table.golden(case).expectation["tensors"]]
         assert {tensor["dtype"] for tensor in sent} == set(DTYPES)
 
     for name in ("property/tensor/sizes", "property/save/sizes"):
-        powers = {case.weight().bit_length() - 1 for case in cases[name]}
+        powers = {demands(case).weight.bit_length() - 1 for case in cases[name]}
         assert powers >= set(PINNED_POWERS)
-    sent = [json.dumps(case.golden().expectation) for case in cases["property/save/sizes"]]
+    sent = [json.dumps(table.golden(case).expectation) for case in cases["property/save/sizes"]]
     assert 4 << 20 < max(map(len, sent)) < 8 << 20  # The protocol's limit.
 
     fillers = defaultdict(set)
@@ -89,7 +92,7 @@ def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
 
     assert corners_of(part for part, _ in parts) == corners
     assert (
-        corners_of(r for case in cases["property/zip64/read"] for r in case.specimen().records)
+        corners_of(r for case in cases["property/zip64/read"] for r in specimen_of(case).records)
         == corners
     )
 
@@ -171,7 +174,7 @@ def test_a_planted_fault_is_found_and_shrunk_with_each_seed(planted, tmp_path, t
 )
 def test_a_planted_fault_shrinks_to_one_small_tensor(planted, fault, topic, seeds):
     for case in shrunk_failures(planted(fault), f"tensor/{topic}", seeds):
-        (tensor,) = case.golden().expectation["tensors"]
+        (tensor,) = table.golden(case).expectation["tensors"]
         assert math.prod(tensor["shape"]) <= 16
 
 
@@ -186,7 +189,7 @@ def test_a_planted_fault_shrinks_to_one_small_tensor(planted, fault, topic, seed
 )
 def test_a_size_shrinks_to_about_where_the_fault_starts(planted, fault, name, least, most, seeds):
     for case in shrunk_failures(planted(fault), name, seeds):
-        assert least < case.weight() <= most
+        assert least < demands(case).weight <= most
 
 
 def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, planted, tmp_path):

@@ -14,8 +14,9 @@ from mutants.checkpoints.registry import answer_with
 from mutants.writer import Writer
 from ptconform import locations
 from ptconform.adapter import profile
+from ptconform.cases.demands import needs
 from ptconform.cases.loader import bundled_cases, select
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
 CASES = bundled_cases()
@@ -74,12 +75,12 @@ def test_a_request_has_about_8_mib_at_most_and_only_the_nodes_that_the_protocol_
     table = text.split("<!-- vectors: requests -->\n")[1].split("\n\n")[0]
     rows = [re.findall(r"`([\w.-]+)`", "".join(r.split("|")[:3])) for r in table.splitlines()[2:]]
     for case in CASES.values():
-        if not case.writes or case.large:
+        if not table.OPS[case.op].writes or case.large:
             continue
-        request = json.dumps(case.golden().expectation)
+        request = json.dumps(table.golden(case).expectation)
         assert len(request) < 8.1 * MIB, case.id
         if case.op in ("write_value", "write_stream"):
-            features = case.needs() | {"write_value"}
+            features = needs(case) | {"write_value"}
             listed = {node for feature, *nodes in rows if feature in features for node in nodes}
             assert set(re.findall(r'"type": "(\w+)"', request)) <= listed, case.id
 

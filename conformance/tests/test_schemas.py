@@ -14,11 +14,11 @@ from ptconform import locations
 from ptconform.adapter.profile import from_function
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import all_features
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 from ptconform.publishing.export import export_index
 from ptconform.publishing.export.selection import Filter, select
 from ptconform.publishing.schemas import published
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 
 NAMES = [name.removesuffix(".schema.json") for name in published.files()]
 
@@ -81,7 +81,7 @@ def test_each_is_a_schema_with_patterns_for_any_language(name):
 
 def test_every_call_of_a_feature_has_its_schema():
     for feature in all_features().values():
-        if calls := CASE_TYPES[feature.op].schemas().calls:
+        if calls := OPS[feature.op].schemas().calls:
             assert set(feature.calls) <= set(calls)
 
 
@@ -105,10 +105,8 @@ def test_real_requests_and_replies(varied):
         for call, answer in zip(request.get("calls", ()), reply.get("results", ()), strict=False):
             validator("reply", f"{op}.{call['call']}").validate(answer)
             answered |= {f"{op}.{call['call']}"} if "value" in answer else set()
-    every_call = {
-        f"{op}.{name}" for op, kind in CASE_TYPES.items() for name in kind.schemas().calls
-    }
-    assert answered == {*CASE_TYPES, *every_call}
+    every_call = {f"{op}.{name}" for op, kind in OPS.items() for name in kind.schemas().calls}
+    assert answered == {*OPS, *every_call}
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +119,7 @@ def index(varied):
 
 def test_a_real_export(index):
     validator("export").validate(index)
-    assert {case["op"] for case in index["cases"]} == set(CASE_TYPES)
+    assert {case["op"] for case in index["cases"]} == set(OPS)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from ptconform.adapter import profile
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.dtypes import all_dtypes
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.values.model import array_of, elements
 from ptconform.verdict import Outcome
 from ptref.container.payload import Record

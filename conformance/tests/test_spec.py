@@ -27,6 +27,8 @@ from ptconform.catalog.weights_only import all_globals
 from ptconform.errors import SetupError
 from ptconform.files.sparse import crc_of_zeros
 from ptconform.judging.graphs import compare
+from ptconform.ops import table
+from ptconform.ops.read_records.case import specimen_of
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
 from ptref.container import names, padding, serialization_id, versions, zip64
@@ -76,7 +78,7 @@ def test_python_blocks_run(chapter):
 
 @pytest.mark.parametrize(("case", "dump"), blocks("bytes"), ids=lambda text: text.split()[0])
 def test_annotated_bytes(case, dump):
-    file = bundled_cases()[case].golden().file
+    file = table.golden(bundled_cases()[case]).file
     follows = None
     for line in dump.splitlines():
         offset, tokens, remark = re.split(r"\s{2,}", line.strip())
@@ -92,7 +94,7 @@ def test_annotated_bytes(case, dump):
 
 
 def test_the_annotated_archive_is_the_one_that_pytorch_writes():
-    data = bundled_cases()["container/basic/one-record"].specimen().file.to_bytes()
+    data = specimen_of(bundled_cases()["container/basic/one-record"]).file.to_bytes()
     assert hashlib.sha256(data).hexdigest() == vectors("files")[1][2]
 
 
@@ -225,7 +227,7 @@ def test_the_chapter_tells_the_format_of_every_good_checkpoint():
     for name, case in bundled_cases().items():
         is_chosen = name.startswith(("tensor/legacy/", "tensor/tar/", "tensor/format/"))
         if is_chosen and not case.large and (case.expect == "accept" or case.file.replace_with):
-            file = case.golden().file
+            file = table.golden(case).file
             expected = None if case.file.compress or case.file.replace_with else case.file.format
             assert format_of(file.read(0, min(512, file.size))) == expected, name
             seen.add(expected)
@@ -246,7 +248,7 @@ def test_the_table_of_globals_has_every_call_of_the_chapters_and_each_dtype():
 @pytest.mark.parametrize(("case", "transcript"), blocks("protocol"), ids=lambda text: text[:40])
 def test_transcripts(case, transcript, tmp_path):
     if case:
-        bundled_cases()[case].golden().file.write(tmp_path / "a.pt")
+        table.golden(bundled_cases()[case]).file.write(tmp_path / "a.pt")
     lines = transcript.replace("/x/", f"{tmp_path.as_posix()}/").splitlines()
     requests = "".join(f"{line[2:]}\n" for line in lines[::2])
     command = [sys.executable, "-m", "ptconform", "adapter", "reference"]

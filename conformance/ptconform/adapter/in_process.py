@@ -19,7 +19,7 @@ class FunctionAdapter:
     def session_id(self) -> None:
         """It has no process of its own."""
 
-    def ask(self, request: Message, allowance: object, meanwhile: object = None) -> Message:
+    def ask(self, request: Message, allowance: object) -> Message:
         self.log = ""
         try:
             # Through JSON both ways, so that it behaves as it would in a process of its own.

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Callable
 from typing import IO, Protocol
 
 from ptconform.adapter import pipes
@@ -24,8 +23,6 @@ _POLL_SECONDS = 0.05
 _EXIT_SECONDS = 1.0
 _WINDOWS_EXCEPTIONS = 0x80000000  # Known by their hex, as 0xC0000005 is for an access violation.
 
-Chore = Callable[[], bool]  # Does a little other work, and says whether there was any.
-
 
 class Adapter(Protocol):
     @property
@@ -35,13 +32,8 @@ class Adapter(Protocol):
     def session_id(self) -> int | None:
         """That of its processes, or None if it has none of its own."""
 
-    def ask(
-        self, request: Message, allowance: Allowance, meanwhile: Chore | None = None
-    ) -> Message:
-        """The reply, within the allowance. Raises AdapterError.
-
-        Until it comes, `meanwhile` may be called again and again.
-        """
+    def ask(self, request: Message, allowance: Allowance) -> Message:
+        """The reply, within the allowance. Raises AdapterError."""
 
     def stop(self, *, politely: bool) -> None:
         """End it; the next request starts it again."""
@@ -66,9 +58,7 @@ class ProcessAdapter:
     def session_id(self) -> int | None:
         return self._child.process.pid if self._child else None
 
-    def ask(
-        self, request: Message, allowance: Allowance, meanwhile: Chore | None = None
-    ) -> Message:
+    def ask(self, request: Message, allowance: Allowance) -> Message:
         seconds, reply_mib = allowance.seconds(self._timeout), allowance.reply_mib(self._reply_mib)
         if self._child is None:
             self._child = _Child(self._workspace.start(self._launch), reply_mib)
@@ -79,7 +69,7 @@ class ProcessAdapter:
         self._last_id += 1
         # ASCII only, so that no line splitter or locale on the other side can misread it.
         self._child.send(json.dumps({"id": self._last_id, **request}).encode() + b"\n")
-        reply = self._wait(self._child, seconds, meanwhile)
+        reply = self._wait(self._child, seconds)
         self._child.output.wait_for_log(_POLL_SECONDS)
         if isinstance(reply.get("id"), bool) or reply.get("id") != self._last_id:
             shown = brief(json.dumps(reply), 100)
@@ -96,11 +86,8 @@ class ProcessAdapter:
         self._workspace.end(child.group)
         child.output.wait_until_drained(_POLL_SECONDS)
 
-    def _wait(self, child: "_Child", seconds: float, meanwhile: Chore | None) -> Message:
+    def _wait(self, child: "_Child", seconds: float) -> Message:
         deadline = time.monotonic() + seconds
-        while meanwhile and child.output.events.empty() and time.monotonic() < deadline:
-            if not meanwhile():
-                break
         exited = False
         while not self._workspace.cancelled.is_set():
             try:

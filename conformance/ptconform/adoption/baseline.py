@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ptconform.cases.demands import needs
 from ptconform.catalog.features import all_features
 from ptconform.ops.interface import Case
+from ptconform.ops.table import OPS
 from ptconform.run import gate, known_failures_update
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import RECORDABLE, KnownFailure, KnownFailures
@@ -37,7 +39,7 @@ def check_health(run: Run, *, full: bool, strict: bool) -> None:
     if decided.problems:
         shown = {result.case.op for result in run.results if gate.upholds_claim(result)}
         failed = [e for e in decided.graded if e.fails_gate and e.result.case.op not in shown]
-        simplest = sorted(failed, key=lambda each: len(each.result.case.needs()))[:1]
+        simplest = sorted(failed, key=lambda each: len(needs(each.result.case)))[:1]
         if run.ended_early:
             simplest = [each for each in decided.graded if each.fails_gate][-1:]
         advice = "the adapter has to work before its failures can be recorded"
@@ -51,7 +53,7 @@ def regressions(run: Run, known: KnownFailures, *, strict: bool) -> list[Graded]
 
 def _may_change_with_claims(result: Result) -> bool:
     undecided = (Outcome.UNSUPPORTED, Outcome.SKIPPED, Outcome.INCONCLUSIVE)
-    return result.case.claims_tighten_passes or result.outcome in undecided
+    return OPS[result.case.op].claims_tighten_passes or result.outcome in undecided
 
 
 def settle(

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from ptconform.cases.demands import needs, waits_for_large
 from ptconform.catalog.features import all_features, core_of
 from ptconform.run.gate import is_evidence
 from ptconform.run.results import Result
@@ -20,13 +21,13 @@ def proposed(
     results: Sequence[Result], held: frozenset[str], disclaimed: frozenset[str]
 ) -> frozenset[str]:
     """The held claims, and each feature that passes enough of the cases that claiming it brings."""
-    ops = {r.case.op for r in results if is_evidence(r) and r.case.needs() <= core_of([r.case.op])}
+    ops = {r.case.op for r in results if is_evidence(r) and needs(r.case) <= core_of([r.case.op])}
     certain = held | (core_of(ops) - disclaimed)
     open_ = {name for name, f in all_features().items() if f.op in certain} - certain - disclaimed
     open_ -= _costly(results, certain) | passed_over(results)
-    told = [(r.case.needs(), r) for r in results if r.outcome not in _SILENT]
+    told = [(needs(r.case), r) for r in results if r.outcome not in _SILENT]
     # Refusing everything passes every case of a bad file, so it must take a good one if any exists.
-    to_accept = {name for r in results if r.case.expect == "accept" for name in r.case.needs()}
+    to_accept = {name for r in results if r.case.expect == "accept" for name in needs(r.case)}
     while open_:
         allowed = certain | open_
         told = [(needs, result) for needs, result in told if needs <= allowed]
@@ -43,19 +44,19 @@ def passed_over(results: Sequence[Result]) -> set[str]:
     """The features whose files load, but too seldom with their data: as tensors, or in a graph."""
     delivered = Counter(name for result in results for name in result.verdict.delivered)
     left_out = Counter(name for result in results for name in result.verdict.passed_over)
-    graphs = [r.case.needs() for r in results if r.case.op == "read_value" and is_evidence(r)]
+    graphs = [needs(r.case) for r in results if r.case.op == "read_value" and is_evidence(r)]
     seldom = {n for n in left_out if Fraction(delivered[n], delivered[n] + left_out[n]) < ENOUGH}
     return seldom.difference(*graphs)
 
 
 def _costly(results: Sequence[Result], claims: frozenset[str]) -> set[str]:
     """Claims that would bring in files of gigabytes, which some loaders read into memory."""
-    waiting = [result.case for result in results if result.case.waits_for_large(claims)]
+    waiting = [result.case for result in results if waits_for_large(result.case, claims)]
     return {
         name
         for case in waiting
-        for name in case.needs()
-        if not case.waits_for_large(claims | {name})
+        for name in needs(case)
+        if not waits_for_large(case, claims | {name})
     }
 
 
@@ -63,12 +64,12 @@ def _shares(told: list[tuple[frozenset[str], Result]], to_accept: set[str]) -> d
     tried: Counter[str] = Counter()
     passed: Counter[str] = Counter()
     accepted: set[str] = set()
-    for needs, result in told:
-        counted = needs - to_accept if result.verdict.by_refusal else needs
+    for needed, result in told:
+        counted = needed - to_accept if result.verdict.by_refusal else needed
         tried.update(counted)
         if result.outcome in _GOOD:
             passed.update(counted)
-            accepted |= needs if result.case.expect == "accept" else set()
+            accepted |= needed if result.case.expect == "accept" else set()
     return {
         name: Fraction(passed[name], tried[name]) for name in tried.keys() - (to_accept - accepted)
     }

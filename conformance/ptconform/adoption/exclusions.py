@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from ptconform.adoption import narrowing
 from ptconform.cases import kinds
+from ptconform.cases.demands import needs
 from ptconform.ops.interface import Case
 from ptconform.properties.search import Finding, Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.reports.progress import Show, over_properties
 from ptconform.run.results import Result, Run
-from ptconform.run.runner import Session
+from ptconform.run.session import Session
 from ptconform.verdict import Outcome
 
 _ONLY_IF_CLAIMED = (Outcome.UNSUPPORTED, Outcome.FALSE_REJECT, Outcome.FALSE_ACCEPT)
@@ -52,5 +53,5 @@ def exclusions(
 def failed_before(result: Result, claims: frozenset[str], excludes: frozenset[str]) -> bool:
     """Whether the properties would have failed on this with the claims and exclusions of before."""
     case = result.case
-    is_claimed = case.needs() <= claims or result.outcome not in _ONLY_IF_CLAIMED
+    is_claimed = needs(case) <= claims or result.outcome not in _ONLY_IF_CLAIMED
     return is_claimed and not kinds.is_any_of(case, excludes)

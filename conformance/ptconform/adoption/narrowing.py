@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptconform.cases import kinds, listing
+from ptconform.cases.demands import needs
 from ptconform.catalog.features import core_of
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
@@ -25,7 +26,7 @@ def kind_of(found: Result, results: Sequence[Result]) -> str | None:
     telling = [_seen(r) for r in results if r.outcome in (Outcome.PASS, found.outcome)]
     of_op = [each for each in telling if each.op == case.op]
     candidates = list(kinds.named_kinds(case))
-    candidates += sorted(case.needs() - core_of([case.op]))
+    candidates += sorted(needs(case) - core_of([case.op]))
     if not candidates:
         return None
     chosen = [max(candidates, key=lambda kind: _suspicion(_split(of_op, kind)[0]))]
@@ -62,4 +63,4 @@ def _seen(result: Result) -> _Seen:
     """Working out the kinds of all cases would evaluate each script again, for each fault."""
     case = result.case
     named = listed.kinds if (listed := listing.looked_up(case)) else kinds.named_kinds(case)
-    return _Seen(case.op, case.needs().union(named), result.outcome is not Outcome.PASS)
+    return _Seen(case.op, needs(case).union(named), result.outcome is not Outcome.PASS)

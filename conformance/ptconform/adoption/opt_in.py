@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ptconform.adapter.profile import Target
+from ptconform.cases.demands import awaited_claims
 from ptconform.catalog.features import all_features
 from ptconform.ops.interface import Case
 from ptconform.run.results import Result
-from ptconform.run.runner import Session, Settings, open_session
+from ptconform.run.session import Session, Settings, open_session
 from ptconform.verdict import Outcome
 
 _BREAKDOWNS = (Outcome.TIMEOUT, Outcome.CRASH, Outcome.PROTOCOL_ERROR)
@@ -17,11 +18,11 @@ def tried(
     target: Target, settings: Settings, cases: Mapping[str, Case], held: frozenset[str]
 ) -> list[Result]:
     """The results of those cases, each under the claim that it waits for."""
-    awaited = {name for case in cases.values() for name in case.awaited_claims(held)}
+    awaited = {name for case in cases.values() for name in awaited_claims(case, held)}
     results = []
     for name in sorted(awaited - target.disclaims):
         if all_features()[name].op in held:
-            waiting = [case for case in cases.values() if case.awaited_claims(held) == {name}]
+            waiting = [case for case in cases.values() if awaited_claims(case, held) == {name}]
             claiming = replace(target, claims=held | {name}, prepare=None)
             with open_session(claiming, settings) as session:
                 results += _unless_it_breaks_down(session, waiting)

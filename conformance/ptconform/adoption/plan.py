@@ -15,7 +15,8 @@ from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
 from ptconform.run.results import Result, Run
-from ptconform.run.runner import Session, Settings, open_session
+from ptconform.run.runner import run_cases
+from ptconform.run.session import Session, Settings, open_session
 from ptconform.verdict import Outcome, Standing
 
 Progress = Callable[[str, str], AbstractContextManager[Show]]  # Takes a heading and a unit.
@@ -55,14 +56,14 @@ def make(
     # Until a first adoption, there is nothing to regress from.
     is_guarded = bool(known.suite or known.rows) and not choices.accept_regressions
 
-    def run_cases(session: Session, chosen: Sequence[Case], purpose: str) -> Run:
+    def run_with_progress(session: Session, chosen: Sequence[Case], purpose: str) -> Run:
         if not chosen:
             return Run([], session.claims)
         with progress(f"{len(chosen)} cases, {purpose}", "cases") as show:
-            return session.run(chosen, cases, over_cases(chosen, session.claims, show))
+            return run_cases(session, chosen, cases, over_cases(chosen, session.claims, show))
 
     with open_session(target, choices.settings) as session:
-        first = run_cases(session, list(cases.values()), "as the profile stands")
+        first = run_with_progress(session, list(cases.values()), "as the profile stands")
     baseline.check_health(first, full=True, strict=strict)
     if is_guarded and (worse := baseline.regressions(first, known, strict=strict)):
         raise NotAdoptedError(_REGRESSED, Gate(worse, first.claims, [], True, strict))
@@ -76,7 +77,7 @@ def make(
             session.claims,
             known,
             cases,
-            lambda chosen, purpose: run_cases(session, chosen, purpose),
+            lambda chosen, purpose: run_with_progress(session, chosen, purpose),
             strict=strict,
         )
         baseline.check_health(settled.run, full=True, strict=strict)

@@ -14,7 +14,7 @@ from ptconform.catalog.features import all_features, core_of, with_core
 from ptconform.files.atomic import replace_file
 from ptconform.run import known_failures_update, stability
 from ptconform.run.known_failures import KnownFailures
-from ptconform.run.runner import Settings
+from ptconform.run.session import Settings
 
 _KNOWN_FAILURES = "known-failures.yaml"
 _FOUND = "found-cases"

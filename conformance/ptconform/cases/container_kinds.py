@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ptconform.building.archives.builder import bytes_of
 from ptconform.building.archives.recipe import Data, Record
+from ptconform.cases.demands import needs
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.interface import Case
 from ptconform.ops.read_records import calls as reads
@@ -115,7 +116,7 @@ def input_of(case: Case) -> _Input | None:
             payloads=list(map(_start, adds)),
             calls=list(case.calls),
             alignment=[*alignments, 64][0],
-            deflates="write.deflate" in case.needs(),
+            deflates="write.deflate" in needs(case),
         )
     if not isinstance(case, ReadCase) or not case.archive:
         return None
@@ -125,6 +126,6 @@ def input_of(case: Case) -> _Input | None:
         payloads=list(map(_start, case.archive.records)),
         calls=[*(case.calls or ()), *case.also],
         alignment=case.archive.alignment,
-        deflates="read.deflate" in case.needs(),
+        deflates="read.deflate" in needs(case),
         damaged=case.any_answer,
     )

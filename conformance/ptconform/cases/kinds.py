@@ -1,6 +1,7 @@
 """Kinds of input, by which a known failure keeps its fault out of the properties."""
 
 from ptconform.cases import checkpoint_kinds, container_kinds
+from ptconform.cases.demands import needs
 from ptconform.catalog.features import all_features
 from ptconform.ops.interface import Case
 
@@ -24,7 +25,7 @@ def named_kinds(case: Case) -> tuple[str, ...]:
 
 
 def is_any_of(case: Case, kinds: frozenset[str]) -> bool:
-    if kinds and kinds & case.needs():
+    if kinds and kinds & needs(case):
         return True
     for joined in (kind for kind in kinds if JOINT in kind):
         if all(is_any_of(case, frozenset([kind])) for kind in joined.split(JOINT)):

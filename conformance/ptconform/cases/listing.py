@@ -6,17 +6,13 @@ from functools import cache
 import msgspec
 
 from ptconform import locations
-from ptconform.cases.kinds import named_kinds
-from ptconform.ops.interface import Case
+from ptconform.ops.interface import Case, Demands
 
 _DIGEST_DIGITS = 16
 
 
-class Listing(msgspec.Struct, frozen=True, omit_defaults=True):
-    recipe: str = ""  # A digest, so that a case that has changed since is not found.
-    features: tuple[str, ...] = ()
-    holes: bool = False
-    weight: int = 0
+class Listing(Demands, frozen=True):
+    recipe: str = ""  # The case's digest, so that a case that has changed since is not found.
     kinds: tuple[str, ...] = ()
 
 
@@ -24,17 +20,12 @@ class _Index(msgspec.Struct):
     cases: list[Listing]
 
 
-def worked_out(case: Case) -> Listing:
-    features = tuple(sorted(case.needs()))
-    return Listing(_digest(case), features, case.needs_holes(), case.weight(), named_kinds(case))
-
-
 def looked_up(case: Case) -> Listing | None:
-    return _by_recipe().get(_digest(case))
+    return _by_recipe().get(digest(case))
 
 
-def _digest(case: Case) -> str:
-    encoded = msgspec.json.encode([case.op, case])
+def digest(case: Case) -> str:
+    encoded = msgspec.json.encode([case.op, case, Listing.__struct_fields__])
     return hashlib.sha256(encoded).hexdigest()[:_DIGEST_DIGITS]
 
 

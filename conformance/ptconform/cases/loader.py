@@ -13,6 +13,7 @@ from ptconform.building.scripts.evaluator import MISTAKES
 from ptconform.cases import tables
 from ptconform.cases.combinations.entries import entry_of
 from ptconform.cases.combinations.factors import row_named
+from ptconform.cases.demands import needs
 from ptconform.cases.tables import Entry
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
@@ -21,7 +22,7 @@ from ptconform.files import yaml_document
 from ptconform.files.yaml_document import Document
 from ptconform.files.yaml_mistakes import Steps
 from ptconform.ops.interface import Case
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS, golden
 
 Item = TypeVar("Item")
 
@@ -33,7 +34,7 @@ _FILE_KEYS = ("since", "parts")  # `parts` is a place for YAML anchors.
 @cache
 def bundled_cases() -> dict[str, Case]:
     paths = sorted(locations.CASES.glob("[!.]*.yaml"), key=lambda path: (_layer_of(path), path))
-    return _from_documents(map(yaml_document.read_bundled, paths), {}, rehearse=False)
+    return _from_documents(map(yaml_document.read_bundled, paths), {}, validate=False)
 
 
 def _layer_of(path: Path) -> int:
@@ -45,7 +46,7 @@ def _layer_of(path: Path) -> int:
 
 def with_own_cases(paths: Iterable[Path]) -> dict[str, Case]:
     """The bundled cases, and then those in a user's files and folders."""
-    return load(_files(paths), bundled_cases(), rehearse=True)
+    return load(_files(paths), bundled_cases(), validate=True)
 
 
 def own_cases(paths: Iterable[Path], cases: dict[str, Case]) -> dict[str, Case]:
@@ -69,17 +70,17 @@ def _files(paths: Iterable[Path]) -> list[Path]:
 
 
 def load(
-    paths: Iterable[Path], earlier: Mapping[str, Case] = {}, *, rehearse: bool = False
+    paths: Iterable[Path], earlier: Mapping[str, Case] = {}, *, validate: bool = False
 ) -> dict[str, Case]:
     """The earlier cases and the new ones, which may have their twins among the earlier.
 
-    With `rehearse`, each new one is built once, so that a mistake in it is told with its place.
+    With `validate`, each new one is built once, so that a mistake in it is told with its place.
     """
-    return _from_documents(map(yaml_document.read, paths), earlier, rehearse=rehearse)
+    return _from_documents(map(yaml_document.read, paths), earlier, validate=validate)
 
 
 def _from_documents(
-    documents: Iterable[Document], earlier: Mapping[str, Case], *, rehearse: bool
+    documents: Iterable[Document], earlier: Mapping[str, Case], *, validate: bool
 ) -> dict[str, Case]:
     found = [item for document in documents for item in _entries(document)]
     by_id = {str(entry.get("id")): entry for _, _, entry in found}
@@ -89,7 +90,7 @@ def _from_documents(
     for document, at, entry in found:
         op = str(at[0])
         try:
-            case = document.convert(_combined(_resolved(entry, by_id), op), CASE_TYPES[op], at)
+            case = document.convert(_combined(_resolved(entry, by_id), op), OPS[op].case_type, at)
         except (ValueError, TypeError, AttributeError) as error:  # An edit of a malformed recipe.
             raise document.error(str(error), *at) from None
         if cases.setdefault(case.id, case) is not case:
@@ -97,7 +98,7 @@ def _from_documents(
     for (document, at, _), case in zip(found, list(cases.values())[len(earlier) :], strict=True):
         for key, problem in _problems(case, cases):
             raise document.error(problem, *at, key)
-        if rehearse and (mistake := _rehearsal(case)):
+        if validate and (mistake := _mistake_in(case)):
             raise document.error(mistake, *at)
     return cases
 
@@ -122,8 +123,8 @@ def _entries(document: Document) -> Iterator[tuple[Document, Steps, Entry]]:
     for op, entries in sections.items():
         if op in _FILE_KEYS:
             continue
-        if op not in CASE_TYPES:
-            keys = [*CASE_TYPES, *_FILE_KEYS]
+        if op not in OPS:
+            keys = [*OPS, *_FILE_KEYS]
             raise document.error(
                 f"unknown key (expected one of {', '.join(keys)}){suggestion(str(op), keys)}", op
             )
@@ -160,9 +161,11 @@ def _combined(entry: Entry, op: str) -> Entry:
     return entry_of(row, op) | {key: value for key, value in entry.items() if key != "combination"}
 
 
-def _rehearsal(case: Case) -> str | None:
+def _mistake_in(case: Case) -> str | None:
     try:
-        case.rehearse()
+        needs(case)
+        golden(case)
+        OPS[case.op].validate(case)
     except RecipeError as error:
         return str(error)
     except MISTAKES as error:

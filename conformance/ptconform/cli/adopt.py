@@ -24,7 +24,7 @@ from ptconform.reports.report import Report, Rows
 from ptconform.run import gate, known_failures, known_failures_update, releases
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailures
-from ptconform.run.runner import Settings
+from ptconform.run.session import Settings
 
 _SHRINK_SECONDS = 5.0  # Enough to tell the kind of input.
 

@@ -8,7 +8,7 @@ import click
 
 from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 from ptconform.publishing.export import export_index, ledger
 from ptconform.publishing.export.selection import Filter, select
 from ptconform.quoting import counted, plain
@@ -27,7 +27,7 @@ _REASONS = {
     "ops",
     metavar="OP",
     multiple=True,
-    type=click.Choice(list(CASE_TYPES)),
+    type=click.Choice(list(OPS)),
     help="Only the cases of this op.",
 )
 @click.option(

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from ptconform import locations
+from ptconform.cases.demands import needs
 from ptconform.cases.kinds import SUMMARIES
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import Feature, all_features
 from ptconform.catalog.rules import Rule, all_rules
 from ptconform.errors import SetupError, suggestion
+from ptconform.ops import table
 from ptconform.ops.interface import Case
 from ptconform.quoting import plain
 from ptconform.reports.conditions import in_words
@@ -94,7 +96,7 @@ def _feature(feature: Feature) -> Rows:
         ("op", feature.op + " (part of its core)" * feature.core),
         ("calls", ", ".join(feature.calls)),
         ("rules", ", ".join(feature.rules)),
-        *_some_cases([case for case in bundled_cases().values() if feature.id in case.needs()]),
+        *_some_cases([case for case in bundled_cases().values() if feature.id in needs(case)]),
     ]
 
 
@@ -106,9 +108,9 @@ def _case(case: Case) -> Rows:
         ("expect", case.expect),
         ("twin", case.twin or ""),
         *(("rule", f"{name}: {all_rules()[name].sentence}") for name in case.rules),
-        ("features", ", ".join(sorted(case.needs()))),
+        ("features", ", ".join(sorted(needs(case)))),
         ("factors", in_words(case.factors)),
-        ("made by", case.describe()),
+        ("made by", table.describe(case)),
         *(("golden", str(path)) for path in files if path.exists()),
     ]
 

@@ -20,7 +20,7 @@ from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
 from ptconform.run.results import Run
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
 _FEW_PROPERTIES = 10  # Of more, those that the adapter lacks the calls for share one line.

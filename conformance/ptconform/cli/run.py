@@ -33,7 +33,8 @@ from ptconform.run import (
     shards,
     stability,
 )
-from ptconform.run.runner import Settings, open_session, tune_interpreter
+from ptconform.run.runner import run_cases
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
 
@@ -104,7 +105,6 @@ def run_command(
     if keep:
         keeping.check(keep, selected)
 
-    tune_interpreter()
     target, known = releases.installed(target, known)
     started = time.monotonic()
     click.echo(f"{plain(target.title)}: {len(selected)} of {len(cases)} cases")
@@ -112,7 +112,7 @@ def run_command(
     with open_session(target, settings) as session:
         with progress.shown("cases") as show:
             advance = progress.over_cases(selected, session.claims, show)
-            run = session.run(selected, cases, advance)
+            run = run_cases(session, selected, cases, advance)
         failing = new_failures(gate.decide(run, known, cases, full=full, strict=choice.strict))
         simplest = [cause.cases[0] for cause in causes.find(run.results, failing)]
         run = retrying.retried(run, simplest, session)

@@ -1,19 +1,16 @@
-"""What every op provides: a kind of case that can try itself on an adapter."""
+"""A case is plain data. An op is the few functions that build, try and describe its cases."""
 
 import errno
 import re
-from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 import msgspec
 
 from ptconform import __version__
 from ptconform.adapter.messages import Answer, Call, Message, Reply
-from ptconform.catalog.features import feature_of_rule, opt_in_features
 from ptconform.files.sparse import SparseFile
 from ptconform.ops.exchanges import Exchange, answered, written
 from ptconform.ops.schemas import Schemas
@@ -29,12 +26,7 @@ FileName = Annotated[
     ),
 ]
 
-NO_FILE = SparseFile(0, ())
-LARGE_PATIENCE = 60
-BULK_PATIENCE = 6
-
 _PORTABLE_NAME = re.compile(r"(input|model|stream|original)\.(pt|ptl|bin)")  # Not worth a trial.
-_LARGEST_KEPT = 1 << 14
 # Windows gives the last for a path of over 259 characters.
 _NAME_ERRORS = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT)
 
@@ -55,23 +47,15 @@ class UnusableNameError(Exception):
 
 
 @dataclass(frozen=True)
-class Prepared:
-    """The part of an attempt that needs no adapter. Attempts can share one, so leave it be."""
-
-    file: SparseFile = NO_FILE
-    kept: Any = None  # What else the case wants back, or kept alive.
-
-
-@dataclass(frozen=True)
-class Bench:
+class CaseContext:
     """What a case has to work with."""
 
     folder: Path
+    needs: frozenset[str]  # Every feature that the case needs.
     claims: frozenset[str]
     ask: Callable[[str, Path, Sequence[Call]], Reply]
     ask_once: Callable[[str, Path, str, Message], Answer]  # With the result's key, and more fields.
     session_id: Callable[[], int | None]  # Of the adapter's processes; None if it is in this one.
-    prepared: Prepared
     by_content: bool = False  # Whether the names of tensors are ignored.
 
     def path_for(self, file_name: str) -> Path:
@@ -88,10 +72,9 @@ class Bench:
             raise UnusableNameError(f"no file can be named {file_name!r} here") from None
         return path
 
-    def place(self, file_name: str) -> Path:
-        """Write the file that was prepared."""
+    def place(self, file_name: str, file: SparseFile) -> Path:
         path = self.path_for(file_name)
-        self.prepared.file.write(path)
+        file.write(path)
         return path
 
     def refusal(
@@ -117,17 +100,11 @@ class Golden:
 
 
 class Case(
-    msgspec.Struct,
-    frozen=True,
-    kw_only=True,
-    forbid_unknown_fields=True,
-    omit_defaults=True,
-    dict=True,
+    msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
 ):
+    """The keys of an entry in a case file. Each op's kind of case adds its own."""
+
     op: ClassVar[str]
-    writes: ClassVar[bool] = False  # Whether the implementation makes the file, or reads it.
-    # Whether a claim can fail an answer that passed without it, as by asking for more detail.
-    claims_tighten_passes: ClassVar[bool] = True
 
     id: CaseId
     rules: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]  # The first decides.
@@ -139,100 +116,55 @@ class Case(
     large: bool = False  # Whether it really reads or writes gigabytes.
     factors: dict[str, str] | None = None  # The conditions that it combines, each with its value.
 
-    def needs(self) -> frozenset[str]:
-        """Every feature that the case needs."""
-        return self._needs
+    def __hash__(self) -> int:
+        """Some fields are dicts, which have no hash."""
+        return hash(self.id)
 
-    def knowing(self, needs: frozenset[str], *, holes: bool | None = None) -> Self:
-        """Told its needs by a process that has worked them out already."""
-        vars(self).update({"_needs": needs} | ({} if holes is None else {"_needs_holes": holes}))
-        return self
 
-    @cached_property
-    def _needs(self) -> frozenset[str]:
-        bound = {feature for rule in self.rules if (feature := feature_of_rule(rule, self.op))}
-        return frozenset({self.op, *self.features, *bound, *self._own_features()})
+class ReportedCase(Case, frozen=True, kw_only=True):
+    """All that a report says of a case, which may be a user's own. It has all its `features`."""
 
-    def waits_for_large(self, claims: frozenset[str]) -> bool:
-        return self.large
+    of_op: str
+    made_by: str
 
-    def awaited_claims(self, claims: frozenset[str]) -> frozenset[str]:
-        """The opt-in features that it needs, and that are not claimed. With any, it is not sent."""
-        return (self.needs() & opt_in_features()) - claims
+    @property
+    def op(self) -> str:  # type: ignore[override]
+        return self.of_op
 
-    def patience(self) -> int:
-        """How many time-outs a reply may take."""
-        if self.large:
-            return LARGE_PATIENCE
-        return BULK_PATIENCE if self.is_bulky() or self.needs_holes() else 1
 
-    def weight(self) -> int:
-        """The bytes of tensor data that the adapter handles. They earn it more time and room."""
-        return 0
+class Demands(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a case asks of an implementation, and of the machine."""
 
-    @abstractmethod
-    def _own_features(self) -> set[str]:
-        raise NotImplementedError
+    features: frozenset[str] = frozenset()
+    weight: int = 0  # The bytes of tensor data that the adapter handles. They earn it more time.
+    is_bulky: bool = False  # Whether its golden files are too big for a repository.
+    is_long: bool = False  # Whether it has so many tensors that a slow loader needs more time.
+    needs_holes: bool = False
+    writes_holes: bool = False  # Whether it is the adapter that has to leave the holes.
+    bulk_bytes: int = 0  # How much the adapter has to write or skip, beyond what the request holds.
 
-    @abstractmethod
-    def is_bulky(self) -> bool:
-        """Whether its golden files take too much room to be kept in a repository."""
-        raise NotImplementedError
 
-    @abstractmethod
-    def needs_holes(self) -> bool:
-        raise NotImplementedError
+OwnCase = TypeVar("OwnCase", bound=Case)
 
-    def writes_holes(self) -> bool:
-        """Whether it is the adapter that has to leave them."""
-        return False
 
-    def bulk_bytes(self) -> int:
-        """How much the adapter has to write or skip, beyond what the request holds."""
-        return 0
+@dataclass(frozen=True, kw_only=True)
+class Op(Generic[OwnCase]):
+    case_type: type[OwnCase]
+    demands: Callable[[OwnCase], Demands]  # Without the features that the case or its rules name.
+    attempt: Callable[[OwnCase, CaseContext], Verdict]  # Builds the input, asks, and judges.
+    describe: Callable[[OwnCase], str]  # One line on what the adapter is given.
+    golden: Callable[[OwnCase], Golden]
+    schemas: Callable[[], Schemas]
 
-    @abstractmethod
-    def describe(self) -> str:
-        """One line on what the adapter is given."""
-        raise NotImplementedError
-
-    def rehearse(self) -> None:
-        """Raises for any mistake in the case. A small file is kept for its turn."""
-        self.needs()
-        made = vars(self)["_rehearsed"] = self.prepare()
-        self.golden()
-        if made.file.held_bytes > _LARGEST_KEPT or self.is_bulky():
-            del vars(self)["_rehearsed"]
-
-    def prepared(self) -> Prepared:
-        return vars(self).get("_rehearsed") or self.prepare()
-
-    def prepare(self) -> Prepared:
-        """It may be called long before the attempt, which then finds the result on its bench."""
-        return Prepared()
-
-    @abstractmethod
-    def attempt(self, bench: Bench) -> Verdict:
-        raise NotImplementedError
-
-    def wrong_answers(self, last: Exchange, bench: Bench) -> Any:
-        """What to hash after a `wrong-value`. `last` is the attempt's last request."""
-        return answered(last, without=["bytes_read"])
-
-    def wrong_output(self, path: Path) -> Any:
-        """What to hash after a `bad-output`. `path` is where the adapter last had to write."""
-        return written(path)
-
-    @abstractmethod
-    def smaller(self) -> Iterator["Case"]:
-        """The case with fewer calls, in every way worth trying, the biggest cuts first."""
-        raise NotImplementedError
-
-    @abstractmethod
-    def golden(self) -> Golden:
-        raise NotImplementedError
-
-    @classmethod
-    @abstractmethod
-    def schemas(cls) -> Schemas:
-        raise NotImplementedError
+    writes: bool = False
+    # Whether a claim can fail an answer that passed without it, as by asking for more detail.
+    claims_tighten_passes: bool = True
+    # Raises for a mistake in a part of the case that `golden` does not build.
+    validate: Callable[[OwnCase], None] = lambda case: None
+    # The case with fewer calls, in every way worth trying, the biggest cuts first.
+    smaller: Callable[[OwnCase], Iterable[OwnCase]] = lambda case: ()
+    # What to hash after a `wrong-value`, given the last request; after a `bad-output`, its path.
+    wrong_answers: Callable[[OwnCase, Exchange, CaseContext], Any] = lambda case, last, context: (
+        answered(last, without=["bytes_read"])
+    )
+    wrong_output: Callable[[OwnCase, Path], Any] = lambda case, path: written(path)

@@ -1,27 +1,37 @@
-"""Every op that spec/features.yaml names, with the kind of case in the folder of that name."""
+"""Every op that spec/features.yaml names, from the folder of that name."""
 
 from importlib import import_module
+from typing import Any
 
-from ptconform.catalog.features import all_features
+import msgspec
+
+from ptconform.catalog.features import all_features, feature_of_rule
 from ptconform.errors import SetupError
-from ptconform.ops.interface import Case
+from ptconform.ops.interface import Case, Demands, Golden, Op, ReportedCase
 
 
-def _case_type(op: str) -> type[Case]:
-    defined = vars(import_module(f"ptconform.ops.{op}.case")).values()
-    kinds = [each for each in defined if isinstance(each, type) and issubclass(each, Case)]
-    kind = next((kind for kind in kinds if vars(kind).get("op") == op), None)
-    if kind is None:
-        raise SetupError(f"ops/{op}/case.py: expected a subclass of Case whose op is {op}")
-    if lacking := _abstract_methods(kind):
-        raise SetupError(f"ops/{op}/case.py: {kind.__name__} lacks {', '.join(lacking)}")
-    return kind
+def _op(name: str) -> Op[Any]:
+    op = getattr(import_module(f"ptconform.ops.{name}.case"), "OP", None)
+    if not isinstance(op, Op) or op.case_type.op != name:
+        raise SetupError(f"ops/{name}/case.py: expected an OP whose cases have the op {name}")
+    return op
 
 
-def _abstract_methods(kind: type[Case]) -> list[str]:
-    """A Struct has a metaclass of its own, so Python does not enforce them."""
-    members = {name: each for base in reversed(kind.__mro__) for name, each in vars(base).items()}
-    return sorted(n for n, each in members.items() if getattr(each, "__isabstractmethod__", False))
+OPS = {name: _op(name) for name, each in all_features().items() if name == each.op}
 
 
-CASE_TYPES = {name: _case_type(name) for name, each in all_features().items() if name == each.op}
+def describe(case: Case) -> str:
+    return case.made_by if isinstance(case, ReportedCase) else OPS[case.op].describe(case)
+
+
+def golden(case: Case) -> Golden:
+    return OPS[case.op].golden(case)
+
+
+def work_out_demands(case: Case) -> Demands:
+    """This evaluates the case's script. `cases/demands.py` can mostly spare that."""
+    if isinstance(case, ReportedCase):
+        return Demands(frozenset(case.features))
+    own = OPS[case.op].demands(case)
+    bound = {feature for rule in case.rules if (feature := feature_of_rule(rule, case.op))}
+    return msgspec.structs.replace(own, features=own.features | {case.op, *case.features, *bound})

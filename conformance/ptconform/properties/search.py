@@ -19,10 +19,11 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import feature_of_call
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case
+from ptconform.ops.table import OPS
 from ptconform.properties.property import Property
 from ptconform.run import gate
 from ptconform.run.results import Result
-from ptconform.run.runner import Session
+from ptconform.run.session import Session
 from ptconform.verdict import Outcome, Verdict
 
 DEFAULT_EXAMPLES = 200
@@ -159,7 +160,7 @@ class _Searcher:
     def drop_calls(self) -> None:
         """Hypothesis shrinks what was drawn, and the calls of a survey are not."""
         while self.failure:
-            smaller = self.failure.case.smaller()
+            smaller = OPS[self.failure.case.op].smaller(self.failure.case)
             allowed = (
                 case for case in smaller if not kinds.is_any_of(case, self._settings.excludes)
             )

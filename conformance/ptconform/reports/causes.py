@@ -1,6 +1,7 @@
 """Causes in words, as the terminal, the summary and the annotations show them."""
 
 from ptconform.catalog.rules import all_rules
+from ptconform.ops import table
 from ptconform.quoting import brief, counted, plain, plain_lines
 from ptconform.reports import departures
 from ptconform.reports.report import Report, retry_note
@@ -32,7 +33,7 @@ def explanation(cause: Cause, report: Report, *, short: bool = False) -> list[st
         ("PyTorch", departures.of(cause.rule, case.id)),
         ("simplest", f"{result.outcome}  {case.id}"),
         ("why", case.why),
-        ("made by", case.describe()),
+        ("made by", table.describe(case)),
         ("found", result.verdict.summary),
         ("fails on", cause.condition),
         ("retried", retry_note(result)),

@@ -7,7 +7,9 @@ from pathlib import Path
 import msgspec
 
 from ptconform import __version__
+from ptconform.cases.demands import needs
 from ptconform.errors import SetupError
+from ptconform.ops import table
 from ptconform.reports import causes, departures, levels
 from ptconform.reports.report import PASSED_OVER, TALLIES, Report, tallies_by_feature, tally
 from ptconform.reports.stored import (
@@ -83,7 +85,7 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         op=case.op,
         outcome=result.outcome,
         rules=case.rules,
-        features=tuple(sorted(case.needs())),
+        features=tuple(sorted(needs(case))),
         expect=case.expect,
         standing=graded.standing,
         seconds=round(result.seconds, 4),
@@ -113,6 +115,6 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         known_place=entry.place if entry else None,
         since=case.since,
         why=case.why,
-        made_by=case.describe(),
+        made_by=table.describe(case),
         rerun=rerun,
     )

@@ -10,11 +10,11 @@ from pathlib import Path
 from ptconform import __version__
 from ptconform.adapter.profile import Target
 from ptconform.cases import loader
+from ptconform.cases.demands import needs
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
-from ptconform.ops.interface import Case
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.interface import Case, ReportedCase
 from ptconform.reports.report import Report, Rows
 from ptconform.reports.stored import StoredCase, StoredReport, StoredWhole
 from ptconform.run import gate
@@ -135,43 +135,22 @@ def _check_numbers(parts: Sequence[Part]) -> None:
         raise SetupError(f"no report of shard {', '.join(missing)}{more}; did its job finish?")
 
 
-class _Reported(Case, frozen=True, kw_only=True):
-    """Stands in for a case, which may be one of the user's own, as far as reports need it."""
-
-    stored: StoredCase
-
-    @property
-    def op(self) -> str:  # type: ignore[override]
-        return self.stored.op
-
-    @property
-    def writes(self) -> bool:  # type: ignore[override]
-        return self.op in CASE_TYPES and CASE_TYPES[self.op].writes
-
-    def needs(self) -> frozenset[str]:
-        return frozenset(self.stored.features)
-
-    def describe(self) -> str:
-        return self.stored.made_by
-
-    def is_bulky(self) -> bool:
-        return False
-
-
 def _original(case: Case) -> Case:
     """A bundled case tells more of its file than a report does, which helps to find causes."""
     return loader.bundled_cases().get(case.id, case)
 
 
 def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
-    case = _Reported(  # type: ignore[abstract]  # It is never attempted.
+    case = ReportedCase(
         id=stored.id,
         rules=stored.rules,
         why=stored.why,
         expect=stored.expect,
         since=stored.since,
         factors=stored.factors,
-        stored=stored,
+        features=tuple(stored.features),
+        of_op=stored.op,
+        made_by=stored.made_by,
     )
     detail = stored.detail.removeprefix(f"{stored.subject}: " if stored.subject else "")
     verdict = Verdict(
@@ -194,7 +173,7 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
     known = entry if entry.outcomes else None
     graded = Graded(result, stored.standing, known, stored.newer_than_known_failures)
     # A bare command claims the ops that it answers, and it may have done so only in other shards.
-    if stored.outcome is Outcome.UNSUPPORTED and case.needs() <= claims:
+    if stored.outcome is Outcome.UNSUPPORTED and needs(case) <= claims:
         if graded.standing is Standing.OK:
             return replace(graded, standing=Standing.FAILED)
         if graded.standing is Standing.FIXED:
@@ -204,5 +183,5 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
 
 def _rerun(graded: Graded) -> Rows:
     case = graded.result.case
-    line = case.stored.rerun if isinstance(case, _Reported) else ""
+    line = case.stored.rerun if isinstance(case, ReportedCase) else ""
     return [("rerun", line)] if line else []

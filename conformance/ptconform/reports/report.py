@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ptconform.cases.demands import needs
 from ptconform.catalog.features import all_features, feature_of_rule
 from ptconform.catalog.rules import all_rules
+from ptconform.ops import table
 from ptconform.ops.interface import Case
 from ptconform.quoting import plain, plain_lines
 from ptconform.reports.conditions import in_words
@@ -93,7 +95,7 @@ def tallies_by_feature(gate: Gate) -> dict[str, Counter[str]]:
     for each in gate.graded:
         case = each.result.case
         left_out = passing_over.features_of(case.op, each.result.verdict, never)
-        needed = case.needs() - {case.op} or {case.op}
+        needed = needs(case) - {case.op} or {case.op}
         if tally(each) == "unsupported":
             needed = {case.op} - gate.claims or needed - gate.claims or needed
         for feature in needed:
@@ -144,7 +146,7 @@ def explanation(graded: Graded, rerun: Rows) -> list[str]:
     rows = [
         ("why", case.why),
         ("factors", in_words(case.factors)),
-        ("made by", case.describe()),
+        ("made by", table.describe(case)),
         ("found", verdict.summary),
         ("retried", retry_note(graded.result)),
         ("note", graded.remark),

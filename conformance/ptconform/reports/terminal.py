@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import click
 
+from ptconform.cases.demands import needs
 from ptconform.colours import styled
 from ptconform.quoting import brief, counted, plain
 from ptconform.reports import causes, levels
@@ -103,7 +104,7 @@ def _broken_cores(gate: Gate) -> Iterator[str]:
     cores: dict[str, list[Graded]] = {}
     for each in gate.graded:
         case = each.result.case
-        if case.expect == "accept" and case.needs() == {case.op}:
+        if case.expect == "accept" and needs(case) == {case.op}:
             cores.setdefault(case.op, []).append(each)
     for op, cases in cores.items():
         failed = [each.result.case.id for each in cases if each.fails_gate]

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from ptconform.cases.demands import needs
 from ptconform.errors import suggestion
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 from ptconform.run import levels
 from ptconform.run.known_failures import KnownFailure, KnownFailures
 from ptconform.run.levels import Attainment
@@ -64,7 +65,7 @@ def decide(
     *,
     full: bool,
     strict: bool,
-    ops: Collection[str] = CASE_TYPES,
+    ops: Collection[str] = OPS,
 ) -> Gate:
     """`ops` are those that a full run asks."""
     graded = [grade(result, run.claims, known, strict=strict) for result in run.results]
@@ -109,7 +110,7 @@ def _has_other_data(result: Result, entry: KnownFailure) -> bool:
 def is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:
     if result.outcome is Outcome.UNSUPPORTED:
         # Refusing a rare case is a false reject already, unless a claimed level allows it.
-        return result.case.needs() <= claims and not levels.is_rare(result.case)
+        return needs(result.case) <= claims and not levels.is_rare(result.case)
     if result.outcome is Outcome.WARNING:
         return strict
     return result.outcome.severity > Outcome.WARNING.severity
@@ -125,9 +126,9 @@ def upholds_claim(result: Result) -> bool:
     return is_evidence(result) or (result.verdict.unmeasured and result.case.expect == "accept")
 
 
-def missing_evidence(run: Run, ops: Collection[str] = CASE_TYPES) -> list[str]:
+def missing_evidence(run: Run, ops: Collection[str] = OPS) -> list[str]:
     """An implementation that does nothing fails nothing, so passing takes more than that."""
-    claimed_ops = [op for op in CASE_TYPES if op in ops and op in run.claims]
+    claimed_ops = [op for op in OPS if op in ops and op in run.claims]
     if not claimed_ops:
         return ["no op is claimed or answered, so nothing was shown"]
     shown = {result.case.op for result in run.results if upholds_claim(result)}

@@ -17,8 +17,6 @@ class Health:
     has_replied: bool = False
     answered_ops: set[str] = field(default_factory=set)
     answered_calls: set[str] = field(default_factory=set)
-    # Those whose very core was called unsupported.
-    absent_ops: dict[str, Verdict] = field(default_factory=dict)
     # For each op that was in doubt: the verdict on all its cases, or None if they have to be sent.
     declined_ops: dict[str, Verdict | None] = field(default_factory=dict)
     ended_early: str | None = None
@@ -47,6 +45,5 @@ class Health:
         self.has_replied |= other.has_replied
         self.answered_ops |= other.answered_ops
         self.answered_calls |= other.answered_calls
-        self.absent_ops = other.absent_ops | self.absent_ops
         self.declined_ops = other.declined_ops | self.declined_ops
         return self

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ptconform.errors import SetupError
 from ptconform.files import outputs
+from ptconform.ops import table
 from ptconform.ops.interface import Case
 from ptref.recognition import dispatch, formats
 
@@ -49,11 +50,11 @@ def _check_one(folder: Path, path: Path, listed: set[str], case: Case) -> None:
 
 def _is_of(case: Case, path: Path) -> bool:
     """Without a list, it is the case's own input, or what a writer made of the case."""
-    if (own := case.golden().file) and own.size == path.stat().st_size:
+    if (own := table.golden(case).file) and own.size == path.stat().st_size:
         return own.to_bytes() == path.read_bytes()
     with path.open("rb") as file:
         is_pytorchs = dispatch.format_of(file.read(formats.HEAD)) is not None
-    return is_pytorchs and case.writes
+    return is_pytorchs and table.OPS[case.op].writes
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

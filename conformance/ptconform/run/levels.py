@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ptconform.cases import kinds, loader
+from ptconform.cases.demands import needs
 from ptconform.catalog.features import with_core
 from ptconform.catalog.levels import Level, all_levels, claimable
 from ptconform.ops.interface import Case
@@ -79,7 +80,7 @@ def may_refuse(case: Case, claimed_as: frozenset[str]) -> bool:
     for level in all_levels():
         if level.name in claimed_as and _is_too_rare(case, level):
             others = map(claimable, claimed_as - {level.name})
-            return not case.needs() <= with_core({OP}.union(*others))
+            return not needs(case) <= with_core({OP}.union(*others))
     return False
 
 
@@ -93,7 +94,7 @@ def _good_files() -> dict[str, Case]:
 
 
 def _belongs(case: Case, level: Level) -> bool:
-    return case.id not in level.rare and case.needs() <= level.features
+    return case.id not in level.rare and needs(case) <= level.features
 
 
 def _attainment(level: Level, own: list[Result], *, is_partial: bool) -> Attainment:
@@ -109,7 +110,7 @@ def _attainment(level: Level, own: list[Result], *, is_partial: bool) -> Attainm
 
 
 def _complexity(case: Case) -> tuple[object, ...]:
-    return bool(case.factors), len(case.needs()), len(case.id), case.id
+    return bool(case.factors), len(needs(case)), len(case.id), case.id
 
 
 def _is_refusal(result: Result) -> bool:

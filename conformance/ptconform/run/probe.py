@@ -3,7 +3,7 @@
 from ptconform.cases.loader import bundled_cases
 from ptconform.run.declining import OF_EACH_CALL
 from ptconform.run.results import Result
-from ptconform.run.runner import Session
+from ptconform.run.session import Session
 
 
 def probe(session: Session) -> list[Result]:

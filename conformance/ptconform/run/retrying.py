@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ptconform.ops.interface import Case
 from ptconform.run.results import Result, Retry, Run
-from ptconform.run.runner import Session
+from ptconform.run.session import Session
 from ptconform.verdict import Outcome
 
 # After these the adapter is started anew, or it was never asked.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ptconform.cases.demands import demands
 from ptconform.ops.interface import Case
 
 
@@ -13,7 +14,9 @@ def shard(cases: Sequence[Case], index: int, count: int) -> list[Case]:
     for case in cases:
         families.setdefault(case.twin or case.id, []).append(case)
 
-    slow = {name: sum(case.is_bulky() for case in family) for name, family in families.items()}
+    slow = {
+        name: sum(demands(case).is_bulky for case in family) for name, family in families.items()
+    }
     # The slow ones are dealt out first. Then the biggest family goes to the smallest shard.
     ranked = sorted(families, key=lambda n: (-slow[n], -len(families[n]), families[n][0].op, n))
     sizes, loads = [0] * min(count, len(families)), [0] * min(count, len(families))

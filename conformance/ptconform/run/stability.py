@@ -8,7 +8,8 @@ from ptconform.adapter.workspace import Launch
 from ptconform.ops.interface import Case
 from ptconform.run.known_failures import RECORDABLE, VARIES, KnownFailure, KnownFailures
 from ptconform.run.results import Result
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.runner import run_cases
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import WITH_DATA
 
 # Stray memory is often zeros on every try. With these, glibc and macOS fill it with other bytes.
@@ -47,7 +48,7 @@ def confirmed(
         if not doubtful:
             break
         with open_session(_again(target, environment), replace(settings, keep=None)) as session:
-            run = session.run([cases[name] for name in doubtful], cases, lambda _: None)
+            run = run_cases(session, [cases[name] for name in doubtful], cases, lambda _: None)
         results = {result.case.id: result for result in run.results}
         for name in doubtful:
             settled[name] = _after_try(settled[name], results.get(name))

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from mutants.variants import EVERY_FEATURE
 from ptconform.adapter import profile
+from ptconform.cases.demands import demands
 from ptconform.run import gate
-from ptconform.run.runner import Settings, open_session
+from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
 # A case of these ops judges only the reply and the file that is written.
@@ -104,7 +105,7 @@ def _can_be_kept(case):
         return case.op in _READING + _WRITING
     asks_again = case.twice or case.read_back == "itself"
     # Writing a huge file once more, or taking its digest, costs more than the verdict.
-    return not (asks_again or case.is_bulky() or case.needs_holes())
+    return not (asks_again or demands(case).is_bulky or demands(case).needs_holes)
 
 
 def _digest(request, reply):

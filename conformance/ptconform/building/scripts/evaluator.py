@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
-from weakref import WeakValueDictionary
 
 from ptconform.building.scripts import members
 from ptconform.building.scripts.words import BY_HAND, IMITATED, WORDS
@@ -49,17 +48,9 @@ class Script:
     imitated: bool  # Whether it needs a device or a release that cannot be run here.
 
 
-# A script is not evaluated again while a prepared case keeps it.
-_HELD: WeakValueDictionary[str, Script] = WeakValueDictionary()
-
-
 @lru_cache(maxsize=4)
 def evaluate(text: str) -> Script:
     """Statements, then an expression. The value is shared, so leave it be. Raises RecipeError."""
-    return _HELD.get(text) or _HELD.setdefault(text, _evaluated(text))
-
-
-def _evaluated(text: str) -> Script:
     try:
         *statements, last = ast.parse(text.strip()).body or [ast.Pass()]
         if not isinstance(last, ast.Expr):

@@ -1,9 +1,7 @@
 """What the cases of all ops on one checkpoint have in common."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -20,11 +18,10 @@ from ptconform.building.scripts.evaluator import Script, evaluate
 from ptconform.catalog.features import feature_of_rule
 from ptconform.files.sparse import SparseFile
 from ptconform.needs import forms
-from ptconform.ops.interface import BULK_PATIENCE, Bench, Case, FileName, Golden, Prepared
+from ptconform.ops.interface import Case, CaseContext, Demands, FileName, Golden
 from ptconform.quoting import brief
 from ptconform.verdict import MADE_THE_CALL, Outcome, Verdict
 
-_HUGE = "tensors.zip64"
 NOT_REFUSED = Verdict(Outcome.FALSE_ACCEPT, "load", "expected a refusal, got a value")
 _USUAL_NAME = "input.pt"
 
@@ -74,110 +71,97 @@ class CheckpointCase(Case, frozen=True, kw_only=True):
         if self.any_answer and self.expect != "either":
             raise ValueError("any_answer: expected it beside expect: either")
 
-    def _own_features(self) -> set[str]:
-        sound = self.expect == "accept"
-        found = forms.to_load(facts.of_form(self.file, self.file_name, sound=sound))
-        # Or a reader that refuses objects on purpose could never be held to calling none.
-        of_value = set() if self._binding_feature() else traits.of(self.value).features
-        return (found | of_value) - {"tensors"}
 
-    def _binding_feature(self) -> str | None:
-        """The one whose claim alone makes the tolerated values wrong."""
-        return feature_of_rule(self.rules[0], self.op) if self.tolerate else None
+def demands(case: CheckpointCase) -> Demands:
+    of_script = traits.of(case.value)
+    of_form = forms.to_load(facts.of_form(case.file, case.file_name, sound=case.expect == "accept"))
+    # Or a reader that refuses objects on purpose could never be held to calling none.
+    of_value = frozenset() if _binding_feature(case) else of_script.features
+    has_many_records = any((r.series or 0) > BULKY_RECORDS for r in case.file.archive.records)
+    return Demands(
+        (of_value | of_form) - {"tensors"},
+        of_script.weight,
+        is_bulky=has_many_records or of_script.is_bulky,
+        is_long=of_script.is_long,
+        needs_holes=of_script.has_holes or case.file.archive.has_huge_hole(),
+    )
 
-    def is_bulky(self) -> bool:
-        many = any((record.series or 0) > BULKY_RECORDS for record in self.file.archive.records)
-        return many or traits.of(self.value).is_bulky
 
-    def needs_holes(self) -> bool:
-        return self._needs_holes
+def with_features(demands: Demands, features: Iterable[str]) -> Demands:
+    return msgspec.structs.replace(demands, features=frozenset(features))
 
-    @cached_property
-    def _needs_holes(self) -> bool:
-        return traits.of(self.value).has_holes or self.file.archive.has_huge_hole()
 
-    def waits_for_large(self, claims: frozenset[str]) -> bool:
-        """Some loaders read the whole file into memory."""
-        return self.large or (self.needs_holes() and _HUGE in self.needs() and _HUGE not in claims)
+def _binding_feature(case: CheckpointCase) -> str | None:
+    """The one whose claim alone makes the tolerated values wrong."""
+    return feature_of_rule(case.rules[0], case.op) if case.tolerate else None
 
-    def patience(self) -> int:
-        return max(super().patience(), BULK_PATIENCE * traits.of(self.value).is_long)
 
-    def weight(self) -> int:
-        return traits.of(self.value).weight
+def describe(case: CheckpointCase) -> str:
+    target = "f" if case.file_name == _USUAL_NAME else brief(repr(case.file_name), 100)
+    return made_by(case.value, case.file, case.imitates, target)
 
-    def describe(self) -> str:
-        target = "f" if self.file_name == _USUAL_NAME else brief(repr(self.file_name), 100)
-        return made_by(self.value, self.file, self.imitates, target)
 
-    def smaller(self) -> Iterator["CheckpointCase"]:
-        return iter(())
+def held(case: CheckpointCase, value: Any) -> Any:
+    """The value, as far as this form of file keeps it."""
+    return torchscript.without_sources(value) if "no-sources" in case.file.module.habits else value
 
-    def held(self, value: Any) -> Any:
-        """The value, as far as this form of file keeps it."""
-        return (
-            torchscript.without_sources(value) if "no-sources" in self.file.module.habits else value
-        )
 
-    def built(self, value: Any) -> SparseFile:
-        """As PyTorch does, it names the archive's folder after the file."""
-        name = PurePosixPath(self.file_name).name
-        return builder.build(value, self.file, name.rpartition(".")[0] or name)
+def built(case: CheckpointCase) -> SparseFile:
+    """As PyTorch does, it names the archive's folder after the file."""
+    name = PurePosixPath(case.file_name).name
+    return builder.build(evaluate(case.value).value, case.file, name.rpartition(".")[0] or name)
 
-    def prepare(self) -> Prepared:
-        script = evaluate(self.value)
-        return Prepared(self.built(script.value), script)
 
-    def judged(self, answer: Answer, judge: Callable[[Any], Verdict], bench: Bench) -> Verdict:
-        """`judge` holds the answer to one value."""
-        if answer.kind == "unsupported":
-            return Verdict(Outcome.UNSUPPORTED, detail=answer.content)
-        if answer.kind == "rejected":
-            if self.expect == "accept":
-                return bench.refusal(self.needs(), "load", answer.content)
-            return Verdict(Outcome.PASS, by_refusal=True)
-        if self.any_answer:
-            return Verdict(Outcome.PASS)
-        verdict, is_claimed = judge(evaluate(self.value).value), self.needs() <= bench.claims
+def judged(
+    case: CheckpointCase, answer: Answer, judge: Callable[[Any], Verdict], context: CaseContext
+) -> Verdict:
+    """`judge` holds the answer to one value."""
+    if answer.kind == "unsupported":
+        return Verdict(Outcome.UNSUPPORTED, detail=answer.content)
+    if answer.kind == "rejected":
+        if case.expect == "accept":
+            return context.refusal(context.needs, "load", answer.content)
+        return Verdict(Outcome.PASS, by_refusal=True)
+    if case.any_answer:
+        return Verdict(Outcome.PASS)
+    verdict, is_claimed = judge(evaluate(case.value).value), context.needs <= context.claims
 
-        def fits(scripts: tuple[str, ...]) -> bool:
-            return any(judge(evaluate(each).value).outcome is Outcome.PASS for each in scripts)
+    def fits(scripts: tuple[str, ...]) -> bool:
+        return any(judge(evaluate(each).value).outcome is Outcome.PASS for each in scripts)
 
-        if verdict.outcome is Outcome.WRONG_VALUE:
-            binding = self._binding_feature()
-            is_bound = binding in bench.claims if binding else is_claimed
-            if self.rules[0] == "GLOBAL-INERT" and fits(self.tolerate):
-                verdict = replace(verdict, rule=None, cause=MADE_THE_CALL)
-            if not is_bound and fits(self.tolerate):
-                return replace(verdict, rule=None).unclaimed()
-            if not fits(self.allow):
-                return self._in_context(verdict)
-            verdict = Verdict(Outcome.PASS)
-        if self.expect == "reject":
-            return NOT_REFUSED.if_claimed(is_claimed)
+    if verdict.outcome is Outcome.WRONG_VALUE:
+        binding = _binding_feature(case)
+        is_bound = binding in context.claims if binding else is_claimed
+        if case.rules[0] == "GLOBAL-INERT" and fits(case.tolerate):
+            verdict = replace(verdict, rule=None, cause=MADE_THE_CALL)
+        if not is_bound and fits(case.tolerate):
+            return replace(verdict, rule=None).unclaimed()
+        if not fits(case.allow):
+            return _worded_for_a_bad_file(case, verdict)
+        verdict = Verdict(Outcome.PASS)
+    if case.expect == "reject":
+        return NOT_REFUSED.if_claimed(is_claimed)
+    return verdict
+
+
+def _worded_for_a_bad_file(case: CheckpointCase, verdict: Verdict) -> Verdict:
+    if case.expect != "reject":
         return verdict
+    # A likely cause is worked out from the valid value, which this file does not hold.
+    detail = "this bad file was not refused, nor read as the valid one would be"
+    return Verdict(verdict.outcome, verdict.subject, f"{detail}: {verdict.detail}")
 
-    def _in_context(self, verdict: Verdict) -> Verdict:
-        if self.expect != "reject":
-            return verdict
-        # A likely cause is worked out from the valid value, which this file does not hold.
-        detail = "this bad file was not refused, nor read as the valid one would be"
-        return Verdict(verdict.outcome, verdict.subject, f"{detail}: {verdict.detail}")
 
-    @abstractmethod
-    def expectation(self, value: Any) -> dict[str, Any]:
-        """For a golden file."""
-        raise NotImplementedError
-
-    def golden(self) -> Golden:
-        script, file = evaluate(self.value), self.prepared().file
-        listed: dict[str, Any] = {"made_by": self.describe(), "file_name": self.file_name}
-        listed |= {"any_answer": True} if self.any_answer else self.expectation(script.value)
-        for key, others in (("allowed", self.allow), ("tolerated", self.tolerate)):
-            if others:
-                listed[key] = [self.expectation(evaluate(each).value) for each in others]
-        if self.file.capture:
-            return Golden(listed, file, "captured")
-        imitated = self.imitates or script.imitated or self.file.big_endian
-        imitated = imitated or not FORMATS[self.file.format].saver or "python2" in self.file.habits
-        return Golden(listed, file, "imitated" if imitated else "built")
+def golden(case: CheckpointCase, expectation: Callable[[Any], dict[str, Any]]) -> Golden:
+    """`expectation` gives the keys that state one value as the right answer."""
+    script, file = evaluate(case.value), built(case)
+    listed: dict[str, Any] = {"made_by": describe(case), "file_name": case.file_name}
+    listed |= {"any_answer": True} if case.any_answer else expectation(script.value)
+    for key, others in (("allowed", case.allow), ("tolerated", case.tolerate)):
+        if others:
+            listed[key] = [expectation(evaluate(each).value) for each in others]
+    if case.file.capture:
+        return Golden(listed, file, "captured")
+    imitated = case.imitates or script.imitated or case.file.big_endian
+    imitated = imitated or not FORMATS[case.file.format].saver or "python2" in case.file.habits
+    return Golden(listed, file, "imitated" if imitated else "built")

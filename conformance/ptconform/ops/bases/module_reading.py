@@ -1,9 +1,8 @@
 """What the ops that read a module by calls have in common."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -13,15 +12,17 @@ from ptconform.catalog.features import feature_of_call
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import compare_values
 from ptconform.needs import other_ops
+from ptconform.ops.bases import checkpoint_case
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.weighing import weigh
-from ptconform.ops.interface import Bench
+from ptconform.ops.interface import CaseContext, Demands, Golden
 from ptconform.quoting import brief
 from ptconform.schemas.terms import TEXT, TRUE, Keys
 from ptconform.values.graphs import Node
 from ptconform.values.model import Written
 from ptconform.verdict import Outcome, Verdict, worst
 
+OwnCase = TypeVar("OwnCase", bound=CheckpointCase)
 Check = Callable[[Any], list[Finding]]
 
 
@@ -48,62 +49,69 @@ class Right:
         return [] if got == self.value else [Finding("", shown)]
 
 
-class ReadingCase(CheckpointCase, frozen=True, kw_only=True):
-    prefix: ClassVar[str]  # Of its op's features.
-    free: ClassVar[tuple[str, ...]]
-    rule_of_detail: ClassVar[dict[str, str]]  # A shortfall in any other detail is not judged.
-    settings: ClassVar[tuple[str, ...]]  # The calls that only change how the file is read.
+@dataclass(frozen=True)
+class ModuleReading(Generic[OwnCase]):
+    """The functions of such an op, given what is particular to it."""
 
-    @abstractmethod
-    def sent(self) -> Sequence[Call]:
-        raise NotImplementedError
+    prefix: str  # Of its op's features.
+    free: tuple[str, ...]
+    rule_of_detail: dict[str, str]  # A shortfall in any other detail is not judged.
+    settings: tuple[str, ...]  # The calls that only change how the file is read.
+    sent: Callable[[OwnCase], Sequence[Call]]
+    right: Callable[[OwnCase, Any, Any], Right]  # Given a call, and the value that the file holds.
 
-    @abstractmethod
-    def right(self, call: Any, value: Any) -> Right:
-        raise NotImplementedError
+    def demands(self, case: OwnCase, *more: str) -> Demands:
+        demands = checkpoint_case.demands(case)
+        of_calls = {feature_of_call(call.call) for call in self.sent(case)}
+        of_file = other_ops.for_modules(demands.features, self.prefix, self.free)
+        return checkpoint_case.with_features(demands, {*of_calls, *of_file, *more})
 
-    def _own_features(self) -> set[str]:
-        of_calls = {feature_of_call(call.call) for call in self.sent()}
-        return of_calls | other_ops.for_modules(super()._own_features(), self.prefix, self.free)
+    def _right(self, case: OwnCase, call: Call, value: Any) -> Right:
+        value = value.value if isinstance(value, Written) else value
+        return self.right(case, call, checkpoint_case.held(case, value))
 
-    def _right(self, call: Call, value: Any) -> Right:
-        return self.right(call, self.held(value.value if isinstance(value, Written) else value))
-
-    def attempt(self, bench: Bench) -> Verdict:
-        sent = self.sent()
-        reply = bench.ask(self.op, bench.place(self.file_name), sent)
+    def attempt(self, case: OwnCase, context: CaseContext) -> Verdict:
+        sent = self.sent(case)
+        reply = context.ask(
+            case.op, context.place(case.file_name, checkpoint_case.built(case)), sent
+        )
         answers = for_each_call(reply, sent)
         verdicts = [
-            self._judge_answer(call, answer, bench, alone=not isinstance(reply, Answer))
+            self._judge_answer(case, call, answer, context, alone=not isinstance(reply, Answer))
             for call, answer in zip(sent, answers, strict=True)
             if call.call not in self.settings or answer.kind != "value"
         ]
         return worst(verdicts)
 
-    def _judge_answer(self, call: Call, answer: Answer, bench: Bench, *, alone: bool) -> Verdict:
+    def _judge_answer(
+        self, case: OwnCase, call: Call, answer: Answer, context: CaseContext, *, alone: bool
+    ) -> Verdict:
         def judge(value: Any) -> Verdict:
             found = [
                 replace(f, place=f"{call.call}: {f.place}".strip(": "))
-                for f in self._right(call, value).findings(answer.content)
+                for f in self._right(case, call, value).findings(answer.content)
                 if not f.is_shortfall or f.detail in self.rule_of_detail
             ]
-            return weigh(found, self.rule_of_detail, Outcome.WRONG_VALUE, self, bench)
+            return weigh(found, self.rule_of_detail, Outcome.WRONG_VALUE, case, context)
 
         if answer.kind == "rejected" and call.call not in self.settings:
-            right = self._right(call, evaluate(self.value).value)
-            if right.mention and right.mention not in answer.content and "CPP-PATH" in self.rules:
+            right = self._right(case, call, evaluate(case.value).value)
+            if right.mention and right.mention not in answer.content and "CPP-PATH" in case.rules:
                 detail = f"expected the path {right.mention!r} in: {answer.content}"
                 return Verdict(Outcome.WARNING, call.call, detail, "CPP-PATH", by_refusal=True)
             if right.may_reject and alone:
                 return Verdict(Outcome.PASS)
-        return self.judged(answer, judge, bench)
+        return checkpoint_case.judged(case, answer, judge, context)
 
-    def expectation(self, value: Any) -> dict[str, Any]:
+    def golden(self, case: OwnCase) -> Golden:
+        return checkpoint_case.golden(case, lambda value: self._expectation(case, value))
+
+    def _expectation(self, case: OwnCase, value: Any) -> dict[str, Any]:
         listed = []
-        for call in self.sent():
+        for call in self.sent(case):
             entry = msgspec.to_builtins(call)
             if call.call not in self.settings:
-                right = self._right(call, value)
+                right = self._right(case, call, value)
                 entry |= {"must_reject": True} if right.must_reject else {"value": right.value}
                 entry |= {"may_reject": True} if right.may_reject else {}
                 entry |= {"mention": right.mention} if right.mention else {}

@@ -8,14 +8,17 @@ from typing import Any
 import ptref
 from ptconform.adapter.messages import Answer
 from ptconform.building import traits
-from ptconform.building.scripts.evaluator import evaluate
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import compare_values
 from ptconform.needs import other_ops
 from ptconform.ops.bases.saved_checkpoints import bounded
-from ptconform.ops.bases.saving_case import SavingCase, output
+from ptconform.ops.bases.saving import output, unless_done
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
-from ptconform.ops.interface import Bench, Prepared
+from ptconform.ops.interface import (
+    Case,
+    CaseContext,
+    Demands,
+)
 from ptconform.quoting import brief
 from ptconform.values.graphs import UnsentGrapher
 from ptconform.values.model import elements
@@ -29,7 +32,7 @@ _RULE_OF_DETAIL = {
     "types": "MODULE-VALUE",
     "order": "MODULE-ORDER",
     "roles": "MODULE-ROLES",
-    "traits": "MODULE-ROLES",
+    "of_script": "MODULE-ROLES",
     "views": "MODULE-SHARING",
 }
 _NAMES = {
@@ -55,53 +58,50 @@ def _format_of(loaded: Any) -> str:
     return "script" if loaded.bytecode_version is None else "lite"
 
 
-class ModuleSavingCase(SavingCase, frozen=True, kw_only=True):
+class ModuleSavingCase(Case, frozen=True, kw_only=True):
     value: str
 
-    def features_of_value(self, prefix: str, *free: str) -> set[str]:
-        return other_ops.for_modules(traits.of(self.value).features, prefix, free)
 
-    def prepare(self) -> Prepared:
-        return Prepared(kept=evaluate(self.value))
+def demands(
+    case: ModuleSavingCase, prefix: str, free: Iterable[str], more: Iterable[str] = ()
+) -> Demands:
+    """`prefix` is that of the op's features, and those of the categories in `free` are its core."""
+    of_script = traits.of(case.value)
+    of_value = other_ops.for_modules(of_script.features, prefix, free)
+    return Demands(frozenset(of_value).union(more), of_script.weight, of_script.is_bulky)
 
-    def is_bulky(self) -> bool:
-        return traits.of(self.value).is_bulky
 
-    def weight(self) -> int:
-        return traits.of(self.value).weight
-
-    def keeps_order(self) -> bool:
-        return True
-
-    def judged(
-        self,
-        answer: Answer,
-        path: Path,
-        wanted: str,
-        findings: Callable[[Any], Iterable[Finding]],
-        bench: Bench,
-    ) -> Verdict:
-        """`findings` says what is wrong with the value that the file holds."""
-        data = self._unless_done(answer, "save", bench) or output(path)
-        if isinstance(data, Verdict):
-            return data
-        rule = {"flatbuffer": "FLAT-LOADABLE", "cpp-pickle": "CPP-SAVE-PICKLE"}.get(wanted)
-        try:
-            loaded = ptref.load(io.BytesIO(data), lazy=False)
-            if (got := _format_of(loaded)) != wanted:
-                raise ValueError(f"expected {_NAMES[wanted]}, got {_NAMES[got]}")
-            found = list(findings(loaded))
-            if wanted == "flatbuffer":
-                breaches = list(flatbuffer_rules.of_flatbuffer(BytesSource(data), loaded))
-            else:
-                archive = ptref.ArchiveReader(io.BytesIO(data))
-                breaches = list(module_rules.of_archive(archive, None if rule else loaded))
-        except (ptref.FormatError, RecursionError, ValueError) as error:
-            detail = f"it does not load: {error}"
-            return Verdict(Outcome.BAD_OUTPUT, "file", detail, rule or "MODULE-LOADABLE")
-        breaches = [each for each in breaches if each.rule != "MODULE-ORDER" or self.keeps_order()]
-        verdict = weigh(found, _RULE_OF_DETAIL, Outcome.BAD_OUTPUT, self, bench)
-        return worst([verdict, *weigh_breaches(self, breaches, bench)])
+def judged(
+    case: ModuleSavingCase,
+    answer: Answer,
+    path: Path,
+    wanted: str,
+    findings: Callable[[Any], Iterable[Finding]],
+    context: CaseContext,
+    *,
+    keeps_order: bool = True,
+) -> Verdict:
+    """`findings` says what is wrong with the value that the file holds."""
+    data = unless_done(case, answer, "save", context) or output(path)
+    if isinstance(data, Verdict):
+        return data
+    rule = {"flatbuffer": "FLAT-LOADABLE", "cpp-pickle": "CPP-SAVE-PICKLE"}.get(wanted)
+    try:
+        loaded = ptref.load(io.BytesIO(data), lazy=False)
+        if (got := _format_of(loaded)) != wanted:
+            raise ValueError(f"expected {_NAMES[wanted]}, got {_NAMES[got]}")
+        found = list(findings(loaded))
+        if wanted == "flatbuffer":
+            breaches = list(flatbuffer_rules.of_flatbuffer(BytesSource(data), loaded))
+        else:
+            archive = ptref.ArchiveReader(io.BytesIO(data))
+            breaches = list(module_rules.of_archive(archive, None if rule else loaded))
+    except (ptref.FormatError, RecursionError, ValueError) as error:
+        detail = f"it does not load: {error}"
+        return Verdict(Outcome.BAD_OUTPUT, "file", detail, rule or "MODULE-LOADABLE")
+    breaches = [each for each in breaches if each.rule != "MODULE-ORDER" or keeps_order]
+    verdict = weigh(found, _RULE_OF_DETAIL, Outcome.BAD_OUTPUT, case, context)
+    return worst([verdict, *weigh_breaches(case, breaches, context)])
 
 
 def extra_file_differences(expected: Module, got: Module) -> Iterator[Finding]:

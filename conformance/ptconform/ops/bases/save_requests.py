@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ptconform.building import traits
+from ptconform.building.traits import Traits
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import content, elements
 
@@ -14,8 +14,8 @@ def fields(value: Any) -> dict[str, Any]:
     return {"value": grapher.node(value), "storages": storages_of(grapher)}
 
 
-def is_bulky(line: str) -> bool:
-    return traits.of(line).is_bulky or traits.of(line).weight > _BULKY_BYTES
+def is_bulky(script: Traits) -> bool:
+    return script.is_bulky or script.weight > _BULKY_BYTES
 
 
 def storages_of(grapher: Grapher) -> list[str]:

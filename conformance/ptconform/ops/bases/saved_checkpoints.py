@@ -12,7 +12,7 @@ import ptref
 from ptconform.catalog import weights_only
 from ptconform.judging.graphs import compare
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
-from ptconform.ops.interface import Bench, Case
+from ptconform.ops.interface import Case, CaseContext
 from ptconform.quoting import quoted
 from ptconform.values.graphs import UnsentGrapher, as_read
 from ptconform.values.model import elements
@@ -35,7 +35,9 @@ _RULE_OF_DETAIL = {
 }
 
 
-def judge_save(stream: io.BytesIO, value: Any, legacy: bool, case: Case, bench: Bench) -> Verdict:
+def judge_save(
+    stream: io.BytesIO, value: Any, legacy: bool, case: Case, context: CaseContext
+) -> Verdict:
     """The save that starts where the stream stands. The stream is left just past it."""
     data = stream.getvalue()[stream.tell() :]
     rule, is_format = (
@@ -55,8 +57,8 @@ def judge_save(stream: io.BytesIO, value: Any, legacy: bool, case: Case, bench: 
     findings = compare(UnsentGrapher(elements).node(value), graph, is_copy=True)
     if _has_two_classes(compound_parts(value)):  # No file can keep these views together.
         findings = [each for each in findings if not (each.is_shortfall and each.detail == "views")]
-    held = weigh(findings, _RULE_OF_DETAIL, Outcome.BAD_OUTPUT, case, bench)
-    return worst([held, *weigh_breaches(case, breaches, bench)])
+    held = weigh(findings, _RULE_OF_DETAIL, Outcome.BAD_OUTPUT, case, context)
+    return worst([held, *weigh_breaches(case, breaches, context)])
 
 
 def bounded(tensor: Any) -> bytes:

@@ -38,6 +38,10 @@ def features(parts: Iterable[Part]) -> set[str]:
     return found - {"tensors"}
 
 
+def traits_of(parts: Iterable[Part]) -> list[traits.Traits]:
+    return [traits.of(part.value) for part in parts if part.value]
+
+
 def describe(parts: Iterable[Part], codec: Codec | None) -> str:
     lines = [
         made_by(part.value, part.file)

@@ -14,8 +14,14 @@ from ptconform.needs import other_ops
 from ptconform.ops.bases import save_requests
 from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.saved_checkpoints import judge_save
-from ptconform.ops.bases.saving_case import SavingCase, output
-from ptconform.ops.interface import Bench, Golden, Prepared
+from ptconform.ops.bases.saving import output, unless_done
+from ptconform.ops.interface import (
+    Case,
+    CaseContext,
+    Demands,
+    Golden,
+    Op,
+)
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.schemas import values
 from ptconform.schemas.terms import TEXT, WHOLE, closed, list_of
@@ -31,80 +37,79 @@ _VIEW = {"storage": WHOLE, "offset": WHOLE, "stride": list_of(WHOLE)}
 _KEYS = {"tensors": list_of(closed(_TENSOR | _VIEW)), "storages": list_of(closed(_RANGE))}
 
 
-class BulkCase(SavingCase, frozen=True, kw_only=True):
+class BulkCase(Case, frozen=True, kw_only=True):
     op: ClassVar[str] = "bulk_write"
 
     value: str
     after: tuple[str, ...] = ()  # Values that the same process first saves, with the same paths.
 
-    def _own_features(self) -> set[str]:
-        return other_ops.for_saving(traits.of(self.value).features)
 
-    def is_bulky(self) -> bool:
-        return any(map(save_requests.is_bulky, (*self.after, self.value)))
+def _demands(case: BulkCase) -> Demands:
+    of_scripts = [traits.of(line) for line in (*case.after, case.value)]
+    weight = max(each.weight for each in of_scripts)
+    features = frozenset(other_ops.for_saving(of_scripts[-1].features))
+    return Demands(
+        features, weight, any(map(save_requests.is_bulky, of_scripts)), bulk_bytes=weight
+    )
 
-    def weight(self) -> int:
-        return max(traits.of(line).weight for line in (*self.after, self.value))
 
-    def bulk_bytes(self) -> int:
-        return self.weight()
+def _describe(case: BulkCase) -> str:
+    target = repr(_FILE_NAME)
+    lines = (made_by(line, AS_SAVED, target=target) for line in (*case.after, case.value))
+    return f"the writer, in place of {'; then '.join(lines)}"
 
-    def describe(self) -> str:
-        target = repr(_FILE_NAME)
-        lines = (made_by(line, AS_SAVED, target=target) for line in (*self.after, self.value))
-        return f"the writer, in place of {'; then '.join(lines)}"
 
-    def _laid_out(self, line: str) -> tuple[SparseFile, dict[str, Any]]:
-        """The file of data, and the keys of the request that point into it."""
-        value = _checked(evaluate(line).value)
-        pieces: list[bytes] = []
-        ends = [0]
+def _laid_out(line: str) -> tuple[SparseFile, dict[str, Any]]:
+    """The file of data, and the keys of the request that point into it."""
+    value = _checked(evaluate(line).value)
+    pieces: list[bytes] = []
+    ends = [0]
 
-        def added(data: bytes) -> dict[str, int]:
-            pieces.append(data)
-            ends.append(ends[-1] + len(data))
-            return {"start": ends[-2], "length": len(data)}
+    def added(data: bytes) -> dict[str, int]:
+        pieces.append(data)
+        ends.append(ends[-1] + len(data))
+        return {"start": ends[-2], "length": len(data)}
 
-        distinct = dict.fromkeys(tensor.storage.memory for tensor in value.values())
-        memories = {memory: number for number, memory in enumerate(distinct)}
-        storages = [added(content(memory).to_bytes()) for memory in memories]
-        tensors = []
-        for name, tensor in value.items():
-            number = memories[tensor.storage.memory]
-            entry = {"name": name, "dtype": tensor.dtype, "shape": list(tensor.shape)}
-            place = _run_within(storages[number], tensor) or added(elements(tensor))
-            view = {"storage": number, "offset": tensor.offset, "stride": list(tensor.stride)}
-            tensors.append({**entry, **place, **view})
-        return SparseFile.joined(pieces), {"tensors": tensors, "storages": storages}
+    distinct = dict.fromkeys(tensor.storage.memory for tensor in value.values())
+    memories = {memory: number for number, memory in enumerate(distinct)}
+    storages = [added(content(memory).to_bytes()) for memory in memories]
+    tensors = []
+    for name, tensor in value.items():
+        number = memories[tensor.storage.memory]
+        entry = {"name": name, "dtype": tensor.dtype, "shape": list(tensor.shape)}
+        place = _run_within(storages[number], tensor) or added(elements(tensor))
+        view = {"storage": number, "offset": tensor.offset, "stride": list(tensor.stride)}
+        tensors.append({**entry, **place, **view})
+    return SparseFile.joined(pieces), {"tensors": tensors, "storages": storages}
 
-    def _ask(self, line: str, bench: Bench) -> Verdict | None:
-        """The data is let go before the output is read."""
-        file, fields = self._laid_out(line)
-        file.write(data := bench.path_for("input.bin"))
-        del file
-        path = bench.path_for(_FILE_NAME)
-        answer = bench.ask_once(self.op, path, "written", {"data": str(data), **fields})
-        return self._unless_done(answer, "save", bench)
 
-    def prepare(self) -> Prepared:
-        return Prepared(kept=evaluate(self.value))
+def _ask(case: BulkCase, line: str, context: CaseContext) -> Verdict | None:
+    """The data is let go before the output is read."""
+    file, fields = _laid_out(line)
+    data = context.place("input.bin", file)
+    del file
+    path = context.path_for(_FILE_NAME)
+    answer = context.ask_once(case.op, path, "written", {"data": str(data), **fields})
+    return unless_done(case, answer, "save", context)
 
-    def attempt(self, bench: Bench) -> Verdict:
-        for line in self.after:
-            if verdict := self._ask(line, bench):
-                return verdict
-        data = self._ask(self.value, bench) or output(bench.path_for(_FILE_NAME))
-        if isinstance(data, Verdict):
-            return data
-        return judge_save(io.BytesIO(data), evaluate(self.value).value, False, self, bench)
 
-    def golden(self) -> Golden:
-        file, fields = self._laid_out(self.value)
-        return Golden({"made_by": self.describe(), **fields}, file)
+def _attempt(case: BulkCase, context: CaseContext) -> Verdict:
+    for line in case.after:
+        if verdict := _ask(case, line, context):
+            return verdict
+    data = _ask(case, case.value, context) or output(context.path_for(_FILE_NAME))
+    if isinstance(data, Verdict):
+        return data
+    return judge_save(io.BytesIO(data), evaluate(case.value).value, False, case, context)
 
-    @classmethod
-    def schemas(cls) -> Schemas:
-        return Schemas(request={"data": TEXT, **_KEYS}, result=WRITTEN, required=_KEYS)
+
+def _golden(case: BulkCase) -> Golden:
+    file, fields = _laid_out(case.value)
+    return Golden({"made_by": _describe(case), **fields}, file)
+
+
+def _schemas() -> Schemas:
+    return Schemas(request={"data": TEXT, **_KEYS}, result=WRITTEN, required=_KEYS)
 
 
 def _checked(value: Any) -> dict[str, Tensor]:
@@ -127,3 +132,14 @@ def _run_within(storage: dict[str, int], tensor: Tensor) -> dict[str, int] | Non
     size = all_dtypes()[tensor.dtype].size
     length = size * math.prod(tensor.shape)
     return {"start": storage["start"] + tensor.offset * size, "length": length}
+
+
+OP = Op(
+    case_type=BulkCase,
+    demands=_demands,
+    attempt=_attempt,
+    describe=_describe,
+    golden=_golden,
+    schemas=_schemas,
+    writes=True,
+)

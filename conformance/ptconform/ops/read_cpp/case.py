@@ -15,7 +15,12 @@ from ptconform.judging import optimizers
 from ptconform.judging.graphs import Finding
 from ptconform.judging.tensors import matching
 from ptconform.judging.tensors.leaves import leaves
-from ptconform.ops.bases.module_reading import ReadingCase, Right, expected_keys
+from ptconform.ops.bases import checkpoint_case
+from ptconform.ops.bases.checkpoint_case import CheckpointCase
+from ptconform.ops.bases.module_reading import ModuleReading, Right, expected_keys
+from ptconform.ops.interface import (
+    Op,
+)
 from ptconform.ops.read_cpp import calls
 from ptconform.ops.read_cpp.calls import CppCall
 from ptconform.ops.schemas import Schemas, calls_in
@@ -67,74 +72,92 @@ def _tensors(state: dict[str, Any]) -> Right:
     return Right(listed_tensors(state)["tensors"], check)
 
 
-class CppCase(ReadingCase, frozen=True, kw_only=True):
+class CppCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "read_cpp"
-    prefix: ClassVar[str] = "cpp"
-    free: ClassVar[tuple[str, ...]] = ("values", "views")
-    settings: ClassVar[tuple[str, ...]] = ("read_via",)
-    rule_of_detail: ClassVar[dict[str, str]] = {}
 
     file: Form = AS_SCRIPT
     calls: Annotated[tuple[CppCall, ...], msgspec.Meta(min_length=1)]
     into: str | None = None  # A line for the module that is loaded, if it is not the saved one.
 
-    def sent(self) -> Sequence[Call]:
-        return [self._filled(call) for call in self.calls]
 
-    def _filled(self, call: Call) -> Call:
-        if call == calls.LoadModule():
-            return calls.LoadModule(outline(evaluate(self.into or self.value).value.root))
-        if call == calls.LoadOptimizer():
-            if not isinstance(saved := evaluate(self.value).value, SavedOptimizer):
-                raise RecipeError("load_optimizer needs an optimizer as the value")
-            return calls.LoadOptimizer(saved.kind, (*saved.sizes,))
-        return call
+def _sent(case: CppCase) -> Sequence[Call]:
+    return [_filled(case, call) for call in case.calls]
 
-    def right(self, call: Any, value: Any) -> Right:
-        grapher = Grapher(elements)
-        if isinstance(call, calls.PickleLoad):
-            untagged = ["tag"] * (self.file.format == "zip")
-            return Right.graph(grapher.node(torchscript.typed(value)), *_UNSEEN, *untagged)
-        holder = value.root
-        for key in getattr(call, "within", ()):
-            if not isinstance(holder := holder.attributes.get(key), ScriptObject):
-                return Right(must_reject=True)
-        own = holder.attributes
-        match call:
-            case calls.ListKeys():
-                return Right(list(own))
-            case calls.ReadKey(key) if key in own:
-                return Right.graph(grapher.node(own[key]), *_UNSEEN)
-            case calls.ReadKey():
-                return Right(must_reject=not isinstance(call, calls.TryReadKey))
-            case calls.LoadVector():
-                count = next(n for n in range(len(own) + 1) if not _is_tensor(own.get(str(n))))
-                return Right.graph(grapher.node([own[str(n)] for n in range(count)]), *_UNSEEN)
-            case calls.LoadTensor():
-                is_there = _is_tensor(own.get("0"))
-                return (
-                    Right.graph(grapher.node(own["0"]), *_UNSEEN)
-                    if is_there
-                    else Right(must_reject=True)
-                )
-            case calls.LoadModule(module):
-                try:
-                    return _tensors(dict(_loaded(module or {}, holder, "")))
-                except _MissingError as missing:
-                    return Right(must_reject=True, mention=str(missing))
-            case calls.LoadOptimizer(_, groups) if value.options and groups != (*value.sizes,):
-                return Right(must_reject=True)
-        apart = Grapher(elements, copies=True)
-        both = {
-            "state": optimizer_rows(value.states, apart),
-            "options": optimizer_rows(value.options, apart),
-        }
-        return Right(both, lambda got: list(optimizers.differences(both, got)))
 
-    @classmethod
-    def schemas(cls) -> Schemas:
-        return Schemas(calls=calls_in(calls, cls.op), expected=expected_keys)
+def _filled(case: CppCase, call: Call) -> Call:
+    if call == calls.LoadModule():
+        return calls.LoadModule(outline(evaluate(case.into or case.value).value.root))
+    if call == calls.LoadOptimizer():
+        if not isinstance(saved := evaluate(case.value).value, SavedOptimizer):
+            raise RecipeError("load_optimizer needs an optimizer as the value")
+        return calls.LoadOptimizer(saved.kind, (*saved.sizes,))
+    return call
+
+
+def _right(case: CppCase, call: Any, value: Any) -> Right:
+    grapher = Grapher(elements)
+    if isinstance(call, calls.PickleLoad):
+        untagged = ["tag"] * (case.file.format == "zip")
+        return Right.graph(grapher.node(torchscript.typed(value)), *_UNSEEN, *untagged)
+    holder = value.root
+    for key in getattr(call, "within", ()):
+        if not isinstance(holder := holder.attributes.get(key), ScriptObject):
+            return Right(must_reject=True)
+    own = holder.attributes
+    match call:
+        case calls.ListKeys():
+            return Right(list(own))
+        case calls.ReadKey(key) if key in own:
+            return Right.graph(grapher.node(own[key]), *_UNSEEN)
+        case calls.ReadKey():
+            return Right(must_reject=not isinstance(call, calls.TryReadKey))
+        case calls.LoadVector():
+            count = next(n for n in range(len(own) + 1) if not _is_tensor(own.get(str(n))))
+            return Right.graph(grapher.node([own[str(n)] for n in range(count)]), *_UNSEEN)
+        case calls.LoadTensor():
+            is_there = _is_tensor(own.get("0"))
+            return (
+                Right.graph(grapher.node(own["0"]), *_UNSEEN)
+                if is_there
+                else Right(must_reject=True)
+            )
+        case calls.LoadModule(module):
+            try:
+                return _tensors(dict(_loaded(module or {}, holder, "")))
+            except _MissingError as missing:
+                return Right(must_reject=True, mention=str(missing))
+        case calls.LoadOptimizer(_, groups) if value.options and groups != (*value.sizes,):
+            return Right(must_reject=True)
+    apart = Grapher(elements, copies=True)
+    both = {
+        "state": optimizer_rows(value.states, apart),
+        "options": optimizer_rows(value.options, apart),
+    }
+    return Right(both, lambda got: list(optimizers.differences(both, got)))
+
+
+def _schemas() -> Schemas:
+    return Schemas(calls=calls_in(calls, CppCase.op), expected=expected_keys)
 
 
 def _is_tensor(value: Any) -> bool:
     return isinstance(value, AnyTensor)
+
+
+_READING = ModuleReading[CppCase](
+    prefix="cpp",
+    free=("values", "views"),
+    rule_of_detail={},
+    settings=("read_via",),
+    sent=_sent,
+    right=_right,
+)
+
+OP = Op(
+    case_type=CppCase,
+    demands=_READING.demands,
+    attempt=_READING.attempt,
+    describe=checkpoint_case.describe,
+    golden=_READING.golden,
+    schemas=_schemas,
+)

@@ -11,7 +11,15 @@ from ptconform.building.archives.contents import Specimen
 from ptconform.building.archives.recipe import BULKY_BYTES, BULKY_RECORDS, Archive
 from ptconform.catalog.features import feature_of_call
 from ptconform.needs import forms
-from ptconform.ops.interface import Bench, Case, FileName, Golden, Prepared, without_some
+from ptconform.ops.interface import (
+    Case,
+    CaseContext,
+    Demands,
+    FileName,
+    Golden,
+    Op,
+    without_some,
+)
 from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
 from ptconform.ops.read_records.judge import Exam, Question, judge, judge_survival
@@ -55,107 +63,119 @@ class ReadCase(Case, frozen=True, kw_only=True):
         if self.calls == ():
             raise ValueError("calls: expected at least one")
 
-    def _file_features(self) -> set[str]:
-        if self.archive is None:
-            return set()
-        return forms.to_read_records(facts.of_archive(self.archive, sound=self.expect == "accept"))
 
-    def _own_features(self) -> set[str]:
-        filters = any(isinstance(call, SkipDebug) for call in (*(self.calls or ()), *self.also))
-        return self._file_features() | set(
-            map(feature_of_call, [*self.about, *["skip_debug"] * filters])
-        )
+def _file_features(case: ReadCase) -> set[str]:
+    if case.archive is None:
+        return set()
+    return forms.to_read_records(facts.of_archive(case.archive, sound=case.expect == "accept"))
 
-    def is_bulky(self) -> bool:
-        records = self.archive.records if self.archive else ()
-        return any(
+
+def _demands(case: ReadCase) -> Demands:
+    filters = any(isinstance(call, SkipDebug) for call in (*(case.calls or ()), *case.also))
+    of_calls = frozenset(map(feature_of_call, [*case.about, *["skip_debug"] * filters]))
+    records = case.archive.records if case.archive else ()
+    return Demands(
+        of_calls | _file_features(case),
+        is_bulky=any(
             (r.series or 0) > BULKY_RECORDS or r.noise + r.prose > BULKY_BYTES for r in records
+        ),
+        needs_holes=case.archive is not None and case.archive.has_huge_hole(),
+    )
+
+
+def _describe(case: ReadCase) -> str:
+    if case.capture:
+        return f"PyTorch itself ({case.capture})"
+    if case.imitates:
+        return f"a recipe that imitates {case.imitates}"
+    maker = "ptref, from the recipe" if case.written_by_ptref else "the recipe"
+    return f"{maker} {brief(msgspec.json.encode(case.archive).decode(), 400)}"
+
+
+def specimen_of(case: ReadCase) -> Specimen:
+    if case.archive is None:
+        return captures.load(case.capture or "")
+    return (by_ptref.write if case.written_by_ptref else builder.build)(case.archive)
+
+
+def questions_for(case: ReadCase, model: ReaderModel) -> list[Question]:
+    first = model.survey(thorough=case.expect == "accept") if case.calls is None else case.calls
+    return [
+        Question(
+            call,
+            call.call in case.about and case.about_record in (None, getattr(call, "name", None)),
+            [allowance.value for allowance in case.allow if allowance.when == call],
+            [allowance.value for allowance in case.tolerate if allowance.when == call],
         )
+        for call in (*first, *case.also)
+    ]
 
-    def needs_holes(self) -> bool:
-        return self.archive is not None and self.archive.has_huge_hole()
 
-    def describe(self) -> str:
-        if self.capture:
-            return f"PyTorch itself ({self.capture})"
-        if self.imitates:
-            return f"a recipe that imitates {self.imitates}"
-        maker = "ptref, from the recipe" if self.written_by_ptref else "the recipe"
-        return f"{maker} {brief(msgspec.json.encode(self.archive).decode(), 400)}"
+def _attempt(case: ReadCase, context: CaseContext) -> Verdict:
+    specimen = specimen_of(case)
+    path, model = context.place(case.file_name, specimen.file), ReaderModel(specimen)
+    file_needs = frozenset({case.op, *case.features, *_file_features(case)})
+    exam = Exam(model, questions_for(case, model), case.expect, context.needs, file_needs)
+    reply = context.ask(case.op, path, [question.call for question in exam.questions])
+    if case.any_answer:
+        return judge_survival(reply)
+    return judge(exam, reply, context)
 
-    def specimen(self) -> Specimen:
-        if self.archive is None:
-            return captures.load(self.capture or "")
-        return (by_ptref.write if self.written_by_ptref else builder.build)(self.archive)
 
-    def exam(self, specimen: Specimen) -> Exam:
-        model = ReaderModel(specimen)
-        first = model.survey(thorough=self.expect == "accept") if self.calls is None else self.calls
-        questions = [
-            Question(
-                call,
-                call.call in self.about
-                and self.about_record in (None, getattr(call, "name", None)),
-                [allowance.value for allowance in self.allow if allowance.when == call],
-                [allowance.value for allowance in self.tolerate if allowance.when == call],
+def _smaller(case: ReadCase) -> Iterator[ReadCase]:
+    asked: Any = tuple(each.call for each in questions_for(case, ReaderModel(specimen_of(case))))
+    for fewer in without_some(asked):
+        yield msgspec.structs.replace(case, calls=fewer, also=())
+    named = {getattr(call, "name", None) for call in asked}
+    # Without a version record, the case might come to expect something else.
+    named |= {"version", ".data/version"}
+    records = case.archive.records if case.archive and not case.any_answer else ()
+    for index, record in enumerate(records):
+        if case.archive and record.name not in named:
+            archive = msgspec.structs.replace(
+                case.archive, records=records[:index] + records[index + 1 :]
             )
-            for call in (*first, *self.also)
-        ]
-        file_needs = frozenset({self.op, *self.features, *self._file_features()})
-        return Exam(model, questions, self.expect, self.needs(), file_needs)
+            yield msgspec.structs.replace(case, archive=archive)
 
-    def prepare(self) -> Prepared:
-        specimen = self.specimen()
-        return Prepared(specimen.file, specimen)
 
-    def attempt(self, bench: Bench) -> Verdict:
-        path, exam = bench.place(self.file_name), self.exam(bench.prepared.kept)
-        reply = bench.ask(self.op, path, [question.call for question in exam.questions])
-        if self.any_answer:
-            return judge_survival(reply)
-        return judge(exam, reply, bench)
-
-    def smaller(self) -> Iterator["ReadCase"]:
-        asked: Any = tuple(question.call for question in self.exam(self.specimen()).questions)
-        for fewer in without_some(asked):
-            yield msgspec.structs.replace(self, calls=fewer, also=())
-        named = {getattr(call, "name", None) for call in asked}
-        # Without a version record, the case might come to expect something else.
-        named |= {"version", ".data/version"}
-        records = self.archive.records if self.archive and not self.any_answer else ()
-        for index, record in enumerate(records):
-            if self.archive and record.name not in named:
-                archive = msgspec.structs.replace(
-                    self.archive, records=records[:index] + records[index + 1 :]
-                )
-                yield msgspec.structs.replace(self, archive=archive)
-
-    def golden(self) -> Golden:
-        specimen = self.prepared().kept
-        exam = self.exam(specimen)
-        if self.any_answer:
-            asked = [msgspec.to_builtins(question.call) for question in exam.questions]
-            return Golden({"any_answer": True, "calls": asked}, specimen.file)
-        listed = []
-        for question in exam.questions:
-            permitted = question.permitted(exam.model)
-            refusable = self.expect != "accept" or permitted.refusable or not permitted.values
-            listed.append(
-                msgspec.to_builtins(question.call)
-                | {"values": permitted.values}
-                | ({"tolerated": question.tolerated} if question.tolerated else {})
-                | ({"may_reject": True} if refusable else {})
-                | ({"deciding": True} if question.deciding else {})
-            )
-            exam.model.filtering |= isinstance(question.call, SkipDebug)
-        if self.capture:
-            return Golden({"calls": listed}, specimen.file, "captured")
-        return Golden({"calls": listed}, specimen.file, "imitated" if self.imitates else "built")
-
-    @classmethod
-    def schemas(cls) -> Schemas:
-        others = {"tolerated": terms.list_of({}), "may_reject": terms.TRUE, "deciding": terms.TRUE}
-        return Schemas(
-            calls=calls_in(calls, cls.op),
-            expected=lambda kind: {"values": terms.list_of(kind.value_type.schema)} | others,
+def _golden(case: ReadCase) -> Golden:
+    specimen = specimen_of(case)
+    model = ReaderModel(specimen)
+    questions = questions_for(case, model)
+    if case.any_answer:
+        asked = [msgspec.to_builtins(question.call) for question in questions]
+        return Golden({"any_answer": True, "calls": asked}, specimen.file)
+    listed = []
+    for question in questions:
+        permitted = question.permitted(model)
+        refusable = case.expect != "accept" or permitted.refusable or not permitted.values
+        listed.append(
+            msgspec.to_builtins(question.call)
+            | {"values": permitted.values}
+            | ({"tolerated": question.tolerated} if question.tolerated else {})
+            | ({"may_reject": True} if refusable else {})
+            | ({"deciding": True} if question.deciding else {})
         )
+        model.filtering |= isinstance(question.call, SkipDebug)
+    if case.capture:
+        return Golden({"calls": listed}, specimen.file, "captured")
+    return Golden({"calls": listed}, specimen.file, "imitated" if case.imitates else "built")
+
+
+def _schemas() -> Schemas:
+    others = {"tolerated": terms.list_of({}), "may_reject": terms.TRUE, "deciding": terms.TRUE}
+    return Schemas(
+        calls=calls_in(calls, ReadCase.op),
+        expected=lambda kind: {"values": terms.list_of(kind.value_type.schema)} | others,
+    )
+
+
+OP = Op(
+    case_type=ReadCase,
+    demands=_demands,
+    attempt=_attempt,
+    describe=_describe,
+    golden=_golden,
+    schemas=_schemas,
+    smaller=_smaller,
+)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ptconform.adapter.messages import HEX, HEXES, Answer, Call, Reply
 from ptconform.catalog.features import feature_of_call, feature_of_rule
-from ptconform.ops.interface import Bench
+from ptconform.ops.interface import CaseContext
 from ptconform.ops.read_records import calls, mismatch
 from ptconform.ops.read_records.model import Permitted, ReaderModel
 from ptconform.verdict import Outcome, Verdict, worst
@@ -34,17 +34,17 @@ class Exam:
     file_needs: frozenset[str]  # The part of `needs` that any call on this file has.
 
 
-def judge(exam: Exam, reply: Reply, bench: Bench) -> Verdict:
+def judge(exam: Exam, reply: Reply, context: CaseContext) -> Verdict:
     if isinstance(reply, Answer):
         if reply.kind == "unsupported":
             return Verdict(Outcome.UNSUPPORTED, detail=reply.content)
         if exam.expect == "accept":
-            return bench.refusal(exam.needs, "open", reply.content)
+            return context.refusal(exam.needs, "open", reply.content)
         return Verdict(Outcome.PASS, by_refusal=True)
 
     findings = []
     for question, answer in zip(exam.questions, reply, strict=True):
-        if finding := _judge_answer(exam, question, answer, bench):
+        if finding := _judge_answer(exam, question, answer, context):
             findings.append(finding)
         if isinstance(question.call, calls.SkipDebug):
             exam.model.filtering = True
@@ -54,7 +54,7 @@ def judge(exam: Exam, reply: Reply, bench: Bench) -> Verdict:
     answered = [call for call, answer in deciding if answer.kind == "value"]
     if exam.expect == "reject" and answered:
         taken = Verdict(Outcome.FALSE_ACCEPT, str(answered[0]), "expected a refusal, got an answer")
-        findings.append(taken.if_claimed(exam.needs <= bench.claims))
+        findings.append(taken.if_claimed(exam.needs <= context.claims))
     by_refusal = exam.expect != "accept" and not answered
     return worst([Verdict(Outcome.PASS, by_refusal=by_refusal), *findings])
 
@@ -68,7 +68,9 @@ def judge_survival(reply: Reply) -> Verdict:
     return Verdict(Outcome.PASS, by_refusal="value" not in kinds)
 
 
-def _judge_answer(exam: Exam, question: Question, answer: Answer, bench: Bench) -> Verdict | None:
+def _judge_answer(
+    exam: Exam, question: Question, answer: Answer, context: CaseContext
+) -> Verdict | None:
     call = question.call
     essential = question.deciding or isinstance(call, calls.SkipDebug)
     if answer.kind == "unsupported":
@@ -80,19 +82,19 @@ def _judge_answer(exam: Exam, question: Question, answer: Answer, bench: Bench) 
             return None
         needed = {*exam.file_needs, feature_of_call(call.call)}
         needed |= {feature_of_call("skip_debug")} if exam.model.filtering else set()
-        verdict = bench.refusal(needed, call, answer.content)
+        verdict = context.refusal(needed, call, answer.content)
         return verdict if essential or verdict.outcome is Outcome.FALSE_REJECT else None
 
     got = _normalised(call, answer.content)
     if got in permitted.values:
         return None
     detail = mismatch.describe(call, permitted, got)
-    if got in question.tolerated and not exam.needs <= bench.claims:
+    if got in question.tolerated and not exam.needs <= context.claims:
         return Verdict(Outcome.WRONG_VALUE, str(call), detail).unclaimed()
     validation = permitted.rule and feature_of_rule(permitted.rule)
     if validation and permitted.unchecked is not None and got == permitted.unchecked:
         taken = Verdict(Outcome.FALSE_ACCEPT, str(call), detail, permitted.rule)
-        return taken.if_claimed(validation in bench.claims)
+        return taken.if_claimed(validation in context.claims)
     return Verdict(Outcome.WRONG_VALUE, str(call), detail, permitted.rule)
 
 

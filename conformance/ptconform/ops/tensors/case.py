@@ -10,26 +10,37 @@ import msgspec
 from ptconform.adapter.messages import Answer
 from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.building.scripts.evaluator import evaluate
+from ptconform.files.sparse import SparseFile
 from ptconform.judging.elements import Elements
 from ptconform.judging.hashes.replies import in_any_order, of_elements
 from ptconform.judging.tensors import delivery, matching
 from ptconform.judging.tensors.leaves import Leaf, leaves
+from ptconform.ops.bases import checkpoint_case
 from ptconform.ops.bases.checkpoint_case import CheckpointCase, made_by
 from ptconform.ops.exchanges import Exchange
-from ptconform.ops.interface import Bench, UnusableNameError
+from ptconform.ops.interface import (
+    CaseContext,
+    Golden,
+    Op,
+    UnusableNameError,
+)
 from ptconform.ops.schemas import Schemas
 from ptconform.schemas import values
 from ptconform.verdict import Outcome, Verdict
 
 
-def judge_tensors(value: Any, tensors: Any, bench: Bench, *, big_endian: bool = False) -> Verdict:
+def judge_tensors(
+    value: Any, tensors: Any, context: CaseContext, *, big_endian: bool = False
+) -> Verdict:
     expected, sent = leaves(value), matching.parse(tensors)
-    if fault := matching.fault(expected, sent, by_content=bench.by_content, big_endian=big_endian):
+    if fault := matching.fault(
+        expected, sent, by_content=context.by_content, big_endian=big_endian
+    ):
         return fault
     if lacking := matching.lacking_of_modules(expected, sent):
         detail = "this tensor of a module is missing"
         verdict = Verdict(Outcome.WRONG_VALUE, lacking.label, detail, "VALUE-MODULE")
-        return verdict.if_claimed("tensors.modules" in bench.claims)
+        return verdict.if_claimed("tensors.modules" in context.claims)
     return delivery.passed(expected, sent)
 
 
@@ -57,72 +68,92 @@ class Earlier(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
 class TensorsCase(CheckpointCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "tensors"
-    claims_tighten_passes: ClassVar[bool] = False
 
     after: tuple[Earlier, ...] = ()
 
-    def describe(self) -> str:
-        earlier = (
-            f"; after loading{' from the same path' * each.same_path}: "
-            + made_by(each.value, each.file)
-            for each in self.after
-        )
-        return super().describe() + "".join(earlier)
 
-    def rehearse(self) -> None:
-        super().rehearse()
-        for each in self.after:
-            self._as_case(each).prepare()
+def _describe(case: TensorsCase) -> str:
+    earlier = (
+        f"; after loading{' from the same path' * each.same_path}: "
+        + made_by(each.value, each.file)
+        for each in case.after
+    )
+    return checkpoint_case.describe(case) + "".join(earlier)
 
-    def _as_case(self, earlier: Earlier) -> "TensorsCase":
-        return msgspec.structs.replace(self, value=earlier.value, file=earlier.file, after=())
 
-    def _load_earlier(self, bench: Bench) -> None:
-        """The same process gets them, so that what it carries from file to file shows."""
-        for number, each in enumerate(self.after):
-            path = bench.path_for(("" if each.same_path else f"{number}/") + self.file_name)
-            self._as_case(each).prepare().file.write(path)
-            # A cache that goes by the time of a change is right, however coarse the clock is.
-            os.utime(path, (moment := time.time() - 60 * (len(self.after) - number), moment))
-            bench.ask_once(self.op, path, "tensors", {})
-            if each.same_path:
-                try:
-                    path.unlink()  # Writing into it could crash a loader that has it mapped.
-                except PermissionError:
-                    raise UnusableNameError("this system cannot replace an open file") from None
+def _built_earlier(case: TensorsCase, earlier: Earlier) -> SparseFile:
+    as_case = msgspec.structs.replace(case, value=earlier.value, file=earlier.file)
+    return checkpoint_case.built(as_case)
 
-    def attempt(self, bench: Bench) -> Verdict:
-        self._load_earlier(bench)
-        path = bench.place(self.file_name)
-        answer = bench.ask_once(self.op, path, "tensors", {})
-        big_endian = self.file.big_endian
-        return self.judged(
-            answer,
-            lambda value: judge_tensors(
-                self.held(value), answer.content, bench, big_endian=big_endian
-            ),
-            bench,
-        )
 
-    def wrong_answers(self, last: Exchange, bench: Bench) -> Any:
-        """Only the wrong tensors, so that a loader may start to give optional ones."""
-        assert isinstance(last.reply, Answer)
-        expected = leaves(self.held(evaluate(self.value).value))
-        sent = matching.parse(last.reply.content)
-        missing, strays = matching.unmatched(expected, sent, by_content=bench.by_content)
-        wrong = ([None if bench.by_content else s.name, *of_elements(s.elements)] for s in strays)
-        of_modules = matching.unmatched(
-            replace(expected, required=expected.of_modules), sent, by_content=True
-        )[0]
-        return [in_any_order(wrong), sorted(leaf.name or "" for leaf in missing), len(of_modules)]
+def _load_earlier(case: TensorsCase, context: CaseContext) -> None:
+    """The same process gets them, so that what it carries from file to file shows."""
+    for number, each in enumerate(case.after):
+        path = context.path_for(("" if each.same_path else f"{number}/") + case.file_name)
+        _built_earlier(case, each).write(path)
+        # A cache that goes by the time of a change is right, however coarse the clock is.
+        os.utime(path, (moment := time.time() - 60 * (len(case.after) - number), moment))
+        context.ask_once(case.op, path, "tensors", {})
+        if each.same_path:
+            try:
+                path.unlink()  # Writing into it could crash a loader that has it mapped.
+            except PermissionError:
+                raise UnusableNameError("this system cannot replace an open file") from None
 
-    def expectation(self, value: Any) -> dict[str, Any]:
-        return listed_tensors(self.held(value))
 
-    @classmethod
-    def schemas(cls) -> Schemas:
-        return Schemas(
-            result=("tensors", values.TENSORS),
-            required={"tensors": values.LISTED_TENSORS["tensors"]},
-            optional=values.LISTED_TENSORS,
-        )
+def _attempt(case: TensorsCase, context: CaseContext) -> Verdict:
+    _load_earlier(case, context)
+    path = context.place(case.file_name, checkpoint_case.built(case))
+    answer = context.ask_once(case.op, path, "tensors", {})
+    big_endian = case.file.big_endian
+    return checkpoint_case.judged(
+        case,
+        answer,
+        lambda value: judge_tensors(
+            checkpoint_case.held(case, value), answer.content, context, big_endian=big_endian
+        ),
+        context,
+    )
+
+
+def _wrong_answers(case: TensorsCase, last: Exchange, context: CaseContext) -> Any:
+    """Only the wrong tensors, so that a loader may start to give optional ones."""
+    assert isinstance(last.reply, Answer)
+    expected = leaves(checkpoint_case.held(case, evaluate(case.value).value))
+    sent = matching.parse(last.reply.content)
+    missing, strays = matching.unmatched(expected, sent, by_content=context.by_content)
+    wrong = ([None if context.by_content else s.name, *of_elements(s.elements)] for s in strays)
+    of_modules = matching.unmatched(
+        replace(expected, required=expected.of_modules), sent, by_content=True
+    )[0]
+    return [in_any_order(wrong), sorted(leaf.name or "" for leaf in missing), len(of_modules)]
+
+
+def _schemas() -> Schemas:
+    return Schemas(
+        result=("tensors", values.TENSORS),
+        required={"tensors": values.LISTED_TENSORS["tensors"]},
+        optional=values.LISTED_TENSORS,
+    )
+
+
+def _golden(case: TensorsCase) -> Golden:
+    return checkpoint_case.golden(case, lambda v: listed_tensors(checkpoint_case.held(case, v)))
+
+
+def _validate(case: TensorsCase) -> None:
+    for each in case.after:
+        _built_earlier(case, each)
+
+
+OP = Op(
+    case_type=TensorsCase,
+    demands=checkpoint_case.demands,
+    attempt=_attempt,
+    describe=_describe,
+    golden=_golden,
+    schemas=_schemas,
+    claims_tighten_passes=False,
+    validate=_validate,
+    wrong_answers=_wrong_answers,
+)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 import msgspec
@@ -14,10 +15,16 @@ from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import feature_of_call
 from ptconform.judging import optimizers
 from ptconform.judging.graphs import Finding
+from ptconform.ops.bases import module_saving
 from ptconform.ops.bases.module_saving import ModuleSavingCase, held
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.bases.saved_checkpoints import bounded
-from ptconform.ops.interface import Bench, Golden
+from ptconform.ops.interface import (
+    CaseContext,
+    Demands,
+    Golden,
+    Op,
+)
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_cpp import calls
 from ptconform.ops.write_cpp.calls import (
@@ -98,61 +105,81 @@ class SaveCppCase(ModuleSavingCase, frozen=True, kw_only=True):
     saves: Literal["archive", "tensor", "vector", "module", "optimizer", "pickle"] = "archive"
     via: Literal["stream", "callback"] | None = None
 
-    def _own_features(self) -> set[str]:
-        calls = [str(_CALLS[self.saves].__struct_config__.tag), *["write_via"] * bool(self.via)]
-        return set(map(feature_of_call, calls)) | self.features_of_value(
-            "save-cpp", "views", "values"
-        )
 
-    def keeps_order(self) -> bool:
-        return self.saves == "archive"
+def _demands(case: SaveCppCase) -> Demands:
+    names = [str(_CALLS[case.saves].__struct_config__.tag), *["write_via"] * bool(case.via)]
+    return module_saving.demands(case, "save-cpp", ["views", "values"], map(feature_of_call, names))
 
-    def describe(self) -> str:
-        return f"the writer, given the {self.saves} {brief(self.value, 600)}"
 
-    def _calls(self) -> list[Call]:
-        value = evaluate(self.value).value
-        grapher = Grapher(elements, copies=self.saves == "optimizer", flags=True)
-        graph: Any
-        match self.saves:
-            case "pickle":
-                graph = grapher.node(torchscript.typed(value))
-            case "tensor":
-                graph = grapher.node(value.root["0"])
-            case "vector":
-                graph = grapher.node(ptref.ScriptList(value.root.vector(), "List[Tensor]"))
-            case "optimizer":
-                graph = {"kind": value.kind, "groups": value.sizes}
-                graph["state"] = optimizer_rows(value.states, grapher)
-                graph["options"] = optimizer_rows(value.options, grapher)
-            case _:
-                graph = without(grapher.node(value.root), "class")
-        save = _CALLS[self.saves](graph, storages_of(grapher))
-        return [WriteVia(self.via), save] if self.via else [save]
+def _describe(case: SaveCppCase) -> str:
+    return f"the writer, given the {case.saves} {brief(case.value, 600)}"
 
-    def _findings(self, got: Any) -> Iterator[Finding]:
-        expected = evaluate(self.value).value
-        if self.saves == "pickle":
-            yield from held(torchscript.typed(expected), got)
-        elif self.saves == "optimizer":
-            yield from _optimizer_findings(expected, got)
-        elif self.saves == "archive":
-            yield from held(expected.root, got.root, "class")
-        else:  # These are loaded by name, and as neither parameters nor buffers.
-            found = held(_as_saved(expected.root), got.root, "class", "parameters", "buffers")
-            yield from (each for each in found if each.detail != "order")
 
-    def attempt(self, bench: Bench) -> Verdict:
-        path = bench.path_for("model.pt")
-        reply = bench.ask(self.op, path, self._calls())
-        answers = [reply] if isinstance(reply, Answer) else reply
-        answer = next((each for each in answers if each.kind != "value"), answers[-1])
-        wanted = "cpp-pickle" if self.saves == "pickle" else "script"
-        return self.judged(answer, path, wanted, self._findings, bench)
+def _calls(case: SaveCppCase) -> list[Call]:
+    value = evaluate(case.value).value
+    grapher = Grapher(elements, copies=case.saves == "optimizer", flags=True)
+    graph: Any
+    match case.saves:
+        case "pickle":
+            graph = grapher.node(torchscript.typed(value))
+        case "tensor":
+            graph = grapher.node(value.root["0"])
+        case "vector":
+            graph = grapher.node(ptref.ScriptList(value.root.vector(), "List[Tensor]"))
+        case "optimizer":
+            graph = {"kind": value.kind, "groups": value.sizes}
+            graph["state"] = optimizer_rows(value.states, grapher)
+            graph["options"] = optimizer_rows(value.options, grapher)
+        case _:
+            graph = without(grapher.node(value.root), "class")
+    save = _CALLS[case.saves](graph, storages_of(grapher))
+    return [WriteVia(case.via), save] if case.via else [save]
 
-    def golden(self) -> Golden:
-        return Golden({"calls": msgspec.to_builtins(self._calls())})
 
-    @classmethod
-    def schemas(cls) -> Schemas:
-        return Schemas(calls=calls_in(calls, cls.op), has_file=False)
+def _findings(case: SaveCppCase, got: Any) -> Iterator[Finding]:
+    expected = evaluate(case.value).value
+    if case.saves == "pickle":
+        yield from held(torchscript.typed(expected), got)
+    elif case.saves == "optimizer":
+        yield from _optimizer_findings(expected, got)
+    elif case.saves == "archive":
+        yield from held(expected.root, got.root, "class")
+    else:  # These are loaded by name, and as neither parameters nor buffers.
+        found = held(_as_saved(expected.root), got.root, "class", "parameters", "buffers")
+        yield from (each for each in found if each.detail != "order")
+
+
+def _attempt(case: SaveCppCase, context: CaseContext) -> Verdict:
+    path = context.path_for("model.pt")
+    reply = context.ask(case.op, path, _calls(case))
+    answers = [reply] if isinstance(reply, Answer) else reply
+    answer = next((each for each in answers if each.kind != "value"), answers[-1])
+    wanted = "cpp-pickle" if case.saves == "pickle" else "script"
+    return module_saving.judged(
+        case,
+        answer,
+        path,
+        wanted,
+        partial(_findings, case),
+        context,
+        keeps_order=case.saves == "archive",
+    )
+
+
+def _golden(case: SaveCppCase) -> Golden:
+    return Golden({"calls": msgspec.to_builtins(_calls(case))})
+
+
+def _schemas() -> Schemas:
+    return Schemas(calls=calls_in(calls, SaveCppCase.op), has_file=False)
+
+
+OP = Op(
+    case_type=SaveCppCase,
+    demands=_demands,
+    attempt=_attempt,
+    describe=_describe,
+    golden=_golden,
+    schemas=_schemas,
+    writes=True,
+)

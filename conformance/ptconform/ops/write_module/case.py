@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 import msgspec
@@ -15,11 +16,17 @@ from ptconform.building.scripts.evaluator import evaluate
 from ptconform.files.sparse import SparseFile
 from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import function_differences
+from ptconform.ops.bases import module_saving
 from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.module_saving import ModuleSavingCase, extra_file_differences, held
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.bases.saved_checkpoints import bounded
-from ptconform.ops.interface import Bench, Golden, Prepared
+from ptconform.ops.interface import (
+    CaseContext,
+    Demands,
+    Golden,
+    Op,
+)
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import first_difference, quoted
 from ptconform.schemas import terms, values
@@ -59,80 +66,96 @@ class SaveModuleCase(ModuleSavingCase, frozen=True, kw_only=True):
         if self.file.format not in MODULE_FORMATS:
             raise ValueError(f"file: expected a format of {', '.join(MODULE_FORMATS)}")
 
-    def _own_features(self) -> set[str]:
-        of_file = {f"resave.{self.file.format}", *["resave.big-endian"] * self.file.big_endian}
-        return of_file | self.features_of_value("resave", "views", "values")
 
-    def describe(self) -> str:
-        changes = "".join(f"; set {name} = {line}" for name, line in self.changes.items())
-        return f"the writer, given {made_by(self.value, self.file)}{changes}"
+def _demands(case: SaveModuleCase) -> Demands:
+    of_file = [f"resave.{case.file.format}", *["resave.big-endian"] * case.file.big_endian]
+    return module_saving.demands(case, "resave", ["views", "values"], of_file)
 
-    def _original(self) -> SparseFile:
-        return builder.build(evaluate(self.value).value, self.file, "original")
 
-    def _fields(self) -> dict[str, Any]:
-        grapher = Grapher(elements, copies=True)
-        changes = [
-            {"name": name.split("."), "value": grapher.node(evaluate(line).value)}
-            for name, line in self.changes.items()
-        ]
-        return {
-            "format": self.file.format,
-            "changes": changes,
-            "storages": storages_of(grapher),
-            "extra_files": list(evaluate(self.value).value.extra_files),
-        }
+def _describe(case: SaveModuleCase) -> str:
+    changes = "".join(f"; set {name} = {line}" for name, line in case.changes.items())
+    return f"the writer, given {made_by(case.value, case.file)}{changes}"
 
-    def _findings(self, got: Module) -> Iterator[Finding]:
-        expected = evaluate(self.value).value
-        root = expected.root
-        for name, line in self.changes.items():
-            root = _changed(root, name.split("."), evaluate(line).value)
-        yield from held(root, got.root)
-        for each in held(expected.constants, got.constants, "storage"):
-            yield replace(each, place=f"the constants: {each.place}")
-        yield from extra_file_differences(expected, got)
-        for qualifier, text in expected.sources.items():
-            if (want := _code(text)) != (have := _code(got.sources.get(qualifier, ""))):
-                yield Finding(f"the code of {quoted(qualifier)}", first_difference(want, have))
-        if self.file.format != "script":
-            yield from self._function_findings(expected.functions, got.functions)
-        old, new = expected.version, got.version
-        lowest = old
-        if self.file.format == "flatbuffer":
-            old, new = self.file.module.operator_version, got.operator_version
-            lowest = old if old > _LAST_ALIKE else 0
-        if "MODULE-VERSION" in self.rules and not lowest <= new <= max(old, _LAST_ALIKE):
-            yield Finding("the version", f"expected {old}, got {new}")
 
-    def _function_findings(self, *both: Sequence[Function]) -> Iterator[Finding]:
-        # A writer that compiles old bytecode anew learns the counts that it lacked.
-        if (self.file.module.bytecode_version or LITE_VERSION) < FIRST_COUNTING:
-            both = tuple([*map(_without_counts, side)] for side in both)
-        return function_differences(
-            [function_fields(f, Grapher(elements, copies=True)) for f in both[0]],
-            [function_fields(f, Grapher(bounded, copies=True)) for f in both[1]],
-        )
+def _original(case: SaveModuleCase) -> SparseFile:
+    return builder.build(evaluate(case.value).value, case.file, "original")
 
-    def prepare(self) -> Prepared:
-        return Prepared(self._original(), evaluate(self.value))
 
-    def attempt(self, bench: Bench) -> Verdict:
-        original, path = bench.place("original.pt"), bench.path_for("model.pt")
-        answer = bench.ask_once(
-            self.op, path, "written", self._fields() | {"original": str(original)}
-        )
-        return self.judged(answer, path, self.file.format, self._findings, bench)
+def _fields(case: SaveModuleCase) -> dict[str, Any]:
+    grapher = Grapher(elements, copies=True)
+    changes = [
+        {"name": name.split("."), "value": grapher.node(evaluate(line).value)}
+        for name, line in case.changes.items()
+    ]
+    return {
+        "format": case.file.format,
+        "changes": changes,
+        "storages": storages_of(grapher),
+        "extra_files": list(evaluate(case.value).value.extra_files),
+    }
 
-    def golden(self) -> Golden:
-        return Golden(self._fields(), self.prepared().file)
 
-    @classmethod
-    def schemas(cls) -> Schemas:
-        keys = {
-            "format": terms.one_of(MODULE_FORMATS),
-            "changes": terms.list_of(terms.closed({"name": terms.TEXTS, "value": values.NODE})),
-            "storages": values.STORAGES,
-            "extra_files": terms.TEXTS,
-        }
-        return Schemas(request=keys | {"original": terms.TEXT}, result=WRITTEN, required=keys)
+def _findings(case: SaveModuleCase, got: Module) -> Iterator[Finding]:
+    expected = evaluate(case.value).value
+    root = expected.root
+    for name, line in case.changes.items():
+        root = _changed(root, name.split("."), evaluate(line).value)
+    yield from held(root, got.root)
+    for each in held(expected.constants, got.constants, "storage"):
+        yield replace(each, place=f"the constants: {each.place}")
+    yield from extra_file_differences(expected, got)
+    for qualifier, text in expected.sources.items():
+        if (want := _code(text)) != (have := _code(got.sources.get(qualifier, ""))):
+            yield Finding(f"the code of {quoted(qualifier)}", first_difference(want, have))
+    if case.file.format != "script":
+        yield from _function_findings(case, expected.functions, got.functions)
+    old, new = expected.version, got.version
+    lowest = old
+    if case.file.format == "flatbuffer":
+        old, new = case.file.module.operator_version, got.operator_version
+        lowest = old if old > _LAST_ALIKE else 0
+    if "MODULE-VERSION" in case.rules and not lowest <= new <= max(old, _LAST_ALIKE):
+        yield Finding("the version", f"expected {old}, got {new}")
+
+
+def _function_findings(case: SaveModuleCase, *both: Sequence[Function]) -> Iterator[Finding]:
+    # A writer that compiles old bytecode anew learns the counts that it lacked.
+    if (case.file.module.bytecode_version or LITE_VERSION) < FIRST_COUNTING:
+        both = tuple([*map(_without_counts, side)] for side in both)
+    return function_differences(
+        [function_fields(f, Grapher(elements, copies=True)) for f in both[0]],
+        [function_fields(f, Grapher(bounded, copies=True)) for f in both[1]],
+    )
+
+
+def _attempt(case: SaveModuleCase, context: CaseContext) -> Verdict:
+    original, path = context.place("original.pt", _original(case)), context.path_for("model.pt")
+    answer = context.ask_once(case.op, path, "written", _fields(case) | {"original": str(original)})
+    return module_saving.judged(
+        case, answer, path, case.file.format, partial(_findings, case), context
+    )
+
+
+def _golden(case: SaveModuleCase) -> Golden:
+    return Golden(_fields(case), _original(case))
+
+
+def _schemas() -> Schemas:
+    keys = {
+        "format": terms.one_of(MODULE_FORMATS),
+        "changes": terms.list_of(terms.closed({"name": terms.TEXTS, "value": values.NODE})),
+        "storages": values.STORAGES,
+        "extra_files": terms.TEXTS,
+    }
+    return Schemas(request=keys | {"original": terms.TEXT}, result=WRITTEN, required=keys)
+
+
+OP = Op(
+    case_type=SaveModuleCase,
+    demands=_demands,
+    attempt=_attempt,
+    describe=_describe,
+    golden=_golden,
+    schemas=_schemas,
+    writes=True,
+)

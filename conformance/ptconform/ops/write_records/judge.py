@@ -7,7 +7,7 @@ from pathlib import Path
 from ptconform.adapter.messages import Answer, Call
 from ptconform.catalog.features import feature_of_rule
 from ptconform.catalog.record_names import ID_NAME
-from ptconform.ops.interface import Bench, Case
+from ptconform.ops.interface import Case, CaseContext
 from ptconform.ops.write_records import content_rules
 from ptconform.ops.write_records.model import WriterModel
 from ptconform.verdict import Outcome, Verdict
@@ -19,20 +19,23 @@ _UNHASHED_SIZE = 1 << 30
 
 
 def judge_answers(
-    case: Case, model: WriterModel, calls: Sequence[Call], answers: list[Answer], bench: Bench
+    case: Case,
+    model: WriterModel,
+    calls: Sequence[Call],
+    answers: list[Answer],
+    context: CaseContext,
 ) -> tuple[list[Verdict], bool]:
     """What is amiss in the answers, and whether the model now tells what the file must hold."""
     findings = []
-    needs = case.needs()
     for call, answer in zip(calls, answers, strict=True):
         demand = model.demand(call)
         if answer.kind == "unsupported":
             findings.append(Verdict(Outcome.UNSUPPORTED, str(call), answer.content))
         elif answer.kind == "rejected" and demand.expect == "accept":
-            findings.append(bench.refusal(needs, call, answer.content))
+            findings.append(context.refusal(context.needs, call, answer.content))
             return findings, False
         elif answer.kind == "value" and demand.expect == "reject":
-            claimed = (feature_of_rule(demand.rule or "") or case.op) in bench.claims
+            claimed = (feature_of_rule(demand.rule or "") or case.op) in context.claims
             detail = "expected a refusal, but it was taken"
             taken = Verdict(Outcome.FALSE_ACCEPT, str(call), detail, demand.rule)
             return [*findings, taken.if_claimed(claimed)], False

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ptconform.building.archives.contents import Held, Specimen
 from ptconform.files.sparse import SparseFile
-from ptconform.ops.interface import Bench
+from ptconform.ops.interface import CaseContext
 from ptconform.ops.read_records.judge import Exam, Question, judge
 from ptconform.ops.read_records.model import ReaderModel
 from ptconform.ops.write_records import content_rules
@@ -33,13 +33,15 @@ def by_ptref(path: Path, model: WriterModel) -> Verdict:
     return Verdict(Outcome.PASS)
 
 
-def by_itself(path: Path, model: WriterModel, needs: frozenset[str], bench: Bench) -> Verdict:
+def by_itself(
+    path: Path, model: WriterModel, needs: frozenset[str], context: CaseContext
+) -> Verdict:
     reader = ReaderModel(_specimen(path, model))
     calls = reader.survey(thorough=True)
     exam = Exam(
         reader, [Question(call, call.call == "get") for call in calls], "accept", needs, needs
     )
-    return judge(exam, bench.ask("read_records", path, calls), bench)
+    return judge(exam, context.ask("read_records", path, calls), context)
 
 
 def _specimen(path: Path, model: WriterModel) -> Specimen:

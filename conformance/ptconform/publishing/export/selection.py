@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ptconform.cases import loader
+from ptconform.cases.demands import demands, needs
 from ptconform.catalog import features, levels
 from ptconform.errors import SetupError
+from ptconform.ops import table
 from ptconform.ops.interface import Case, Golden
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 
 
 @dataclass(frozen=True)
@@ -40,23 +42,23 @@ def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
     asked = [
         case
         for case in loader.select(cases, wanted.only)
-        if case.op in (wanted.ops or CASE_TYPES)
-        and (needs := case.needs()) <= claimed
-        and (not about or needs & about)
+        if case.op in (wanted.ops or OPS)
+        and needs(case) <= claimed
+        and (not about or needs(case) & about)
     ]
     built: dict[str, Golden] = {}
 
     def too_big(case: Case) -> str | None:
-        if not wanted.large and (case.large or case.is_bulky()):
+        if not wanted.large and (case.large or demands(case).is_bulky):
             return "large"
-        golden = built[case.id] = built.get(case.id) or case.golden()
+        golden = built[case.id] = built.get(case.id) or table.golden(case)
         is_sparse = golden.file and golden.file.has_holes
         return "sparse" if is_sparse and not (wanted.large or wanted.extents) else None
 
     selection, kept = Selection(), set()
     for case in asked:
         twin = cases[case.twin] if case.twin else case
-        reason = (too_big(case) or too_big(twin)) if twin.needs() <= claimed else "twin"
+        reason = (too_big(case) or too_big(twin)) if needs(twin) <= claimed else "twin"
         if reason:
             selection.left_out[case.id] = reason
         else:

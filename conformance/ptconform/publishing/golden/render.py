@@ -9,9 +9,12 @@ import msgspec
 
 from ptconform import __version__
 from ptconform.cases import listing
+from ptconform.cases.kinds import named_kinds
 from ptconform.files.sparse import SparseFile
 from ptconform.locations import GOLDEN_INDEX
-from ptconform.ops.interface import Case, Golden
+from ptconform.ops import table
+from ptconform.ops.interface import Case, Demands, Golden
+from ptconform.ops.table import work_out_demands
 
 FORMAT = 1
 
@@ -20,16 +23,19 @@ def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseF
     """Each file's path and content. Those that take much room come only with `large`."""
     listed = []
     for case in cases:
-        files = dict(_case_files(case, large))
-        facts = msgspec.to_builtins(listing.worked_out(case))
+        demands = work_out_demands(case)  # The index that is there may be out of date.
+        files = dict(_case_files(case, demands, large))
+        facts = msgspec.to_builtins(demands) | {"features": sorted(demands.features)}
+        facts |= {"recipe": listing.digest(case)}
+        facts |= {"kinds": kinds} if (kinds := named_kinds(case)) else {}
         listed.append({"id": case.id, "op": case.op, "files": list(files), **facts})
         yield from files.items()
     yield GOLDEN_INDEX, as_json({"format": FORMAT, "suite": __version__, "cases": listed})
 
 
-def _case_files(case: Case, large: bool) -> Iterator[tuple[str, SparseFile]]:
-    golden = case.golden()
-    omitted = case.is_bulky() and not large
+def _case_files(case: Case, demands: Demands, large: bool) -> Iterator[tuple[str, SparseFile]]:
+    golden = table.golden(case)
+    omitted = demands.is_bulky and not large
     if golden.file and (large or not (omitted or golden.file.has_holes)):
         yield f"{case.id}.pt", golden.file
     rest = {"omitted": True} if omitted else golden.expectation
@@ -43,7 +49,7 @@ def head_of(case: Case, golden: Golden) -> dict[str, Any]:
         "id": case.id,
         "op": case.op,
         "rules": case.rules,
-        "features": sorted(case.needs()),
+        "features": sorted(work_out_demands(case).features),
         "why": case.why,
         "expect": case.expect,
         **({"twin": case.twin} if case.twin else {}),

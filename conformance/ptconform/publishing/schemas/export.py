@@ -2,7 +2,7 @@
 
 from ptconform.ops.interface import Case
 from ptconform.ops.schemas import Schemas
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 from ptconform.publishing.golden.render import FORMAT
 from ptconform.schemas.terms import (
     BOOLEAN,
@@ -48,7 +48,7 @@ def index() -> Schema:
     }
     entries = list_of(record({"name": either(TEXT, NULL)}) | ref("elements"))
     definitions = {"case": _case(), "entries": entries}
-    definitions |= {op: _of_op(op, kind.schemas()) for op, kind in CASE_TYPES.items()}
+    definitions |= {op: _of_op(op, kind.schemas()) for op, kind in OPS.items()}
     return closed(keys) | {"$defs": definitions}
 
 
@@ -56,7 +56,7 @@ def _case() -> Schema:
     own = of_type(Case)["properties"]
     head = {"id": own["id"], "rules": own["rules"], "features": TEXTS, "why": TEXT}
     head |= {"expect": EXPECT, "origin": one_of(["built", "captured", "imitated"])}
-    schema = tagged("op", {op: ref(op) for op in CASE_TYPES})
+    schema = tagged("op", {op: ref(op) for op in OPS})
     schema["properties"] |= head | {"twin": own["id"], "only_as_twin": TRUE, "large": TRUE}
     schema["required"] += list(head)
     has_twin = either(record({"expect": {"const": "accept"}}), {"required": ["twin"]})

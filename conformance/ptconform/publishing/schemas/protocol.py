@@ -1,7 +1,7 @@
 """Requests and replies."""
 
 from ptconform.ops.schemas import RESULTS
-from ptconform.ops.table import CASE_TYPES
+from ptconform.ops.table import OPS
 from ptconform.schemas.terms import (
     NULL,
     TEXT,
@@ -20,18 +20,18 @@ _REASONS = ("rejected", "unsupported", "error")
 
 def request() -> Schema:
     definitions = {}
-    for op, kind in CASE_TYPES.items():
+    for op, kind in OPS.items():
         schemas = kind.schemas()
         keys = {"id": WHOLE, "op": {"const": op}, "path": TEXT, **schemas.request}
         if each := {name: closed(call.key_schemas()) for name, call in schemas.calls.items()}:
             keys["calls"] = list_of(tagged("call", each))
         definitions[op] = closed(keys)
-    return tagged("op", {op: ref(op) for op in CASE_TYPES}) | {"$defs": definitions}
+    return tagged("op", {op: ref(op) for op in OPS}) | {"$defs": definitions}
 
 
 def reply() -> Schema:
     """A reply does not name its op, so each op and each call has a definition to check against."""
-    definitions, of_ops = {}, {op: kind.schemas() for op, kind in CASE_TYPES.items()}
+    definitions, of_ops = {}, {op: kind.schemas() for op, kind in OPS.items()}
     for op, schemas in of_ops.items():
         definitions[op] = record({"id": WHOLE}) | _answer(*schemas.result)
         for name, call in schemas.calls.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from ptconform.ops import table
 from ptconform.run.causes import grouping, symptoms, traits
 from ptconform.run.causes.evidence import Index
 from ptconform.run.causes.grouping import Failure, Group
@@ -32,7 +33,7 @@ def _sides(
     wanted, found = set(failing), []
     ordered = sorted(results, key=lambda result: result.case.id) if wanted else []
     for writes in (False, True):
-        side = [result for result in ordered if result.case.writes == writes]
+        side = [result for result in ordered if table.OPS[result.case.op].writes == writes]
         if failures := [_failure(result) for result in side if result.case.id in wanted]:
             passed = (r.case for r in side if r.outcome is Outcome.PASS and r.case.id not in wanted)
             found.append((failures, Index([traits.profile(case).about() for case in passed])))

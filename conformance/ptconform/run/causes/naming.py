@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ptconform.cases.demands import demands, needs
 from ptconform.catalog.levels import all_levels
 from ptconform.ops.interface import Case
 from ptconform.quoting import brief
@@ -65,7 +66,7 @@ def _level_rank(case: Case) -> int:
     held = (
         rank
         for rank, level in enumerate(levels)
-        if case.needs() <= level.features and case.id not in level.rare
+        if needs(case) <= level.features and case.id not in level.rare
     )
     return next(held, len(levels)) if case.expect == "accept" else len(levels)
 
@@ -82,11 +83,11 @@ def _simplest_first(failures: Sequence[Failure]) -> list[Failure]:
             case.expect != "accept",
             bool(usual) and failure.symptom.hint != usual,
             3 * kinds[failure.symptom.kind] < max(kinds.values()),
-            case.is_bulky(),
+            demands(case).is_bulky,
             _level_rank(case),
-            len(case.needs()),
+            len(needs(case)),
             sum(not traits.is_label(trait) for trait in failure.traits) // 8,
-            len(getattr(case, "value", "")) + case.weight(),
+            len(getattr(case, "value", "")) + demands(case).weight,
             case.id,
         )
 

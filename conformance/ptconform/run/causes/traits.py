@@ -17,6 +17,7 @@ import numpy as np
 
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
+from ptconform.cases.demands import demands, needs
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.ops.interface import Case
 from ptconform.values.model import Written, packed_strides
@@ -60,13 +61,13 @@ def profile(case: Case) -> Profile:
 
 
 def _profile(case: Case) -> Profile:
-    found = {f"the op {case.op}", f"a file to {case.expect}", *case.needs() - {case.op}}
+    found = {f"the op {case.op}", f"a file to {case.expect}", *needs(case) - {case.op}}
     found |= {RULE + rule for rule in case.rules}
     folders = case.id.split("/")[:-1]
     found |= {FOLDER + "/".join(folders[: n + 1]) for n in range(1, len(folders))}
     found |= {WORD + name for name in (case.id, case.twin) if name}  # Twins share one.
     found |= {f"{factor}={value}" for factor, value in (case.factors or {}).items()}
-    found |= set(_at_least("{} bytes of data", case.weight(), _BYTES))
+    found |= set(_at_least("{} bytes of data", demands(case).weight, _BYTES))
     fields = {key: getattr(case, key) for key in case.__struct_fields__ if key not in _NOT_INPUT}
     found |= {trait for key, value in fields.items() for trait in _settings(key, value)}
     if not case.factors:
@@ -76,7 +77,7 @@ def _profile(case: Case) -> Profile:
     by_name: dict[str, Traits] = {}
     for script in (each.value for each in inputs):  # type: ignore[union-attr]
         found |= _words(script)
-        if case.weight() > _HEAVIEST and not case.factors:
+        if demands(case).weight > _HEAVIEST and not case.factors:
             continue
         root = evaluate(script).value
         parts = list(islice(all_parts(root), _MOST_PARTS))

@@ -2,36 +2,28 @@
 
 import lzma
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar
 
 from ptconform.adapter.messages import Answer
 from ptconform.building import compression
 from ptconform.building.recipe import Codec
 from ptconform.ops.bases.saved_checkpoints import LARGEST_OUTPUT
-from ptconform.ops.interface import Bench, Case
+from ptconform.ops.interface import Case, CaseContext
 from ptconform.verdict import Outcome, Verdict
 
 
-class SavingCase(Case, frozen=True, kw_only=True):
-    writes: ClassVar[bool] = True
-
-    def needs_holes(self) -> bool:
-        return False
-
-    def smaller(self) -> Iterator["SavingCase"]:
-        return iter(())
-
-    def _unless_done(self, answer: Answer, subject: object, bench: Bench) -> Verdict | None:
-        if answer.kind == "unsupported":
-            return Verdict(Outcome.UNSUPPORTED, str(subject), answer.content)
-        if answer.kind == "rejected" and self.expect == "either":
-            return Verdict(Outcome.PASS, by_refusal=True)
-        if answer.kind == "rejected":
-            return bench.refusal(self.needs(), subject, answer.content)
-        return None
+def unless_done(
+    case: Case, answer: Answer, subject: object, context: CaseContext
+) -> Verdict | None:
+    """The verdict on a save that the writer did not carry out."""
+    if answer.kind == "unsupported":
+        return Verdict(Outcome.UNSUPPORTED, str(subject), answer.content)
+    if answer.kind == "rejected" and case.expect == "either":
+        return Verdict(Outcome.PASS, by_refusal=True)
+    if answer.kind == "rejected":
+        return context.refusal(context.needs, subject, answer.content)
+    return None
 
 
 def unreported(verdict: Verdict, rule: str) -> Verdict:
