@@ -138,7 +138,8 @@ def _schemas() -> Schemas:
 
 
 def _golden(case: TensorsCase) -> Golden:
-    return checkpoint_case.golden(case, lambda v: listed_tensors(checkpoint_case.held(case, v)))
+    golden = checkpoint_case.golden(case, lambda v: listed_tensors(checkpoint_case.held(case, v)))
+    return replace(golden, expectation=golden.expectation | {"made_by": _describe(case)})
 
 
 def _validate(case: TensorsCase) -> None:
