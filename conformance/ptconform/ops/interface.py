@@ -126,6 +126,7 @@ class ReportedCase(Case, frozen=True, kw_only=True):
 
     of_op: str
     made_by: str
+    rerun: str
 
     @property
     def op(self) -> str:  # type: ignore[override]

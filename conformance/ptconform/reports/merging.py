@@ -151,6 +151,7 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
         features=tuple(stored.features),
         of_op=stored.op,
         made_by=stored.made_by,
+        rerun=stored.rerun,
     )
     detail = stored.detail.removeprefix(f"{stored.subject}: " if stored.subject else "")
     verdict = Verdict(
@@ -183,5 +184,5 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
 
 def _rerun(graded: Graded) -> Rows:
     case = graded.result.case
-    line = case.stored.rerun if isinstance(case, ReportedCase) else ""
+    line = case.rerun if isinstance(case, ReportedCase) else ""
     return [("rerun", line)] if line else []
