@@ -1,10 +1,10 @@
-# What an implementation can claim. The first feature of each op has the op's name.
-#   core:   claimed along with the op, unless a profile disclaims it
+# The features that an implementation can claim. The first feature of each op has the op's name.
+#   core:   claiming the op also claims this feature, unless a profile disclaims the feature
 #   calls:  the protocol's calls that the feature covers
-#   format: the format whose every file needs the feature
-#   by_name: no glob claims it, since an adapter that is older than the feature cannot answer its cases
-#   opt_in: its cases are sent only under a claim
-#   rules:  rules that bind only an implementation that claims the feature
+#   format: every file of this format needs the feature
+#   by_name: a glob does not claim the feature, because an older adapter cannot answer the feature's cases
+#   opt_in: the feature's cases are sent only to an implementation that claims the feature
+#   rules:  rules that apply only to an implementation that claims the feature
 
 - id: tensors
   op: tensors
@@ -18,10 +18,10 @@
   summary: An OrderedDict, with the _metadata of a state dict.
 - id: tensors.nesting
   op: tensors
-  summary: Dicts, lists and tuples within each other.
+  summary: Nested dicts, lists and tuples.
 - id: tensors.roots
   op: tensors
-  summary: A tensor, a list or any other value than a dict as the root.
+  summary: A top-level value that is not a dict, such as a tensor or a list.
 - id: tensors.keys
   op: tensors
   summary: Dict keys that are not strings.
@@ -48,7 +48,7 @@
   summary: A pickled nn.Module, and its tensors.
 - id: tensors.storages
   op: tensors
-  summary: Storages on their own.
+  summary: Storages that are saved directly, without a tensor.
 
 - id: tensors.extra-state
   op: tensors
@@ -64,28 +64,28 @@
   summary: The parameters and buffers of a lazy module that has not run yet.
 - id: tensors.object-states
   op: tensors
-  summary: Objects whose state is neither a dict nor the pair that slots give.
+  summary: Objects whose pickled state is neither a dict nor the pair that a class with __slots__ writes.
 - id: tensors.made-classes
   op: tensors
-  summary: Classes and functions that are the result of a call, as dill and cloudpickle write them.
+  summary: Classes and functions that the pickle builds by a call, as dill and cloudpickle write them.
 - id: tensors.bound-methods
   op: tensors
-  summary: Methods of objects as values, such as a module's hooks.
+  summary: Bound methods as values, such as a module's hooks.
 - id: tensors.derived
   op: tensors
   summary: Instances of subclasses of dict, list, tuple and str, such as named tuples and torch.__version__.
 - id: tensors.numpy-objects
   op: tensors
-  summary: numpy's arrays and scalars of text, of objects and of anything else but numbers.
+  summary: numpy's arrays and scalars with a non-numeric dtype, such as strings or objects.
 - id: tensors.cycles
   op: tensors
-  summary: Objects and containers that refer back to what holds them.
+  summary: Reference cycles among objects and containers.
   by_name: true
   opt_in: true
 
 - id: tensors.views
   op: tensors
-  summary: Tensors that are a part of their storage.
+  summary: Tensors that cover only a part of their storage.
 - id: tensors.permuted
   op: tensors
   summary: Tensors that are contiguous in another order of dimensions, such as transposed or channels-last.
@@ -94,7 +94,7 @@
   summary: Tensors with any other strides, which leave gaps or overlap.
 - id: tensors.flags
   op: tensors
-  summary: The conj and neg flags.
+  summary: Tensors with the conj or neg flag.
 - id: tensors.high-rank
   op: tensors
   summary: Tensors of more than five dimensions.
@@ -180,7 +180,7 @@
   summary: Rebuild calls that only old releases wrote.
 - id: tensors.old-classes
   op: tensors
-  summary: Tensors that the oldest releases pickled as instances of their classes.
+  summary: Tensors that the oldest releases pickled as instances of a tensor class.
 - id: tensors.device-calls
   op: tensors
   summary: The rebuild calls of devices that have no storage, such as XLA.
@@ -199,18 +199,18 @@
   summary: Files that Python 2 wrote.
 - id: tensors.foreign-pickle
   op: tensors
-  summary: Pickles as other picklers write them.
+  summary: Pickles that other picklers wrote.
 
 - id: tensors.older
   op: tensors
-  summary: Archives of earlier releases, with other keys and fewer records.
+  summary: Archives of earlier releases, with different storage keys and fewer records.
 - id: tensors.first-archives
   op: tensors
   summary: The archives of release 1.4, whose storages are under tensors/.
   rules: [STORAGE-FIRST-FOLDER]
 - id: tensors.legacy
   op: tensors
-  summary: The legacy stream.
+  summary: The legacy stream, which is the format before release 1.6.
   format: legacy
 - id: tensors.storage-views
   op: tensors
@@ -241,7 +241,7 @@
   summary: TorchScript archives as release 1.4 wrote them.
 - id: tensors.lite
   op: tensors
-  summary: The state dict of a ZIP file for the lite interpreter.
+  summary: The state dict of a lite archive, which is a .ptl file in ZIP format.
   format: lite
 - id: tensors.flatbuffer
   op: tensors
@@ -255,7 +255,7 @@
   summary: Modules with classes outside __torch__, such as those that were lowered to a backend.
 - id: tensors.early-lite
   op: tensors
-  summary: Lite files of bytecode 3, and the first of bytecode 5, which the lite interpreter no longer opens.
+  summary: Lite archives of bytecode version 3 or early version 5, which the lite interpreter no longer opens.
 - id: tensors.cpp-pickle
   op: tensors
   summary: Checkpoints as torch::pickle_save writes them.
@@ -275,7 +275,7 @@
   summary: Files of 2 GiB and more, or of 65,535 entries and more.
 - id: tensors.extra-records
   op: tensors
-  summary: Further records, and other versions of the archive.
+  summary: Archives with additional records, or with another version number.
 - id: tensors.foreign
   op: tensors
   summary: Archives that other tools and libraries wrote, re-zipped or edited.
@@ -293,20 +293,20 @@
   summary: Entries outside the archive's folder, such as __MACOSX.
 - id: tensors.like-pytorch
   op: tensors
-  summary: Where an archive has two fair readings, takes PyTorch's or refuses.
+  summary: Where an archive has two valid interpretations, uses PyTorch's or refuses.
   rules: [ZIP-LIKE-PYTORCH]
 - id: tensors.inert
   op: tensors
-  summary: Calls nothing that a file names, beyond the globals of the format.
+  summary: Calls nothing that a file names, except the format's own globals.
   rules: [GLOBAL-INERT]
 
 - id: tensors.check.format
   op: tensors
-  summary: Refuses a file that is no checkpoint.
+  summary: Refuses a file that is not a checkpoint.
   rules: [FORMAT-UNKNOWN, FORMAT-RELATIVE, ZIP-NOT-ARCHIVE, NAME-NO-FOLDER]
 - id: tensors.check.archive
   op: tensors
-  summary: Refuses damaged headers, encrypted records and other compression methods.
+  summary: Refuses damaged headers, encrypted records and unsupported compression methods.
   rules: [ZIP-BOUNDS, ZIP-SIGNATURE, ZIP-METHOD, ZIP-ENCRYPTED, ZIP-STORED-SIZE]
 - id: tensors.check.inflate
   op: tensors
@@ -334,11 +334,11 @@
   rules: [STORAGE-ID, STORAGE-MISSING, DTYPE-UNKNOWN]
 - id: tensors.check.size
   op: tensors
-  summary: Refuses a storage whose record has another size than its count says.
+  summary: Refuses a storage whose record's size does not match its element count.
   rules: [STORAGE-SIZE]
 - id: tensors.check.view
   op: tensors
-  summary: Refuses a view that is malformed, or passes its storage.
+  summary: Refuses a view that is malformed, or reaches past the end of its storage.
   rules: [VIEW-BOUNDS, VIEW-MALFORMED]
 - id: tensors.check.arguments
   op: tensors
@@ -364,7 +364,7 @@
 - id: read_value
   op: read_value
   core: true
-  summary: The whole value as a typed graph. Each file also needs its features of the tensors op.
+  summary: The whole saved value as a typed graph. Each file also needs the features that it needs in the tensors op.
   calls: [read_value]
 - id: value.order
   op: read_value
@@ -373,11 +373,11 @@
   rules: [VALUE-ORDER]
 - id: value.types
   op: read_value
-  summary: Tuples, OrderedDicts and their like are told from the plainer types.
+  summary: Distinguishes tuples from lists, OrderedDicts from dicts, and so on.
   rules: [VALUE-TYPES]
 - id: value.identity
   op: read_value
-  summary: An object that is met twice is one object, and may hold itself.
+  summary: An object that occurs twice is loaded as one object, and may contain itself.
   rules: [VALUE-IDENTITY]
 - id: value.views
   op: read_value
@@ -385,21 +385,21 @@
   rules: [VIEW-KEEP]
 - id: value.traits
   op: read_value
-  summary: requires_grad, being a Parameter, the class, the device and attributes.
+  summary: A tensor's requires_grad, class, device and attributes, and whether it is a Parameter.
   rules: [VALUE-TRAITS]
 
 - id: read_stream
   op: read_stream
   core: true
-  summary: Loading from an open file, from where it stands.
+  summary: Loading from an open file, starting at its current position.
   calls: [read, load]
 - id: stream.graph
   op: read_stream
-  summary: The typed graph of a save in a stream.
+  summary: The typed graph of a checkpoint that is read from a stream.
   calls: [load_value]
 - id: stream.several
   op: read_stream
-  summary: After a legacy save, the stream stands just past it.
+  summary: After loading a legacy checkpoint, the stream is positioned directly after that checkpoint.
 - id: stream.gzip
   op: read_stream
   summary: Loading through gzip.
@@ -412,7 +412,7 @@
   summary: Loading through xz.
 - id: stream.check
   op: read_stream
-  summary: Refuses a compressed stream that is cut off.
+  summary: Refuses a truncated compressed stream.
   rules: [STREAM-DAMAGED]
 
 - id: read_lazily
@@ -432,7 +432,7 @@
   rules: [LAZY-TENSOR]
 - id: lazy.view
   op: read_lazily
-  summary: Fetching a small view of a huge storage reads about that view.
+  summary: Fetching a small view of a huge storage reads little more than the view's own bytes.
   rules: [LAZY-VIEW]
 - id: lazy.legacy
   op: read_lazily
@@ -451,11 +451,11 @@
 - id: save.weights-only
   op: write_value
   core: true
-  summary: What it saves opens with torch.load's defaults.
+  summary: The saved file opens with torch.load's default arguments.
   rules: [SAVE-WEIGHTS-ONLY]
 - id: save.nesting
   op: write_value
-  summary: Containers within each other, other roots, and keys that are not strings.
+  summary: Nested containers, top-level values that are not dicts, and keys that are not strings.
 - id: save.high-rank
   op: write_value
   summary: Tensors of more than five dimensions.
@@ -470,24 +470,24 @@
   summary: Sizes, devices, dtypes and layouts.
 - id: save.dtypes
   op: write_value
-  summary: The other dtypes that have a storage class.
+  summary: The dtypes that have a storage class, other than float32 and int64.
 - id: save.new-dtypes
   op: write_value
   summary: The dtypes that have no storage class.
 - id: save.special
   op: write_value
-  summary: Sparse, quantized and meta tensors, and storages on their own.
+  summary: Sparse, quantized and meta tensors, and storages without a tensor.
 - id: save.types
   op: write_value
-  summary: Tuples, OrderedDicts and their like keep their types.
+  summary: Tuples, OrderedDicts and similar containers keep their types.
   rules: [SAVE-TYPES]
 - id: save.sharing
   op: write_value
-  summary: Views keep their strides and their shared storage, and objects their identity.
+  summary: Views keep their strides and their shared storage, and objects keep their identity.
   rules: [SAVE-SHARING]
 - id: save.traits
   op: write_value
-  summary: requires_grad, being a Parameter, and attributes are kept.
+  summary: A tensor keeps its requires_grad and its attributes, and a Parameter stays a Parameter.
   rules: [SAVE-TRAITS]
 - id: save.identical
   op: write_value
@@ -497,7 +497,7 @@
 - id: write_stream
   op: write_stream
   core: true
-  summary: Saving an archive to an open file, from where it stands.
+  summary: Saving an archive to an open file, starting at its current position.
   calls: [write, save]
 - id: save.legacy
   op: write_stream
@@ -509,14 +509,14 @@
   calls: [compress]
 - id: failing-stream
   op: write_stream
-  summary: Reports that the stream has failed.
+  summary: Reports an error when writing to the stream fails.
   calls: [fail_after]
   by_name: true
 
 - id: bulk_write
   op: bulk_write
   core: true
-  summary: Saving a flat dict of float32 and int64 tensors whose data comes in a file.
+  summary: Saving a flat dict of float32 and int64 tensors whose data the suite passes in a file.
   calls: [bulk_write]
   by_name: true
 
@@ -531,7 +531,7 @@
   summary: TorchScript archives.
 - id: module.lite
   op: read_module
-  summary: ZIP files for the lite interpreter.
+  summary: Lite archives, which are .ptl files in ZIP format.
 - id: module.order
   op: read_module
   core: true
@@ -545,7 +545,7 @@
   summary: Enums, instances of other classes, and objects that have a __setstate__.
 - id: module.dtypes
   op: read_module
-  summary: Every other dtype.
+  summary: Every dtype other than float32 and int64.
 - id: module.views
   op: read_module
   summary: Tensors with an offset or strides.
@@ -572,14 +572,14 @@
   summary: Classes outside __torch__, such as those of a module that was lowered to a backend.
 - id: module.early-lite
   op: read_module
-  summary: Lite files of bytecode 3, and the first of bytecode 5, which the lite interpreter no longer opens.
+  summary: Lite archives of bytecode version 3 or early version 5, which the lite interpreter no longer opens.
 - id: module.types
   op: read_module
-  summary: Each list and dict has its type, and tuples are told from lists.
+  summary: Reports the type of each list and dict, and distinguishes tuples from lists.
   rules: [SCRIPT-TYPES]
 - id: module.sharing
   op: read_module
-  summary: An object that is met twice is one object, and tensors have their storages and strides.
+  summary: An object that occurs twice is loaded as one object, and tensors report their storages and strides.
   rules: [SCRIPT-SHARED]
 - id: module.roles
   op: read_module
@@ -587,15 +587,15 @@
   rules: [SCRIPT-ROLES]
 - id: module.constants
   op: read_module
-  summary: The constants of the code.
+  summary: The constants that the module's code refers to.
   calls: [constants]
 - id: module.extra-files
   op: read_module
-  summary: Extra files.
+  summary: The extra files that were saved with a module.
   calls: [extra_file]
 - id: module.sources
   op: read_module
-  summary: The code, as text.
+  summary: The module's source code, as text.
   calls: [source]
 - id: module.filter
   op: read_module
@@ -642,7 +642,7 @@
 - id: resave.roles
   op: write_module
   core: true
-  summary: Parameters and buffers stay so.
+  summary: Parameters stay parameters, and buffers stay buffers.
   rules: [MODULE-ROLES]
 - id: resave.sharing
   op: write_module
@@ -650,7 +650,7 @@
   rules: [MODULE-SHARING]
 - id: resave.lite
   op: write_module
-  summary: ZIP files for the lite interpreter.
+  summary: Lite archives, which are .ptl files in ZIP format.
 - id: resave.flatbuffer
   op: write_module
   summary: Flatbuffer modules.
@@ -662,7 +662,7 @@
   summary: Classes outside __torch__, such as those of a module that was lowered to a backend.
 - id: resave.dtypes
   op: write_module
-  summary: Every other dtype.
+  summary: Every dtype other than float32 and int64.
 - id: resave.big-endian
   op: write_module
   summary: Archives from a big-endian machine.
@@ -680,7 +680,7 @@
   summary: Numbers, strings, devices, tuples, lists and dicts among the attributes.
 - id: flat.dtypes
   op: write_flatbuffer
-  summary: Every other dtype.
+  summary: Every dtype other than float32 and int64.
 - id: flat.special
   op: write_flatbuffer
   summary: Quantized tensors, and the conj and neg flags.
@@ -696,12 +696,12 @@
 - id: read_cpp
   op: read_cpp
   core: true
-  summary: Loading a tensor, a vector of them or a module, as torch::load does.
+  summary: Loading a tensor, a vector of tensors or a module, as torch::load does.
   calls: [load_tensor, load_vector, load_module]
 - id: cpp.missing
   op: read_cpp
   core: true
-  summary: Refuses to load a module whose tensor or submodule the file lacks.
+  summary: Refuses to load a module if the file lacks one of its tensors or submodules.
   rules: [CPP-MISSING]
 - id: cpp.keys
   op: read_cpp
@@ -713,13 +713,13 @@
   calls: [read_via]
 - id: cpp.dtypes
   op: read_cpp
-  summary: Every other dtype.
+  summary: Every dtype other than float32 and int64.
 - id: cpp.devices
   op: read_cpp
   summary: Tensors that were saved from a GPU.
 - id: cpp.optimizers
   op: read_cpp
-  summary: The state of the six optimizers.
+  summary: The state of libtorch's six optimizers.
   calls: [load_optimizer]
 - id: cpp.old-optimizers
   op: read_cpp
@@ -727,21 +727,21 @@
   rules: [OPTIM-OLD]
 - id: cpp.pickle
   op: read_cpp
-  summary: What torch::pickle_load reads.
+  summary: The files that torch::pickle_load reads.
   calls: [pickle_load]
 - id: cpp.check.optimizer
   op: read_cpp
-  summary: Refuses an optimizer that is incomplete, of an unknown version, or has other groups.
+  summary: Refuses an optimizer that is incomplete, has an unknown version, or has mismatched parameter groups.
   rules: [OPTIM-DAMAGED, OPTIM-GROUPS]
 
 - id: write_cpp
   op: write_cpp
   core: true
-  summary: Saving a tensor, a vector of them or a module, as torch::save does.
+  summary: Saving a tensor, a vector of tensors or a module, as torch::save does.
   calls: [save_tensor, save_vector, save_module]
 - id: save-cpp.keys
   op: write_cpp
-  summary: Any keys and values, as an OutputArchive takes them.
+  summary: Saving any keys and values, as an OutputArchive does.
   calls: [save_archive]
 - id: save-cpp.sinks
   op: write_cpp
@@ -749,7 +749,7 @@
   calls: [write_via]
 - id: save-cpp.dtypes
   op: write_cpp
-  summary: Every other dtype.
+  summary: Every dtype other than float32 and int64.
 - id: save-cpp.special
   op: write_cpp
   summary: Sparse and quantized tensors, and the conj and neg flags.
@@ -763,11 +763,11 @@
   rules: [MODULE-SHARING]
 - id: save-cpp.optimizers
   op: write_cpp
-  summary: The state of the six optimizers.
+  summary: The state of libtorch's six optimizers.
   calls: [save_optimizer]
 - id: save-cpp.pickle
   op: write_cpp
-  summary: What torch::pickle_save writes.
+  summary: The files that torch::pickle_save writes.
   calls: [pickle_save]
 
 - id: read_records
@@ -782,7 +782,7 @@
 - id: read.no-crc
   op: read_records
   core: true
-  summary: Records whose CRC is 0 because none was computed.
+  summary: Records whose CRC is 0 because the writer computed no CRC.
 - id: read.zip64
   op: read_records
   core: true
@@ -818,7 +818,7 @@
   calls: [skip_debug]
 - id: read.range
   op: read_records
-  summary: A part of a record.
+  summary: Reading a range of bytes from a record.
   calls: [get_range]
 - id: read.buffer
   op: read_records
@@ -853,7 +853,7 @@
   summary: Entries outside the archive's folder, such as __MACOSX.
 - id: read.like-pytorch
   op: read_records
-  summary: Where a file has two fair readings, takes PyTorch's or refuses. Scanners need this.
+  summary: Where a file has two valid interpretations, uses PyTorch's or refuses. Scanners need this.
   rules: [ZIP-LIKE-PYTORCH]
 
 - id: read.check.archive
@@ -866,7 +866,7 @@
   rules: [ZIP-BOUNDS, ZIP-SIGNATURE, ZIP-DISKS, ZIP-STORED-SIZE, ZIP64-DAMAGED]
 - id: read.check.method
   op: read_records
-  summary: Refuses encrypted records and other compression methods.
+  summary: Refuses encrypted records and unsupported compression methods.
   rules: [ZIP-METHOD, ZIP-ENCRYPTED]
 - id: read.check.inflate
   op: read_records
@@ -882,13 +882,13 @@
   rules: [VERSION-RANGE, VERSION-MISSING, VERSION-UNPARSABLE]
 - id: read.check.buffer
   op: read_records
-  summary: Refuses a buffer that is not of the record's size.
+  summary: Refuses a buffer whose size differs from the record's size.
   rules: [READ-BUFFER-SIZE]
 
 - id: write_records
   op: write_records
   core: true
-  summary: Put stored records in a sound ZIP file with a version, and close it.
+  summary: Writing stored records to a valid ZIP file with a version record, and closing the file.
   calls: [put, close]
 - id: write.padding
   op: write_records
@@ -921,20 +921,20 @@
   calls: [put_deflated]
 - id: write.zeros
   op: write_records
-  summary: Records of zeros, which is how the suite asks for the largest payloads.
+  summary: Records that hold only zeros. The suite uses them to request the largest payloads.
   calls: [put_zeros]
 - id: large-records
   op: write_records
-  summary: Records of many MiB that are not zeros, in which a misplaced block shows.
+  summary: Records of many MiB of non-zero data, which reveal a block that is written to the wrong place.
   calls: [put_repeated]
   by_name: true
 - id: write.reserve
   op: write_records
-  summary: Records whose payload is skipped.
+  summary: Reserved records, whose payload the writer skips for the caller to fill in later.
   calls: [reserve]
 - id: write.min-version
   op: write_records
-  summary: Raising the version.
+  summary: Raising the archive's version to a minimum that the caller requests.
   calls: [min_version]
 - id: write.alignment
   op: write_records
@@ -949,7 +949,7 @@
   summary: Names that are unsafe as paths, differ only in case, or are over 255 bytes long.
 - id: write.check.names
   op: write_records
-  summary: Refuses data under a directory's name, and a file name that gives no folder.
+  summary: Refuses data under a name that ends in a slash, and a path that gives an empty folder name.
   rules: [NAME-SLASH, NAME-NO-STEM]
 - id: write.check.alignment
   op: write_records
