@@ -13,7 +13,7 @@ from ptconform.cli.progress import bytes_progress
 from ptconform.colours import styled
 from ptconform.errors import SetupError
 from ptconform.file_tools.checking import folders, text
-from ptconform.file_tools.checking.findings import Checked, check
+from ptconform.file_tools.checking.findings import CheckResult, check
 from ptconform.file_tools.checking.prediction import Prediction, TrackRecord, Trial, predict
 from ptconform.file_tools.opening import open_file
 from ptconform.quoting import counted, plain
@@ -95,7 +95,7 @@ def check_command(
 
 def _checked(
     path: Path, records: list[TrackRecord], *, as_container: bool
-) -> tuple[str, Checked, list[Prediction]]:
+) -> tuple[str, CheckResult, list[Prediction]]:
     with (
         open_file(path, as_container=as_container) as opened,
         bytes_progress(path.name, opened.size) as progress,
@@ -118,7 +118,9 @@ def _track_record(path: Path) -> TrackRecord:
     return TrackRecord(report.implementation, frozenset(report.claims), trials)
 
 
-def _show(path: Path, description: str, checked: Checked, predictions: list[Prediction]) -> None:
+def _show(
+    path: Path, description: str, checked: CheckResult, predictions: list[Prediction]
+) -> None:
     counts = {severity: checked.count(severity) for severity in ("error", "warning")}
     words = [styled(counted(n, kind), _COLOURS[kind]) for kind, n in counts.items() if n]
     proviso = ", but not fully verified" if checked.notes else ""
@@ -127,5 +129,5 @@ def _show(path: Path, description: str, checked: Checked, predictions: list[Pred
     for each in checked.findings:
         label = styled(each.severity.ljust(_LABEL_WIDTH), _COLOURS[each.severity])
         click.echo(f"  {label}{plain(text.finding(each))}")
-    for label, line in text.needs(checked, predictions):
+    for label, line in text.details(checked, predictions):
         click.echo(f"  {label:<{_LABEL_WIDTH}}{plain(line)}")

@@ -14,7 +14,7 @@ from ptconform.errors import SetupError
 from ptconform.file_tools.converting import conversion
 from ptconform.file_tools.converting.converter import NAMED_LOSSES
 from ptconform.file_tools.converting.losses import Loss
-from ptconform.file_tools.opening import Opened, for_users, open_file
+from ptconform.file_tools.opening import OpenedFile, open_file, with_command_advice
 from ptconform.quoting import plain
 
 
@@ -49,7 +49,7 @@ def convert_command(*, source: Path, name: str, drop: bool) -> None:
         except ptref.FormatError as error:
             if error.rule == "NAME-NO-STEM":
                 raise SetupError(f"cannot write {target}: {error.message}") from None
-            fail(source, for_users(error, error.offset))
+            fail(source, with_command_advice(error, error.offset))
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -57,7 +57,7 @@ def convert_command(*, source: Path, name: str, drop: bool) -> None:
     click.echo(plain(f"wrote {target}, from {source} ({opened.description})"), err=True)
 
 
-def _write(source: Path, opened: Opened, target: Path, *, drop: bool) -> None:
+def _write(source: Path, opened: OpenedFile, target: Path, *, drop: bool) -> None:
     converted = conversion.convert(opened)
     _show_notes(converted.notes)
     _show_losses(converted.losses, drop=drop)

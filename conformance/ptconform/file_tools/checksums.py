@@ -16,13 +16,13 @@ from ptref.memory import PIECE
 from ptref.runtime.sources import THREADS
 from ptref.source import Source
 
-Advance = Callable[[int], object]  # Hears of so many more bytes of the file that were read.
+OnProgress = Callable[[int], object]  # Hears of so many more bytes of the file that were read.
 
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 2 * MIB, 32 * MIB  # What one thread takes at a time.
 
 
 def check(
-    source: Source, entries: Sequence[Entry], limits: Limits, advance: Advance
+    source: Source, entries: Sequence[Entry], limits: Limits, advance: OnProgress
 ) -> Iterator[FormatError]:
     try:
         directory.spend_on_reading(entries, source, limits, "the bytes of its records")
@@ -33,7 +33,7 @@ def check(
     try:
         # The next entry is begun before this one is finished, so that no thread stands idle.
         begun = (_begin(source, entry, pool) for entry in entries)
-        for finish, _ in pairwise(chain(begun, [_nothing])):
+        for finish, _ in pairwise(chain(begun, [_after_the_last])):
             try:
                 finish(advance)
             except FormatError as error:
@@ -42,7 +42,7 @@ def check(
         pool.shutdown(cancel_futures=True)
 
 
-def _begin(source: Source, entry: Entry, pool: Executor) -> Callable[[Advance], None]:
+def _begin(source: Source, entry: Entry, pool: Executor) -> Callable[[OnProgress], None]:
     """Gives the function that finishes the check. Only that raises for a damaged entry."""
     if entry.method == layout.STORED and entry.crc and entry.size > _SHORTEST_STRETCH:
         with contextlib.suppress(FormatError):  # Reading it whole meets the same error.
@@ -57,11 +57,11 @@ def _begin(source: Source, entry: Entry, pool: Executor) -> Callable[[Advance], 
     return partial(_read_whole, source, entry)
 
 
-def _nothing(advance: Advance) -> None:
-    """What follows the last entry."""
+def _after_the_last(advance: OnProgress) -> None:
+    """It only gives the last entry a successor."""
 
 
-def _read_whole(source: Source, entry: Entry, advance: Advance) -> None:
+def _read_whole(source: Source, entry: Entry, advance: OnProgress) -> None:
     if entry.method == layout.STORED and not entry.crc:  # Nothing would tell that it is damaged.
         payload.check_readable(entry)
         payload.locate(source, entry)
@@ -70,7 +70,9 @@ def _read_whole(source: Source, entry: Entry, advance: Advance) -> None:
         advance(len(piece) * entry.compressed_size // max(1, entry.size))
 
 
-def _combine(entry: Entry, stretches: list[range], crcs: Iterator[int], advance: Advance) -> None:
+def _combine(
+    entry: Entry, stretches: list[range], crcs: Iterator[int], advance: OnProgress
+) -> None:
     crc = 0
     for stretch, own in zip(stretches, crcs, strict=True):
         crc = zlib_ng.crc32_combine(crc, own, len(stretch))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ptconform.file_tools import checksums
-from ptconform.file_tools.checksums import Advance
-from ptconform.file_tools.opening import Save, module_of
+from ptconform.file_tools.checksums import OnProgress
+from ptconform.file_tools.opening import Save
 from ptref import (
     ArchiveReader,
     FormatError,
@@ -22,7 +22,6 @@ from ptref import (
 from ptref.checkpoint.archive import PICKLE, ArchiveHandler, Records
 from ptref.container import payload
 from ptref.container.payload import Record
-from ptref.limits import Limits
 from ptref.source import Stretch
 
 _MOST_IN_A_PICKLE = 1000
@@ -31,14 +30,14 @@ _FOLLOWING_RULE = "REBUILD-ARGUMENTS"
 _RULES_OF_ONE_VALUE = ("STORAGE-", "VIEW-", "DTYPE-", "REBUILD-")
 
 
-def find(save: Save, limits: Limits, advance: Advance) -> Iterator[FormatError]:
+def find(save: Save, advance: OnProgress) -> Iterator[FormatError]:
     """The same error may come twice."""
     if save.error:
         yield save.error
     if save.archive:
         if save.format == "zip" and save.error and save.error.rule.startswith(_RULES_OF_ONE_VALUE):
-            yield from _later_in_the_pickle(save, save.archive, limits)
-        yield from checksums.check(save.source, save.archive.entries, limits, advance)
+            yield from _later_in_the_pickle(save, save.archive)
+        yield from checksums.check(save.source, save.archive.entries, save.limits, advance)
     if save.has_value:
         yield from in_indices(save)
         yield from _in_an_optimizer(save)
@@ -67,7 +66,7 @@ def _offset_of(save: Save, tensor: Tensor) -> int | None:
 
 
 def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
-    root = module.root if (module := module_of(save)) else None
+    root = save.module.root if save.module else None
     if isinstance(root, ScriptObject) and "pytorch_version" in root and "param_groups" in root:
         try:
             optimizer_state(root, save.limits)
@@ -75,7 +74,7 @@ def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
             yield error
 
 
-class _GoingOn(ArchiveHandler):
+class _TolerantHandler(ArchiveHandler):
     """Notes what it would refuse, and leaves an inert object in its place."""
 
     def __init__(self, records: Records, pickle_offset: int, *, is_stored: bool) -> None:
@@ -105,14 +104,14 @@ class _GoingOn(ArchiveHandler):
         return Object(Global("", ""))
 
 
-def _later_in_the_pickle(save: Save, archive: ArchiveReader, limits: Limits) -> list[FormatError]:
+def _later_in_the_pickle(save: Save, archive: ArchiveReader) -> list[FormatError]:
     if archive.version == 1:  # Its storages may be in another folder.
         return []
-    records, is_stored = Records(archive, limits), not archive.entry(PICKLE).method
-    values = _GoingOn(records, archive.offset(PICKLE), is_stored=is_stored)
+    records, is_stored = Records(archive, save.limits), not archive.entry(PICKLE).method
+    values = _TolerantHandler(records, archive.offset(PICKLE), is_stored=is_stored)
     # What ends this reading may follow from an object that stands in.
-    limits.survey = save.survey
+    save.limits.survey = save.survey
     with contextlib.suppress(FormatError):
         records.unpickle(PICKLE, values)
-    limits.survey = None
+    save.limits.survey = None
     return values.errors

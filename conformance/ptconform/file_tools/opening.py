@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.values.parts import compound_parts
 from ptref import ArchiveReader, FormatError, Memory, Module, PickleSurvey
 from ptref.checkpoint.archive import PICKLE
@@ -43,7 +44,7 @@ _RELATIVE_BY_MARK = {
     "model.json": "model-json",
 }
 # A torch.save that fails on its value leaves an archive of these alone.
-_CLOSING = {"version", ".data/version", "byteorder", ".data/serialization_id"}
+_CLOSING_RECORDS = {*VERSION_NAMES, "byteorder", ID_NAME}
 _ADVICE = "raise it with --limit, or pass --no-limits"
 _CONTAINERS_ONLY = ("container", *_RELATIVE_BY_MARK.values())
 
@@ -71,6 +72,10 @@ class Save:
         return not (self.error or self.is_container_only)
 
     @property
+    def module(self) -> Module | None:
+        return self.value if isinstance(self.value, Module) else None
+
+    @property
     def is_big_endian(self) -> bool:
         archive = self.archive
         return bool(archive and archive.has("byteorder") and archive.get("byteorder") == b"big")
@@ -95,14 +100,15 @@ class Save:
         """A memory forgets its place once it has been read."""
         self.value, self.places = loaded[0], {memory: memory.payload for memory in loaded[1]}
 
-    def placed(self, error: FormatError) -> FormatError:
+    def locate(self, error: FormatError) -> FormatError:
+        """The same error, at its offset in the whole file."""
         is_missing = error.offset is None and error.rule != RULE_OF_LIMITS
         offset = self.directory_offset if is_missing else error.offset
-        return for_users(error, None if offset is None else self.start + offset)
+        return with_command_advice(error, None if offset is None else self.start + offset)
 
 
 @dataclass
-class Opened:
+class OpenedFile:
     """Most files hold one save. A stream can hold several, and a .distcp file does."""
 
     name: str
@@ -124,7 +130,7 @@ class Opened:
         return ", ".join([*words, *(f"in {codec}" for codec in reversed(self.codecs))])
 
     def first_error(self) -> FormatError | None:
-        failed = (save.placed(save.error) for save in self.saves if save.error)
+        failed = (save.locate(save.error) for save in self.saves if save.error)
         return self.error or next(failed, None)
 
 
@@ -132,14 +138,14 @@ def title_of(format_name: str) -> str:
     return _TITLES.get(format_name, f"{format_name} file")
 
 
-def for_users(error: FormatError, offset: int | None) -> FormatError:
+def with_command_advice(error: FormatError, offset: int | None) -> FormatError:
     """With the command's flag in place of ptref's argument."""
     message = error.message.replace(ADVICE, _ADVICE)
     return FormatError(error.rule, message, offset, error.limit)
 
 
 @contextlib.contextmanager
-def open_file(path: Path, *, as_container: bool = False) -> Iterator[Opened]:
+def open_file(path: Path, *, as_container: bool = False) -> Iterator[OpenedFile]:
     """Whatever is wrong with its bytes is in the result. Raises OSError if they cannot be read."""
     with contextlib.ExitStack() as stack:
         is_standard = path == STANDARD_INPUT
@@ -149,7 +155,7 @@ def open_file(path: Path, *, as_container: bool = False) -> Iterator[Opened]:
         name = None if is_standard else str(path)
         source: Source | None = None if is_pipe else FileSource.owning(file, name)
         limits = limits_for(source.size if source else None)
-        opened = Opened(path.name, source.size if source else 0, limits)
+        opened = OpenedFile(path.name, source.size if source else 0, limits)
         try:
             if source is None:
                 source = opening.copy_of(file, limits)
@@ -160,11 +166,11 @@ def open_file(path: Path, *, as_container: bool = False) -> Iterator[Opened]:
                 with folders.naming_unzipped(path):
                     _add_saves(opened, source)
         except FormatError as error:
-            opened.error = for_users(error, error.offset if opened.size else 0)
+            opened.error = with_command_advice(error, error.offset if opened.size else 0)
         yield opened
 
 
-def _add_saves(opened: Opened, source: Source) -> None:
+def _add_saves(opened: OpenedFile, source: Source) -> None:
     whole, opened.codecs = opening.decompressed(source, opened.limits)
     rest, start, name = whole, 0, dispatch.format_of(dispatch.head_of(whole))
     while name and name != "archive":
@@ -183,7 +189,9 @@ def _add_saves(opened: Opened, source: Source) -> None:
     _add_archives(opened, rest, start)
 
 
-def _add_archives(opened: Opened, whole: Source, start: int, *, as_container: bool = False) -> None:
+def _add_archives(
+    opened: OpenedFile, whole: Source, start: int, *, as_container: bool = False
+) -> None:
     for first, end in relatives.spans(whole, opened.limits):
         source = whole if end - first == whole.size else whole.part(first, end)
         opened.saves.append(save := Save(start + first, source, "container", opened.limits))
@@ -214,12 +222,8 @@ def _format_of(archive: ArchiveReader) -> str:
         return "lite" if archive.has("bytecode.pkl") else "script"
     # Only torch.save writes the second, so with it, a missing pickle is damage.
     is_checkpoint = archive.has(PICKLE) or archive.has(".format_version")
-    return "zip" if is_checkpoint or _CLOSING.issuperset(archive.names()) else "container"
+    return "zip" if is_checkpoint or _CLOSING_RECORDS.issuperset(archive.names()) else "container"
 
 
 def _is_in_cpp_dialect(survey: PickleSurvey) -> bool:
     return any(each.module == "torch.jit._pickle" for each in survey.globals)
-
-
-def module_of(save: Save) -> Module | None:
-    return save.value if isinstance(save.value, Module) else None

@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import Iterator
 
-from ptconform.file_tools.checksums import Advance
-from ptconform.file_tools.opening import Opened, Save, title_of
+from ptconform.file_tools.checksums import OnProgress
+from ptconform.file_tools.opening import OpenedFile, Save, title_of
 from ptconform.quoting import counted, quoted
 from ptconform.writer_rules.breach import Breach
 from ptref import FormatError
@@ -14,7 +14,7 @@ from ptref.container.directory import Entry
 _UNSEEN = "so its data is not verified"
 
 
-def notes(opened: Opened) -> list[str]:
+def notes(opened: OpenedFile) -> list[str]:
     """Each names a part of the file in which damage would not be seen."""
     saves = [save for save in opened.saves if not save.error]
     found = [f"a {title_of(s.format)} has no CRC, {_UNSEEN}" for s in saves if not s.archive]
@@ -29,7 +29,7 @@ def notes(opened: Opened) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def unfilled(save: Save, advance: Advance) -> Iterator[Breach]:
+def unfilled(save: Save, advance: OnProgress) -> Iterator[Breach]:
     """A reserved record has no CRC, and holds zeros until it is filled."""
     entries = [entry for entry in save.archive.entries if entry.size] if save.archive else []
     if any(entry.crc for entry in entries):
@@ -45,7 +45,7 @@ def unfilled(save: Save, advance: Advance) -> Iterator[Breach]:
         yield Breach("WRITE-RESERVE", quoted(entry.full_name), problem, offset)
 
 
-def _is_blank(save: Save, entry: Entry, advance: Advance) -> bool:
+def _is_blank(save: Save, entry: Entry, advance: OnProgress) -> bool:
     if entry.crc or entry.method != layout.STORED:
         return False
     with contextlib.suppress(FormatError):  # Damage is an error, and is found elsewhere.

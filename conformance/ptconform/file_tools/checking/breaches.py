@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.file_tools.opening import Save, module_of
+from ptconform.file_tools.opening import Save
 from ptconform.quoting import quoted
 from ptconform.writer_rules import (
     checkpoint_rules,
@@ -25,13 +25,12 @@ from ptconform.writer_rules.breach import Breach, UnparsableError
 from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, FormatError
 from ptref.container import names, padding, versions
-from ptref.limits import Limits
 from ptref.source import Window
 
 _HEADER_BYTES = 1 << 12  # One read takes a record's headers, or those of many small records.
 
 
-def parsed(save: Save) -> Written | Breach:
+def parse(save: Save) -> Written | Breach:
     """Every byte of an archive accounted for, or why they cannot be."""
     try:
         file = io.BufferedReader(Window(save.source), _HEADER_BYTES)
@@ -49,28 +48,28 @@ def alignment_of(archive: ArchiveReader) -> int:
     return padding.DEFAULT_ALIGNMENT
 
 
-def find(save: Save, form: Written | Breach | None, limits: Limits) -> Iterator[Breach]:
+def find(save: Save, parsed: Written | Breach | None) -> Iterator[Breach]:
     with contextlib.suppress(FormatError):  # Damage is an error, and is found elsewhere.
         if save.archive:
-            yield from _container(save.archive, form)
+            yield from _container(save.archive, parsed)
     # Python's own parser of pickles refuses some names.
     with contextlib.suppress(FormatError, ValueError):
-        yield from _contents(save, limits)
+        yield from _contents(save)
 
 
-def _container(archive: ArchiveReader, form: Written | Breach | None) -> Iterator[Breach]:
-    if isinstance(form, Breach):
-        yield form
-    elif form:
-        yield from form_rules.check(form, alignment_of(archive))
+def _container(archive: ArchiveReader, parsed: Written | Breach | None) -> Iterator[Breach]:
+    if isinstance(parsed, Breach):
+        yield parsed
+    elif parsed:
+        yield from form_rules.check(parsed, alignment_of(archive))
     yield from _entries(archive)
     yield from _version(archive)
     if not archive.has("byteorder"):
         yield Breach("WRITE-BYTEORDER", "file", "it has no byteorder record, and counts as little")
     if not archive.has(ID_NAME):
         yield Breach("ID-LAST", "file", "it has no serialization id")
-    elif isinstance(form, Written):
-        yield from _id(archive, form)
+    elif isinstance(parsed, Written):
+        yield from _id(archive, parsed)
 
 
 def _entries(archive: ArchiveReader) -> Iterator[Breach]:
@@ -94,19 +93,19 @@ def _version(archive: ArchiveReader) -> Iterator[Breach]:
         yield Breach("VERSION-TEXT", name, f"it holds {quoted(text)}", offset)
 
 
-def _id(archive: ArchiveReader, form: Written) -> Iterator[Breach]:
+def _id(archive: ArchiveReader, parsed: Written) -> Iterator[Breach]:
     offset = archive.header_offset(ID_NAME)
-    part = next(part for part in form.parts if part.header_offset == offset)
-    if (last := max(form.parts, key=lambda each: each.header_offset)) is not part:
+    part = next(part for part in parsed.parts if part.header_offset == offset)
+    if (last := max(parsed.parts, key=lambda each: each.header_offset)) is not part:
         yield part.breach("ID-LAST", f"{quoted(last.full_name)} comes after it")
-    yield from id_rules.check(form, part, archive.get_short(ID_NAME, "ID-SHAPE"))
+    yield from id_rules.check(parsed, part, archive.get_short(ID_NAME, "ID-SHAPE"))
 
 
-def _contents(save: Save, limits: Limits) -> Iterator[Breach]:
-    module = module_of(save)
+def _contents(save: Save) -> Iterator[Breach]:
+    module = save.module
     if save.archive and save.format == "zip":
         yield from checkpoint_rules.mappable(save.archive)
     elif save.archive and module:
         yield from module_rules.of_archive(save.archive, module)
     elif module:
-        yield from flatbuffer_rules.of_flatbuffer(save.source, module, limits)
+        yield from flatbuffer_rules.of_flatbuffer(save.source, module, save.limits)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.file_tools.checking.breaches import alignment_of
-from ptconform.file_tools.opening import Opened, Save, module_of
+from ptconform.file_tools.opening import OpenedFile, Save
 from ptconform.needs.forms import (
     ContainerFacts,
     Departure,
@@ -44,8 +44,8 @@ _DEPARTURE_OF_RULE: dict[str, Departure | None] = {
 }
 
 
-def of(opened: Opened, save: Save, written: Written | None, broken_rules: set[str]) -> Facts:
-    module = module_of(save)
+def of(opened: OpenedFile, save: Save, written: Written | None, broken_rules: set[str]) -> Facts:
+    module = save.module
     return Facts(
         format=save.format,
         file_name=opened.name,
@@ -59,7 +59,7 @@ def of(opened: Opened, save: Save, written: Written | None, broken_rules: set[st
 
 
 def _container(
-    opened: Opened, save: Save, written: Written | None, broken_rules: set[str]
+    opened: OpenedFile, save: Save, written: Written | None, broken_rules: set[str]
 ) -> ContainerFacts:
     departures: set[Departure] = {"loose"} if opened.unused else set()
     if not (archive := save.archive):

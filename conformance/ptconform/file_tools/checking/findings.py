@@ -10,16 +10,16 @@ from ptconform.catalog.features import all_features
 from ptconform.file_tools import damage, unverified
 from ptconform.file_tools.checking import breaches, facts
 from ptconform.file_tools.checking.torch_load import answers
-from ptconform.file_tools.checking.torch_load.answers import Prospect
+from ptconform.file_tools.checking.torch_load.answers import Answers
 from ptconform.file_tools.checking.torch_load.objection import Objection
-from ptconform.file_tools.checksums import Advance
-from ptconform.file_tools.opening import Opened, Save
+from ptconform.file_tools.checksums import OnProgress
+from ptconform.file_tools.opening import OpenedFile, Save
 from ptconform.needs import forms, values
 from ptconform.writer_rules.breach import Breach
 from ptconform.writer_rules.written import Written
 from ptref import FormatError
 
-LISTED_ERRORS = 100  # Of one rule. Of a warning, only the first is listed.
+_LISTED_ERRORS = 100  # Of one rule. Of a warning, only the first is listed.
 
 
 class Finding(Struct, kw_only=True):
@@ -33,11 +33,11 @@ class Finding(Struct, kw_only=True):
 
 class Needs(Struct, kw_only=True):
     features: list[str]
-    weights_only: Prospect
-    mmap: Prospect
+    weights_only: Answers
+    mmap: Answers
 
 
-class Checked(Struct, kw_only=True):
+class CheckResult(Struct, kw_only=True):
     format: str | None
     compression: tuple[str, ...]
     saves: int
@@ -51,45 +51,48 @@ class Checked(Struct, kw_only=True):
         return sum(each.count for each in self.findings if each.severity == severity)
 
 
-def check(opened: Opened, advance: Advance = lambda _: None) -> Checked:
+def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResult:
     errors = [opened.error] if opened.error else []
     warnings: list[Finding] = []
     features: set[str] = set()
     objections: list[Objection] = []
     for save in opened.saves:
-        errors += map(save.placed, damage.find(save, opened.limits, advance))
-        parsed = breaches.parsed(save) if save.archive else None
-        found = breaches.find(save, parsed, opened.limits)
+        errors += map(save.locate, damage.find(save, advance))
+        parsed = breaches.parse(save) if save.archive else None
+        found = breaches.find(save, parsed)
         listed = _listed((_warning(each, save) for each in found), 1)
         warnings += listed
         if not any(error.limit for error in errors):
             warnings += (_warning(each, save) for each in unverified.unfilled(save, advance))
         if save.has_value and not errors:
             written = parsed if isinstance(parsed, Written) else None
-            form = facts.of(opened, save, written, {each.rule for each in listed})
-            own = {"tensors", *forms.to_load(form), *values.to_load(save.value)}
-            own &= all_features().keys()  # A pickle can state the protocol 0.
+            own = _features(facts.of(opened, save, written, {each.rule for each in listed}), save)
             features |= own
-            objections += answers.objections(save, written, own)
-    objections += answers.of_the_whole(opened)
-    warnings += _of_the_whole(opened)
+            objections += answers.objections_to_save(save, written, own)
+    objections += answers.objections_to_file(opened)
+    warnings += _warnings_between_saves(opened)
     is_whole = not errors and all(save.has_value for save in opened.saves)
-    return Checked(
+    return CheckResult(
         format=opened.format,
         compression=opened.codecs,
         saves=len(opened.saves),
         size=opened.size,
-        findings=_listed(_distinct(errors), LISTED_ERRORS) + _listed(warnings, 1),
+        findings=_listed(_distinct(errors), _LISTED_ERRORS) + _listed(warnings, 1),
         notes=unverified.notes(opened),
         globals=sorted({str(each) for save in opened.saves for each in save.survey.globals}),
         needs=Needs(
             features=sorted(features),
-            weights_only=answers.prospect("weights_only", objections, features),
-            mmap=answers.prospect("mmap", objections, features),
+            weights_only=answers.for_mode("weights_only", objections, features),
+            mmap=answers.for_mode("mmap", objections, features),
         )
         if is_whole
         else None,
     )
+
+
+def _features(form: forms.Facts, save: Save) -> set[str]:
+    found = {"tensors", *forms.to_load(form), *values.to_load(save.value)}
+    return found & all_features().keys()  # A pickle can state the protocol 0, which has none.
 
 
 def _warning(breach: Breach, save: Save) -> Finding:
@@ -99,7 +102,7 @@ def _warning(breach: Breach, save: Save) -> Finding:
     return Finding(severity="warning", rule=breach.rule, offset=offset, message=message)
 
 
-def _of_the_whole(opened: Opened) -> Iterator[Finding]:
+def _warnings_between_saves(opened: OpenedFile) -> Iterator[Finding]:
     starts = [save.start for save in opened.saves if save.archive]
     if len(starts) > 1 and not opened.name.endswith(".distcp"):
         message = f"it has {len(starts)} archives end to end, and torch.load can mix their data"

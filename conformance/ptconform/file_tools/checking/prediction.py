@@ -12,16 +12,16 @@ from msgspec import Struct
 
 from ptconform import locations
 from ptconform.catalog.weights_only import all_globals
-from ptconform.file_tools.opening import Opened, open_file
+from ptconform.file_tools.opening import OpenedFile, open_file
 from ptconform.values.parts import all_parts, children, storages
 from ptconform.verdict import Outcome
 from ptref import AnyTensor, Tensor
 
 # A later one overrides an earlier: what a loader refuses, it does not get to misread.
-Answer = Literal["yes", "unknown", "perhaps", "misreads", "crashes", "refuses"]
+Forecast = Literal["yes", "unknown", "perhaps", "misreads", "crashes", "refuses"]
 
 _NAMED_CASES = 3
-_ANSWER_OF_OUTCOME: dict[Outcome, Answer] = {
+_ANSWER_OF_OUTCOME: dict[Outcome, Forecast] = {
     Outcome.UNSUPPORTED: "refuses",
     Outcome.FALSE_REJECT: "refuses",
     Outcome.TIMEOUT: "crashes",
@@ -53,17 +53,17 @@ class TrackRecord(NamedTuple):
 
 class Prediction(Struct):
     implementation: str
-    answer: Answer
+    answer: Forecast
     reasons: list[str]
 
 
-def predict(record: TrackRecord, opened: Opened, features: set[str]) -> Prediction:
+def predict(record: TrackRecord, opened: OpenedFile, features: set[str]) -> Prediction:
     own = _traits(opened) | features
     passed = [case for case in record.trials if case.outcome is Outcome.PASS]
     failed = [case for case in record.trials if case.outcome in _ANSWER_OF_OUTCOME]
     alike = [case for case in failed if case.features <= own and _traits_of(case.id) <= own]
     shown = {feature for case in passed for feature in case.features}
-    found: list[tuple[Answer, str]] = []
+    found: list[tuple[Forecast, str]] = []
     for feature in sorted(features - shown):
         # A case that needs something else that fails shows nothing about this feature.
         of_feature = [c for c in failed if feature in c.features and c.features <= own | shown]
@@ -76,8 +76,8 @@ def predict(record: TrackRecord, opened: Opened, features: set[str]) -> Predicti
     if not any(answer in _WORDS for answer, _ in found):
         found += _from_cases(alike, passed)
         found += _from_shares(features - record.claims, passed, failed, own)
-    answers: list[Answer] = ["yes", *(answer for answer, _ in found)]
-    decisive = max(answers, key=get_args(Answer).index)
+    answers: list[Forecast] = ["yes", *(answer for answer, _ in found)]
+    decisive = max(answers, key=get_args(Forecast).index)
     return Prediction(record.implementation, decisive, [reason for _, reason in found])
 
 
@@ -85,7 +85,7 @@ def _simplicity(case: Trial) -> tuple[int, int]:
     return len(case.features), len(_traits_of(case.id))
 
 
-def _from_cases(alike: list[Trial], passed: list[Trial]) -> Iterator[tuple[Answer, str]]:
+def _from_cases(alike: list[Trial], passed: list[Trial]) -> Iterator[tuple[Forecast, str]]:
     """A failure is sure to recur if no case passes that has all that the failed one has."""
 
     def is_sure(case: Trial) -> bool:
@@ -100,7 +100,7 @@ def _from_cases(alike: list[Trial], passed: list[Trial]) -> Iterator[tuple[Answe
 
 def _from_shares(
     unclaimed: set[str], passed: list[Trial], failed: list[Trial], own: set[str]
-) -> Iterator[tuple[Answer, str]]:
+) -> Iterator[tuple[Forecast, str]]:
     for feature in sorted(unclaimed):
         good, bad = (
             sum(feature in case.features and case.features <= own for case in cases)
@@ -120,7 +120,7 @@ def _traits_of(case_id: str) -> frozenset[str]:
         return frozenset(_traits(opened))
 
 
-def _traits(opened: Opened) -> set[str]:
+def _traits(opened: OpenedFile) -> set[str]:
     """What sets files apart, more finely than features do."""
     found: set[str] = set()
     for save in opened.saves:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ptconform.file_tools.checking.findings import Checked, Finding
+from ptconform.file_tools.checking.findings import CheckResult, Finding
 from ptconform.file_tools.checking.prediction import Prediction
-from ptconform.file_tools.checking.torch_load.answers import Answer, Prospect
+from ptconform.file_tools.checking.torch_load.answers import Answer, Answers
 
 _SHOWN_GLOBALS = 200
 _SHOWN_REASONS = 5
@@ -24,7 +24,7 @@ def finding(found: Finding) -> str:
     return f"{found.rule}{place}: {found.message}{more}"
 
 
-def needs(checked: Checked, predictions: list[Prediction]) -> Iterator[tuple[str, str]]:
+def details(checked: CheckResult, predictions: list[Prediction]) -> Iterator[tuple[str, str]]:
     """Labels, with their texts."""
     yield from (("note", each) for each in checked.notes)
     if checked.needs:
@@ -35,20 +35,20 @@ def needs(checked: Checked, predictions: list[Prediction]) -> Iterator[tuple[str
         is_all = not checked.count("error")
         yield "globals", " ".join(names) + ("" if is_all else " (as far as it could be read)")
     if checked.needs:
-        yield "weights_only", _prospect(checked.needs.weights_only)
-        yield "mmap", _prospect(checked.needs.mmap)
+        yield "weights_only", _by_release(checked.needs.weights_only)
+        yield "mmap", _by_release(checked.needs.mmap)
     for each in predictions:
         reasons = f": {'; '.join(each.reasons)}" if each.reasons else ""
         yield "read by", f"{each.implementation}: {_ANSWERS[each.answer]}{reasons}"
 
 
-def _prospect(prospect: Prospect) -> str:
+def _by_release(answers: Answers) -> str:
     """It names the releases only where they differ."""
-    first, *others = prospect.releases.values()
+    first, *others = answers.releases.values()
     if all(each == first for each in others):
         return _word(first) + _remarks(first, ": {}")
-    answers = prospect.releases.items()
-    return ", ".join(f"{_word(a)} on {release}{_remarks(a, ' ({})')}" for release, a in answers)
+    releases = answers.releases.items()
+    return ", ".join(f"{_word(a)} on {release}{_remarks(a, ' ({})')}" for release, a in releases)
 
 
 def _word(answer: Answer) -> str:

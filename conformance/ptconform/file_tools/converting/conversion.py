@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from ptconform.file_tools import damage, unverified
 from ptconform.file_tools.converting.converter import Converter
 from ptconform.file_tools.converting.losses import Loss
-from ptconform.file_tools.opening import Opened
+from ptconform.file_tools.opening import OpenedFile
 
 
 class UnconvertibleError(Exception):
@@ -18,12 +18,12 @@ class Conversion(NamedTuple):
     notes: list[str]  # On what is no loss.
 
 
-def convert(opened: Opened) -> Conversion:
+def convert(opened: OpenedFile) -> Conversion:
     if opened.error:
         raise UnconvertibleError(opened.error)
     first, *later = opened.saves
     if error := first.error or next(damage.in_indices(first), None):
-        raise UnconvertibleError(first.placed(error))
+        raise UnconvertibleError(first.locate(error))
     if first.is_container_only:
         problem = f"only a checkpoint or a module can be converted ({opened.description})"
         raise UnconvertibleError(problem)
@@ -34,7 +34,7 @@ def convert(opened: Opened) -> Conversion:
     return Conversion(value, losses, converter.notes())
 
 
-def doubts_about_the_data(opened: Opened) -> list[str]:
+def doubts_about_the_data(opened: OpenedFile) -> list[str]:
     """The result gets CRCs of its own, so `check` can no longer tell these."""
     doubts = unverified.notes(opened)
     if unfilled := next(unverified.unfilled(opened.saves[0], lambda _: None), None):

@@ -7,7 +7,8 @@ from typing import Any
 from ptref.values.walk import PLAIN
 
 Item = tuple[Any, Any]  # A key and a value.
-Room = int | None  # The lines that a value's items may take, once something above it was too large.
+# The lines that a value's items may take, once something above it was too large.
+LineBudget = int | None
 
 _PLAIN_ITEMS = 20
 _MANY_VALUES = 1000
@@ -21,24 +22,26 @@ class Abridger:
         self._leading = leading
         self._items_of = items_of
 
-    def shown(self, container: Any, room: Room, *, is_root: bool) -> Iterator[tuple[Item, Room]]:
-        if room is None and self._are_many(self._others(container)):
-            room = _LINES_OF_THE_ROOT if is_root else _LINES_OF_A_PART
-        if room is None:
+    def shown(
+        self, container: Any, lines: LineBudget, *, is_root: bool
+    ) -> Iterator[tuple[Item, LineBudget]]:
+        if lines is None and self._are_many(self._others(container)):
+            lines = _LINES_OF_THE_ROOT if is_root else _LINES_OF_A_PART
+        if lines is None:
             return self._of_few(container)
-        return self._of_many(container, room)
+        return self._of_many(container, lines)
 
-    def _of_few(self, container: Any) -> Iterator[tuple[Item, Room]]:
+    def _of_few(self, container: Any) -> Iterator[tuple[Item, LineBudget]]:
         plain = 0
         for item in self._items_of(container):
             plain += (is_plain := type(item[1]) in PLAIN)
             if plain <= _PLAIN_ITEMS or not is_plain:
                 yield item, None
 
-    def _of_many(self, container: Any, room: int) -> Iterator[tuple[Item, Room]]:
+    def _of_many(self, container: Any, lines: int) -> Iterator[tuple[Item, LineBudget]]:
         """The first of the others get a line each, and share the lines that are left."""
-        first = list(islice(self._others(container), min(room, _PLAIN_ITEMS)))
-        share = (room - len(first)) // max(1, sum(type(each) not in PLAIN for each in first))
+        first = list(islice(self._others(container), min(lines, _PLAIN_ITEMS)))
+        share = (lines - len(first)) // max(1, sum(type(each) not in PLAIN for each in first))
         items, left = self._items_of(container), len(first)
         for item in items if id(container) in self._leading else islice(items, left):
             if id(item[1]) in self._leading:

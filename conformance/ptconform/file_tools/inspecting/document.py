@@ -4,7 +4,7 @@ import contextlib
 from typing import Any
 
 from ptconform.file_tools.inspecting.outline import LONGEST_TEXT, Outliner, footprint
-from ptconform.file_tools.opening import Opened, Save, module_of
+from ptconform.file_tools.opening import OpenedFile, Save
 from ptconform.quoting import brief
 from ptref import ArchiveReader, FormatError, Memory, Module, tensors
 from ptref.checkpoint import legacy
@@ -22,7 +22,7 @@ Document = dict[str, Any]
 _METHODS = {layout.STORED: "stored", layout.DEFLATED: "deflated"}
 
 
-def inspect(opened: Opened, *, abridged: bool) -> Document:
+def inspect(opened: OpenedFile, *, abridged: bool) -> Document:
     error = opened.first_error()
     return {
         "size": opened.size,
@@ -46,7 +46,7 @@ def _save(save: Save, *, abridged: bool) -> Document:
     else:
         found["version"] = legacy.VERSION if save.format == "legacy" else None
         records, storage_names = _stretches(save)
-    if module := module_of(save):
+    if module := save.module:
         found |= _module(module)
         found["version"] = found["version"] or module.bytecode_version
     if save.has_value:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ptconform.file_tools.inspecting.abridging import Abridger, Item, Room
+from ptconform.file_tools.inspecting.abridging import Abridger, Item, LineBudget
 from ptconform.quoting import brief
 from ptref import (
     AnyTensor,
@@ -31,7 +31,7 @@ from ptref.limits import Limits
 from ptref.values.views import contiguous_strides
 from ptref.values.walk import PLAIN, Holder
 
-DEEPEST = 100
+_DEEPEST = 100
 LONGEST_TEXT = 200
 
 Node = dict[str, Any]
@@ -66,41 +66,44 @@ class Outliner:
         self._seen: dict[int, tuple[Any, Node]] = {}
         self._shared = 0
 
-    def node(self, value: Any, depth: int = 0, room: Room = None) -> Node:
+    def node(self, value: Any, depth: int = 0, lines: LineBudget = None) -> Node:
         if id(value) in self._seen:
             first = self._seen[id(value)][1]
             if "id" not in first:
                 first["id"] = self._shared = self._shared + 1
             return {"type": first["type"], "same_as": first["id"]}
-        node = self._bare(value)
+        node = self._without_items(value)
         if count := _count(value):
             self._seen[id(value)] = (value, node)
-            for item, its_room in self._shown(value, depth, room) if depth < DEEPEST else ():
+            for item, its_lines in (
+                self._shown_items(value, depth, lines) if depth < _DEEPEST else ()
+            ):
                 if self._limits.left("memory") <= 0:
                     break
-                node.setdefault("items", []).append(self._item(item, depth + 1, its_room))
+                node.setdefault("items", []).append(self._item(item, depth + 1, its_lines))
             if left_out := count - len(node.get("items", ())):
                 node["left_out"] = left_out
         return node
 
-    def _shown(self, value: Any, depth: int, room: Room) -> Iterable[tuple[Item, Room]]:
+    def _shown_items(
+        self, value: Any, depth: int, lines: LineBudget
+    ) -> Iterable[tuple[Item, LineBudget]]:
         if self._abridger:
-            return self._abridger.shown(value, room, is_root=not depth)
+            return self._abridger.shown(value, lines, is_root=not depth)
         return ((item, None) for item in _items(value))
 
-    def _item(self, item: Item, depth: int, room: Room) -> Node:
-        node = self.node(item[1], depth, room)
+    def _item(self, item: Item, depth: int, lines: LineBudget) -> Node:
+        node = self.node(item[1], depth, lines)
         node["key"] = _text(item[0])  # In place, since the node may yet get an id.
         # A byte of a pickle can repeat a long text, or a tensor of many dimensions.
         text = " " * depth + node["key"] + "".join(str(node.get(part, "")) for part in _TEXTS)
         self._limits.spent["memory"] += footprint(text, node.get("shape"))
         return node
 
-    def _bare(self, value: Any) -> Node:
-        """Without its items."""
+    def _without_items(self, value: Any) -> Node:
         kind = type(value).__name__.removeprefix("Script").lower()
         if type(value) in PLAIN:
-            return {"type": "none" if value is None else kind, "value": _shown(value)}
+            return {"type": "none" if value is None else kind, "value": _json_value(value)}
         match value:
             case AnyTensor():
                 return self._tensor(value)
@@ -113,7 +116,7 @@ class Outliner:
             case dict() | list() | tuple() | set() | frozenset():
                 return {"type": kind}
             case Module():
-                return self._bare(value.root)
+                return self._without_items(value.root)
             case ScriptObject():
                 kind = "module" if value.is_module else "instance"
                 return {"type": kind, "class": brief(value.class_name or "", LONGEST_TEXT)}
@@ -121,7 +124,7 @@ class Outliner:
                 return {"type": "opaque", "class": brief(value.class_name, LONGEST_TEXT)}
             case Object():
                 return {"type": "object", "class": brief(value.name, LONGEST_TEXT)}
-        return {"type": kind, "value": _shown(value)}
+        return {"type": kind, "value": _json_value(value)}
 
     def _tensor(self, tensor: AnyTensor) -> Node:
         shape = getattr(tensor, "shape", None)
@@ -172,7 +175,7 @@ def _items(value: Any) -> Items:
         case OpaqueObject():
             return [("state", value.state)]
         case Object():
-            return _within(value)
+            return _within_call(value)
     return ()
 
 
@@ -193,7 +196,7 @@ def _within_tensor(tensor: AnyTensor) -> Items:
     return [(key, each) for key, each in parts.items() if each is not None]
 
 
-def _within(call: Object) -> Items:
+def _within_call(call: Object) -> Items:
     """Each part stays one item, since many objects can share it."""
     callee = call.callable if isinstance(call.callable, Object) else None
     parts: dict[str, Any] = {"callable": callee, "args": call.args or None}
@@ -202,7 +205,7 @@ def _within(call: Object) -> Items:
     return [(key, each) for key, each in parts.items() if each is not None]
 
 
-def _shown(value: Any) -> Any:
+def _json_value(value: Any) -> Any:
     """As JSON has it, where JavaScript would read that exactly; otherwise as text."""
     is_exact = type(value) is int and abs(value) < 1 << 53
     is_finite = type(value) is float and np.isfinite(value)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from ptconform.catalog.weights_only import RELEASES
 from ptconform.file_tools.checking.torch_load import of_archives, of_pickles, of_values
 from ptconform.file_tools.checking.torch_load.objection import Mode, Objection
-from ptconform.file_tools.opening import Opened, Save
+from ptconform.file_tools.opening import OpenedFile, Save
 from ptconform.writer_rules.written import Written
 
 
@@ -17,13 +17,13 @@ class Answer(Struct):
     caveats: list[str]
 
 
-class Prospect(Answer):
-    """Its own answer is that of the first release."""
+class Answers(Answer):
+    """Those for one mode. Its own fields repeat the answer of the first release."""
 
     releases: dict[str, Answer]
 
 
-def objections(save: Save, written: Written | None, features: set[str]) -> list[Objection]:
+def objections_to_save(save: Save, written: Written | None, features: set[str]) -> list[Objection]:
     found = list(of_archives.find(save, features))
     if written:
         found += of_archives.in_headers(save, written)
@@ -32,14 +32,14 @@ def objections(save: Save, written: Written | None, features: set[str]) -> list[
     return found
 
 
-def of_the_whole(opened: Opened) -> Iterator[Objection]:
+def objections_to_file(opened: OpenedFile) -> Iterator[Objection]:
     if len(opened.saves) > 1:
         yield Objection(f"it has {len(opened.saves)} saves, and one call does not load them all")
     if opened.name.endswith(".safetensors"):
         yield Objection("its name makes torch.load take it for a safetensors file")
 
 
-def prospect(mode: Mode, found: list[Objection], features: set[str]) -> Prospect:
+def for_mode(mode: Mode, found: list[Objection], features: set[str]) -> Answers:
     answers = {release: _answer(mode, release, found, features) for release in RELEASES}
     first = answers[RELEASES[0]]
     later = [
@@ -47,7 +47,7 @@ def prospect(mode: Mode, found: list[Objection], features: set[str]) -> Prospect
         for release, answer in answers.items()
         if first.works and not answer.works
     ]
-    return Prospect(first.works, first.reasons, first.caveats + later, answers)
+    return Answers(first.works, first.reasons, first.caveats + later, answers)
 
 
 def _answer(mode: Mode, release: str, found: list[Objection], features: set[str]) -> Answer:

@@ -36,12 +36,12 @@ def find(save: Save, features: set[str]) -> Iterator[Objection]:
         yield from _of_records(save, save.archive)
 
 
-def in_headers(save: Save, form: Written) -> Iterator[Objection]:
+def in_headers(save: Save, written: Written) -> Iterator[Objection]:
     """PyTorch gives uninitialised memory for a record that is marked as a directory."""
     mapped = (
         {entry.full_name for entry in save.storage_entries} if save.format in _ARCHIVES else set()
     )
-    for part in form.parts:
+    for part in written.parts:
         if part.size and part.central.external_attributes & layout.DIRECTORY_ATTRIBUTE:
             reason = f"{quoted(part.full_name)} has the directory attribute, and {MISREAD}"
             yield Objection(reason, "weights_only" if part.full_name in mapped else None)
