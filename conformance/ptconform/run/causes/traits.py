@@ -55,12 +55,6 @@ class Profile:
 
 
 def profile(case: Case) -> Profile:
-    """Worked out once, since a run's failures are grouped more than once."""
-    known: Profile = vars(case).get("_profile") or vars(case).setdefault("_profile", _profile(case))
-    return known
-
-
-def _profile(case: Case) -> Profile:
     found = {f"the op {case.op}", f"a file to {case.expect}", *needs(case) - {case.op}}
     found |= {RULE + rule for rule in case.rules}
     folders = case.id.split("/")[:-1]
