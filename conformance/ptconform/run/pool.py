@@ -9,6 +9,7 @@ import multiprocessing
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
+from types import ModuleType
 
 from ptconform.adapter.workspace import WAKE_SECONDS
 from ptconform.errors import SetupError
@@ -72,11 +73,14 @@ def open_pool(size: int, session: Session) -> Iterator[WorkerPool]:
         executor = ProcessPoolExecutor(size, processes, worker.start, (their_end,))
     except (OSError, NotImplementedError) as error:
         raise SetupError(f"this system cannot run several jobs: {error}; try --jobs 1") from None
+    # Or each job would first run the script that started this process, which may be a user's.
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield WorkerPool(executor, size, session.hand_over(), session.health)
     except BrokenExecutor:
         raise SetupError("one of the jobs ended abruptly; try --jobs 1") from None
     finally:
+        sys.modules["__main__"] = script
         own_end.close()
         executor.shutdown(cancel_futures=True)
         their_end.close()

@@ -54,7 +54,6 @@ class Profile:
         return self.of_file | self.by_name.get(name, self.of_tensors)
 
 
-@cache
 def profile(case: Case) -> Profile:
     found = {f"the op {case.op}", f"a file to {case.expect}", *needs(case) - {case.op}}
     found |= {RULE + rule for rule in case.rules}
