@@ -1,4 +1,4 @@
-"""What the features of `tensors` come to in the ops that save values, and in those on modules."""
+"""What the features of one op come to in another, such as those of `tensors` when saving."""
 
 from collections.abc import Iterable
 
@@ -45,6 +45,13 @@ _FOR_MODULES = _by_feature(
         "early-lite": "early-lite",
     }
 )
+_FOR_READING_BACK = {
+    "write.deflate": "read.deflate",
+    "write.no-crc": "read.no-crc",
+    "write.reserve": "read.no-crc",
+    "write.odd-names": "read.odd-names",
+    "write.zip64": "read.zip64",
+}
 
 
 def for_saving(features: Iterable[str]) -> set[str]:
@@ -64,3 +71,8 @@ def for_modules(features: Iterable[str], prefix: str, free: Iterable[str] = ()) 
                 raise RecipeError(f"no case of this op can need {name}")
             found.add(f"{prefix}.{category}")
     return found
+
+
+def for_reading_back(features: set[str]) -> set[str]:
+    """From those of `write_records` that it took to write the archive."""
+    return {"read_records", *(read for name, read in _FOR_READING_BACK.items() if name in features)}

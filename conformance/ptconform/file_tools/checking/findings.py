@@ -6,7 +6,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptconform.catalog.features import all_features
 from ptconform.file_tools import damage, unverified
 from ptconform.file_tools.checking import breaches, facts
 from ptconform.file_tools.checking.torch_load import answers
@@ -66,7 +65,8 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
             warnings += (_warning(each, save) for each in unverified.unfilled(save, advance))
         if save.has_value and not errors:
             written = parsed if isinstance(parsed, Written) else None
-            own = _features(facts.of(opened, save, written, {each.rule for each in listed}), save)
+            form = facts.of(opened, save, written, {each.rule for each in listed})
+            own = {"tensors", *forms.to_load(form), *values.to_load(save.value)}
             features |= own
             objections += answers.objections_to_save(save, written, own)
     objections += answers.objections_to_file(opened)
@@ -88,11 +88,6 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
         if is_whole
         else None,
     )
-
-
-def _features(form: forms.Facts, save: Save) -> set[str]:
-    found = {"tensors", *forms.to_load(form), *values.to_load(save.value)}
-    return found & all_features().keys()  # A pickle can state the protocol 0, which has none.
 
 
 def _warning(breach: Breach, save: Save) -> Finding:

@@ -12,7 +12,7 @@ from ptconform.building.archives import filler
 from ptconform.building.archives.recipe import BULKY_BYTES, BULKY_RECORDS, Length
 from ptconform.catalog.features import feature_of_call
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.needs import forms
+from ptconform.needs import forms, other_ops
 from ptconform.ops.bases import obstacles
 from ptconform.ops.bases.weighing import weigh_breaches
 from ptconform.ops.exchanges import Exchange, answered, written
@@ -33,14 +33,6 @@ from ptconform.quoting import brief
 from ptconform.schemas import terms, values
 from ptconform.verdict import Outcome, Verdict, worst
 from ptconform.writer_rules.breach import Breach, UnparsableError
-
-_TO_READ = {
-    "write.deflate": "read.deflate",
-    "write.no-crc": "read.no-crc",
-    "write.reserve": "read.no-crc",
-    "write.odd-names": "read.odd-names",
-    "write.zip64": "read.zip64",
-}
 
 
 class WriteCase(Case, frozen=True, kw_only=True):
@@ -96,7 +88,7 @@ def _features(case: WriteCase, bulk_bytes: int) -> set[str]:
     if forms.is_zip64(bulk_bytes + facts.ROOM_FOR_HEADERS, count + facts.CLOSING_RECORDS):
         features.add("write.zip64")
     if case.read_back == "itself":
-        features |= {"read_records", *(_TO_READ[each] for each in features & set(_TO_READ))}
+        features |= other_ops.for_reading_back(features)
     return features
 
 
