@@ -3,7 +3,7 @@
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # Control codes, line separators, direction overrides, and what XML or UTF-8 cannot hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -39,6 +39,11 @@ def _cmd_word(word: str) -> str:
 
 def brief(text: str, limit: int = 300) -> str:
     return text if len(text) <= limit else f"{text[:limit]}... ({len(text)} characters)"
+
+
+def abridged(items: Sequence[str], most: int) -> list[str]:
+    """The first ones, and then a count of the others."""
+    return [*items[:most], *[f"and {len(items) - most} more"] * (len(items) > most)]
 
 
 def quoted(name: str | bytes) -> str:

@@ -96,6 +96,8 @@ def test_progress_is_a_bar_on_a_terminal():
         ("list cases", 0, "version/too-new +read_records +reject +VERSION-RANGE"),
         ("list features", 0, "write.id +core"),
         ("explain pad-align", 0, "observed on"),
+        ("explain ZIP-AMBIGUOUS", 0, r"are:\n +- flag bits.*\n +- "),
+        ("explain NAME-STEM", 0, r"details +\| Path \| Folder \|\n +\|---"),
         ("explain container/version/too-new", 0, "twin +container/version/new-name-10"),
         ("explain read.filter", 0, "skip_debug"),
         ("explain PAD-ALING", 2, "did you mean PAD-ALIGN"),

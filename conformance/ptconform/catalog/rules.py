@@ -19,8 +19,9 @@ class Rule:
     role: str
     level: str
     sentence: str
-    reason: str
+    reason: str  # In Markdown, which may have a list.
     pytorch: str  # What PyTorch does, and on which releases that was observed.
+    details: str  # The Markdown between that note and the next heading.
     chapter: str
 
 
@@ -37,7 +38,7 @@ def all_rules() -> dict[str, Rule]:
 def parse_chapter(chapter: str, markdown: str) -> list[Rule]:
     rules = []
     for heading, body in _SECTION.findall(markdown):
-        paragraphs = [" ".join(part.replace("\n>", "\n").split()) for part in body.split("\n\n")]
+        paragraphs = body.split("\n\n")
         name = _HEADING.fullmatch(heading)
         levels = set(_LEVEL.findall(paragraphs[0]))
         if (
@@ -50,7 +51,12 @@ def parse_chapter(chapter: str, markdown: str) -> list[Rule]:
                 f"{chapter}: {heading}: a rule is a heading 'ID (role)', a sentence with one of "
                 f"MUST, SHOULD and MAY, a reason, and a note that starts '{_NOTE}'"
             )
-        sentence, reason, note = paragraphs[:3]
-        note = note.removeprefix(_NOTE)
-        rules.append(Rule(name[1], name[2], levels.pop(), sentence, reason, note, chapter))
+        sentence, reason, note, *rest = paragraphs
+        sentence, note = _one_line(sentence), _one_line(note).removeprefix(_NOTE)
+        details = "\n\n".join(rest).strip()
+        rules.append(Rule(name[1], name[2], levels.pop(), sentence, reason, note, details, chapter))
     return rules
+
+
+def _one_line(paragraph: str) -> str:
+    return " ".join(paragraph.replace("\n>", "\n").split())

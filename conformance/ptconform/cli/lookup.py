@@ -1,5 +1,6 @@
 """ptconform list and ptconform explain"""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -15,7 +16,7 @@ from ptconform.catalog.rules import Rule, all_rules
 from ptconform.errors import SetupError, suggestion
 from ptconform.ops import table
 from ptconform.ops.interface import Case
-from ptconform.quoting import plain
+from ptconform.quoting import abridged, plain
 from ptconform.reports.conditions import in_words
 from ptconform.reports.report import Rows
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from ptconform.properties.property import Property
 
 _LISTED_CASES = 12
+_WIDTH = 86
+_BULLET = r"(?:-|\d+\.) "
 
 
 @click.command("list")
@@ -69,9 +72,17 @@ def explain_command(name: str) -> None:
         )
     click.echo(title)
     for label, text in rows:
-        lines = textwrap.wrap(plain(text), 86, break_long_words=False, break_on_hyphens=False)
-        for number, line in enumerate(lines):
+        for number, line in enumerate(_wrapped(plain(text))):
             click.echo(f"  {'' if number else label:<10}  {line}")
+
+
+def _wrapped(text: str) -> list[str]:
+    if text.startswith("|"):  # A row of a table.
+        return [text]
+    indent = " " * bullet.end() if (bullet := re.match(_BULLET, text)) else ""
+    return textwrap.wrap(
+        text, _WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _properties() -> "dict[str, Property]":
@@ -83,8 +94,9 @@ def _properties() -> "dict[str, Property]":
 def _rule(rule: Rule) -> Rows:
     return [
         ("rule", rule.sentence),
-        ("reason", rule.reason),
+        *_labelled("reason", _blocks(rule.reason)),
         ("PyTorch", rule.pytorch),
+        *_labelled("details", _blocks(rule.details)),
         ("chapter", str(locations.SPEC / rule.chapter)),
         *_some_cases([case for case in bundled_cases().values() if rule.id in case.rules]),
     ]
@@ -116,9 +128,17 @@ def _case(case: Case) -> Rows:
 
 
 def _some_cases(cases: list[Case]) -> Rows:
-    names = [case.id for case in cases[:_LISTED_CASES]]
-    names += [f"and {len(cases) - _LISTED_CASES} more"] * (len(cases) > _LISTED_CASES)
-    return [("" if number else "cases", name) for number, name in enumerate(names)]
+    return _labelled("cases", abridged([case.id for case in cases], _LISTED_CASES))
+
+
+def _labelled(label: str, texts: list[str]) -> Rows:
+    return [("" if number else label, text) for number, text in enumerate(texts)]
+
+
+def _blocks(markdown: str) -> list[str]:
+    """Each paragraph, item of a list and row of a table, on one line."""
+    blocks = re.split(rf"\n\n|\n(?={_BULLET}|\|)", re.sub(r"<!--.*-->\n", "", markdown))
+    return [" ".join(block.split()) for block in blocks]
 
 
 def _print_columns(rows: Iterable[tuple[str, ...]]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ptconform import __version__
 from ptconform.files import outputs
-from ptconform.quoting import brief, plain
+from ptconform.quoting import abridged, brief, plain
 from ptconform.reports import causes, levels
 from ptconform.reports.report import (
     TALLIES,
@@ -36,7 +36,7 @@ def render(report: Report) -> bytes:
         f"### {'PASS' if gate.passed else 'FAIL'}: {_code(report.implementation)}",
         f"{scope} of ptconform {__version__}: {outcome_counts(gate) or 'no case'}."
         + (f" Of these, {remarks}." if remarks else ""),
-        *([_fenced(_abridged(gate.problems))] if gate.problems else []),
+        *([_fenced(abridged(gate.problems, _LISTED))] if gate.problems else []),
         *([_fenced([danger])] if (danger := causes.danger(gate)) else []),
         *([causes.count(report.causes)] if report.causes else []),
         *([_fenced(lines)] if (lines := levels.lines(gate)) else []),
@@ -55,7 +55,7 @@ def is_earlier(path: Path) -> bool:
 def _findings(report: Report) -> Iterator[str]:
     if stale := fixed(report.gate):
         lines = explanation(stale[0], report.rerun(stale[0]))
-        lines += ["", *_abridged([each.result.case.id for each in stale])]
+        lines += ["", *abridged([each.result.case.id for each in stale], _LISTED)]
         yield f"#### Known failures that no longer fail\n\n{_fenced(lines)}"
     found = report.causes + report.warning_causes
     room = _FINDINGS_BYTES
@@ -73,7 +73,7 @@ def _findings(report: Report) -> Iterator[str]:
 def _finding(cause: Cause, report: Report) -> str:
     lines = causes.explanation(cause, report)
     if others := list(cause.cases[1:]):
-        lines += ["", f"{len(others)} more with this cause:", *_abridged(others)]
+        lines += ["", f"{len(others)} more with this cause:", *abridged(others, _LISTED)]
     return _fenced(lines)
 
 
@@ -85,10 +85,6 @@ def _features(gate: Gate) -> str:
             rows.append([_code(feature), "yes" if feature in gate.claims else "no", *cells])
     table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     return f"<details><summary>By feature</summary>\n\n{table}\n\n</details>"
-
-
-def _abridged(lines: list[str]) -> list[str]:
-    return lines[:_LISTED] + [f"and {len(lines) - _LISTED} more"] * (len(lines) > _LISTED)
 
 
 def _ticks(text: str, least: int) -> str:

@@ -14,6 +14,7 @@ from ptconform.errors import SetupError
 from ptconform.files.sparse import SparseFile
 from ptconform.publishing.golden.folder import require_holes, write
 from ptconform.publishing.golden.render import as_json
+from ptconform.quoting import abridged
 
 LEDGER = "ptconform-written.json"
 
@@ -56,10 +57,9 @@ def update(
     needed = [name for name, each in wanted.items() if not _is_there(folder, each)]
     blocked = {name: at for name in needed if name not in ours and (at := _obstacle(folder, name))}
     if obstacles := sorted({at for name, at in blocked.items() if name in files}):
-        more = [f"and {len(obstacles) - _NAMED} more"] * (len(obstacles) > _NAMED)
         raise SetupError(
             f"nothing was changed, because these in {folder} are not as an export left them; "
-            "move them away, or name another folder:\n  " + "\n  ".join(obstacles[:_NAMED] + more)
+            "move them away, or name another folder:\n  " + "\n  ".join(abridged(obstacles, _NAMED))
         )
     needed = [name for name in needed if name not in blocked]
     if any(contents[name].has_holes for name in needed):
