@@ -82,6 +82,7 @@ def test_keep_replaces_only_its_own_copies(ptconform, misbehaving, tmp_path):
     assert status() == 1
     copy.with_name("notes.txt").write_text("mine")
     assert (status(), copy.stat().st_size) == (1, 857)
+    assert len((tmp_path / "kept/.kept-by-ptconform").read_text().splitlines()) == 1
     original = copy.read_bytes()
     copy.write_bytes(b"edited")
     assert (status(), copy.read_bytes()) == (2, b"edited")
