@@ -1,4 +1,8 @@
-"""Changing a YAML file through its text, so that its comments and layout survive."""
+"""Changing a YAML file through its text, so that its comments and layout survive.
+
+ruamel.yaml writes the whole file again. That joins wrapped lines, gives all lists one indentation,
+and drops the comments within a `[list]` or above `---`.
+"""
 
 import json
 import re
