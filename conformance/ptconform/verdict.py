@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Literal
 
 MADE_THE_CALL = "the loader calls what a file names"  # As the `cause` of a verdict.
+
+Expect = Literal["accept", "reject", "either"]
 
 
 class Outcome(StrEnum):

@@ -16,7 +16,8 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import all_features
 from ptconform.ops.table import OPS
 from ptconform.publishing.export import export_index
-from ptconform.publishing.export.selection import Filter, select
+from ptconform.publishing.export.selection import select
+from ptconform.publishing.export_layout import Filter
 from ptconform.publishing.schemas import published
 from ptconform.run.session import Settings, open_session
 

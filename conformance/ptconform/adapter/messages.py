@@ -11,7 +11,7 @@ import msgspec
 
 from ptconform.quoting import brief, quoted
 from ptconform.schemas import terms, values
-from ptconform.schemas.terms import Keys, Schema
+from ptconform.schemas.terms import Schema
 from ptconform.verdict import Outcome
 
 Message = dict[str, Any]
@@ -96,15 +96,6 @@ class Call(
     """One call as it is sent. Its name is the class's, in snake case."""
 
     value_type: ClassVar[ValueType] = NULL
-    narrowed: ClassVar[Keys] = {}  # Where the type of a key says less than the protocol does.
-
-    @classmethod
-    def key_schemas(cls) -> Keys:
-        """All are sent, also those that have a default in a case."""
-        return {
-            key: cls.narrowed.get(key) or {k: v for k, v in schema.items() if k != "default"}
-            for key, schema in terms.of_type(cls)["properties"].items()
-        }
 
     @property
     def call(self) -> str:

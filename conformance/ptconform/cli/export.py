@@ -10,7 +10,8 @@ from ptconform.cases.loader import bundled_cases
 from ptconform.errors import SetupError
 from ptconform.ops.table import OPS
 from ptconform.publishing.export import export_index, ledger
-from ptconform.publishing.export.selection import Filter, select
+from ptconform.publishing.export.selection import select
+from ptconform.publishing.export_layout import Filter
 from ptconform.quoting import counted, plain
 
 _REASONS = {

@@ -14,8 +14,9 @@ from ptconform.adapter.messages import Answer, Call, Message, Reply
 from ptconform.files.sparse import SparseFile
 from ptconform.ops.exchanges import Exchange, answered, written
 from ptconform.ops.schemas import Schemas
-from ptconform.verdict import Outcome, Verdict
+from ptconform.verdict import Expect, Outcome, Verdict
 
+Origin = Literal["built", "captured", "imitated"]
 CaseId = Annotated[
     str, msgspec.Meta(pattern=r"^[a-z0-9][a-z0-9_-]*(/[a-z0-9][a-z0-9_.-]*)+\Z", max_length=200)
 ]
@@ -96,7 +97,7 @@ class Golden:
 
     expectation: dict[str, Any]
     file: SparseFile | None = None
-    origin: Literal["built", "captured", "imitated"] = "built"
+    origin: Origin = "built"
 
 
 class Case(
@@ -109,7 +110,7 @@ class Case(
     id: CaseId
     rules: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]  # The first decides.
     why: str
-    expect: Literal["accept", "reject", "either"] = "accept"
+    expect: Expect = "accept"
     twin: str | None = None
     features: tuple[str, ...] = ()  # Beyond those that follow from the rest of the case.
     since: str = __version__

@@ -2,13 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from ptconform.errors import SetupError
-from ptconform.verdict import Outcome, Standing
+from ptconform.verdict import Expect, Outcome, Standing
 
 FORMAT = 1
 LARGEST = 256 << 20
@@ -20,7 +19,7 @@ class StoredCase(Struct, frozen=True, kw_only=True, omit_defaults=True):
     outcome: Outcome
     rules: tuple[str, ...]
     features: tuple[str, ...]
-    expect: Literal["accept", "reject", "either"]
+    expect: Expect
     standing: Standing
     seconds: float
     factors: dict[str, str] | None = None

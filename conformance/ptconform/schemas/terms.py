@@ -85,14 +85,14 @@ def rewritten(schema: Any, change: Callable[[Schema], Schema]) -> Any:
     return change(inner)
 
 
-def of_type(kind: type) -> Schema:
+def of_type(kind: Any) -> Schema:
     """In one piece, so that no name of a class is published. The type must not hold itself."""
     made = msgspec.json.schema(kind)
     definitions = made.pop("$defs", {})
 
     def portable(schema: Schema) -> Schema:
-        if "$ref" in schema:
-            named = definitions[schema.pop("$ref").rpartition("/")[2]]
+        if named := definitions.get(schema.get("$ref", "").rpartition("/")[2]):
+            del schema["$ref"]
             return dict(rewritten(named, portable)) | schema
         if "pattern" in schema:  # Python's own syntax.
             is_hex = "0-9a-fA-F" in schema["pattern"]
@@ -100,3 +100,16 @@ def of_type(kind: type) -> Schema:
         return {key: value for key, value in schema.items() if key not in ("title", "description")}
 
     return dict(rewritten(made, portable))
+
+
+def keys_of(kind: type) -> dict[str, Schema]:
+    """The fields of a type that is always written whole, so that no default applies."""
+    return {
+        name: {key: value for key, value in schema.items() if key != "default"}
+        for name, schema in of_type(kind)["properties"].items()
+    }
+
+
+def published_as(schema: Schema) -> msgspec.Meta:
+    """For `Annotated`, where a type says less than the protocol does. Decoding ignores it."""
+    return msgspec.Meta(extra_json_schema=schema)

@@ -1,5 +1,7 @@
 """What messages and expectations share: tensors, graphs, functions, outlines and optimizers."""
 
+from typing import Annotated, Any
+
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.schemas.terms import (
     BOOLEAN,
@@ -13,6 +15,7 @@ from ptconform.schemas.terms import (
     list_of,
     map_of,
     one_of,
+    published_as,
     record,
     ref,
     row,
@@ -27,9 +30,10 @@ STORAGES = list_of(HEX)
 TENSORS = list_of(record({"name": TEXT}) | ref("elements"))
 LISTED_TENSORS = {"tensors": ref("entries"), "optional": ref("entries")}  # In an expectation.
 GRAPH = {"value": NODE, "storages": STORAGES}  # What a writer is to save.
-EXPECT = one_of(["accept", "reject", "either"])
-CODEC = one_of(["gzip", "bz2", "xz"])
 OPTIMIZER_KIND = one_of(["SGD", "Adagrad", "Adam", "AdamW", "RMSprop", "LBFGS"])
+
+Node = Annotated[Any, published_as(NODE)]
+Hex = Annotated[str, published_as(HEX)]
 
 _NODES = list_of(NODE)
 _PAIRS = list_of(row(NODE, NODE))

@@ -12,7 +12,7 @@ _WORDS = {
     "file-as-folder": "whose folder is a file",
     "folder-as-file": "which is a folder",
 }
-SCHEMA = terms.one_of(_WORDS)
+SCHEMA = terms.of_type(Obstacle)
 
 
 def described(obstacle: Obstacle | None) -> str:

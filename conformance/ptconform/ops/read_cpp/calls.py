@@ -1,10 +1,9 @@
 """The calls of read_cpp, as spec/protocol-modules.md gives them."""
 
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from ptconform.adapter.messages import GRAPH, TENSORS, TEXTS, Call, ValueType, judged
 from ptconform.schemas import terms, values
-from ptconform.schemas.terms import Keys
 
 
 class ReadVia(Call, frozen=True):
@@ -40,14 +39,13 @@ class PickleLoad(LoadTensor, frozen=True):
 
 class LoadModule(Call, frozen=True):
     value_type: ClassVar[ValueType] = TENSORS
-    narrowed: ClassVar[Keys] = {"module": terms.ref("outline")}
-    module: dict[str, Any] | None = None  # A case leaves these to be filled in.
+    # A case leaves these to be filled in.
+    module: Annotated[dict[str, Any] | None, terms.published_as(terms.ref("outline"))] = None
 
 
 class LoadOptimizer(Call, frozen=True):
     value_type: ClassVar[ValueType] = judged(terms.ref("optimizer"))
-    narrowed: ClassVar[Keys] = {"kind": values.OPTIMIZER_KIND}
-    kind: str = ""
+    kind: Annotated[str, terms.published_as(values.OPTIMIZER_KIND)] = ""
     groups: tuple[int, ...] = ()
 
 

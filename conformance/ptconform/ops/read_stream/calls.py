@@ -3,13 +3,11 @@
 from typing import ClassVar
 
 from ptconform.adapter.messages import GRAPH, HEX, TENSORS, Call, ValueType
-from ptconform.schemas import values
-from ptconform.schemas.terms import Keys
+from ptconform.building.recipe import Codec
 
 
 class Decompress(Call, frozen=True):
-    narrowed: ClassVar[Keys] = {"codec": values.CODEC}
-    codec: str
+    codec: Codec
 
 
 class Read(Call, frozen=True):

@@ -1,23 +1,22 @@
 """The calls of write_cpp, as spec/protocol-modules.md gives them."""
 
-from typing import Any, ClassVar
+from typing import Annotated, Any, Literal
 
 from ptconform.adapter.messages import Call
 from ptconform.schemas import terms, values
-from ptconform.schemas.terms import Keys
+
+Sink = Literal["stream", "callback"]
 
 _OPTIMIZER = {"kind": values.OPTIMIZER_KIND, "groups": terms.list_of(terms.WHOLE)}
 
 
 class WriteVia(Call, frozen=True):
-    narrowed: ClassVar[Keys] = {"sink": terms.one_of(["stream", "callback"])}
-    sink: str
+    sink: Sink
 
 
 class SaveArchive(Call, frozen=True):
-    narrowed: ClassVar[Keys] = values.GRAPH
-    value: Any
-    storages: list[str]
+    value: values.Node
+    storages: list[values.Hex]
 
     def __str__(self) -> str:
         return self.call
@@ -36,9 +35,7 @@ class SaveModule(SaveArchive, frozen=True):
 
 
 class SaveOptimizer(SaveArchive, frozen=True):
-    narrowed: ClassVar[Keys] = values.GRAPH | {
-        "value": terms.record(_OPTIMIZER) | terms.ref("optimizer")
-    }
+    value: Annotated[Any, terms.published_as(terms.record(_OPTIMIZER) | terms.ref("optimizer"))]
 
 
 class PickleSave(SaveArchive, frozen=True):

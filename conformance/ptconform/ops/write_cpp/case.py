@@ -103,7 +103,7 @@ class SaveCppCase(ModuleSavingCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "write_cpp"
 
     saves: Literal["archive", "tensor", "vector", "module", "optimizer", "pickle"] = "archive"
-    via: Literal["stream", "callback"] | None = None
+    via: calls.Sink | None = None
 
 
 def _demands(case: SaveCppCase) -> Demands:

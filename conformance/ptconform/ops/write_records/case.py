@@ -30,8 +30,8 @@ from ptconform.ops.write_records import calls, judge, read_back
 from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel
 from ptconform.ops.write_records.steps import PutRepeatedStep, PutStep, Step, expand
 from ptconform.quoting import brief
-from ptconform.schemas import terms, values
-from ptconform.verdict import Outcome, Verdict, worst
+from ptconform.schemas import terms
+from ptconform.verdict import Expect, Outcome, Verdict, worst
 from ptconform.writer_rules.breach import Breach, UnparsableError
 
 
@@ -206,7 +206,7 @@ def _schemas() -> Schemas:
             "records": terms.TEXTS,
             "obstacle": obstacles.SCHEMA,
         },
-        expected=lambda _: {"expect": values.EXPECT},
+        expected=lambda _: {"expect": terms.of_type(Expect)},
     )
 
 

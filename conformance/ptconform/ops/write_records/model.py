@@ -8,13 +8,14 @@ from msgspec import Struct
 from ptconform.adapter.messages import Call
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.ops.write_records import calls
+from ptconform.verdict import Expect
 from ptref.container.layout import MAX_16
 
 SAFE_ALIGNMENT = 65504  # Up to here, the padding always fits its 16-bit length.
 
 
 class Demand(NamedTuple):
-    expect: Literal["accept", "reject", "either"]
+    expect: Expect
     rule: str | None = None
 
 

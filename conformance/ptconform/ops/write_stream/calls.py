@@ -1,32 +1,30 @@
 """The calls of write_stream, as spec/protocol.md gives them."""
 
-from typing import Any, ClassVar
+from typing import Annotated
+
+from msgspec import Meta
 
 from ptconform.adapter.messages import Call
-from ptconform.schemas import terms, values
-from ptconform.schemas.terms import Keys
+from ptconform.building.recipe import Codec
+from ptconform.schemas.values import Hex, Node
 
 
 class Compress(Call, frozen=True):
-    narrowed: ClassVar[Keys] = {"codec": values.CODEC}
-    codec: str
+    codec: Codec
 
 
 class FailAfter(Call, frozen=True):
-    narrowed: ClassVar[Keys] = {"length": terms.WHOLE}
-    length: int
+    length: Annotated[int, Meta(ge=0)]
     once: bool
 
 
 class Write(Call, frozen=True):
-    narrowed: ClassVar[Keys] = {"hex": terms.HEX}
-    hex: str
+    hex: Hex
 
 
 class Save(Call, frozen=True):
-    narrowed: ClassVar[Keys] = values.GRAPH
-    value: dict[str, Any]
-    storages: list[str]
+    value: Node
+    storages: list[Hex]
 
     def __str__(self) -> str:
         return self.call

@@ -1,12 +1,13 @@
 """The files of an export. spec/golden-files.md gives their format."""
 
-from dataclasses import asdict
+import msgspec
 
 from ptconform import __version__
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.files.sparse import SparseFile
-from ptconform.publishing.export.selection import Filter, Selection
+from ptconform.publishing.export.selection import Selection
+from ptconform.publishing.export_layout import Filter, Index, LeftOut, ListedFeature, ListedRule
 from ptconform.publishing.golden.render import FORMAT, as_json, head_of
 from ptconform.publishing.schemas import published
 
@@ -32,22 +33,17 @@ def render(selection: Selection, wanted: Filter) -> dict[str, SparseFile]:
         entries.append(entry | golden.expectation)
     needed = {name for entry in entries for name in entry["features"]}
     cited = {name for entry in entries for name in entry["rules"]}
-    index = {
-        "$schema": SCHEMA,
-        "format": FORMAT,
-        "suite": __version__,
-        "selection": asdict(wanted),
-        "features": [
-            {"id": name, "summary": feature.summary}
-            for name, feature in all_features().items()
-            if name in needed
-        ],
-        "rules": [
-            {key: getattr(rule, key) for key in ("id", "role", "level", "sentence", "chapter")}
-            for name, rule in all_rules().items()
-            if name in cited
-        ],
-        "left_out": [{"id": name, "reason": why} for name, why in selection.left_out.items()],
-        "cases": entries,
-    }
-    return files | {SCHEMA: SparseFile.of(published.text("export")), INDEX: as_json(index)}
+    features = [each for name, each in all_features().items() if name in needed]
+    rules = [each for name, each in all_rules().items() if name in cited]
+    index = Index(
+        schema=SCHEMA,
+        format=FORMAT,
+        suite=__version__,
+        selection=wanted,
+        features=[ListedFeature(each.id, each.summary) for each in features],
+        rules=msgspec.convert(rules, list[ListedRule], from_attributes=True),
+        left_out=[LeftOut(name, reason) for name, reason in selection.left_out.items()],
+        cases=entries,
+    )
+    schema = SparseFile.of(published.text("export"))
+    return files | {SCHEMA: schema, INDEX: as_json(msgspec.to_builtins(index))}

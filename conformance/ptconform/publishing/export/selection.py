@@ -10,26 +10,14 @@ from ptconform.errors import SetupError
 from ptconform.ops import table
 from ptconform.ops.interface import Case, Golden
 from ptconform.ops.table import OPS
-
-
-@dataclass(frozen=True)
-class Filter:
-    """A case has to pass each part that is given."""
-
-    only: tuple[str, ...] = ()
-    ops: tuple[str, ...] = ()
-    features: tuple[str, ...] = ()  # It needs one of these.
-    claims: tuple[str, ...] = ()  # It needs nothing but these.
-    disclaims: tuple[str, ...] = ()
-    large: bool = False
-    extents: bool = False
+from ptconform.publishing.export_layout import Filter, Omission
 
 
 @dataclass
 class Selection:
     cases: list[tuple[Case, Golden]] = field(default_factory=list)
     only_as_twins: set[str] = field(default_factory=set)
-    left_out: dict[str, str] = field(default_factory=dict)  # With the reason.
+    left_out: dict[str, Omission] = field(default_factory=dict)
 
 
 def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
@@ -48,7 +36,7 @@ def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
     ]
     built: dict[str, Golden] = {}
 
-    def too_big(case: Case) -> str | None:
+    def too_big(case: Case) -> Omission | None:
         if not wanted.large and (case.large or demands(case).is_bulky):
             return "large"
         golden = built[case.id] = built.get(case.id) or table.golden(case)

@@ -1,11 +1,11 @@
 """The index of an export. spec/golden-files.md explains each key."""
 
-from ptconform.ops.interface import Case
+from ptconform.ops.interface import Case, Origin
 from ptconform.ops.schemas import Schemas
 from ptconform.ops.table import OPS
+from ptconform.publishing.export_layout import Filter, Index
 from ptconform.publishing.golden.render import FORMAT
 from ptconform.schemas.terms import (
-    BOOLEAN,
     HEX,
     NULL,
     SHA256,
@@ -16,14 +16,13 @@ from ptconform.schemas.terms import (
     Schema,
     closed,
     either,
+    keys_of,
     list_of,
     of_type,
-    one_of,
     record,
     ref,
     tagged,
 )
-from ptconform.schemas.values import EXPECT
 
 _FILE = {
     "file": TEXT,
@@ -34,18 +33,7 @@ _FILE = {
 
 
 def index() -> Schema:
-    filters = dict.fromkeys(("only", "ops", "features", "claims", "disclaims"), TEXTS)
-    rule = {"role": one_of(["reader", "writer"]), "level": one_of(["MUST", "SHOULD", "MAY"])}
-    keys = {
-        "$schema": TEXT,
-        "format": {"const": FORMAT},
-        "suite": TEXT,
-        "selection": closed(filters | {"large": BOOLEAN, "extents": BOOLEAN}),
-        "features": list_of(closed({"id": TEXT, "summary": TEXT})),
-        "rules": list_of(closed({"id": TEXT, **rule, "sentence": TEXT, "chapter": TEXT})),
-        "left_out": list_of(closed({"id": TEXT, "reason": one_of(["large", "sparse", "twin"])})),
-        "cases": list_of(ref("case")),
-    }
+    keys = keys_of(Index) | {"format": {"const": FORMAT}, "selection": closed(keys_of(Filter))}
     entries = list_of(record({"name": either(TEXT, NULL)}) | ref("elements"))
     definitions = {"case": _case(), "entries": entries}
     definitions |= {op: _of_op(op, kind.schemas()) for op, kind in OPS.items()}
@@ -53,9 +41,9 @@ def index() -> Schema:
 
 
 def _case() -> Schema:
-    own = of_type(Case)["properties"]
+    own = keys_of(Case)
     head = {"id": own["id"], "rules": own["rules"], "features": TEXTS, "why": TEXT}
-    head |= {"expect": EXPECT, "origin": one_of(["built", "captured", "imitated"])}
+    head |= {"expect": own["expect"], "origin": of_type(Origin)}
     schema = tagged("op", {op: ref(op) for op in OPS})
     schema["properties"] |= head | {"twin": own["id"], "only_as_twin": TRUE, "large": TRUE}
     schema["required"] += list(head)
@@ -80,7 +68,6 @@ def _of_op(op: str, schemas: Schemas) -> Schema:
 def _calls(schemas: Schemas) -> Schema:
     """Those of the protocol, each with its expectation."""
     each = {
-        name: closed(call.key_schemas(), schemas.expected(call))
-        for name, call in schemas.calls.items()
+        name: closed(keys_of(call), schemas.expected(call)) for name, call in schemas.calls.items()
     }
     return list_of(tagged("call", each))

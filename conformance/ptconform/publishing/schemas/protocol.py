@@ -9,6 +9,7 @@ from ptconform.schemas.terms import (
     Schema,
     closed,
     either,
+    keys_of,
     list_of,
     record,
     ref,
@@ -23,7 +24,7 @@ def request() -> Schema:
     for op, kind in OPS.items():
         schemas = kind.schemas()
         keys = {"id": WHOLE, "op": {"const": op}, "path": TEXT, **schemas.request}
-        if each := {name: closed(call.key_schemas()) for name, call in schemas.calls.items()}:
+        if each := {name: closed(keys_of(call)) for name, call in schemas.calls.items()}:
             keys["calls"] = list_of(tagged("call", each))
         definitions[op] = closed(keys)
     return tagged("op", {op: ref(op) for op in OPS}) | {"$defs": definitions}
