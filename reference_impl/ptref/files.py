@@ -11,12 +11,12 @@ from typing import Any
 
 from ptref.checkpoint import archive
 from ptref.checkpoint import legacy as legacy_stream
-from ptref.checkpoint.pickler import CheckpointPickler
 from ptref.container import debug_filter
 from ptref.limits import limits_for, unlimited
 from ptref.modules import saving as modules
 from ptref.modules.model import Module, ScriptObject
 from ptref.runtime import opening
+from ptref.runtime.repeating import RepeatingPickler
 from ptref.runtime.sinks import open_sink
 from ptref.runtime.sources import PathOrStream
 from ptref.values.storage import Pieces, Storage
@@ -77,7 +77,7 @@ def save(
         with open_sink(target) as sink:
             modules.save(value, sink)
         return
-    pickler = CheckpointPickler(
+    pickler = RepeatingPickler(
         limits_for(),
         legacy=legacy,
         weights_only=weights_only,

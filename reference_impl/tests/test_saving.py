@@ -229,11 +229,13 @@ def test_saving_through_a_compressor(legacy, saved, path):
     assert gzip.decompress(path.read_bytes()) == expected
 
 
-def test_a_stencil_gives_the_bytes_of_the_plain_pickler(every_kind, saved):
-    """With keep_devices, no stencil is used."""
+def test_a_repeated_tensor_has_the_bytes_of_the_plain_pickler(every_kind, saved):
+    """With keep_devices, each is pickled from the start."""
     shapes = [(), (0,), (37,), (300, 1), (1, 2, 3), (1, 1, 37, 1), (70_000,)]
     arrays = [np.ones(shape, kind) for _ in range(9) for shape in shapes for kind in "f?i"]
     tensors = [Tensor.from_numpy(each) for each in arrays]
     others = [replace(tensors[6], requires_grad=True), tensors[-1][5::2], tensors[-1], arrays[-1]]
     value = [arrays, tensors, others, every_kind, {"cpu": "storage"}]
-    assert saved(value, weights_only=False) == saved(value, weights_only=False, keep_devices=True)
+    for legacy in (False, True):
+        options = {"weights_only": False, "legacy": legacy}
+        assert saved(value, **options) == saved(value, **options, keep_devices=True)

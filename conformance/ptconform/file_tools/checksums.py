@@ -12,7 +12,6 @@ from ptref import FormatError
 from ptref.container import directory, layout, payload
 from ptref.container.directory import Entry
 from ptref.limits import MIB, Limits
-from ptref.memory import PIECE
 from ptref.runtime.sources import THREADS
 from ptref.source import Source
 
@@ -81,8 +80,8 @@ def _combine(
 
 
 def _crc_of(source: Source, stretch: range) -> int:
-    crc, buffer = 0, memoryview(bytearray(min(PIECE, len(stretch))))
-    for start in stretch[::PIECE]:
+    crc, buffer = 0, memoryview(bytearray(min(MIB, len(stretch))))
+    for start in stretch[::MIB]:
         piece = buffer[: stretch.stop - start]
         crc = zlib_ng.crc32_combine(crc, source.read_into(start, piece), len(piece))
     return crc

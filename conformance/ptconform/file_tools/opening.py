@@ -16,8 +16,6 @@ from ptref.checkpoint.archive import PICKLE
 from ptref.container import directory
 from ptref.container.payload import Record
 from ptref.limits import ADVICE, RULE_OF_LIMITS, Limits, limits_for
-from ptref.memory import Payload
-from ptref.modules.archive import CONSTANTS
 from ptref.recognition import dispatch, relatives
 from ptref.runtime import folders, opening
 from ptref.runtime.sources import FileSource
@@ -60,7 +58,7 @@ class Save:
     archive: ArchiveReader | None = None
     survey: PickleSurvey = field(default_factory=PickleSurvey)
     value: Any = None
-    places: dict[Memory, Payload | None] = field(default_factory=dict)  # Of its storages.
+    places: dict[Memory, object] = field(default_factory=dict)  # Of its storages.
     error: FormatError | None = None  # What ended the reading.
 
     @property
@@ -218,7 +216,7 @@ def _reading(save: Save) -> Iterator[None]:
 def _format_of(archive: ArchiveReader) -> str:
     if mark := relatives.mark_of(archive):
         return _RELATIVE_BY_MARK[mark]
-    if archive.has(CONSTANTS):
+    if archive.has("constants.pkl"):
         return "lite" if archive.has("bytecode.pkl") else "script"
     # Only torch.save writes the second, so with it, a missing pickle is damage.
     is_checkpoint = archive.has(PICKLE) or archive.has(".format_version")

@@ -11,8 +11,7 @@ from msgspec import Struct
 
 from ptconform.catalog.features import feature_by_format
 from ptref import Global
-from ptref.container.layout import MAX_16
-from ptref.container.padding import DEFAULT_ALIGNMENT
+from ptref.container.layout import DEFAULT_ALIGNMENT, MAX_16
 
 # A way in which a ZIP file is not as PyTorch writes it. Each is a feature. The last is any other.
 Departure = Literal["comment", "loose", "outsiders", "foreign-zip64", "foreign"]

@@ -10,9 +10,7 @@ from ptconform.quoting import quoted
 from ptconform.values.parts import all_parts
 from ptconform.writer_rules.breach import Breach
 from ptconform.writer_rules.cpp_unpickling import follow, opcodes
-from ptref.container import debug_filter
 from ptref.modules import type_names
-from ptref.modules.archive import code_record
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration, parse
 
 # fmt: off
@@ -67,11 +65,13 @@ def of_archive(archive: ptref.ArchiveReader, module: ptref.Module | None) -> Ite
         for problem in problems:
             yield Breach(rule, name, f"the C++ unpickler cannot read {problem}", offset)
     code = (name for name in archive.names() if name.startswith("code/"))
-    if archive.has(_CALL_STACKS) and not any(map(debug_filter.matches, code)):
+    if archive.has(_CALL_STACKS) and not any(name.endswith(".debug_pkl") for name in code):
         detail = "the debug records that it needs are gone"
         yield Breach("MODULE-KEEP", _CALL_STACKS, detail, archive.offset(_CALL_STACKS))
     if module:
-        yield from of_sources(module.sources, lambda each: archive.offset(code_record(each)))
+        yield from of_sources(
+            module.sources, lambda each: archive.offset(f"code/{each.replace('.', '/')}.py")
+        )
         yield from mistyped(module)
 
 

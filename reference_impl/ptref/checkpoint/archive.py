@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from ptref.container import byte_order, directory, layout, names, padding, payload
+from ptref.container import byte_order, directory, layout, names, payload
 from ptref.container.directory import Entry
 from ptref.container.payload import Record
 from ptref.container.reader import Archive
@@ -55,8 +55,6 @@ class Records:
                 stored = self._archive.entry(name).method == layout.STORED
                 error.offset = self._archive.offset(name) + (error.offset or 0) * stored
             raise
-        finally:
-            values.finish()
 
     def memory(self, name: str, element: dtypes.DType) -> Memory:
         key = (name, element.unit if self.is_foreign else 1)
@@ -135,7 +133,7 @@ def write(pickle: bytes, storages: dict[str, Storage], sink: Sink, pieces: Piece
     archive = open_writer(sink)
     archive.put(PICKLE, pickle)
     archive.put(".format_version", b"1")
-    archive.put(".storage_alignment", b"%d" % padding.DEFAULT_ALIGNMENT)
+    archive.put(".storage_alignment", b"%d" % layout.DEFAULT_ALIGNMENT)
     archive.put(byte_order.NAME, byte_order.NATIVE)
     for key, storage in storages.items():
         archive.put_pieces(f"data/{key}", storage.nbytes, pieces(storage))

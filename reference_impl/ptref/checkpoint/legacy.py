@@ -56,10 +56,7 @@ def read(cursor: Cursor, limits: Limits) -> tuple[Any, list[Memory]]:
             raise FormatError("LEGACY-HEADER", f"the legacy stream has an unknown {what}", start)
     unpickle()
     values = _LegacyHandler(cursor.source)
-    try:
-        value = unpickle(values)
-    finally:
-        values.finish()
+    value = unpickle(values)
     start = cursor.tell()
     keys = unpickle()
     if not isinstance(keys, list) or not all(map(is_key, keys)):

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from ptref.checkpoint import soundness
-from ptref.checkpoint import stencil as stencils
-from ptref.checkpoint.stencil import Stencil
 from ptref.checkpoint.weights_only import Admission
 from ptref.errors import FormatError
 from ptref.limits import Limits
+from ptref.pickles import opcodes as op
 from ptref.pickles.inert import Global, Object
-from ptref.pickles.writer import Distinct, PersistentId, Pickler
+from ptref.pickles.writer import Distinct, Pickler
 from ptref.values import arrays, plain
 from ptref.values.composite import NestedTensor
 from ptref.values.dtypes import UNTYPED
@@ -24,7 +23,6 @@ from ptref.values.tensor import AnyTensor, Tensor
 
 _GETATTR = Global("builtins", "getattr")
 _OF_NUMPY_ALONE = (np.datetime64, np.timedelta64, np.void)  # As Python's, they would lose a part.
-_LONGEST_LONG1 = 255 * 8 - 1  # In bits.
 
 
 class CheckpointPickler(Pickler):
@@ -47,10 +45,7 @@ class CheckpointPickler(Pickler):
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
         self._begun: set[int] = set()  # The ids of inert objects.
         self._layouts: dict[Layout, Layout] = {}
-        self._stencils: dict[Hashable, Stencil] = {}
-        self.writers[Layout] = self._write_layout
-        if not (legacy or keep_devices or keep_numpy):
-            self.writers |= {Tensor: self._write_dense, np.ndarray: self._write_dense}
+        self.writers |= {Storage: self._write_storage, Layout: self._write_layout}
 
     def dump(self, value: Any) -> bytes:
         try:
@@ -61,48 +56,32 @@ class CheckpointPickler(Pickler):
         finally:
             self.writers.clear()  # They refer to it, and would keep its memo until a collection.
 
+    def _write_storage(self, storage: Storage) -> None:
+        """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
+        soundness.check_storage(storage)
+        if (
+            storage.dtype and not storage.element.storage
+        ):  # Only the C++ pickler has a class for it.
+            storage = replace(storage, dtype=None)
+        element = storage.element
+        key, _ = self.storages.setdefault(
+            place_of(storage), (Distinct(len(self.storages)), storage)
+        )
+        # PyTorch cannot load an untyped storage from a legacy stream (LEGACY-UNTYPED).
+        cls = element.storage_class if storage.dtype or self._legacy else UNTYPED
+        device = (
+            Distinct(storage.device) if self._keep_devices and storage.device != "cpu" else "cpu"
+        )
+        identifier = ("storage", cls, key, device, storage.nbytes // element.size)
+        self.write_tuple((*identifier, None) if self._legacy else identifier)
+        self.out += op.BINPERSID
+
     def _write_layout(self, layout: Layout) -> None:
         """PyTorch has one object for each layout, so the memo has it after the first time."""
-        if not self.recall(first := self._layouts.setdefault(layout, layout)):
-            self.write_reduced(first)
-
-    def _write_dense(self, value: Any) -> None:
-        """By a stencil if it can, and otherwise as any other value."""
-        is_array = type(value) is np.ndarray
-        if is_array and (self._keep_numpy or value.dtype.kind in "SU"):
-            return self.write_reduced(value)
-        tensor = Tensor.from_numpy(value) if is_array else value
-        storage, index = tensor.storage, len(self.memo) + self.unnamed
-        stencil = self._stencil_for(tensor) if index >= stencils.FIRST_INDEX else None
-        if stencil is None or (place := _place(storage)) in self.storages:
-            return self.write_reduced(value)
-        key = Distinct(len(self.storages))
-        self.storages[place] = (key, storage)
-        self.memo[id(key)] = (index, key)
-        self.unnamed += stencil.puts - 1
-        self.emit(stencil.filled(key, index))
-        return self.remember(value)
-
-    def _stencil_for(self, tensor: Tensor) -> Stencil | None:
-        storage = tensor.storage
-        is_special = tensor.is_parameter or tensor.subclass or tensor.has_attributes
-        if is_special or tensor.conj or tensor.neg or storage.dtype != tensor.dtype:
-            return None
-        view = (tensor.offset, tuple(tensor.shape), tuple(tensor.stride))
-        likeness = (tensor.dtype, storage.nbytes, view, tensor.requires_grad)
-        soundness.check_storage(storage)
-        if likeness not in self._stencils:
-            soundness.call_for(tensor, self._limits)
-            cls = Global("torch", storage.element.storage or "")
-            named = (stencils.REBUILD, stencils.HOOKS, stencils.TAG, stencils.DEVICE, cls)
-            if not all(map(self.fetching, named)):
-                return None
-            self._stencils[likeness] = Stencil(tensor, cls, self.fetching)
-        return self._stencils[likeness]
+        first = self._layouts.setdefault(layout, layout)
+        (self.write if id(first) in self.memo else self.write_reduced)(first)
 
     def reduce(self, value: Any) -> Any:
-        if isinstance(value, Storage):
-            return self._identifier(value)
         if isinstance(value, dict | list | tuple | np.ndarray):
             soundness.check_subclass(value)
         if self._keep_numpy and (kept := arrays.reduce(value)):
@@ -149,9 +128,9 @@ class CheckpointPickler(Pickler):
         self._admission.check_global(value)
         super().write_global(value)
 
-    def write_int(self, value: int) -> None:
-        super().write_int(value)
-        if max(value, ~value).bit_length() > _LONGEST_LONG1:
+    def write_long(self, value: int, length: int) -> None:
+        super().write_long(value, length)
+        if length > 255:
             self._admission.exclude("an integer of more than 255 bytes")
             self.remember(value)
 
@@ -159,24 +138,9 @@ class CheckpointPickler(Pickler):
         self._admission.exclude(f"a {type(value).__name__} that holds itself")
         super().write_again(value, drop)
 
-    def _identifier(self, storage: Storage) -> PersistentId:
-        """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
-        soundness.check_storage(storage)
-        if not storage.element.storage:  # Only the C++ pickler has a class for it.
-            storage = replace(storage, dtype=None)
-        key, _ = self.storages.setdefault(_place(storage), (Distinct(len(self.storages)), storage))
-        # PyTorch cannot load an untyped storage from a legacy stream (LEGACY-UNTYPED).
-        storage = replace(storage, dtype=storage.element.name) if self._legacy else storage
-        cls = Global("torch", storage.element.storage or "") if storage.dtype else UNTYPED
-        device = Distinct(storage.device) if self._keep_devices else stencils.DEVICE
-        count = storage.nbytes // storage.element.size
-        view = (None,) if self._legacy else ()
-        return PersistentId(
-            (stencils.TAG, cls, key, stencils.DEVICE if device == "cpu" else device, count, *view)
-        )
 
-
-def _place(storage: Storage) -> Hashable:
+def place_of(storage: Storage) -> Hashable:
+    """Storages in one place have one key."""
     return storage.memory, storage.start, storage.nbytes, storage.nbytes and storage.element
 
 

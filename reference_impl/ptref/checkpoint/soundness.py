@@ -4,8 +4,6 @@ A caller can put a tensor together by hand, and can subclass any container.
 """
 
 import collections
-import contextlib
-import types
 from collections.abc import Hashable
 from typing import Any
 
@@ -22,7 +20,6 @@ from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor
 from ptref.values.typed import ScriptDict, ScriptList
 
-_REBUILDER = Rebuilder(lambda storage, _: storage)
 # Their attributes only say how the data is held, or what type it had in TorchScript.
 _SAME_AS_THEIR_BASE = (np.ndarray, np.memmap, np.matrix, ScriptList, ScriptDict)
 
@@ -40,7 +37,7 @@ def call_for(tensor: AnyTensor, limits: Limits) -> Object:
         raise refusal(f"a tensor's attributes cannot be a {type(tensor.attributes).__name__}")
     call = reduce.reduce(tensor)
     try:
-        rebuilt = _REBUILDER.call(call.name, call.args)
+        rebuilt = Rebuilder().rebuild(call.name, call.args)
         if rebuilt is None or rebuilt.requires_grad != tensor.requires_grad:
             raise refusal(f"a {type(tensor).__name__} can require a gradient only as a parameter")
         _check_indices(tensor, limits)
@@ -81,7 +78,8 @@ def check_subclass(value: Any) -> None:
         raise _loses(value, "its default_factory")
     if isinstance(value, dict | list) and isinstance(value, Hashable):
         raise _loses(value, "its hash")
-    attributes = _slots(value)
+    state: Any = object.__getstate__(value)  # Its __dict__, or that and its slots.
+    attributes = state[1] if type(state) is tuple else {}
     if isinstance(value, collections.OrderedDict):  # It is saved with its other attributes.
         attributes |= {k: v for k, v in vars(value).items() if hasattr(collections.OrderedDict, k)}
     else:
@@ -90,16 +88,6 @@ def check_subclass(value: Any) -> None:
         # Many a configuration class shows its items as attributes too.
         if not (isinstance(value, dict) and name in value and value[name] is each):
             raise _loses(value, f"its attribute {name!r}")
-
-
-def _slots(value: Any) -> dict[str, Any]:
-    found = {}
-    for cls in type(value).__mro__:
-        for name, member in vars(cls).items() if "__slots__" in vars(cls) else ():
-            if isinstance(member, types.MemberDescriptorType):
-                with contextlib.suppress(AttributeError):  # It is not set.
-                    found[name] = member.__get__(value)
-    return found
 
 
 def _loses(value: Any, what: str) -> FormatError:

@@ -36,13 +36,10 @@ def read(source: Source, limits: Limits) -> tuple[Any, list[Memory]]:
         SourceCursor(source, found[name].start, found[name].stop) for name in _MEMBERS
     )
     values = _TarHandler(limits)
-    try:
-        values.read_storages(storages)
-        limits.spend_data(sum(memory.size for memory in values.memories))
-        values.read_tensors(tensors)
-        return pickles.read(pickle, values, limits), values.memories
-    finally:
-        values.finish()
+    values.read_storages(storages)
+    limits.spend_data(sum(memory.size for memory in values.memories))
+    values.read_tensors(tensors)
+    return pickles.read(pickle, values, limits), values.memories
 
 
 def _members(source: Source, limits: Limits) -> Iterator[tuple[str, range]]:
@@ -118,7 +115,7 @@ class _TarHandler(ValueHandler):
                         raise past_limit("dimensions", problem, "TAR-DAMAGED", cursor.tell())
                     *both, offset = _numbers(cursor, 2 * rank + 1)
                     view = (offset, both[:rank], both[rank:])
-                    self._by_key[key] = self.rebuilder.view(storage, storage.element, view)
+                    self._by_key[key] = self.view(storage, storage.element, view)
                 case _:
                     raise _damaged(cursor, "a tensor is not (key, storage, class)")
 

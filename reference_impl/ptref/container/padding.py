@@ -3,7 +3,6 @@
 from ptref.container.layout import FIELD_HEADER, LOCAL_HEADER, MAX_16, PADDING_FIELD_ID, extra_field
 from ptref.errors import FormatError
 
-DEFAULT_ALIGNMENT = 64
 _FILLER = b"Z"
 
 

@@ -39,7 +39,7 @@ class RecordWriter:
         self,
         sink: Sink,
         archive_name: str,
-        alignment: int = padding.DEFAULT_ALIGNMENT,
+        alignment: int = layout.DEFAULT_ALIGNMENT,
         compute_crc: bool = True,
     ) -> None:
         names.check_folder(archive_name)

@@ -88,16 +88,11 @@ class ScriptPickler(Pickler):
         self._declarer.type_of(held)  # It refuses what no module can hold.
         return held
 
-    def write_int(self, value: int) -> None:
-        if -(1 << 31) <= plain(value) < 1 << 31:
-            super().write_int(value)
-        else:  # It takes no other length.
-            self.emit(op.LONG1 + b"\x08" + value.to_bytes(8, "little", signed=True))
+    def write_long(self, value: int, length: int) -> None:
+        super().write_long(plain(value), 8)  # It takes no other length.
 
-    def write_text(self, value: str) -> None:
-        data = encoded(value)
-        self.emit(op.BINUNICODE + op.U32.pack(len(data)) + data)
-        self.remember(value)
+    def encoded(self, text: str) -> bytes:
+        return encoded(text)
 
     def write_global(self, value: Global) -> None:
         if value not in self._own_names or not str(value).isprintable():

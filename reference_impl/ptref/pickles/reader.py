@@ -320,20 +320,30 @@ def _index(line: bytes) -> int:
     return index
 
 
+def _number(layout: struct.Struct) -> Callable[[_Machine], Any]:
+    return lambda m: layout.unpack(m.stream.read(layout.size))[0]
+
+
+def _by_index(
+    step: Callable[[_Machine, int], Any], layout: struct.Struct
+) -> Callable[[_Machine], Any]:
+    return lambda m: step(m, layout.unpack(m.stream.read(layout.size))[0])
+
+
 # Each of these takes its argument and what it needs of the stack, and gives a value to push.
 _VALUES: dict[bytes, Callable[[_Machine], Any]] = {
     op.NONE: lambda m: None,
     op.NEWTRUE: lambda m: True,
     op.NEWFALSE: lambda m: False,
-    op.BININT1: lambda m: m.number(op.U8),
-    op.BININT2: lambda m: m.number(op.U16),
-    op.BININT: lambda m: m.number(op.I32),
+    op.BININT1: _number(op.U8),
+    op.BININT2: _number(op.U16),
+    op.BININT: _number(op.I32),
     op.INT: lambda m: _decimal_or_bool(m.line()),
     op.LONG: lambda m: _decimal(m.line().removesuffix(b"L")),
     op.LONG1: lambda m: int.from_bytes(m.counted(op.U8), "little", signed=True),
     op.LONG4: lambda m: int.from_bytes(m.counted(op.I32), "little", signed=True),
     op.FLOAT: lambda m: float(m.line()),
-    op.BINFLOAT: lambda m: m.number(op.DOUBLE),
+    op.BINFLOAT: _number(op.DOUBLE),
     op.UNICODE: lambda m: m.line().decode("raw-unicode-escape"),
     op.SHORT_BINUNICODE: lambda m: m.handler.text(m.counted(op.U8)),
     op.BINUNICODE: lambda m: m.handler.text(m.counted(op.U32)),
@@ -357,8 +367,8 @@ _VALUES: dict[bytes, Callable[[_Machine], Any]] = {
     op.FROZENSET: lambda m: frozenset(m.budget.keys(m.marked())),
     op.DUP: lambda m: m.stack[-1],
     op.GET: lambda m: m.get(_index(m.line())),
-    op.BINGET: lambda m: m.get(m.number(op.U8)),
-    op.LONG_BINGET: lambda m: m.get(m.number(op.U32)),
+    op.BINGET: _by_index(_Machine.get, op.U8),
+    op.LONG_BINGET: _by_index(_Machine.get, op.U32),
     op.GLOBAL: _Machine.named,
     op.STACK_GLOBAL: lambda m: m.global_of(*m.top(2)),
     op.REDUCE: lambda m: m.call(m.stack.pop(-2), m.stack.pop()),
@@ -384,7 +394,7 @@ _ACTIONS: dict[bytes, Callable[[_Machine], object]] = {
     op.SETITEMS: lambda m: m.set_items(m.marked()),
     op.ADDITEMS: lambda m: m.add_items(m.marked()),
     op.PUT: lambda m: m.put(_index(m.line())),
-    op.BINPUT: lambda m: m.put(m.number(op.U8)),
-    op.LONG_BINPUT: lambda m: m.put(m.number(op.U32)),
+    op.BINPUT: _by_index(_Machine.put, op.U8),
+    op.LONG_BINPUT: _by_index(_Machine.put, op.U32),
     op.MEMOIZE: lambda m: m.put(len(m.memo)),
 }

@@ -1,6 +1,7 @@
 """Writing protocol 2, opcode for opcode as CPython's pickler does (SAVE-IDENTICAL).
 
-It writes only plain data. A subclass's `reduce` says what call stands for anything else.
+It writes only plain data. A checkpoint and a module each have a subclass, whose `reduce` says what
+call stands for anything else.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -27,28 +28,13 @@ class Distinct(str):
     __slots__ = ()
 
 
-def indexed(short: bytes, long: bytes, index: int) -> bytes:
-    return short + op.U8.pack(index) if index < 256 else long + op.U32.pack(index)
-
-
-def integer(value: int) -> bytes:
-    if 0 <= value < 1 << 8:
-        return op.BININT1 + op.U8.pack(value)
-    if 0 <= value < 1 << 16:
-        return op.BININT2 + op.U16.pack(value)
-    if -(1 << 31) <= value < 1 << 31:
-        return op.BININT + op.I32.pack(value)
-    length = max(value, ~value).bit_length() // 8 + 1
-    head = op.LONG1 + op.U8.pack(length) if length < 256 else op.LONG4 + op.I32.pack(length)
-    return head + value.to_bytes(length, "little", signed=True)
-
-
 class Pickler:
+    longest_short_tuple = 3  # Up to this length, a tuple has an opcode of its own.
+
     def __init__(self) -> None:
         self.out = bytearray()
-        # The values are kept, so that no other can come to have the same id.
-        self.memo: dict[Hashable, tuple[int, Any]] = {}
-        self.unnamed = 0  # Places of the memo that are taken, but will never be fetched.
+        self.memo: dict[Hashable, int] = {}  # A global is found by its name, all else by its id.
+        self.remembered: list[Any] = []  # By index. While a value is here, no other can get its id.
         self.writers: dict[type, Callable[[Any], None]] = {
             type(None): lambda _: self.emit(op.NONE),
             bool: self.write_bool,
@@ -87,8 +73,13 @@ class Pickler:
         self.out += data
 
     def write(self, value: Any) -> None:
-        if not self.recall(value):
-            (self.writers.get(type(value)) or self.write_reduced)(value)
+        kind = type(value)
+        if (key := value if kind is Global else id(value)) in self.memo:
+            self.write_index(op.BINGET, op.LONG_BINGET, self.memo[key])
+        elif kind in self.writers:
+            self.writers[kind](value)
+        else:
+            self.write_reduced(value)
 
     def write_reduced(self, value: Any) -> None:
         reduced = self.reduce(value)
@@ -100,37 +91,40 @@ class Pickler:
         else:
             self.write(reduced)
 
-    def recall(self, value: Any) -> bool:
-        """Fetch it from the memo, if it is there."""
-        found = self.memo.get(value if type(value) is Global else id(value))
-        if found:
-            self.write_index(op.BINGET, op.LONG_BINGET, found[0])
-        return found is not None
-
-    def fetching(self, value: Any) -> bytes:
-        """The opcode that would do that, or nothing."""
-        found = self.memo.get(value if type(value) is Global else id(value))
-        return indexed(op.BINGET, op.LONG_BINGET, found[0]) if found else b""
-
     def remember(self, value: Any) -> None:
-        index = len(self.memo) + self.unnamed
-        self.memo[value if type(value) is Global else id(value)] = (index, value)
+        index = self.memo[value if type(value) is Global else id(value)] = len(self.remembered)
+        self.remembered.append(value)
         self.write_index(op.BINPUT, op.LONG_BINPUT, index)
 
     def write_index(self, short: bytes, long: bytes, index: int) -> None:
-        self.out += indexed(short, long, index)
+        self.out += short + op.U8.pack(index) if index < 256 else long + op.U32.pack(index)
 
     def write_bool(self, value: bool) -> None:
-        self.emit(op.NEWTRUE if value else op.NEWFALSE)
+        self.out += op.NEWTRUE if value else op.NEWFALSE
 
     def write_int(self, value: int) -> None:
-        self.emit(integer(value))
+        if 0 <= value < 1 << 8:
+            self.out += op.BININT1 + op.U8.pack(value)
+        elif 0 <= value < 1 << 16:
+            self.out += op.BININT2 + op.U16.pack(value)
+        elif -(1 << 31) <= value < 1 << 31:
+            self.out += op.BININT + op.I32.pack(value)
+        else:
+            self.write_long(value, max(value, ~value).bit_length() // 8 + 1)
+
+    def write_long(self, value: int, length: int) -> None:
+        self.out += (
+            op.LONG1 + op.U8.pack(length) if length < 256 else op.LONG4 + op.I32.pack(length)
+        )
+        self.out += value.to_bytes(length, "little", signed=True)
+
+    def encoded(self, text: str) -> bytes:
+        return text.encode("utf-8", "surrogatepass")
 
     def write_text(self, value: str) -> None:
-        data = value.encode("utf-8", "surrogatepass")
-        if len(data) >= 1 << 32:
+        if len(data := self.encoded(value)) >= 1 << 32:
             raise FormatError("SAVE-VALUE", "text or bytes of 4 GiB must be saved as a tensor")
-        self.emit(op.BINUNICODE + op.U32.pack(len(data)) + data)
+        self.out += op.BINUNICODE + op.U32.pack(len(data)) + data
         self.remember(value)
 
     def write_global(self, value: Global) -> None:
@@ -140,24 +134,22 @@ class Pickler:
         self.emit(op.GLOBAL + f"{old.module}\n{old.name}\n".encode())
         self.remember(value)
 
-    def is_short_tuple(self, value: tuple[Any, ...]) -> bool:
-        return len(value) < len(op.SHORT_TUPLES)
-
     def write_tuple(self, value: tuple[Any, ...]) -> None:
-        short = self.is_short_tuple(value)
-        self.emit(b"" if short else op.MARK)
+        is_short = len(value) <= self.longest_short_tuple
+        if not is_short:
+            self.out += op.MARK
         for item in value:
             self.write(item)
         if id(value) in self.memo:  # It holds itself, so writing its items has written it.
-            self.write_again(value, op.POP * len(value) if short else op.POP_MARK)
+            self.write_again(value, op.POP * len(value) if is_short else op.POP_MARK)
             return
-        self.emit(op.SHORT_TUPLES[len(value)] if short else op.TUPLE)
+        self.out += op.SHORT_TUPLES[len(value)] if is_short else op.TUPLE
         if value:
             self.remember(value)
 
     def write_again(self, value: Any, drop: bytes) -> None:
-        self.emit(drop)
-        self.recall(value)
+        self.out += drop
+        self.write_index(op.BINGET, op.LONG_BINGET, self.memo[id(value)])
 
     def write_list(self, value: list[Any]) -> None:
         self.emit(op.EMPTY_LIST)
@@ -188,13 +180,15 @@ class Pickler:
         self.write(call.args)
         if call.kwargs:
             self.write(call.kwargs)
-        self.emit(op.NEWOBJ_EX if call.kwargs else op.NEWOBJ if call.new else op.REDUCE)
+        self.out += op.NEWOBJ_EX if call.kwargs else op.NEWOBJ if call.new else op.REDUCE
         if id(value) in self.memo:
             self.write_again(value, op.POP)
         else:
             self.remember(value)
-        self.write_items([(item,) for item in call.items], op.APPEND, op.APPENDS, plain=False)
-        self.write_items(list(call.pairs.items()), op.SETITEM, op.SETITEMS, plain=False)
+        if call.items:
+            self.write_items([(item,) for item in call.items], op.APPEND, op.APPENDS, plain=False)
+        if call.pairs:
+            self.write_items(list(call.pairs.items()), op.SETITEM, op.SETITEMS, plain=False)
         if call.state is not None:
             self.write(call.state)
             self.emit(op.BUILD)

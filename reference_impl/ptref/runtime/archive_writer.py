@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Self, TypeVar, cast
 
-from ptref.container import names, padding
+from ptref.container import layout, names
 from ptref.container.writer import RecordWriter
 from ptref.runtime.sinks import open_sink
 from ptref.runtime.sources import PathOrStream
@@ -40,7 +40,7 @@ class ArchiveWriter(RecordWriter):
         target: PathOrStream,
         *,
         archive_name: str | None = None,
-        alignment: int = padding.DEFAULT_ALIGNMENT,
+        alignment: int = layout.DEFAULT_ALIGNMENT,
         compute_crc: bool = True,
     ) -> None:
         if archive_name is None:

@@ -127,6 +127,8 @@ class FileSource(Source):
 
     def read_into(self, offset: int, buffer: memoryview) -> int:
         """A long read is shared among threads."""
+        if len(buffer) < PIECE:
+            return super().read_into(offset, buffer)
         count = min(THREADS, len(buffer) // _SHORTEST_SHARE)
         if count < 2 or not threading.main_thread().is_alive():  # None can start during the exit.
             return self._read_share(offset, buffer)

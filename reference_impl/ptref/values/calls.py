@@ -14,11 +14,10 @@ from ptref.values.storage import Storage
 _PACKAGES = ("torch.", "numpy.", "collections.", "builtins.", "copyreg.", "_codecs.")
 
 
-class ValueHandler(CallHandler):
+class ValueHandler(Rebuilder, CallHandler):
     """A format adds what its persistent ids mean, and where each key's bytes are."""
 
     def __init__(self) -> None:
-        self.rebuilder = Rebuilder(self.whole)
         self._storages: dict[tuple[Memory, str | None, str], Storage] = {}
 
     def storage(self, memory: Memory, dtype: str | None, device: str) -> Storage:
@@ -29,10 +28,6 @@ class ValueHandler(CallHandler):
     def whole(self, storage: Storage, element: dtypes.DType) -> Storage:
         return self.storage(storage.memory, storage.dtype, storage.device)
 
-    def finish(self) -> None:
-        """Break the cycle through the rebuilder, so that the file closes with its last tensor."""
-        del self.rebuilder
-
     def call(self, callee: Global | Object, args: tuple[Any, ...], *, new: bool) -> Any:
         value: Any = None
         name = callee.dotted if isinstance(callee, Global) else ""
@@ -40,12 +35,12 @@ class ValueHandler(CallHandler):
         if name == "collections.OrderedDict" and not args:
             return OrderedDict()
         is_dense = name == "torch._utils._rebuild_tensor_v2"
-        if is_dense and (tensor := self.rebuilder.dense_v2(args)) is not None:
+        if is_dense and (tensor := self.dense_v2(args)) is not None:
             self.budget.spend(len(args) + 2 * len(tensor.shape))
             return tensor
         if name.startswith(_PACKAGES) and (args or callee != PARAMETER):
             self.budget.spend_on(args)
-            value = self.rebuilder.call(name, args)
+            value = self.rebuild(name, args)
             value = plain.call(name, args, self.budget) if value is None else value
             if isinstance(value, Object):  # It is another spelling of NEWOBJ.
                 return self.call(value.callable, (), new=True)
@@ -61,7 +56,7 @@ class ValueHandler(CallHandler):
         self.budget.spend_on(state)
         if isinstance(target, OrderedDict):
             return _with_attributes(target, state)
-        built = self.rebuilder.build(target, state)
+        built = self.fill(target, state)
         if built is None and isinstance(target, Object):
             built = arrays.build(target, state)
         return super().build(target, state) if built is None else built

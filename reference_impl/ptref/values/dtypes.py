@@ -30,6 +30,10 @@ class DType:
         return self.storage or f"{stem}Storage"
 
     @cached_property
+    def storage_class(self) -> Global:
+        return Global("torch", self.storage) if self.storage else UNTYPED
+
+    @cached_property
     def numpy(self) -> np.dtype[Any]:
         name = self.held_as or self.name
         # Importing ml_dtypes takes most of a second, so only its own types do.

@@ -25,8 +25,6 @@ _UNSIGNED_FLOATS = ("fnu", "fnuz")  # A flipped top bit is not their negative.
 
 Arguments = tuple[Any, ...]
 Kind = TypeVar("Kind", bound=AnyTensor)
-# The whole storage, of which this one may be a view, as tensors of this dtype must see it.
-Whole = Callable[[Storage, dtypes.DType], Storage]
 
 
 def dtype_named(name: Any) -> dtypes.DType:
@@ -39,10 +37,11 @@ def dtype_named(name: Any) -> dtypes.DType:
 class Rebuilder:
     """Each method gives None for arguments that are not its call's."""
 
-    def __init__(self, whole: Whole) -> None:
-        self._whole = whole
+    def whole(self, storage: Storage, element: dtypes.DType) -> Storage:
+        """The storage of which this one may be a view, as tensors of this dtype must see it."""
+        return storage
 
-    def call(self, name: str, args: Arguments) -> AnyTensor | None:
+    def rebuild(self, name: str, args: Arguments) -> AnyTensor | None:
         """None if it is no rebuild call."""
         if name not in _CALLS:
             return None
@@ -53,7 +52,7 @@ class Rebuilder:
             raise FormatError("REBUILD-ARGUMENTS", f"{name} cannot take these arguments: {kinds}")
         return tensor
 
-    def build(self, target: Any, state: Any) -> AnyTensor | None:
+    def fill(self, target: Any, state: Any) -> AnyTensor | None:
         """The oldest files make an empty tensor, and fill it with a state (REBUILD-OLD)."""
         cls = target.callable if isinstance(target, Object) else None
         holds_one = isinstance(target, Tensor) or cls in (TENSOR, PARAMETER, *_VARIABLES)
@@ -73,7 +72,7 @@ class Rebuilder:
         offset, shape, stride = views.checked(*view)
         views.check_bounds(offset, shape, stride, storage.nbytes // element.size)
         offset += storage.start and _start(storage, element)
-        return Tensor(self._whole(storage, element), element.name, offset, shape, stride)
+        return Tensor(self.whole(storage, element), element.name, offset, shape, stride)
 
     def dense_v1(self, args: Arguments) -> Tensor | None:
         match args:
@@ -110,7 +109,7 @@ class Rebuilder:
             case Global() as inner, (Global() | Object()) as cls, tuple(inner_args), state:
                 # Only a subclass of a subclass would nest, and nothing bounds that recursion.
                 if _CALLS.get(str(inner), Rebuilder.from_type) is not Rebuilder.from_type:
-                    tensor = self.call(str(inner), inner_args)
+                    tensor = self.rebuild(str(inner), inner_args)
                     subclass = None if cls in (TENSOR, PARAMETER) else cls
                     assert tensor is not None
                     tensor.is_parameter |= cls == PARAMETER
@@ -162,7 +161,7 @@ class Rebuilder:
                     count = storage.nbytes // element.size * element.per_byte
                     views.check_bounds(offset, shape, stride, count)
                     view = (offset + _start(storage, element), shape, stride)
-                    whole = self._whole(storage, element)
+                    whole = self.whole(storage, element)
                     return QuantizedTensor(whole, element.name, *view, *scaling)
         return None
 

@@ -31,6 +31,8 @@ class Dialect(Pickler):
         self.habits = set(form.habits)
         self._framed = bytearray()  # All that comes before the frame in `out`.
         self._frame_size = _SMALL_FRAME_SIZE if "small-frames" in self.habits else _FRAME_SIZE
+        if "marked" in self.habits or self.protocol < 2:
+            self.longest_short_tuple = -1 if "marked" in self.habits else 0
         self._has_frames = self.protocol >= 4 and "unframed" not in self.habits
         self.writers |= {Written: lambda each: self.write(each.pickled), Opcodes: self._write_parts}
         if self.protocol >= 3 or "python2" in self.habits:
@@ -65,7 +67,8 @@ class Dialect(Pickler):
             return
         index = len(self.memo) + ("python2" in self.habits)  # cPickle counts from 1.
         index = 70_000 - 3 * index if "scattered-memo" in self.habits else index
-        self.memo[value if type(value) is Global else id(value)] = (index, value)
+        self.memo[value if type(value) is Global else id(value)] = index
+        self.remembered.append(value)
         if self.protocol >= 4 and index == len(self.memo) - 1:
             self.emit(op.MEMOIZE)
         else:
@@ -118,13 +121,8 @@ class Dialect(Pickler):
 
     def shared_text(self, text: str) -> str:
         """The one object that has this text, so that the memo finds it again."""
-        earlier = (each for _, each in self.memo.values() if type(each) is str and each == text)
+        earlier = (each for each in self.remembered if type(each) is str and each == text)
         return next(earlier, text)
-
-    def is_short_tuple(self, value: tuple[Any, ...]) -> bool:
-        if "marked" in self.habits:
-            return False
-        return super().is_short_tuple(value) if self.protocol >= 2 else not value
 
     def write_list(self, value: list[Any]) -> None:
         if "marked" in self.habits:

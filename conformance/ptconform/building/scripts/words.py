@@ -34,11 +34,11 @@ from ptref import (
     WrapperTensor,
 )
 from ptref.pickles.writer import PersistentId
-from ptref.values.sparse import COMPRESSED, COO
 from ptref.values.views import contiguous_strides
 
 _FLOAT32 = Global("torch", "float32")
 _DEFAULT_TYPES = {"f": "float32", "c": "complex64"}
+_COMPRESSED = ("sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc")
 _LARGEST_FILLED = 1 << 20
 _TWO_TENSOR = Global("torch.testing._internal.two_tensor", "TwoTensor")
 _NUMPY_TYPES = [getattr(np, name) for name in all_dtypes() if hasattr(np, name)]
@@ -97,7 +97,9 @@ def _compressed(layout: str, *parts: Any) -> SparseTensor:
 
 
 def _coo(indices: Tensor, values: Tensor, shape: Any, is_coalesced: bool = False) -> SparseTensor:
-    return SparseTensor(COO, (*shape,), (indices,), values, is_coalesced or values.shape[0] < 2)
+    return SparseTensor(
+        "sparse_coo", (*shape,), (indices,), values, is_coalesced or values.shape[0] < 2
+    )
 
 
 def _quantized(integers: Tensor, *scaling: Any) -> QuantizedTensor:
@@ -160,8 +162,8 @@ WORDS: dict[str, Any] = {
         for name, each in all_globals().items()
         if each.role in ("dtype", "scheme", "storage") or name == "torch.Tensor"
     },
-    **{f"torch.{name}": Layout(name) for name in ("strided", COO, *COMPRESSED)},
-    **{f"torch.{name}_tensor": partial(_compressed, name) for name in COMPRESSED},
+    **{f"torch.{name}": Layout(name) for name in ("strided", "sparse_coo", *_COMPRESSED)},
+    **{f"torch.{name}_tensor": partial(_compressed, name) for name in _COMPRESSED},
     **{f"np.{kind.__name__}": kind for kind in _NUMPY_TYPES},
     **{
         kind.__name__: kind

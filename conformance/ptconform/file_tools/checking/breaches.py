@@ -24,7 +24,7 @@ from ptconform.writer_rules import (
 from ptconform.writer_rules.breach import Breach, UnparsableError
 from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, FormatError
-from ptref.container import names, padding, versions
+from ptref.container import layout, names
 from ptref.source import Window
 
 _HEADER_BYTES = 1 << 12  # One read takes a record's headers, or those of many small records.
@@ -45,7 +45,7 @@ def alignment_of(archive: ArchiveReader) -> int:
         stated = archive.get_short(".storage_alignment", "PAD-ALIGN")
         if re.fullmatch(rb"[1-9][0-9]{0,4}", stated):
             return int(stated)
-    return padding.DEFAULT_ALIGNMENT
+    return layout.DEFAULT_ALIGNMENT
 
 
 def find(save: Save, parsed: Written | Breach | None) -> Iterator[Breach]:
@@ -89,7 +89,7 @@ def _version(archive: ArchiveReader) -> Iterator[Breach]:
     name = next(filter(archive.has, VERSION_NAMES))
     text, offset = archive.get_short(name, "VERSION-TEXT"), archive.offset(name)
     # PyTorch's exporters put a version record of their own, with no line feed.
-    if text.removesuffix(b"\n") != versions.record(archive.version)[1].strip():
+    if text.removesuffix(b"\n") != b"%d" % archive.version:
         yield Breach("VERSION-TEXT", name, f"it holds {quoted(text)}", offset)
 
 

@@ -62,7 +62,6 @@ class _Reader:
         self._sources = {each.text("name"): each.text("content") for each in root["jit_sources"]}
         count_lines(self._sources, limits)
         self._classes = Classes(self._sources)
-        self._rebuilder = Rebuilder(lambda storage, _: storage)
         self._values: list[Any] = []
 
     def module(self) -> Module:
@@ -214,9 +213,9 @@ class _Reader:
         scaling, grad = None if is_part else table["quantized_schema"], table["requires_grad"]
         with _placed(table):
             if scaling is None:
-                tensor: AnyTensor | None = self._rebuilder.dense_v2((*view, grad, None), element)
+                tensor: AnyTensor | None = Rebuilder().dense_v2((*view, grad, None), element)
             else:
-                tensor = self._rebuilder.quantized((*view, self._scaling(scaling), grad, None))
+                tensor = Rebuilder().quantized((*view, self._scaling(scaling), grad, None))
         if tensor is None:
             raise table.refusal("FLAT-MALFORMED", "quantized_schema", "a tensor's scaling is wrong")
         return tensor

@@ -11,7 +11,6 @@ from ptconform.writer_rules.written import Written
 from ptref import ArchiveReader, FormatError
 from ptref.checkpoint.archive import PICKLE
 from ptref.container import layout, names
-from ptref.modules.archive import CONSTANTS
 
 _ARCHIVES = ("zip", "cpp-pickle")
 CHECKPOINTS = (*_ARCHIVES, "legacy", "tar")
@@ -74,7 +73,7 @@ def _of_names(save: Save, archive: ArchiveReader) -> Iterator[str]:
         if entry.full_name.startswith(folder) and not names.is_utf8(listed):
             yield f"the name {quoted(entry.full_name)} is not UTF-8, as PyTorch lists it"
             return
-        if listed == CONSTANTS.encode() and save.format in _ARCHIVES:
+        if listed == b"constants.pkl" and save.format in _ARCHIVES:
             yield f"the name {quoted(entry.full_name)} makes it pass for a module"
 
 

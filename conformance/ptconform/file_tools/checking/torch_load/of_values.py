@@ -22,7 +22,6 @@ from ptref import (
     Tensor,
     WrapperTensor,
 )
-from ptref.values.sparse import COO
 
 _DEVICES = (*DEVICES, "xla")
 # A tensor's attributes are set one by one, and these names are PyTorch's own.
@@ -90,7 +89,7 @@ def _of_class_and_state(tensor: AnyTensor) -> Iterator[str]:
 
 def _broken_invariant(tensor: SparseTensor) -> str | None:
     """Beyond indices that fit the size, for which the file has an error."""
-    if tensor.layout == COO:
+    if tensor.layout == "sparse_coo":
         is_false = is_falsely_coalesced(tensor)
         return "indices that are not coalesced, though it says so" if is_false else None
     compressed, plain = tensor.indices
