@@ -14,7 +14,8 @@ from ptref import (
     Storage,
     Tensor,
 )
-from ptref.values.walk import PLAIN
+
+PLAIN = frozenset({str, int, float, bool, bytes, type(None)})  # The types that hold no other value.
 
 _TENSOR_PARTS = (
     "values",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from ptref.values.walk import PLAIN
+from ptconform.values.parts import PLAIN
 
 Item = tuple[Any, Any]  # A key and a value.
 # The lines that a value's items may take, once something above it was too large.

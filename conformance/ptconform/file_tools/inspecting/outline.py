@@ -10,6 +10,7 @@ import numpy as np
 
 from ptconform.file_tools.inspecting.abridging import Abridger, Item, LineBudget
 from ptconform.quoting import brief
+from ptconform.values.parts import PLAIN
 from ptref import (
     AnyTensor,
     JaggedTensor,
@@ -29,7 +30,7 @@ from ptref import (
 )
 from ptref.limits import Limits
 from ptref.values.views import contiguous_strides
-from ptref.values.walk import PLAIN, Holder
+from ptref.values.walk import Holder
 
 _DEEPEST = 100
 LONGEST_TEXT = 200

@@ -13,7 +13,7 @@ from ptconform.judging.elements import Elements
 from ptconform.values import nn_modules
 from ptconform.values.graphs import as_read
 from ptconform.values.model import Written, elements
-from ptconform.values.parts import all_parts, children, state_paths
+from ptconform.values.parts import PLAIN, all_parts, children, state_paths
 from ptref import (
     Device,
     FormatError,
@@ -27,7 +27,6 @@ from ptref import (
     Storage,
     Tensor,
 )
-from ptref.values.walk import PLAIN
 
 _MOST_PATHS = 200_000
 _DEEPEST = 200
