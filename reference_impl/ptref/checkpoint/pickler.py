@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ptref.checkpoint import soundness
-from ptref.checkpoint.weights_only import Admission
+from ptref.checkpoint.weights_only import WeightsOnlyCheck
 from ptref.errors import FormatError
 from ptref.limits import Limits
 from ptref.pickles import opcodes as op
@@ -39,7 +39,7 @@ class CheckpointPickler(Pickler):
         self.storages: dict[Hashable, tuple[str, Storage]] = {}  # Each with its key.
         self._legacy = legacy
         self._limits = limits
-        self._admission = Admission(enforced=weights_only)
+        self._weights_only = WeightsOnlyCheck(enforced=weights_only)
         self._keep_devices = keep_devices
         self._keep_numpy = keep_numpy
         self._stand_ins: dict[int, tuple[Any, Any]] = {}  # Each with its value, to keep the id.
@@ -87,18 +87,18 @@ class CheckpointPickler(Pickler):
         if self._keep_numpy and (kept := arrays.reduce(value)):
             return kept
         if isinstance(value, np.ndarray) and (
-            value.dtype.kind not in "SU" or self._admission.enforced
+            value.dtype.kind not in "SU" or self._weights_only.enforced
         ):
             value = Tensor.from_numpy(value)
         elif isinstance(value, NestedTensor) and self._legacy:  # It needs their sizes too early.
-            self._admission.exclude("a nested tensor in a legacy stream")
+            self._weights_only.exclude("a nested tensor in a legacy stream")
         is_tensor = isinstance(value, AnyTensor)
         call = soundness.call_for(value, self._limits) if is_tensor else plain.reduce(value)
         if call:
-            self._admission.note_own(call)
+            self._weights_only.note_own(call)
             return call
         if isinstance(value, Object):
-            self._admission.exclude(f"the inert object {value.name[:80]!r}")
+            self._weights_only.exclude(f"the inert object {value.name[:80]!r}")
         if id(value) not in self._stand_ins:  # One for each, so that what is shared stays so.
             self._stand_ins[id(value)] = (_plainer(value), value)
         plainer = self._stand_ins[id(value)][0]
@@ -125,17 +125,17 @@ class CheckpointPickler(Pickler):
         if outer:  # Protocol 2 has no name for a class within a class.
             self.write_call(Object(_GETATTR, (Global(value.module, outer), inner)), value)
             return
-        self._admission.check_global(value)
+        self._weights_only.check_global(value)
         super().write_global(value)
 
     def write_long(self, value: int, length: int) -> None:
         super().write_long(value, length)
         if length > 255:
-            self._admission.exclude("an integer of more than 255 bytes")
+            self._weights_only.exclude("an integer of more than 255 bytes")
             self.remember(value)
 
     def write_again(self, value: Any, drop: bytes) -> None:
-        self._admission.exclude(f"a {type(value).__name__} that holds itself")
+        self._weights_only.exclude(f"a {type(value).__name__} that holds itself")
         super().write_again(value, drop)
 
 

@@ -20,7 +20,7 @@ _GLOBALS = {
 }
 
 
-class Admission:
+class WeightsOnlyCheck:
     """That of one save. Unless it is `enforced`, everything is admitted."""
 
     def __init__(self, *, enforced: bool) -> None:

@@ -12,9 +12,9 @@ from ptref.errors import FormatError
 from ptref.limits import Limits
 from ptref.memory import Memory
 from ptref.modules import bytecode, declaring
+from ptref.modules.allowed_values import encoded, refusal
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, count_lines
 from ptref.modules.dialect import BytecodeHandler, ScriptHandler
-from ptref.modules.holding import encoded, refusal
 from ptref.modules.model import Module, OpaqueObject, ScriptEnum, ScriptObject, is_module
 from ptref.modules.pickler import ScriptPickler, Storages
 from ptref.sink import Sink

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ptref.modules import type_names
+from ptref.modules.allowed_values import cannot_hold, refusal
 from ptref.modules.declarations import CUSTOM_PREFIX, Classes, Declaration
-from ptref.modules.holding import cannot_hold, refusal
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
 from ptref.modules.type_names import TypeName
 from ptref.values.composite import MetaTensor

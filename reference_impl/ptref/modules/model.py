@@ -8,7 +8,7 @@ import numpy as np
 
 from ptref.errors import MissingKeyError
 from ptref.modules import type_names
-from ptref.modules.frozen import ReadConstants
+from ptref.modules.frozen_constants import ReadConstants
 from ptref.modules.type_names import typed_as
 from ptref.values import walk
 from ptref.values.storage import Storage

@@ -10,7 +10,7 @@ import numpy as np
 
 from ptref.errors import FormatError, MissingKeyError
 from ptref.limits import Limits, limits_for
-from ptref.modules.holding import refusal
+from ptref.modules.allowed_values import refusal
 from ptref.modules.model import Module, ScriptObject
 from ptref.values.tensor import Tensor
 from ptref.values.typed import ScriptList

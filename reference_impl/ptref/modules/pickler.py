@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ptref.memory import Memory
+from ptref.modules.allowed_values import encoded, plain, refusal
 from ptref.modules.declaring import Declarer
-from ptref.modules.holding import encoded, plain, refusal
 from ptref.modules.model import OpaqueObject, ScriptEnum, ScriptObject
 from ptref.pickles import opcodes as op
 from ptref.pickles.inert import Global, Object

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ptref.modules import archive, bytecode
+from ptref.modules.allowed_values import refusal
 from ptref.modules.declarations import Classes
 from ptref.modules.flatbuffer import writer as flatbuffer
-from ptref.modules.holding import refusal
 from ptref.modules.model import Module, OpaqueObject, ScriptObject, is_module
 from ptref.sink import Sink
 from ptref.values.storage import Storage

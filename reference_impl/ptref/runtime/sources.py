@@ -130,15 +130,10 @@ class FileSource(Source):
         if len(buffer) < PIECE:
             return super().read_into(offset, buffer)
         count = min(THREADS, len(buffer) // _SHORTEST_SHARE)
-        if count < 2 or not threading.main_thread().is_alive():  # None can start during the exit.
-            return self._read_share(offset, buffer)
-        length, crc = -(-len(buffer) // count), 0
-        shares = {offset + at: buffer[at : at + length] for at in range(0, len(buffer), length)}
-        with ThreadPoolExecutor(count) as pool:
-            crcs = pool.map(self._read_share, shares, shares.values())
-            for share, own in zip(shares.values(), crcs, strict=True):
-                crc = zlib_ng.crc32_combine(crc, own, len(share))
-        return crc
+        if count > 1:
+            with contextlib.suppress(RuntimeError):  # No thread can start, as during the exit.
+                return self._read_shares(offset, buffer, count)
+        return self._read_share(offset, buffer)
 
     def has_changed(self) -> bool:
         """A file that was replaced is still whole here. One that was written into is not."""
@@ -160,6 +155,15 @@ class FileSource(Source):
         if counting.counters:
             counting.count(self._real_path, len(data))
         return _unshrunk(data, offset, length)
+
+    def _read_shares(self, offset: int, buffer: memoryview, count: int) -> int:
+        length, crc = -(-len(buffer) // count), 0
+        shares = {offset + at: buffer[at : at + length] for at in range(0, len(buffer), length)}
+        with ThreadPoolExecutor(count) as pool:
+            crcs = pool.map(self._read_share, shares, shares.values())
+            for share, own in zip(shares.values(), crcs, strict=True):
+                crc = zlib_ng.crc32_combine(crc, own, len(share))
+        return crc
 
     def _read_share(self, offset: int, buffer: memoryview) -> int:
         crc = 0

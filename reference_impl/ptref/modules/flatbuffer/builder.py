@@ -6,8 +6,8 @@ from typing import Any
 import flatbuffers
 
 from ptref.errors import FormatError
+from ptref.modules.allowed_values import encoded
 from ptref.modules.flatbuffer import schema
-from ptref.modules.holding import encoded
 
 _OFFSET = 4
 

@@ -9,10 +9,10 @@ from flatbuffers.builder import BuilderSizeError
 
 from ptref.errors import FormatError
 from ptref.modules import declaring
+from ptref.modules.allowed_values import plain, refusal
 from ptref.modules.declarations import CUSTOM_PREFIX
 from ptref.modules.flatbuffer import schema
 from ptref.modules.flatbuffer.builder import Builder
-from ptref.modules.holding import plain, refusal
 from ptref.modules.model import Argument, Function, Module, OpaqueObject, ScriptEnum, ScriptObject
 from ptref.sink import Sink
 from ptref.values import dtypes
