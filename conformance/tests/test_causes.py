@@ -78,6 +78,24 @@ def test_three_bugs_are_three_causes_with_wrong_data_in_common_files_first():
     assert [set(cause.cases) for cause in found] == list(expected.values())
 
 
+def test_a_loaders_own_messages_tell_its_bugs_apart_even_in_quotes():
+    messages = {
+        "tensor/archive/comment-classic": "Refused('no end record')",
+        "tensor/legacy/empty-storage": "Refused('a wrong count')",
+        "tensor/pickle/protocol-4-long-keys": "Refused('a negative length')",
+    }
+    results = [
+        Result(case, Verdict(Outcome.FALSE_REJECT, "load", f"refused: {messages[name]}"))
+        if name in messages
+        else Result(case, Verdict(Outcome.PASS))
+        for name, case in bundled_cases().items()
+        if re.match("tensor/(archive|legacy|pickle)/[cep]", name)
+    ]
+    assert sorted(cause.cases for cause in causes.find(results, messages)) == [
+        (name,) for name in messages
+    ]
+
+
 def test_a_hint_that_fits_few_cases_is_not_given():
     cases = [case for name, case in bundled_cases().items() if name.startswith("tensor/view/t")]
     hints = ["the offset was ignored"] + [""] * (len(cases) - 1)

@@ -196,9 +196,8 @@ def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, planted, tmp_pat
     done = ptconform(
         "properties", "--only", "*/version", "--seed", 5, "--junit", "j.xml", *planted("version")
     )
-    assert re.search(
-        r"bad-output  property/version/write\n  VERSION-PLACE  A writer MUST", done.text
-    )
+    assert "VERSION-PLACE  A writer MUST" in done.text
+    assert "bad-output  property/version/write" in done.text
     assert "  seed      5\n" in done.text
     assert "<failure" in (tmp_path / "j.xml").read_text()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["j.xml", "ptconform-failures"]
@@ -239,6 +238,7 @@ def test_properties_gate_as_a_run_does(ptconform, misbehaving, way, status, expe
     timeout = 0.4 if "hangs" in way else 10
     done = ptconform("properties", "--examples", 5, "--timeout", timeout, *misbehaving(way))
     assert (done.status, expected in done.text) == (status, True)
+    assert status or len(done.text.splitlines()) <= 20
 
 
 def test_a_crash_on_damage_is_found_and_an_error_is_not():

@@ -23,7 +23,8 @@ from ptconform.run.results import Run
 from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
-_FEW_PROPERTIES = 10  # Of more, those that the adapter lacks the calls for share one line.
+_FEW_PROPERTIES = 10  # Of more, those with one outcome share a line.
+_NAMED = 3
 
 
 @click.command("properties", cls=TargetCommand)
@@ -52,9 +53,10 @@ _FEW_PROPERTIES = 10  # Of more, those that the adapter lacks the calls for shar
     show_default=True,
     help="Where failures go, as case files.",
 )
+@click.option("--verbose", is_flag=True, help="Also list every property, and every failure.")
 @report_options
 def properties_command(
-    *, seed: int, examples: int, only: tuple[str, ...], save: Path, **options: Any
+    *, seed: int, examples: int, only: tuple[str, ...], save: Path, verbose: bool, **options: Any
 ) -> None:
     """Search generated inputs for a failure, shrink it, and save it as a case.
 
@@ -76,6 +78,7 @@ def properties_command(
         f"{plain(target.title)}: {len(selected)} of {len(PROPERTIES)} properties, seed {seed}"
     )
     findings: list[Finding] = []
+    lists_each = verbose or len(selected) <= _FEW_PROPERTIES
     with open_session(target, Settings()) as session, hypothesis_home():
         probed = probe(session)
         tried = [prop for prop in selected if session.answered_calls >= set(prop.calls)]
@@ -85,10 +88,12 @@ def properties_command(
                     done = sum(finding.property in tried for finding in findings)
                     advance = progress.over_properties(done, len(tried), examples, show)
                     findings.append(search(prop, session, settings, advance))
-                    if prop in tried or len(selected) <= _FEW_PROPERTIES:
+                    if lists_each:
                         click.echo(_line(findings[-1]))
-    if len(selected) > _FEW_PROPERTIES and (rest := sum(f.property not in tried for f in findings)):
-        click.echo(f"{Outcome.UNSUPPORTED:<14} {rest} more, whose calls the adapter lacks")
+    if not lists_each:
+        _show_outcomes([finding for finding in findings if finding.property in tried])
+        if rest := sum(finding.property not in tried for finding in findings):
+            click.echo(f"{Outcome.UNSUPPORTED:<14} {rest} more, whose calls the adapter lacks")
     # An adapter that never got as far as a property is shown by its probes.
     results = [finding.result for finding in findings] or probed
     if not session.ended_early and all(result.outcome is Outcome.SKIPPED for result in results):
@@ -123,12 +128,22 @@ def properties_command(
     try:
         files.write(report)
     finally:
-        terminal.show_findings(report, every=False)
+        if verbose:
+            terminal.show_findings(report, every=False)
+        terminal.show_causes(report)
         click.echo(
             f"\n{sum(finding.examples for finding in findings)} examples in {report.seconds:.1f} s"
         )
-        terminal.show_gate(decided)
+        terminal.show_gate(report, verbose=verbose)
     click.get_current_context().exit(0 if decided.passed else 1)
+
+
+def _show_outcomes(findings: list[Finding]) -> None:
+    for outcome in Outcome:
+        if names := [each.property.id for each in findings if each.result.outcome is outcome]:
+            named = ", ".join(names[:_NAMED]) + ", ..." * (len(names) > _NAMED)
+            which = "" if outcome is Outcome.PASS else f": {named}"
+            click.echo(f"{outcome:<14} {len(names)} of the properties{which}")
 
 
 def _line(finding: Finding) -> str:

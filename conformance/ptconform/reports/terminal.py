@@ -50,7 +50,7 @@ def show(report: Report, *, verbose: bool) -> None:
         click.echo(f"{count} answered rightly but skipped: {plain(reason)}")
     for line in levels.lines(report.gate):
         click.echo(line)
-    show_gate(report.gate)
+    show_gate(report, verbose=verbose)
 
 
 def show_causes(report: Report) -> None:
@@ -83,11 +83,16 @@ def _show_the_rest(report: Report, *, is_few: bool) -> None:
         click.echo("\nAll failures: --verbose, or --json FILE")
 
 
-def show_gate(gate: Gate) -> None:
+def show_gate(report: Report, *, verbose: bool) -> None:
+    gate = report.gate
     if danger := causes.danger(gate):
         click.echo(styled(danger, "red"))
-    for problem in gate.problems:
+    # One bug that fails every file leaves each op and each level without evidence.
+    is_cut = report.causes and not verbose and len(gate.problems) > _LISTED + 1
+    for problem in gate.problems[: _LISTED if is_cut else None]:
         click.echo(plain(problem))
+    if is_cut:
+        click.echo(f"and {len(gate.problems) - _LISTED} more problems, which --verbose shows")
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
     for line in _broken_cores(gate):
@@ -115,6 +120,7 @@ def _broken_cores(gate: Gate) -> Iterator[str]:
             count = f"{len(failed)} of the {len(cases)} plainest cases of {op}"
             yield f"{count} fail, so their rules may mislead."
             yield f"Start with {failed[0]}, and suspect a step that all files share{shared}."
+            return
 
 
 def _heading(graded: Graded) -> str:

@@ -8,8 +8,9 @@ joined, again and again, while they have enough.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 from ptconform.run.causes import evidence, traits
 from ptconform.run.causes.evidence import Index
@@ -35,11 +36,11 @@ ENOUGH = 8
 # One new bug is likelier than several, so this will do if it leaves a single cause.
 ENOUGH_FOR_ONE_CAUSE = 4
 
-_MOST_GROUPS = 200  # Each pair of them is weighed.
+_MOST_GROUPS = 120  # Each pair of them is weighed.
 _STRONGEST_TRAITS = 40
 _SURE = 0.8  # A precision that takes five failures and no pass.
 
-Vector = dict[str, float]
+Vector = dict[Any, float]  # By trait, kind, symptom or rule.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +65,8 @@ class Group:
         self.topic = _unit({t: w for t, w in self.telling.items() if traits.is_label(t)})
         symptoms = [each.symptom for each in failures]
         self.kinds = _spread(each.kind for each in symptoms)
-        self.symptoms = _spread(map(repr, symptoms))
-        self.distinct_symptoms = _spread(repr(each) for each in symptoms if each.is_distinct)
+        self.symptoms = _spread(symptoms)
+        self.distinct_symptoms = _spread(each for each in symptoms if each.is_distinct)
         self.rules = _spread(each.rule for each in symptoms)
         self.is_vague = all(each.is_vague for each in symptoms)
         self.messages = {each.result.verdict.detail for each in failures}
@@ -101,7 +102,7 @@ def _first_groups(failures: Sequence[Failure], passing: Index) -> list[Group]:
     parts.sort(key=len, reverse=True)
     rest: dict[Symptom, list[Failure]] = defaultdict(list)
     for part in parts[_MOST_GROUPS:]:
-        rest[replace(part[0].symptom, wording="")] += part
+        rest[part[0].symptom._replace(wording="")] += part
     return [Group.of(part, passing) for part in (*parts[:_MOST_GROUPS], *rest.values())]
 
 
@@ -122,7 +123,7 @@ def _points(one: Group, other: Group, passing: Index) -> float:
     return sum(POINTS[name] * strength for name, strength in signs.items())
 
 
-def _signs(one: Group, other: Group, passing: Index) -> Vector:
+def _signs(one: Group, other: Group, passing: Index) -> dict[str, float]:
     """How far each sign holds. Different broken rules count against one cause."""
     small, large = sorted((one, other), key=lambda group: len(group.failures))
     having = sum(weight**2 * small.counts.get(trait, 0) for trait, weight in large.input.items())
@@ -160,11 +161,11 @@ def _foreseen(group: Group, other: Group) -> float:
     return condition.precision * meeting / len(group.failures)
 
 
-def _spread(names: Iterable[str]) -> Vector:
+def _spread(names: Iterable[str | Symptom]) -> Vector:
     return _unit({name: math.sqrt(count) for name, count in Counter(names).items() if name})
 
 
-def _unit(vector: Mapping[str, float]) -> Vector:
+def _unit(vector: Mapping[Any, float]) -> Vector:
     strongest = sorted((-weight, name) for name, weight in vector.items() if weight > 0)
     kept = {name: -weight for weight, name in strongest[:_STRONGEST_TRAITS]}
     length = math.hypot(*kept.values())

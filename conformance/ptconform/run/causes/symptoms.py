@@ -1,7 +1,7 @@
 """How a case failed, without the names and numbers that differ from case to case."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ptconform.verdict import WITH_DATA, Outcome, Verdict
 
@@ -46,8 +46,7 @@ _OF_OUTCOME = {
 _VAGUE = (_KINDS["not refused, nor read"], _KINDS["this tensor, "])
 
 
-@dataclass(frozen=True)
-class Symptom:
+class Symptom(NamedTuple):
     outcome: Outcome
     kind: str  # In plain words.
     wording: str  # The message, without its particulars.

@@ -37,6 +37,7 @@ _LONGEST_SETTING = 24
 _LONGEST_TEXT = 1000
 _HEAVIEST = 1 << 18  # Making a heavier value again takes longer than its details are worth.
 _COUNTS = (2, 11, 256, 1000, 1 << 15, 1 << 16, 1 << 31)
+_TEXT_LENGTHS = (32, 64, 128)  # Where buffers for names tend to end.
 _BYTES = (1 << 8, 1 << 12, 1 << 16, 1 << 17, 1 << 20, 1 << 22, 1 << 24, 1 << 31)
 
 
@@ -154,6 +155,8 @@ def _of_part(part: Any) -> Iterator[str]:
     if isinstance(part, dict | list | tuple | set | str | bytes):
         yield from [f"an empty {kind}"] * (not part)
         yield from _at_least(f"a {kind} of length {{}}", len(part), _COUNTS[1:])
+    if isinstance(part, str):
+        yield from _at_least("text of {} characters", len(part), _TEXT_LENGTHS)
     if isinstance(part, tuple) and len(part) < 5:
         yield f"a tuple of {len(part)}"
     if isinstance(part, str) and not part.isascii():
