@@ -48,7 +48,13 @@ def quick_cases() -> list[Case]:
     return [case for case in chosen if timeout_factor(case) == 1 and demands(case).weight < 1 << 18]
 
 
+def fails(result: Result, replayer: Replayer) -> bool:
+    return gate.is_failure(result, replayer.claims, strict=False)
+
+
 def drawn(replayer: Replayer, seed: int) -> Iterator[Bug]:
+    # The family's correct implementation lacks some formats, and those failures are no mutant's.
+    usable = {r.case.id for r in replayer.correct_results if not fails(r, replayer)}
     for mutant in random.Random(seed).sample(FAMILY.MUTANTS, len(FAMILY.MUTANTS)):
         own = replayer.changes(
             mutant.answer,
@@ -58,7 +64,7 @@ def drawn(replayer: Replayer, seed: int) -> Iterator[Bug]:
             saves = mutant.ops[0] in FAMILY.SAVING_OPS
             ops = FAMILY.SAVING_OPS if saves else FAMILY.READING_OPS
             changed = replayer.changes(mutant.answer, lambda c, ops=ops: c.op in ops)  # type: ignore[misc]
-            failed = (r for r in changed if gate.is_failure(r, replayer.claims, strict=False))
+            failed = (r for r in changed if r.case.id in usable and fails(r, replayer))
             yield Bug(mutant.name, mutant.rule, saves, {r.case.id: r for r in failed})
 
 

@@ -23,6 +23,7 @@ _BY_HARM = (
 _FEWEST_FOR_A_CONDITION = 3  # Any two cases have something in common by chance.
 _LEAST_PRECISION = 0.5
 _QUOTED = 100
+_SMALL = 1024  # In bytes of tensor data.
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,8 @@ def _simplest_first(failures: Sequence[Failure]) -> list[Failure]:
             bool(usual) and failure.symptom.hint != usual,
             3 * kinds[failure.symptom.kind] < max(kinds.values()),
             demands(case).is_bulky,
+            demands(case).weight > _SMALL,
+            bool(case.factors),  # Such a case has several conditions that do not matter.
             _level_rank(case),
             len(needs(case)),
             sum(not traits.is_label(trait) for trait in failure.traits) // 8,
@@ -116,7 +119,7 @@ def _title(first: Failure, hint: str) -> str:
     elif result.outcome in _SILENT:
         title = f"{hint}: " * bool(hint) + f"{kind}, and no error"
         if not hint and first.symptom.wording != kind:  # The kind alone would say too little.
-            title += f": {brief(result.verdict.detail, _QUOTED)}"
+            title += f": {brief(result.verdict.summary, _QUOTED)}"
     elif result.outcome in (Outcome.FALSE_ACCEPT, Outcome.TIMEOUT) or not result.verdict.detail:
         title = kind
     else:
