@@ -173,7 +173,7 @@ tensors:
     after: [{value: '$open{"x": noise(262207)[169990:170010], "y": noise(131, 137).t()}$close', file: $file, same_path: true}]
 
   - id: tensor/form/$form-after-another-layout
-    for: [*zip, *legacy, *script, *flatbuffer]
+    for: [*zip, *no-crc, *deflated, *big-endian, *gzip, *tar, *legacy, *script, *flatbuffer]
     rules: [$rule, STORAGE-OWN-FILE]
     why: The earlier file had the same path, length and keys, but other names, dtypes and views.
     file: $file

@@ -124,6 +124,15 @@ write_value:
     why: As text, the key 10 sorts before 2. All storages have one size, so only their keys tell them apart.
     value: '{f"layers.{n}.weight": torch.tensor([n, -n]) for n in range($count)}'
 
+  - id: save/count/entries-past-65535
+    rules: [SAVE-LOADABLE, SAVE-VALUE]
+    why: So many records need the ZIP64 end record. A writer that lacks it has to refuse.
+    large: true
+    covered_by: write.zip64
+    twin: save/dtype/uint8
+    expect: either
+    value: '{"t": [torch.tensor(n % 251, dtype=torch.uint8) for n in range(65540)]}'
+
   - id: save/count/memo-past-65535
     rules: [SAVE-VALUE, SAVE-SHARING]
     why: What is first named past place 65,535 of the memo has to be fetched by all of its index.
@@ -135,6 +144,7 @@ write_value:
     rules: [SAVE-VALUE]
     why: A writer of flat dicts fills its memo too, and then fetches a class that it first named late.
     large: true
+    covered_by: save.values
     value: '{**{f"t{n}": torch.tensor([n * 1.]) for n in range(9001)}, "a": torch.tensor([1, 2]), "b": torch.tensor([3, 4])}'
 
   - id: save/count/fetches-around-memo-256

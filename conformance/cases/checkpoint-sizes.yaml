@@ -72,6 +72,11 @@ tensors:
     why: Two large copies of one size must not come from one buffer.
     value: '{"a": noise(521, 509).t(), "b": noise(521, 509, seed=1).t()}'
 
+  - id: tensor/size/two-transposed-past-4-mib
+    rules: [VIEW-STRIDES]
+    why: A loader may use a scratch buffer only for its largest copies. The second must not overwrite the first.
+    value: '{"a": noise(1031, 1021).t(), "b": noise(1031, 1021, seed=1).t()}'
+
   - id: tensor/size/past-16-mib-$label
     for:
       - {label: float32, rule: STORAGE-COUNT, w: "noise(2053, 2063)", file: {}}

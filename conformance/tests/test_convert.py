@@ -234,3 +234,12 @@ def test_convert_says_that_the_data_was_never_filled_or_is_not_verified(ptconfor
     ptref.save({"w": np.ones(3)}, tmp_path / "a.pt", legacy=True)
     assert "not verified" in ptconform("convert", "a.pt", "b.pt").text
     assert "note" not in ptconform("convert", "b.pt", "c.pt").text
+
+
+@pytest.mark.parametrize("name", ["shape", "is_xpu", "output_nr"])
+def test_an_attribute_that_a_plain_tensor_cannot_have_is_left_out(ptconform, tmp_path, name):
+    tensor = ptref.Tensor.from_numpy(np.ones(2, "f4"))
+    tensor.subclass, tensor.attributes = Global("mine", "Tagged"), {name: 1}
+    ptref.save(tensor, tmp_path / "a.pt", weights_only=False)
+    assert ptconform("convert", "--drop", "a.pt", "b.pt").status == 0
+    assert not ptref.load(tmp_path / "b.pt").attributes

@@ -12,8 +12,8 @@ import ptref
 from ptconform import locations
 from ptconform.catalog.weights_only import RELEASES, all_globals
 from ptconform.file_tools.checking.findings import check
-from ptconform.file_tools.checking.torch_load.of_values import PROPERTIES
 from ptconform.file_tools.opening import open_file
+from ptconform.file_tools.tensor_properties import REFUSED
 
 pytestmark = [pytest.mark.torch, pytest.mark.filterwarnings("ignore")]
 
@@ -107,7 +107,7 @@ def test_check_says_when_torch_load_reads_an_odd_file(adapter, release, tmp_path
 def test_the_names_that_no_attribute_can_have_are_properties_of_a_tensor(adapter):
     kind = adapter.torch.Tensor
     found = {n for n in dir(kind) if inspect.isdatadescriptor(inspect.getattr_static(kind, n))}
-    assert {name for name in found if name[0] != "_"} - {"requires_grad", "volatile"} == PROPERTIES
+    assert {name for name in found if name[0] != "_"} - {"requires_grad", "volatile"} == REFUSED
 
 
 @pytest.mark.parametrize("has_crcs", [True, False])

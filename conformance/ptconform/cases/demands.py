@@ -28,7 +28,9 @@ def awaited_claims(case: Case, claims: frozenset[str]) -> frozenset[str]:
 
 def waits_for_large(case: Case, claims: frozenset[str]) -> bool:
     """Some loaders read the whole file into memory, so a huge one also waits for a claim."""
-    return case.large or (demands(case).needs_holes and "tensors.zip64" in needs(case) - claims)
+    if case.large:
+        return case.covered_by is None or case.covered_by in claims
+    return demands(case).needs_holes and "tensors.zip64" in needs(case) - claims
 
 
 def timeout_factor(case: Case) -> int:

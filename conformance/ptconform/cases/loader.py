@@ -177,10 +177,12 @@ def _problems(case: Case, cases: dict[str, Case]) -> Iterator[tuple[str, str]]:
     for key, named, known in (
         ("rules", case.rules, all_rules()),
         ("features", case.features, all_features()),
+        ("covered_by", filter(None, [case.covered_by]), all_features()),
     ):
         for name in named:
             if name not in known:
-                yield key, f"{name} is not among the {key}{suggestion(name, known)}"
+                kind = "rules" if key == "rules" else "features"
+                yield key, f"{name} is not among the {kind}{suggestion(name, known)}"
     if case.twin is None:
         if case.expect != "accept":
             yield (

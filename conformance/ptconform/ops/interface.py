@@ -115,6 +115,8 @@ class Case(
     features: tuple[str, ...] = ()  # Beyond those that follow from the rest of the case.
     since: str = __version__
     large: bool = False  # Whether it really reads or writes gigabytes.
+    # With `large`: it waits only under a claim to this feature, whose cases show the same fault.
+    covered_by: str | None = None
     factors: dict[str, str] | None = None  # The conditions that it combines, each with its value.
 
     def __hash__(self) -> int:

@@ -15,6 +15,7 @@ import numpy as np
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.torch_names import DEVICES, LAYOUTS
 from ptconform.catalog.weights_only import admits
+from ptconform.file_tools import tensor_properties
 from ptconform.file_tools.converting import dill_calls, objects, sparse_sorting
 from ptconform.file_tools.converting.costs import Costs
 from ptconform.file_tools.converting.layers import Layers
@@ -51,12 +52,6 @@ _LEFT_OUT = object()
 _UNCHANGED = frozenset({type(None), bool, float, str, bytes, complex})
 _SHORT_ROW = 16
 _MOST_EMPTY_LISTS = 1000
-# A subclass can have an attribute of such a name, and a plain tensor cannot.
-_PROPERTIES = {
-    "H", "T", "data", "device", "dtype", "grad", "grad_fn", "imag", "is_cpu", "is_cuda", "is_leaf",
-    "is_meta", "is_nested", "is_quantized", "is_sparse", "itemsize", "layout", "mH", "mT", "name",
-    "nbytes", "ndim", "real", "requires_grad", "shape", "volatile", "_base", "_version",
-}  # fmt: skip
 
 
 class Converter:
@@ -305,7 +300,7 @@ def _are_unchanged(items: Collection[Any]) -> bool:
 
 
 def _can_be_set(name: Any) -> bool:
-    return type(name) is str and name not in _PROPERTIES
+    return type(name) is str and name not in tensor_properties.ALL
 
 
 def _parts_of(tensor: SparseTensor) -> dict[str, Any]:

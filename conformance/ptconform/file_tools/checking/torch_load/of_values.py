@@ -6,6 +6,7 @@ from typing import Any
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.torch_names import DEVICES, LAYOUTS
 from ptconform.catalog.weights_only import admits
+from ptconform.file_tools import tensor_properties
 from ptconform.file_tools.checking.torch_load.objection import MISREAD, Objection
 from ptconform.file_tools.opening import Save
 from ptconform.file_tools.sparse_order import ascends, is_falsely_coalesced, lines_of
@@ -24,14 +25,6 @@ from ptref import (
 )
 
 _DEVICES = (*DEVICES, "xla")
-# A tensor's attributes are set one by one, and these names are PyTorch's own.
-PROPERTIES = {
-    *("H", "T", "data", "device", "dtype", "grad", "grad_dtype", "grad_fn", "imag", "is_cpu"),
-    *("is_cuda", "is_ipu", "is_leaf", "is_maia", "is_meta", "is_mkldnn", "is_mps", "is_mtia"),
-    *("is_nested", "is_quantized", "is_sparse", "is_sparse_csr", "is_vulkan", "is_xla", "is_xpu"),
-    *("itemsize", "layout", "mH", "mT", "name", "nbytes", "ndim", "output_nr", "real"),
-    *("retains_grad", "shape"),
-}
 
 
 def find(save: Save) -> Iterator[Objection]:
@@ -81,7 +74,7 @@ def _of_class_and_state(tensor: AnyTensor) -> Iterator[str]:
         for half in state if isinstance(state, tuple) and len(state) == 2 else [state]:
             if not isinstance(half, dict | None) or any(type(key) is not str for key in half or ()):
                 yield "a tensor's state is no dict of attributes"
-            elif taken := sorted(PROPERTIES.intersection(half or ())):
+            elif taken := sorted(tensor_properties.REFUSED.intersection(half or ())):
                 yield f"a tensor has the attribute {taken[0]}, whose name is PyTorch's own"
     elif tensor.subclass is None or admits(str(tensor.subclass)):
         yield f"a tensor cannot have the class {tensor.subclass or 'torch.Tensor'}"
