@@ -155,6 +155,7 @@ causes:
       - {case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big, outcome: wrong-value, data: f9e4ae419ec3}
       - {case: tensor/form/big-endian-after-a-refusal, outcome: wrong-value, data: ae36fdcf4283}
       - {case: tensor/form/big-endian-after-a-file-like-it, outcome: wrong-value, data: 3a6528d0a44b}
+      - {case: tensor/form/big-endian-after-another-layout, outcome: wrong-value, data: d892560c265d}
       - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: a179f489fa2c}
       - {case: tensor/form/big-endian-storages-that-look-alike, outcome: wrong-value, data: 5cf24eaf71e6}
       - {case: tensor/form/big-endian-after-a-large-file-like-it, outcome: wrong-value, data: bf9f611fbeab}
@@ -453,6 +454,7 @@ causes:
       - {case: tensor/neighbour/keys-of-equal-hashes, outcome: wrong-value, data: 15b682a77b69}
       - {case: tensor/form/tar-after-a-refusal, outcome: wrong-value, data: 5ccefa647f3f}
       - {case: tensor/form/tar-after-a-file-like-it, outcome: wrong-value, data: 5ccefa647f3f}
+      - {case: tensor/form/tar-after-another-layout, outcome: wrong-value, data: 5ccefa647f3f}
       - {case: tensor/form/tar-storages-that-look-alike, outcome: wrong-value, data: d0cd62f72e64}
       - {case: tensor/form/tar-after-a-large-file-like-it, outcome: wrong-value, data: c050319578de}
       - {case: tensor/form/tar-parts-in-any-order, outcome: wrong-value, data: 273ba5e27e91}

@@ -19,6 +19,7 @@ causes:
       - {case: tensor/order/big-record-last, outcome: wrong-value, data: 8cdc54b4e7b7}
       - {case: tensor/archive/deflated-big-endian, outcome: wrong-value, data: 80ef48efc4e6}
       - {case: tensor/order/big-numpy, outcome: wrong-value, data: 8cdc54b4e7b7}
+      - {case: tensor/form/big-endian-after-another-layout, outcome: wrong-value, data: e18a7ea6ea63}
       - {case: tensor/dtype/int64-extremes-big-endian, outcome: wrong-value, data: 7c42ee44474e}
       - {case: tensor/dtype/int32-extremes-big-endian, outcome: wrong-value, data: 7ca44554e5c8}
       - {case: tensor/dtype/float32-extremes-big-endian, outcome: wrong-value, data: b1c6e4e7c353}

@@ -60,6 +60,7 @@ causes:
       - {case: tensor/combination/lite-float64-permuted-tiny-5d-grad-shared-nested-big, outcome: false-reject}
       - {case: tensor/form/big-endian-after-a-refusal, outcome: false-reject}
       - {case: tensor/form/big-endian-after-a-file-like-it, outcome: false-reject}
+      - {case: tensor/form/big-endian-after-another-layout, outcome: false-reject}
       - {case: tensor/form/big-endian-empty-storages-between, outcome: false-reject}
       - {case: tensor/form/big-endian-storages-that-look-alike, outcome: false-reject}
       - {case: tensor/form/big-endian-after-a-large-file-like-it, outcome: false-reject}

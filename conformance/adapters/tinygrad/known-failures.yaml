@@ -276,6 +276,9 @@ causes:
       - {case: tensor/form/zip-after-another-layout, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/form/legacy-after-another-layout, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/form/script-after-another-layout, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/big-endian-after-another-layout, outcome: wrong-value, data: varies}
+      - {case: tensor/form/no-crc-after-another-layout, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/form/tar-after-another-layout, outcome: [false-reject, wrong-value], data: varies}
 
   - reason: "LEGACY-VIEW: the view in a persistent id is ignored, so the root is read from its start (nn/state.py, _rebuild_tensor_v2)."
     cases:
