@@ -130,11 +130,8 @@ class Target:
         claims, disclaims = (
             [each] if isinstance(each, str) else list(each) for each in (claims, disclaims)
         )
-        try:
-            more = {name for pattern in claims for name in levels.claimable(pattern)}
-            less = {name for pattern in disclaims for name in features.disclaimable(pattern)}
-        except ValueError as error:
-            raise SetupError(str(error)) from None
+        more = features.resolved(claims, levels.claimable)
+        less = features.resolved(disclaims, features.disclaimable)
         return replace(
             self,
             claims=self.claims | more,

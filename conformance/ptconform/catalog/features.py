@@ -1,13 +1,13 @@
 """The features of spec/features.yaml, and what it means to claim them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 
 import msgspec
 
 from ptconform import locations
-from ptconform.errors import suggestion
+from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
 
 
@@ -91,3 +91,11 @@ def with_core(claimed: Iterable[str]) -> frozenset[str]:
     """A claim to any feature of an op is a claim to that op's core as well."""
     named = frozenset(claimed)
     return named | core_of(all_features()[name].op for name in named)
+
+
+def resolved(patterns: Iterable[str], resolve: Callable[[str], set[str]]) -> set[str]:
+    """All features that a user's patterns name."""
+    try:
+        return {name for pattern in patterns for name in resolve(pattern)}
+    except ValueError as error:
+        raise SetupError(str(error)) from None

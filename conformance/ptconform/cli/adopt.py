@@ -80,7 +80,7 @@ def adopt_command(
     search = Search(examples=examples, strict=strict, shrink_seconds=_SHRINK_SECONDS)
     settings = Settings(jobs or target.jobs, large)
     choices = Choices(settings, search, _forced(target, claims), accept_regressions)
-    choice = TargetChoice((str(path),), None, python, (), (), None, False, strict, None)
+    choice = TargetChoice((str(path),), python=python, strict=strict)
     cases = loader.with_own_cases(target.cases)
 
     try:
@@ -111,7 +111,7 @@ def _gate_after(made: Plan, strict: bool) -> Gate:
 
 
 def _forced(target: Target, patterns: tuple[str, ...]) -> frozenset[str]:
-    named = Target("", target.launch).adjusted(patterns, (), None).claims
+    named = features.resolved(patterns, levels.claimable)
     if both := named & target.disclaims:
         raise SetupError(f"the profile disclaims {min(both)}; take it out there first")
     return features.with_core(named) - target.disclaims
@@ -125,15 +125,12 @@ def _progress(heading: str, unit: str) -> Iterator[progress.Show]:
 
 
 def _show_failures(shown: Gate, choice: TargetChoice, examples: int) -> None:
+    more = ["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES)
+
     def rerun(graded: Graded) -> Rows:
         name = graded.result.case.id
         if name in PROPERTIES:
-            words = [
-                "--only",
-                name,
-                *["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES),
-            ]
-            return [("rerun", choice.command_line("properties", *words))]
+            return [("rerun", choice.command_line("properties", "--only", name, *more))]
         return choice.rerun(graded)
 
     terminal.show_causes(Report("", shown, 0.0, rerun, {}))

@@ -56,39 +56,37 @@ def golden_command(
         raise SetupError(
             "--capture changes the suite's sources; run it after `pip install -e .` in a checkout"
         )
-    for name in (
-        captures.capture(python or sys.executable, lines_to_capture(bundled_cases().values()))
-        if capture
-        else ()
-    ):
-        click.echo(f"captured {name}")
+    if capture:
+        lines = lines_to_capture(bundled_cases().values())
+        for name in captures.capture(python or sys.executable, lines):
+            click.echo(f"captured {name}")
     out = out or (published.FOLDER if schemas else _default_folder(check))
     files = _schemas if schemas else partial(render, bundled_cases().values(), large=large)
-    found = (
-        folder.check(out, files())
-        if check
-        else folder.regenerate(out, files, has_index=not schemas)
-    )
+    if check:
+        _check(out, files())
+        return
+    found = folder.regenerate(out, files, has_index=not schemas)
+    _show({"removed": found.removed, "stray, left alone": found.stray})
+    click.echo(f"{out}: {found.total} files, {len(found.changed) + len(found.missing)} written")
+
+
+def _check(out: Path, files: folder.Files) -> None:
+    found = folder.check(out, files)
     differing = {"changed": found.changed, "missing": found.missing, "stray": found.stray}
-    for kind, names in (
-        differing.items()
-        if check
-        else (("removed", found.removed), ("stray, left alone", found.stray))
-    ):
+    _show(differing)
+    if counts := ", ".join(f"{len(names)} {kind}" for kind, names in differing.items() if names):
+        advice = "run without --check, and delete any stray file"
+        click.echo(f"{out} is out of date ({counts}); {advice}")
+        click.get_current_context().exit(1)
+    click.echo(f"{out}: {found.total} files, up to date")
+
+
+def _show(names_by_kind: dict[str, list[str]]) -> None:
+    for kind, names in names_by_kind.items():
         for name in names[:_LISTED]:
             click.echo(f"{kind}: {plain(name)}")
         if len(names) > _LISTED:
             click.echo(f"{kind}: {len(names) - _LISTED} more")
-    if not check:
-        click.echo(f"{out}: {found.total} files, {len(found.changed) + len(found.missing)} written")
-    elif any(differing.values()):
-        counts = ", ".join(f"{len(names)} {kind}" for kind, names in differing.items() if names)
-        click.echo(
-            f"{out} is out of date ({counts}); run without --check, and delete any stray file"
-        )
-        click.get_current_context().exit(1)
-    else:
-        click.echo(f"{out}: {found.total} files, up to date")
 
 
 def _schemas() -> folder.Files:

@@ -18,7 +18,7 @@ from ptconform.ops import table
 from ptconform.ops.interface import Case
 from ptconform.quoting import abridged, plain
 from ptconform.reports.conditions import in_words
-from ptconform.reports.report import Rows
+from ptconform.reports.report import Rows, labelled
 
 if TYPE_CHECKING:
     from ptconform.properties.property import Property
@@ -94,9 +94,9 @@ def _properties() -> "dict[str, Property]":
 def _rule(rule: Rule) -> Rows:
     return [
         ("rule", rule.sentence),
-        *_labelled("reason", _blocks(rule.reason)),
+        *labelled("reason", _blocks(rule.reason)),
         ("PyTorch", rule.pytorch),
-        *_labelled("details", _blocks(rule.details)),
+        *labelled("details", _blocks(rule.details)),
         ("chapter", str(locations.SPEC / rule.chapter)),
         *_some_cases([case for case in bundled_cases().values() if rule.id in case.rules]),
     ]
@@ -128,11 +128,7 @@ def _case(case: Case) -> Rows:
 
 
 def _some_cases(cases: list[Case]) -> Rows:
-    return _labelled("cases", abridged([case.id for case in cases], _LISTED_CASES))
-
-
-def _labelled(label: str, texts: list[str]) -> Rows:
-    return [("" if number else label, text) for number, text in enumerate(texts)]
+    return labelled("cases", abridged([case.id for case in cases], _LISTED_CASES))
 
 
 def _blocks(markdown: str) -> list[str]:

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from ptconform.cli.reporting import ReportFiles, report_options, verbose_option
+from ptconform.cli.reporting import ReportFiles, finish, report_options, verbose_option
 from ptconform.errors import SetupError
 from ptconform.quoting import counted, plain
-from ptconform.reports import merging, stored, terminal
+from ptconform.reports import merging, stored
 
 
 @click.command("merge")
@@ -32,11 +32,7 @@ def merge_command(*, paths: tuple[Path, ...], verbose: bool, **options: Any) -> 
     files.check(inputs)
     report = merging.merged([(path, stored.load(path)) for path in inputs])
     click.echo(f"{plain(report.implementation)}: {counted(len(inputs), 'report')}")
-    try:
-        files.write(report)
-    finally:
-        terminal.show(report, verbose=verbose)
-    click.get_current_context().exit(0 if report.gate.passed else 1)
+    finish(report, files, verbose=verbose)
 
 
 def _reports_at(path: Path) -> list[Path]:

@@ -107,13 +107,8 @@ def properties_command(
         name = graded.result.case.id
         if name not in PROPERTIES:
             return [("rerun", choice.command_line("run", "--only", name))]
-        words = [
-            "--only",
-            name,
-            "--seed",
-            str(seed),
-            *["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES),
-        ]
+        words = ["--only", name, "--seed", str(seed)]
+        words += ["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES)
         rows = [("seed", str(seed)), ("rerun", choice.command_line("properties", *words))]
         if path := saved.get(name):
             rows += [

@@ -10,7 +10,7 @@ import click
 from ptconform.cli.targets import FILE, Function
 from ptconform.errors import SetupError
 from ptconform.files import outputs
-from ptconform.reports import annotations, badge, json_report, junit, markdown
+from ptconform.reports import annotations, badge, json_report, junit, markdown, terminal
 from ptconform.reports.report import Report
 
 
@@ -64,6 +64,15 @@ class ReportFiles:
         for name, path in self._paths.items():
             _check(name, path)  # A run takes long enough for a file to appear.
             outputs.write(path, _FORMATS[name][1].render(report))
+
+
+def finish(report: Report, files: ReportFiles, *, verbose: bool) -> None:
+    """The result is shown even if a report cannot be written."""
+    try:
+        files.write(report)
+    finally:
+        terminal.show(report, verbose=verbose)
+    click.get_current_context().exit(0 if report.gate.passed else 1)
 
 
 def _check(name: str, path: Path) -> None:

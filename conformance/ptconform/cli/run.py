@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ptconform.cases import loader
-from ptconform.cli.reporting import ReportFiles, report_options, verbose_option
+from ptconform.cli.reporting import ReportFiles, finish, report_options, verbose_option
 from ptconform.cli.targets import (
     FOLDER,
     TargetChoice,
@@ -20,7 +20,7 @@ from ptconform.cli.targets import (
 )
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
-from ptconform.reports import merging, progress, terminal
+from ptconform.reports import merging, progress
 from ptconform.reports.report import Report, new_failures
 from ptconform.run import (
     causes,
@@ -137,8 +137,4 @@ def run_command(
         details = {"shard": shard, "shard_of": merging.whole(whole, len(cases), setup)}
     rerun = partial(choice.rerun, case_paths=case_paths)
     report = Report(target.name, decided, time.monotonic() - started, rerun, details)
-    try:
-        files.write(report)
-    finally:
-        terminal.show(report, verbose=verbose)
-    click.get_current_context().exit(0 if decided.passed else 1)
+    finish(report, files, verbose=verbose)

@@ -91,14 +91,14 @@ def target_options(function: Function) -> Function:
 @dataclass(frozen=True)
 class TargetChoice:
     names: tuple[str, ...]
-    program: list[str] | None
-    python: str | None
-    claims: tuple[str, ...]
-    disclaims: tuple[str, ...]
-    timeout: float | None
-    match_by_content: bool
-    strict: bool
-    known_path: Path | None
+    program: list[str] | None = None
+    python: str | None = None
+    claims: tuple[str, ...] = ()
+    disclaims: tuple[str, ...] = ()
+    timeout: float | None = None
+    match_by_content: bool = False
+    strict: bool = False
+    known_path: Path | None = None
 
     def target(self) -> Target:
         if len(self.names) + (self.program is not None) > 1:

@@ -4,7 +4,7 @@ from ptconform.catalog.rules import all_rules
 from ptconform.ops import table
 from ptconform.quoting import brief, counted, plain, plain_lines
 from ptconform.reports import departures
-from ptconform.reports.report import Report, retry_note
+from ptconform.reports.report import Report, history_rows, labelled
 from ptconform.run.causes import Cause
 from ptconform.run.gate import Gate
 from ptconform.verdict import MADE_THE_CALL, Outcome
@@ -27,7 +27,7 @@ def heading(cause: Cause) -> str:
 def explanation(cause: Cause, report: Report, *, short: bool = False) -> list[str]:
     """The lines under the heading, each safe to print."""
     graded = report.by_id[cause.cases[0]]
-    result, case, entry = graded.result, graded.result.case, graded.entry
+    result, case = graded.result, graded.result.case
     log = plain_lines(result.log)[-_LOG_LINES:] if result.log else []
     rows = [
         ("PyTorch", departures.of(cause.rule, case.id)),
@@ -36,11 +36,8 @@ def explanation(cause: Cause, report: Report, *, short: bool = False) -> list[st
         ("made by", table.describe(case)),
         ("found", result.verdict.summary),
         ("fails on", cause.condition),
-        ("retried", retry_note(result)),
-        ("note", graded.remark),
-        ("known", entry.reason.strip() if entry else ""),
-        ("entry", "{}:{}".format(*entry.place) if entry and entry.place else ""),
-        *(("log" if number == 0 else "", line) for number, line in enumerate(log)),
+        *history_rows(graded),
+        *labelled("log", log),
     ]
     kept = [(label, brief(text, _LONGEST_TEXT)) for label, text in rows if text]
     if short:

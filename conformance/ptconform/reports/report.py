@@ -68,7 +68,7 @@ def fixed(gate: Gate) -> list[Graded]:
     return [each for each in gate.graded if each.standing is Standing.FIXED]
 
 
-def retry_note(result: Result) -> str:
+def _retry_note(result: Result) -> str:
     if result.retry is None:
         return ""
     if earlier := result.retry.fails_after:
@@ -114,7 +114,7 @@ def absent_features(gate: Gate) -> list[str]:
     return [] if writes or not gate.full else sorted(filter(None, blamed))
 
 
-def kind(graded: Graded) -> tuple[Outcome, str]:
+def outcome_and_rule(graded: Graded) -> tuple[Outcome, str]:
     """Cases that share their outcome and their rule need not each be explained."""
     return graded.result.outcome, graded.result.verdict.rule or graded.result.case.rules[0]
 
@@ -136,9 +136,25 @@ def standing_counts(gate: Gate) -> str:
     return ", ".join(f"{count} {note}" for count, note in notes if count)
 
 
+def labelled(label: str, texts: list[str]) -> Rows:
+    """The label stands only beside the first."""
+    return [("" if number else label, text) for number, text in enumerate(texts)]
+
+
+def history_rows(graded: Graded) -> Rows:
+    """What a retry and the known failures say of a failure."""
+    entry = graded.entry
+    return [
+        ("retried", _retry_note(graded.result)),
+        ("note", graded.remark),
+        ("known", entry.reason.strip() if entry else ""),
+        ("entry", "{}:{}".format(*entry.place) if entry and entry.place else ""),
+    ]
+
+
 def explanation(graded: Graded, rerun: Rows) -> list[str]:
     """The lines under a failure's heading, each safe to print."""
-    case, verdict, entry = graded.result.case, graded.result.verdict, graded.entry
+    case, verdict = graded.result.case, graded.result.verdict
     rules = [
         all_rules()[name] for name in dict.fromkeys([verdict.rule or case.rules[0], case.rules[0]])
     ]
@@ -148,11 +164,8 @@ def explanation(graded: Graded, rerun: Rows) -> list[str]:
         ("factors", in_words(case.factors)),
         ("made by", table.describe(case)),
         ("found", verdict.summary),
-        ("retried", retry_note(graded.result)),
-        ("note", graded.remark),
-        ("known", entry.reason.strip() if entry else ""),
-        ("entry", "{}:{}".format(*entry.place) if entry and entry.place else ""),
-        *(("log" if number == 0 else "", line[:300]) for number, line in enumerate(log)),
+        *history_rows(graded),
+        *labelled("log", [line[:300] for line in log]),
         *rerun,
     ]
     lines = [f"{rule.id}  {rule.sentence}" for rule in rules]

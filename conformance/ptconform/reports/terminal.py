@@ -16,7 +16,7 @@ from ptconform.reports.report import (
     absent_features,
     explanation,
     fixed,
-    kind,
+    outcome_and_rule,
     outcome_counts,
     standing_counts,
     tallies_by_feature,
@@ -77,7 +77,7 @@ def _show_the_rest(report: Report, *, is_few: bool) -> None:
         for each in others:
             click.echo(f"{_heading(each)}  {plain(brief(each.result.verdict.summary))}")
     elif warned := [each for each in others if tally(each) == "warned"]:
-        rules = ", ".join(sorted({kind(each)[1] for each in warned}))
+        rules = ", ".join(sorted({outcome_and_rule(each)[1] for each in warned}))
         click.echo(f"{counted(len(warned), 'warning')}, which --verbose shows: {rules}")
     if sum(len(cause.cases) for cause in report.causes) > len(report.causes):
         click.echo("\nAll failures: --verbose, or --json FILE")
@@ -140,10 +140,10 @@ def show_findings(report: Report, *, every: bool) -> None:
     seen: Counter[tuple[str, str]] = Counter()
     abridged = []
     for each in (each for each in graded if tally(each) in shown):
-        seen[kind(each)] += 1
-        if seen[kind(each)] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
+        seen[outcome_and_rule(each)] += 1
+        if seen[outcome_and_rule(each)] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
             abridged.append(
-                f"{_heading(each)}  {kind(each)[1]}"
+                f"{_heading(each)}  {outcome_and_rule(each)[1]}"
                 + (f"  ({plain(each.remark)})" * bool(each.remark))
             )
             continue

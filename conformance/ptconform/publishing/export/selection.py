@@ -1,12 +1,11 @@
 """Which cases an export holds."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ptconform.cases import loader
 from ptconform.cases.demands import demands, needs
 from ptconform.catalog import features, levels
-from ptconform.errors import SetupError
 from ptconform.ops import table
 from ptconform.ops.interface import Case, Golden
 from ptconform.ops.table import OPS
@@ -23,10 +22,10 @@ class Selection:
 def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
     """A refusal means nothing without the valid twin, so a case comes with it or not at all."""
     harmless = features.all_features().keys() - features.opt_in_features()
-    claimed = features.with_core(_named(wanted.claims, levels.claimable) or harmless)
+    claimed = features.with_core(features.resolved(wanted.claims, levels.claimable) or harmless)
     claimed |= features.opt_in_features().intersection(wanted.features)
-    claimed -= _named(wanted.disclaims, features.disclaimable)
-    about = _named(wanted.features, features.matching)
+    claimed -= features.resolved(wanted.disclaims, features.disclaimable)
+    about = features.resolved(wanted.features, features.matching)
     asked = [
         case
         for case in loader.select(cases, wanted.only)
@@ -54,10 +53,3 @@ def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
     selection.cases = [(case, built[name]) for name, case in cases.items() if name in kept]
     selection.only_as_twins = kept - {case.id for case in asked}
     return selection
-
-
-def _named(patterns: Iterable[str], resolve: Callable[[str], set[str]]) -> set[str]:
-    try:
-        return {name for pattern in patterns for name in resolve(pattern)}
-    except ValueError as error:
-        raise SetupError(str(error)) from None
