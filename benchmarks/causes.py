@@ -87,7 +87,7 @@ def run_with(bugs: tuple[Bug, ...], correct: list[Result]) -> tuple[list[Result]
 
 def main(seed: int = 0, count: int = 40) -> None:
     gc.set_threshold(100_000)
-    target = profile.from_function(FAMILY.correct).adjusted(EVERY_FEATURE, (), None)
+    target = profile.from_function(FAMILY.correct).with_overrides(EVERY_FEATURE, (), None)
     with Replayer(target, FAMILY.correct, quick_cases()) as replayer:
         correct, bugs, ones = replayer.correct_results, [], 0
         for bug in islice(drawn(replayer, seed), count):

@@ -37,7 +37,7 @@ def is_caught(index: int, family: str, seed: int) -> bool:
     relevant = [each for each in PROPERTIES.values() if call in each.calls]
     relevant.sort(key=lambda each: f"/{topic}" not in each.id)  # The likeliest first.
     settings = Search(seed, strict=True, shrink_seconds=0)
-    target = profile.from_function(mutant.answer).adjusted(["*"], [], None)
+    target = profile.from_function(mutant.answer).with_overrides(["*"], [], None)
     with open_session(target, Settings()) as session:
         probe(session)
         return any(search(each, session, settings).failed for each in relevant)

@@ -14,13 +14,13 @@ from ptconform.ops.interface import Case
 from ptconform.run.results import Result
 from ptconform.run.session import Settings, open_session
 
-Answerer = Callable[[Message], Message]
+AdapterFunction = Callable[[Message], Message]
 
 
 class Replayer(ExitStack):
     """A case is judged again only if its answer is not that of the correct implementation."""
 
-    def __init__(self, target: Target, correct: Answerer, cases: Sequence[Case]) -> None:
+    def __init__(self, target: Target, correct: AdapterFunction, cases: Sequence[Case]) -> None:
         super().__init__()
         self._folder = Path(self.enter_context(TemporaryDirectory()))
         relayed = replace(target, launch=self._relay, prepare=None)
@@ -37,7 +37,9 @@ class Replayer(ExitStack):
                 self._kept[case.id] = self._asked[0]
         self._asked = None
 
-    def changes(self, answer: Answerer, is_chosen: Callable[[Case], bool]) -> Iterator[Result]:
+    def changes(
+        self, answer: AdapterFunction, is_chosen: Callable[[Case], bool]
+    ) -> Iterator[Result]:
         """The results of the chosen cases that may differ from the correct ones."""
         self._answer = answer
         cases = (result.case for result in self.correct_results)

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import pytest
 
 from ptconform.adapter import profile
-from ptconform.adapter.in_process import Answerer
+from ptconform.adapter.in_process import AdapterFunction
 from ptconform.adapter.profile import Target
 from ptconform.cases import loader, saving
 from ptconform.errors import SetupError
@@ -49,7 +49,7 @@ class ConformanceWarning(UserWarning):
 
 
 def conformance_tests(
-    target: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Answerer,
+    target: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | AdapterFunction,
     *,
     claims: Sequence[str] = (),
     disclaims: Sequence[str] = (),
@@ -69,7 +69,7 @@ def conformance_tests(
     request to its reply. With `examples=0`, the properties are left out.
     """
     try:
-        chosen = _target(target, python).adjusted(
+        chosen = _target(target, python).with_overrides(
             claims,
             disclaims,
             Path(known_failures).absolute() if known_failures else None,

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from ptconform.adapter import last_words
+from ptconform.adapter import crash_line
 from ptconform.cases.demands import needs
 from ptconform.cases.loader import bundled_cases
-from ptconform.reports import departures
+from ptconform.reports import pytorch_notes
 from ptconform.run import causes
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome, Verdict
@@ -108,9 +108,9 @@ def test_a_hint_that_fits_few_cases_is_not_given():
 
 
 def test_what_pytorch_does_is_said_only_where_the_specification_departs():
-    assert "ignore the record" in departures.of("SCRIPT-BYTEORDER", "own/case")
-    assert "make every call" in departures.of("GLOBAL-INERT", "own/case")
-    assert departures.of("VIEW-OFFSET", "tensor/view/tail") == ""
+    assert "ignore the record" in pytorch_notes.for_case("SCRIPT-BYTEORDER", "own/case")
+    assert "make every call" in pytorch_notes.for_case("GLOBAL-INERT", "own/case")
+    assert pytorch_notes.for_case("VIEW-OFFSET", "tensor/view/tail") == ""
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_a_loader_that_makes_a_call_is_told_so(ptconform, claim, status, sign):
     ],
 )
 def test_the_line_that_names_a_crash(log, words):
-    assert last_words.find(log) == words
+    assert crash_line.find(log) == words
 
 
 def test_a_long_stack_does_not_hide_the_panic(ptconform):

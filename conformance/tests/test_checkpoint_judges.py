@@ -27,7 +27,7 @@ def verdict_on(case, change, *, claims=("*",), by_content=False):
     def answer(request):
         return {"tensors": change(reference(request).get("tensors"))}
 
-    target = profile.from_function(answer).adjusted(claims, [], None, by_content=by_content)
+    target = profile.from_function(answer).with_overrides(claims, [], None, by_content=by_content)
     with open_session(target, Settings()) as session:
         return session.attempt(CASES[f"tensor/{case}"]).verdict
 
@@ -217,6 +217,6 @@ def test_a_tolerated_value_under_a_rule_without_a_feature(claim, outcome):
         tolerate=('{"w": torch.tensor([2], dtype=torch.int8)}',),
     )
     sent = {"tensors": [{"name": "w", "dtype": "int8", "shape": [1], "hex": "02"}]}
-    target = profile.from_function(lambda _: sent).adjusted([claim], [], None)
+    target = profile.from_function(lambda _: sent).with_overrides([claim], [], None)
     with open_session(target, Settings()) as session:
         assert session.attempt(case).outcome == outcome

@@ -51,7 +51,7 @@ def adapter():
 
 def outcomes(answer, cases):
     claims = ["tensors*", "tensors.cycles", "value.*"]
-    target = profile.from_function(answer).adjusted(claims, [], None)
+    target = profile.from_function(answer).with_overrides(claims, [], None)
     with open_session(target, Settings()) as session:
         return {case.id: session.attempt(case).verdict for case in cases}
 

@@ -40,7 +40,7 @@ for line in sys.stdin:
 
 
 def hash_of(name, answer, **options):
-    target = profile.from_function(answer).adjusted((), (), None, **options)
+    target = profile.from_function(answer).with_overrides((), (), None, **options)
     with open_session(target, Settings()) as session:
         verdict = session.attempt(CASES[name]).verdict
     assert verdict.outcome in ("wrong-value", "bad-output"), verdict

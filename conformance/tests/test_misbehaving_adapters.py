@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from ptconform.adapter.messages import Allowance
+from ptconform.adapter.messages import ReplyAllowance
 from ptconform.adapter.output import Output
 from ptconform.adapter.process import ProcessAdapter
 from ptconform.adapter.workspace import Launch, Workspace
@@ -193,13 +193,13 @@ def test_a_profile_sets_the_limit_on_a_reply(ptconform, tmp_path, setting, is_ov
 
 
 def test_a_reply_does_not_overtake_the_log(monkeypatch):
-    keep = Output._keep
+    keep = Output._add_to_log
     monkeypatch.setattr(
-        Output, "_keep", lambda s, text: (time.sleep(0.3 * bool(text)), keep(s, text))
+        Output, "_add_to_log", lambda s, text: (time.sleep(0.3 * bool(text)), keep(s, text))
     )
     script = """read line; echo why >&2; echo '{"id": 1}'; read line"""
     with Workspace() as workspace:
         adapter = ProcessAdapter(Launch(("sh", "-c", script)), workspace, 10, 1)
-        adapter.ask({}, Allowance())
+        adapter.ask({}, ReplyAllowance())
         assert adapter.log == "why"
-        adapter.stop(politely=True)
+        adapter.stop(gracefully=True)

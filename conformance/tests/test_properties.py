@@ -36,7 +36,7 @@ reference = runpy.run_path(str(locations.ADAPTERS / "reference" / "adapter.py"))
 def examples_of(names, settings, answer=reference):
     cases = defaultdict(list)
     with open_session(
-        profile.from_function(answer).adjusted(["*"], [], None), Settings()
+        profile.from_function(answer).with_overrides(["*"], [], None), Settings()
     ) as session:
         probe(session)
         for name in names:
@@ -261,7 +261,7 @@ def test_an_adapter_that_varies_still_gives_a_finding():
         return {"rejected": "not now"} if next(numbers) % 40 == 0 else reference(request)
 
     with open_session(
-        profile.from_function(flaky).adjusted(["*"], [], None), Settings()
+        profile.from_function(flaky).with_overrides(["*"], [], None), Settings()
     ) as session:
         probe(session)
         assert search(PROPERTIES["property/padding/read"], session, Search()).failed
@@ -275,7 +275,7 @@ def test_refusing_every_flatbuffer_earns_nothing_for_those_that_are_cut_off():
 
     prop = PROPERTIES["property/tensor/cut-off-flatbuffer"]
     for answer, outcome in ((reference, "pass"), (without_flatbuffers, "inconclusive")):
-        target = profile.from_function(answer).adjusted(["tensors"], [], None)
+        target = profile.from_function(answer).with_overrides(["tensors"], [], None)
         with open_session(target, Settings()) as session:
             probe(session)
             assert search(prop, session, Search(examples=5)).result.outcome == outcome

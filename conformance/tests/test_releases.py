@@ -135,7 +135,7 @@ def test_a_release_overrides_the_profile_and_a_flag_overrides_both():
     Path("p.yaml").write_text(
         f"{PROFILE}{own}disclaims: {half}\n".replace("tensors\n", f"{int8}\n")
     )
-    flagged = profile.from_name("p.yaml").adjusted([int8], [half], None)
+    flagged = profile.from_name("p.yaml").with_overrides([int8], [half], None)
     targets = [installed("2")[0], installed("1")[0], installed("1", flagged)[0]]
     assert [each.claims_given(set()) & {half, int8} for each in targets] == [{int8}, {half}, {int8}]
 

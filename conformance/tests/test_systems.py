@@ -13,7 +13,7 @@ import yaml
 from few_cases import command, shrink_suite
 from ptconform import locations, pytest_plugin, quoting
 from ptconform.adapter import pipes
-from ptconform.adapter.groups import windows_program
+from ptconform.adapter.process_groups import windows_program
 from ptconform.cli import streams, wildcards
 from ptconform.files import holes
 from ptconform.ops.read_lazily import meters

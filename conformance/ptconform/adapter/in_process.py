@@ -8,11 +8,11 @@ from ptconform.adapter.messages import AdapterError, Message, protocol_error
 from ptconform.quoting import brief
 from ptconform.verdict import Outcome
 
-Answerer = Callable[[Message], Message]
+AdapterFunction = Callable[[Message], Message]
 
 
 class FunctionAdapter:
-    def __init__(self, answer: Answerer) -> None:
+    def __init__(self, answer: AdapterFunction) -> None:
         self.log = ""
         self._answer = answer
 
@@ -36,5 +36,5 @@ class FunctionAdapter:
         except (TypeError, ValueError, RecursionError) as error:
             raise protocol_error(f"the reply is not JSON: {error}") from None
 
-    def stop(self, *, politely: bool) -> None:
+    def stop(self, *, gracefully: bool) -> None:
         """There is nothing to end."""

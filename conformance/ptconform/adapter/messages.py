@@ -29,7 +29,7 @@ class AdapterError(Exception):
         self.detail = detail
 
 
-class Allowance(NamedTuple):
+class ReplyAllowance(NamedTuple):
     """What one reply may take, beyond the profile's own figures."""
 
     time_outs: float = 1
@@ -53,7 +53,7 @@ class ValueType:
     schema: Schema
 
 
-def judged(schema: Schema) -> ValueType:
+def left_to_judge(schema: Schema) -> ValueType:
     return ValueType("any value, which its judge checks", lambda value: True, schema)
 
 
@@ -82,8 +82,8 @@ TEXT = ValueType("a string", lambda value: isinstance(value, str), terms.TEXT)
 HEX = ValueType("a string of hex digit pairs", _is_hex, terms.HEX)
 TEXTS = list_of("strings", TEXT.accepts, terms.TEXT)
 HEXES = list_of("hex strings", _is_hex, terms.HEX)
-GRAPH = judged(values.NODE)
-TENSORS = judged(values.TENSORS)
+GRAPH = left_to_judge(values.NODE)
+TENSORS = left_to_judge(values.TENSORS)
 
 
 class Call(

@@ -7,7 +7,7 @@ import threading
 import time
 from typing import IO
 
-from ptconform.adapter import last_words, pipes
+from ptconform.adapter import crash_line, pipes
 from ptconform.adapter.messages import AdapterError, Message, protocol_error
 
 REPLY_MIB = 32
@@ -66,12 +66,12 @@ class Output:
     def log(self) -> str:
         """Its end, after the line that names a crash if a long stack has pushed that out."""
         end = self._log.decode("utf-8", "replace").strip()
-        if len(self._log_start) <= KEPT_LOG_BYTES or last_words.find(end):
+        if len(self._log_start) <= KEPT_LOG_BYTES or crash_line.find(end):
             return end
-        words = last_words.find(self._log_start.decode("utf-8", "replace"))
+        words = crash_line.find(self._log_start.decode("utf-8", "replace"))
         return f"{words}\n...\n{end[len(words) + 5 :]}" if words else end
 
-    def _keep(self, text: bytes | bytearray) -> None:
+    def _add_to_log(self, text: bytes | bytearray) -> None:
         with self._lock:
             self._log = (self._log + text[-KEPT_LOG_BYTES:])[-KEPT_LOG_BYTES:]
             self._log_start += text[: _SEARCHED_LOG_BYTES - len(self._log_start)]
@@ -95,7 +95,7 @@ class Output:
     def _take_log(self, pipe: IO[bytes]) -> bool:
         pipes.has_input(pipe, wait=True)
         with self._taking_log:
-            self._keep(chunk := self._read(pipe))
+            self._add_to_log(chunk := self._read(pipe))
         return bool(chunk)
 
     def _drain_replies(self, pipe: IO[bytes]) -> None:
@@ -112,21 +112,21 @@ class Output:
             finished, newline, rest = chunk.rpartition(b"\n")
             if newline:
                 pending += finished + newline
-                self._sort(pending)
+                self._separate_replies(pending)
                 pending.clear()
             pending += rest
             if len(pending) > KEPT_LOG_BYTES and not _OBJECT_START.match(pending[:KEPT_LOG_BYTES]):
-                self._keep(bytes(pending))
+                self._add_to_log(bytes(pending))
                 pending[:] = b"."  # What follows on this line is log too.
             if len(pending) > self._reply_mib << 20:
                 raise protocol_error(
                     f"a reply is over the limit of {self._reply_mib} MiB; {_ADVICE}"
                 )
-        self._sort(pending)
+        self._separate_replies(pending)
 
-    def _sort(self, lines: bytearray) -> None:
+    def _separate_replies(self, lines: bytearray) -> None:
         if b"{" not in lines:  # Far quicker than the pattern, over a flood of log.
-            self._keep(lines)
+            self._add_to_log(lines)
             return
         logged = end = 0
         while match := _OBJECT_START.search(lines, end):
@@ -141,7 +141,7 @@ class Output:
                 raise protocol_error("a reply is nested too deeply") from None
             if self.events.qsize() >= _MAX_UNREAD_REPLIES:
                 raise protocol_error("the adapter sends replies that nothing asked for")
-            self._keep(lines[logged : match.start()])
+            self._add_to_log(lines[logged : match.start()])
             logged = end
             self.events.put(reply)
-        self._keep(lines[logged:])
+        self._add_to_log(lines[logged:])

@@ -10,9 +10,9 @@ import time
 from typing import IO, Protocol
 
 from ptconform.adapter import pipes
-from ptconform.adapter.groups import Group
-from ptconform.adapter.messages import AdapterError, Allowance, Message, protocol_error
+from ptconform.adapter.messages import AdapterError, Message, ReplyAllowance, protocol_error
 from ptconform.adapter.output import Output
+from ptconform.adapter.process_groups import ProcessGroup
 from ptconform.adapter.workspace import Launch, Workspace
 from ptconform.quoting import brief
 from ptconform.verdict import Outcome
@@ -32,10 +32,10 @@ class Adapter(Protocol):
     def session_id(self) -> int | None:
         """That of its processes, or None if it has none of its own."""
 
-    def ask(self, request: Message, allowance: Allowance) -> Message:
+    def ask(self, request: Message, allowance: ReplyAllowance) -> Message:
         """The reply, within the allowance. Raises AdapterError."""
 
-    def stop(self, *, politely: bool) -> None:
+    def stop(self, *, gracefully: bool) -> None:
         """End it; the next request starts it again."""
 
 
@@ -58,7 +58,7 @@ class ProcessAdapter:
     def session_id(self) -> int | None:
         return self._child.process.pid if self._child else None
 
-    def ask(self, request: Message, allowance: Allowance) -> Message:
+    def ask(self, request: Message, allowance: ReplyAllowance) -> Message:
         seconds, reply_mib = allowance.seconds(self._timeout), allowance.reply_mib(self._reply_mib)
         if self._child is None:
             self._child = _Child(self._workspace.start(self._launch), reply_mib)
@@ -76,12 +76,12 @@ class ProcessAdapter:
             raise protocol_error(f'expected a reply with "id": {self._last_id}, got {shown}')
         return reply
 
-    def stop(self, *, politely: bool) -> None:
+    def stop(self, *, gracefully: bool) -> None:
         child, self._child = self._child, None
         if child is None:
             return
         child.requests.put(None)
-        if politely:  # Time to write a coverage file, say.
+        if gracefully:  # Time to write a coverage file, say.
             child.wait(_EXIT_SECONDS)
         self._workspace.end(child.group)
         child.output.wait_until_drained(_POLL_SECONDS)
@@ -111,7 +111,7 @@ class ProcessAdapter:
 
 
 class _Child:
-    def __init__(self, group: Group, reply_mib: int) -> None:
+    def __init__(self, group: ProcessGroup, reply_mib: int) -> None:
         process = group.process
         assert process.stdin
         assert process.stdout

@@ -13,13 +13,13 @@ from typing import Annotated, Literal
 import msgspec
 
 from ptconform import locations
-from ptconform.adapter.in_process import Answerer
+from ptconform.adapter.in_process import AdapterFunction
 from ptconform.adapter.output import REPLY_MIB
 from ptconform.adapter.workspace import Launch
 from ptconform.catalog import features, levels
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
-from ptconform.files.yaml_document import Document, check_format, listed
+from ptconform.files.yaml_document import Document, as_list, check_format
 from ptconform.files.yaml_mistakes import Steps
 
 FORMAT = 1
@@ -28,7 +28,7 @@ DEFAULT_TIMEOUT = 10.0
 _PYTHON = "{python}"
 
 
-class _Optional(msgspec.Struct, forbid_unknown_fields=True):
+class _OptionalFeatures(msgspec.Struct, forbid_unknown_fields=True):
     check: str | list[str]
     features: str | list[str]
 
@@ -48,7 +48,7 @@ class ProfileFile(msgspec.Struct, forbid_unknown_fields=True):
     env: dict[str, str] = {}
     claims: str | list[str] | None = None
     disclaims: str | list[str] = []
-    optional: _Optional | None = None
+    optional: _OptionalFeatures | None = None
     releases: list[_Release] = []
     known_failures: str | None = None
     cases: str | list[str] = []
@@ -66,17 +66,21 @@ class Release:
     check: Launch | None  # Without one, it stands for every release that is left.
     claims: frozenset[str]
     disclaims: frozenset[str]
-    claimed_as: frozenset[str] = frozenset()  # The ids, globs and levels that `claims` came from.
+    claim_patterns: frozenset[str] = (
+        frozenset()
+    )  # The ids, globs and levels that `claims` came from.
 
 
 @dataclass(frozen=True)
 class Target:
     name: str
-    launch: Launch | Answerer
+    launch: Launch | AdapterFunction
     prepare: Launch | None = None
     claims: frozenset[str] = frozenset()
     disclaims: frozenset[str] = frozenset()
-    claimed_as: frozenset[str] = frozenset()  # The ids, globs and levels that `claims` came from.
+    claim_patterns: frozenset[str] = (
+        frozenset()
+    )  # The ids, globs and levels that `claims` came from.
     check: Launch | None = None  # If it fails, the implementation lacks the `optional` features.
     optional: frozenset[str] = frozenset()
     releases: tuple[Release, ...] = ()
@@ -97,19 +101,19 @@ class Target:
 
     @property
     def levels(self) -> frozenset[str]:
-        return levels.named(self.claimed_as)
+        return levels.named(self.claim_patterns)
 
     @property
     def title(self) -> str:
         return self.name if self.release is None else f"{self.name}, release {self.release}"
 
-    def prepared_as(self, release: Release) -> "Target":
+    def for_release(self, release: Release) -> "Target":
         return replace(
             self,
             prepare=None,
             release=release.name,
             claims=self.claims | release.claims,
-            claimed_as=self.claimed_as | release.claimed_as,
+            claim_patterns=self.claim_patterns | release.claim_patterns,
             disclaims=(self.disclaims - release.claims) | release.disclaims,
         )
 
@@ -117,7 +121,7 @@ class Target:
         implied = features.core_of(answered_ops if self.claims_what_it_answers else ())
         return (features.with_core(self.claims) | implied) - self.disclaims
 
-    def adjusted(
+    def with_overrides(
         self,
         claims: Iterable[str],
         disclaims: Iterable[str],
@@ -135,7 +139,7 @@ class Target:
         return replace(
             self,
             claims=self.claims | more,
-            claimed_as=self.claimed_as.union(claims),
+            claim_patterns=self.claim_patterns.union(claims),
             disclaims=(self.disclaims - more) | less,
             releases=tuple(
                 replace(each, claims=each.claims - less, disclaims=each.disclaims - more)
@@ -157,7 +161,7 @@ def from_command(command: list[str], python: str | None = None) -> Target:
     return Target(shlex.join(command), Launch(_with_python(command, python)))
 
 
-def from_function(answer: Answerer) -> Target:
+def from_function(answer: AdapterFunction) -> Target:
     return Target(getattr(answer, "__qualname__", type(answer).__name__), answer)
 
 
@@ -187,7 +191,9 @@ def from_profile(path: Path, python: str | None = None) -> Target:
     folder = path.absolute().parent
 
     def launch(command: str | list[str], *at: str | int) -> Launch:
-        return Launch(_with_python(_words(document, command, at), python), folder, profile.env)
+        return Launch(
+            _with_python(_command_words(document, command, at), python), folder, profile.env
+        )
 
     def release(stated: _Release, *at: str | int) -> Release:
         return Release(
@@ -195,7 +201,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
             None if stated.check is None else launch(stated.check, *at, "check"),
             _features(document, stated.claims, levels.claimable, *at, "claims"),
             _features(document, stated.disclaims, features.disclaimable, *at, "disclaims"),
-            frozenset(listed(stated.claims)),
+            frozenset(as_list(stated.claims)),
         )
 
     _check_releases(document, profile.releases)
@@ -206,7 +212,7 @@ def from_profile(path: Path, python: str | None = None) -> Target:
         launch=launch(profile.command, "command"),
         prepare=None if profile.prepare is None else launch(profile.prepare, "prepare"),
         claims=_features(document, profile.claims or [], levels.claimable, "claims"),
-        claimed_as=frozenset(listed(profile.claims or [])),
+        claim_patterns=frozenset(as_list(profile.claims or [])),
         disclaims=_features(document, profile.disclaims, features.disclaimable, "disclaims"),
         check=None if optional is None else launch(optional.check, "optional"),
         optional=_features(
@@ -238,7 +244,7 @@ def _check_releases(document: Document, releases: list[_Release]) -> None:
         seen.add(release.name)
 
 
-def _words(document: Document, command: str | list[str], at: Steps) -> list[str]:
+def _command_words(document: Document, command: str | list[str], at: Steps) -> list[str]:
     try:
         escaped = (
             command.replace("\\", "\\\\")
@@ -270,7 +276,7 @@ def _features(
     *at: str | int,
 ) -> frozenset[str]:
     found: set[str] = set()
-    for index, pattern in enumerate(listed(patterns)):
+    for index, pattern in enumerate(as_list(patterns)):
         try:
             found |= resolve(pattern)
         except ValueError as error:

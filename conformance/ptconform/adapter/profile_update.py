@@ -9,7 +9,7 @@ from typing import Any
 from ptconform.adapter.profile import ProfileFile
 from ptconform.errors import SetupError
 from ptconform.files import yaml_document, yaml_edits
-from ptconform.files.yaml_document import Document, listed
+from ptconform.files.yaml_document import Document, as_list
 from ptconform.files.yaml_edits import Edit
 from ptconform.files.yaml_mistakes import Steps
 
@@ -31,9 +31,9 @@ def extended(
     if "command" not in expected:  # It was read before, but that was minutes ago.
         raise saved.error("expected the key command")
     old_cases = expected.get("cases", [])
-    at, claimant = _claimant(saved, expected, release)
+    at, mapping = _claims_mapping(saved, expected, release)
     lists = [
-        (at, claimant, "claims", listed(claimant.get("claims", [])), claims),
+        (at, mapping, "claims", as_list(mapping.get("claims", [])), claims),
         ((), expected, "cases", [old_cases] if isinstance(old_cases, str) else old_cases, cases),
     ]
     steps: list[Callable[[Document], Edit]] = []
@@ -61,7 +61,7 @@ def extended(
     return saved.encode(text)
 
 
-def _claimant(
+def _claims_mapping(
     saved: Document, profile: dict[str, Any], release: str | None
 ) -> tuple[Steps, dict[str, Any]]:
     """The mapping that holds the claims, and its place."""

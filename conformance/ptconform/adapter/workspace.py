@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Self
 
 from ptconform.adapter import reaper
-from ptconform.adapter.groups import AWAY_FROM_CTRL_C, Group
+from ptconform.adapter.process_groups import AWAY_FROM_CTRL_C, ProcessGroup
 from ptconform.errors import SetupError
 from ptconform.files.sparse import supports_holes
 from ptconform.quoting import plain_lines
@@ -123,9 +123,9 @@ class Workspace:
         except OSError:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def start(self, launch: Launch, output: int = subprocess.PIPE) -> Group:
+    def start(self, launch: Launch, output: int = subprocess.PIPE) -> ProcessGroup:
         try:
-            group = Group(
+            group = ProcessGroup(
                 launch.command,
                 cwd=launch.folder,
                 env={**os.environ, **launch.environment},
@@ -141,7 +141,7 @@ class Workspace:
         self._tell_reaper(f"+{group.process.pid}\n")
         return group
 
-    def end(self, group: Group) -> None:
+    def end(self, group: ProcessGroup) -> None:
         group.end()
         self._tell_reaper(f"-{group.process.pid}\n")
 

@@ -56,7 +56,7 @@ def _may_change_with_claims(result: Result) -> bool:
     return OPS[result.case.op].claims_tighten_passes or result.outcome in undecided
 
 
-def settle(
+def under_new_claims(
     first: Run,
     claims: frozenset[str],
     known: KnownFailures,
@@ -67,8 +67,8 @@ def settle(
 ) -> Baseline:
     """`run_cases` runs under `claims`, which change how the cases of their ops are judged."""
     ops = {all_features()[name].op for name in claims - first.claims}
-    open_ = [r.case for r in first.results if r.case.op in ops and _may_change_with_claims(r)]
-    again = run_cases(open_, "with the new claims")
+    undecided = [r.case for r in first.results if r.case.op in ops and _may_change_with_claims(r)]
+    again = run_cases(undecided, "with the new claims")
     check_health(again, full=False, strict=strict)
     newest = {result.case.id: result for result in (*first.results, *again.results)}
     run = Run(list(newest.values()), claims)

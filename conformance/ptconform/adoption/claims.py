@@ -13,7 +13,7 @@ from ptconform.verdict import Outcome
 # Below all, since a claim with a few known failures still guards the cases that pass.
 ENOUGH = Fraction(3, 4)
 
-_SILENT = (Outcome.SKIPPED, Outcome.INCONCLUSIVE)
+_UNDECIDED = (Outcome.SKIPPED, Outcome.INCONCLUSIVE)
 _GOOD = (Outcome.PASS, Outcome.WARNING)
 
 
@@ -23,21 +23,21 @@ def proposed(
     """The held claims, and each feature that passes enough of the cases that claiming it brings."""
     ops = {r.case.op for r in results if is_evidence(r) and needs(r.case) <= core_of([r.case.op])}
     certain = held | (core_of(ops) - disclaimed)
-    open_ = {name for name, f in all_features().items() if f.op in certain} - certain - disclaimed
-    open_ -= _costly(results, certain) | passed_over(results)
-    told = [(needs(r.case), r) for r in results if r.outcome not in _SILENT]
+    candidates = {name for name, feature in all_features().items() if feature.op in certain}
+    candidates -= certain | disclaimed | _costly(results, certain) | passed_over(results)
+    decided = [(needs(r.case), r) for r in results if r.outcome not in _UNDECIDED]
     # Refusing everything passes every case of a bad file, so it must take a good one if any exists.
     to_accept = {name for r in results if r.case.expect == "accept" for name in needs(r.case)}
-    while open_:
-        allowed = certain | open_
-        told = [(needs, result) for needs, result in told if needs <= allowed]
-        shares = _shares(told, to_accept)
+    while candidates:
+        allowed = certain | candidates
+        decided = [(needs, result) for needs, result in decided if needs <= allowed]
+        rates = _pass_rates(decided, to_accept)
         # Only the worst go, since they may be why the cases of another feature fail.
-        worst = min(shares.get(name, 0) for name in open_)
+        worst = min(rates.get(name, 0) for name in candidates)
         if worst >= ENOUGH:
             break
-        open_ = {name for name in open_ if shares.get(name, 0) > worst}
-    return certain | open_
+        candidates = {name for name in candidates if rates.get(name, 0) > worst}
+    return certain | candidates
 
 
 def passed_over(results: Sequence[Result]) -> set[str]:
@@ -60,11 +60,13 @@ def _costly(results: Sequence[Result], claims: frozenset[str]) -> set[str]:
     }
 
 
-def _shares(told: list[tuple[frozenset[str], Result]], to_accept: set[str]) -> dict[str, Fraction]:
+def _pass_rates(
+    decided: list[tuple[frozenset[str], Result]], to_accept: set[str]
+) -> dict[str, Fraction]:
     tried: Counter[str] = Counter()
     passed: Counter[str] = Counter()
     accepted: set[str] = set()
-    for needed, result in told:
+    for needed, result in decided:
         counted = needed - to_accept if result.verdict.by_refusal else needed
         tried.update(counted)
         if result.outcome in _GOOD:

@@ -23,9 +23,7 @@ class Exclusion:
     kind: str | None  # None where only leaving out the whole op would do.
 
 
-def exclusions(
-    session: Session, settings: Search, baseline: Run, show: Show
-) -> Iterator[Exclusion]:
+def find(session: Session, settings: Search, baseline: Run, show: Show) -> Iterator[Exclusion]:
     """Each is in force for the next. At the end, every property has passed with all of them."""
 
     pending = [each for each in PROPERTIES.values() if session.answered_calls >= set(each.calls)]

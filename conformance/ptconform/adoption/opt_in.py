@@ -14,7 +14,7 @@ from ptconform.verdict import Outcome
 _BREAKDOWNS = (Outcome.TIMEOUT, Outcome.CRASH, Outcome.PROTOCOL_ERROR)
 
 
-def tried(
+def try_cases(
     target: Target, settings: Settings, cases: Mapping[str, Case], held: frozenset[str]
 ) -> list[Result]:
     """The results of those cases, each under the claim that it waits for."""

@@ -69,10 +69,10 @@ def make(
         raise NotAdoptedError(_REGRESSED, Gate(worse, first.claims, [], True, strict))
 
     held = first.claims | choices.claims
-    shown = [*first.results, *opt_in.tried(target, choices.settings, cases, held)]
+    shown = [*first.results, *opt_in.try_cases(target, choices.settings, cases, held)]
     proposal = claims.proposed(shown, held, target.disclaims)
     with open_session(replace(target, claims=proposal, prepare=None), choices.settings) as session:
-        settled = baseline.settle(
+        settled = baseline.under_new_claims(
             first,
             session.claims,
             known,
@@ -87,7 +87,7 @@ def make(
         search = replace(choices.search, excludes=KnownFailures(settled.entries).excludes)
         found = []
         with progress("the properties", "properties") as show:
-            for each in exclusions.exclusions(session, search, settled.run, show):
+            for each in exclusions.find(session, search, settled.run, show):
                 result = each.finding.result
                 if result.outcome is Outcome.PROTOCOL_ERROR:
                     baseline.check_health(Run([result], session.claims), full=False, strict=strict)

@@ -34,7 +34,7 @@ def summary(target: Target, known: KnownFailures, made: Plan, decided: Gate) -> 
     listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])
     found = sum(bool(each.kind) for each in made.exclusions)
     lines.append(f"New known failures: {listed or 0}" + f"; {found} from properties" * bool(found))
-    lines += _gravest(run, [result.case.id for result in fresh])
+    lines += _first_to_fix(run, [result.case.id for result in fresh])
     for each in (each for each in made.exclusions if each.kind):
         name, outcome = each.finding.property.id, each.finding.result.outcome
         lines.append(f"Left out of the properties: {each.kind}, for a {outcome} in {name}")
@@ -53,7 +53,7 @@ def _wrapped(names: list[str]) -> list[str]:
     )
 
 
-def _gravest(run: Run, failing: list[str]) -> list[str]:
+def _first_to_fix(run: Run, failing: list[str]) -> list[str]:
     found = causes.find(run.results, failing)
     lines = ["Fix these first:"] * bool(found)
     for number, cause in enumerate(found[:_CAUSES_SHOWN], 1):

@@ -8,8 +8,8 @@ from typing import Any
 import click
 import msgspec
 
-from ptconform.cli.files import limits_options, path_error, within_memory
-from ptconform.cli.progress import bytes_progress
+from ptconform.cli.bytes_progress import bytes_progress
+from ptconform.cli.file_commands import limits_options, path_error, within_memory
 from ptconform.colours import styled
 from ptconform.errors import SetupError
 from ptconform.file_tools.checking import folders, text

@@ -8,8 +8,15 @@ from pathlib import Path
 import click
 
 import ptref
-from ptconform.cli.files import INPUT, fail, is_input, limits_options, path_error, within_memory
-from ptconform.cli.progress import bytes_progress
+from ptconform.cli.bytes_progress import bytes_progress
+from ptconform.cli.file_commands import (
+    INPUT,
+    fail,
+    is_input,
+    limits_options,
+    path_error,
+    within_memory,
+)
 from ptconform.errors import SetupError
 from ptconform.file_tools.converting import conversion
 from ptconform.file_tools.converting.converter import NAMED_LOSSES

@@ -72,7 +72,9 @@ def export_command(folder: Path, **options: Any) -> None:
     ]
     if not selection.cases:
         raise SetupError("no case to export: " + ("; ".join(notes) or "none passes every filter"))
-    changes = ledger.update(folder, export_index.render(selection, wanted), export_index.COURTESIES)
+    changes = ledger.update(
+        folder, export_index.render(selection, wanted), export_index.OPTIONAL_FILES
+    )
     if selection.only_as_twins:
         notes.insert(0, f"{len(selection.only_as_twins)} only as the twins of others")
     notes += [f"kept, since it was changed: {name}" for name in changes.kept]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ptconform.cli.files import INPUT, fail, limits_options, path_error, within_memory
+from ptconform.cli.file_commands import INPUT, fail, limits_options, path_error, within_memory
 from ptconform.errors import SetupError
 from ptconform.file_tools.inspecting.document import FORMAT, inspect
 from ptconform.file_tools.inspecting.text import lines

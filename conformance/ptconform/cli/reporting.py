@@ -14,12 +14,12 @@ from ptconform.reports import annotations, badge, json_report, junit, markdown, 
 from ptconform.reports.report import Report
 
 
-class _Module(Protocol):
+class _ReportFormat(Protocol):
     def render(self, report: Report) -> bytes: ...
     def is_earlier(self, path: Path) -> bool: ...
 
 
-_FORMATS: dict[str, tuple[str, _Module]] = {
+_FORMATS: dict[str, tuple[str, _ReportFormat]] = {
     "json": ("Write a JSON report.", json_report),
     "junit": ("Write a JUnit XML report.", junit),
     "markdown": ("Write a summary in Markdown.", markdown),

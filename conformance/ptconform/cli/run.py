@@ -134,7 +134,7 @@ def run_command(
     details: dict[str, object] = {}
     if shard[1] > 1:
         setup = merging.setup(target, session.assumed_claims, known, large=large)
-        details = {"shard": shard, "shard_of": merging.whole(whole, len(cases), setup)}
+        details = {"shard": shard, "shard_of": merging.sharded_run(whole, len(cases), setup)}
     rerun = partial(choice.rerun, case_paths=case_paths)
     report = Report(target.name, decided, time.monotonic() - started, rerun, details)
     finish(report, files, verbose=verbose)

@@ -20,7 +20,7 @@ class StreamError(Exception):
         self.is_closed_pipe = pipes.has_no_reader(cause)
 
 
-class _Checked(io.RawIOBase):
+class _CheckedStream(io.RawIOBase):
     def __init__(self, raw: Any, place: str) -> None:
         self._raw = raw
         self._place = place
@@ -60,7 +60,7 @@ def _checked(stream: TextIO | None, place: str) -> TextIO:
     # For a file or a pipe, Windows would take a code page, which lacks the letters of most names.
     is_utf8 = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     return io.TextIOWrapper(
-        io.BufferedWriter(_Checked(raw, place)),  # It goes on after a short write.
+        io.BufferedWriter(_CheckedStream(raw, place)),  # It goes on after a short write.
         "utf-8" if is_utf8 else stream.encoding,
         errors="backslashreplace",  # A name may not fit the terminal's encoding.
         line_buffering=True,

@@ -107,7 +107,7 @@ class TargetChoice:
             target = profile.from_name(self.names[0] if self.names else "reference", self.python)
         else:
             target = profile.from_command(self.program, self.python)
-        return target.adjusted(
+        return target.with_overrides(
             self.claims,
             self.disclaims,
             self.known_path,

@@ -37,10 +37,10 @@ def refusal(path: Path, kind: str) -> SetupError:
 
 
 def is_blank(path: Path) -> bool:
-    return path.stat().st_size < 16 and not ends(path)[0].strip()
+    return path.stat().st_size < 16 and not head_and_tail(path)[0].strip()
 
 
-def ends(path: Path, length: int = 1 << 14) -> tuple[str, str]:
+def head_and_tail(path: Path, length: int = 1 << 14) -> tuple[str, str]:
     """The start and the end of a text file of any size, with plain line feeds."""
     with path.open("rb") as file:
         head = file.read(length)

@@ -189,6 +189,6 @@ def check_format(document: Document, newest: int) -> None:
         )
 
 
-def listed(value: str | list[str]) -> list[str]:
+def as_list(value: str | list[str]) -> list[str]:
     """A list, or words between spaces or commas."""
     return value.replace(",", " ").split() if isinstance(value, str) else value

@@ -28,7 +28,7 @@ def render(report: Report) -> bytes:
 
 
 def is_earlier(path: Path) -> bool:
-    return outputs.ends(path)[0].startswith(_START)
+    return outputs.head_and_tail(path)[0].startswith(_START)
 
 
 def _message(gate: Gate) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 from ptconform.catalog.rules import all_rules
 from ptconform.ops import table
 from ptconform.quoting import brief, counted, plain, plain_lines
-from ptconform.reports import departures
+from ptconform.reports import pytorch_notes
 from ptconform.reports.report import Report, history_rows, labelled
 from ptconform.run.causes import Cause
 from ptconform.run.gate import Gate
@@ -30,7 +30,7 @@ def explanation(cause: Cause, report: Report, *, short: bool = False) -> list[st
     result, case = graded.result, graded.result.case
     log = plain_lines(result.log)[-_LOG_LINES:] if result.log else []
     rows = [
-        ("PyTorch", departures.of(cause.rule, case.id)),
+        ("PyTorch", pytorch_notes.for_case(cause.rule, case.id)),
         ("simplest", f"{result.outcome}  {case.id}"),
         ("why", case.why),
         ("made by", table.describe(case)),

@@ -10,7 +10,7 @@ from ptconform import __version__
 from ptconform.cases.demands import needs
 from ptconform.errors import SetupError
 from ptconform.ops import table
-from ptconform.reports import causes, departures, levels
+from ptconform.reports import causes, levels, pytorch_notes
 from ptconform.reports.report import PASSED_OVER, TALLIES, Report, tallies_by_feature, tally
 from ptconform.reports.stored import (
     FORMAT,
@@ -65,7 +65,7 @@ def _cause(cause: Cause, report: Report) -> StoredCause:
         cases=cause.cases,
         condition=cause.condition,
         level=cause.level,
-        pytorch=departures.of(cause.rule, cause.cases[0]),
+        pytorch=pytorch_notes.for_case(cause.rule, cause.cases[0]),
         rerun=dict(report.rerun(report.by_id[cause.cases[0]])).get("rerun", ""),
     )
 

@@ -33,7 +33,7 @@ def render(report: Report) -> bytes:
 
 def is_earlier(path: Path) -> bool:
     """A CI job may have merged one with the results of other tests."""
-    head, tail = outputs.ends(path)
+    head, tail = outputs.head_and_tail(path)
     is_whole = _START.match(head) and tail.rstrip().endswith("</testsuites>")
     return bool(is_whole) and path.read_bytes().count(b"<testsuite ") == 1
 

@@ -48,7 +48,7 @@ def render(report: Report) -> bytes:
 
 def is_earlier(path: Path) -> bool:
     """A page that quotes one has other text before or after it."""
-    head, tail = outputs.ends(path)
+    head, tail = outputs.head_and_tail(path)
     return _START.match(head) is not None and _END.search(tail) is not None
 
 

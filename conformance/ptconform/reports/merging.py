@@ -16,7 +16,7 @@ from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
 from ptconform.ops.interface import Case, ReportedCase
 from ptconform.reports.report import Report, Rows
-from ptconform.reports.stored import StoredCase, StoredReport, StoredWhole
+from ptconform.reports.stored import StoredCase, StoredReport, StoredShardedRun
 from ptconform.run import gate
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.known_failures import KnownFailure, KnownFailures
@@ -44,9 +44,9 @@ def setup(
     }
 
 
-def whole(selected: Sequence[Case], of: int, shared: dict[str, str]) -> StoredWhole:
+def sharded_run(selected: Sequence[Case], of: int, shared: dict[str, str]) -> StoredShardedRun:
     ids = _digest(case.id for case in selected)
-    return StoredWhole(len(selected) == of, len(selected), ids, shared)
+    return StoredShardedRun(len(selected) == of, len(selected), ids, shared)
 
 
 def merged(parts: Sequence[Part]) -> Report:

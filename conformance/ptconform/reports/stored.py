@@ -58,7 +58,7 @@ class StoredCause(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rerun: str = ""
 
 
-class StoredWhole(Struct, frozen=True):
+class StoredShardedRun(Struct, frozen=True):
     """What a shard is a part of."""
 
     full: bool
@@ -86,7 +86,7 @@ class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
     full: bool
     strict: bool
     shard: tuple[int, int] | None = None
-    shard_of: StoredWhole | None = None
+    shard_of: StoredShardedRun | None = None
     seed: int | None = None  # This and the next two are only from the properties.
     examples: dict[str, int] | None = None
     saved: dict[str, str] | None = None

@@ -10,7 +10,7 @@ import msgspec
 from ptconform.cases.kinds import JOINT, all_kinds
 from ptconform.errors import SetupError, suggestion
 from ptconform.files import yaml_document
-from ptconform.files.yaml_document import Document, check_format, listed
+from ptconform.files.yaml_document import Document, as_list, check_format
 from ptconform.files.yaml_mistakes import Steps
 from ptconform.judging.hashes.replies import DIGITS
 from ptconform.verdict import Outcome
@@ -144,7 +144,7 @@ def from_document(document: Document) -> KnownFailures:
     rows: list[Row] = []
     taken: dict[str, set[str]] = {}  # The releases of each case so far.
     for at, entry, reason in _entries(stored):
-        releases = tuple(listed(entry.releases or []))
+        releases = tuple(as_list(entry.releases or []))
         if entry.releases is not None and not releases:
             message = "expected the name of a release; without the key, the entry holds on all"
             raise document.error(message, *at, "releases")
@@ -153,16 +153,16 @@ def from_document(document: Document) -> KnownFailures:
             raise document.error(f"{entry.case} is listed twice", *at, "case")
         taken.setdefault(entry.case, set()).update(releases)
         try:
-            outcomes = _outcomes(listed(entry.outcome))
+            outcomes = _outcomes(as_list(entry.outcome))
         except ValueError as error:
             raise document.error(str(error), *at, "outcome") from None
-        for kind in (kind for each in listed(entry.excludes) for kind in each.split(JOINT)):
+        for kind in (kind for each in as_list(entry.excludes) for kind in each.split(JOINT)):
             if kind not in all_kinds():
                 message = f"expected a kind from `ptconform list kinds`, or a feature, got {kind}"
                 raise document.error(message + suggestion(kind, all_kinds()), *at, "excludes")
         node = document.node(*at)
         place = (str(document.path), node.start_mark.line + 1) if node else None
-        excludes = tuple(listed(entry.excludes))
+        excludes = tuple(as_list(entry.excludes))
         failure = KnownFailure(outcomes, reason, excludes, place)
         data = entry.data or ""
         for each in data.values() if isinstance(data, dict) else filter(None, [data]):

@@ -75,11 +75,11 @@ def is_rare(case: Case) -> bool:
     return any(_is_too_rare(case, level) for level in all_levels())
 
 
-def may_refuse(case: Case, claimed_as: frozenset[str]) -> bool:
+def may_refuse(case: Case, claim_patterns: frozenset[str]) -> bool:
     """Whether only a level claims one of its features, and that level leaves the case out."""
     for level in all_levels():
-        if level.name in claimed_as and _is_too_rare(case, level):
-            others = map(claimable, claimed_as - {level.name})
+        if level.name in claim_patterns and _is_too_rare(case, level):
+            others = map(claimable, claim_patterns - {level.name})
             return not needs(case) <= with_core({OP}.union(*others))
     return False
 

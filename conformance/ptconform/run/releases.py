@@ -17,5 +17,5 @@ def installed(target: Target, known: KnownFailures) -> tuple[Target, KnownFailur
             workspace.prepare(target.prepare)
         for release in target.releases:
             if release.check is None or workspace.succeeds(release.check):
-                return target.prepared_as(release), known.on_release(release.name, names)
+                return target.for_release(release), known.on_release(release.name, names)
     raise SetupError(f"{target.profile}: the check of no release passes ({', '.join(names)})")

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ptconform.adapter import last_words, messages
+from ptconform.adapter import crash_line, messages
 from ptconform.adapter.in_process import FunctionAdapter
 from ptconform.adapter.messages import (
     AdapterError,
-    Allowance,
     Answer,
     Call,
     Message,
     Reply,
+    ReplyAllowance,
     for_each_call,
 )
 from ptconform.adapter.process import Adapter, ProcessAdapter
@@ -95,7 +95,7 @@ class Session:
 
     def hand_over(self) -> Setup:
         """Stops its adapter, or the jobs would have one more than was asked for."""
-        self._adapter.stop(politely=True)
+        self._adapter.stop(gracefully=True)
         return Setup(replace(self._target, prepare=None, check=None), self._settings, self._lacking)
 
     def cancel(self) -> None:
@@ -120,7 +120,7 @@ class Session:
         """
         if not isinstance(self._target.launch, Launch) or self.ended_early:
             return None
-        self._adapter.stop(politely=True)
+        self._adapter.stop(gracefully=True)
         settings = replace(self._settings, keep=None)
         fresh = Session(self._target, settings, self._workspace, self._adapter, self._lacking)
         fresh.health.learn_from(self.health)
@@ -194,7 +194,7 @@ class Session:
 
     def _verdict(self, case: Case, folder: Path) -> Verdict:
         op = OPS[case.op]
-        allowance = Allowance(timeout_factor(case), demands(case).weight >> 20)
+        allowance = ReplyAllowance(timeout_factor(case), demands(case).weight >> 20)
         asked = _Conversation(self._adapter, allowance, self.health)
         context = CaseContext(
             folder,
@@ -208,7 +208,7 @@ class Session:
         try:
             verdict = op.attempt(case, context)
         except AdapterError as fault:
-            self._adapter.stop(politely=False)
+            self._adapter.stop(gracefully=False)
             return self._verdict_on(fault)
         except UnusableNameError as error:
             return Verdict(Outcome.SKIPPED, detail=str(error))
@@ -220,14 +220,14 @@ class Session:
             case Outcome.WRONG_VALUE:
                 *_, last = asked.last.values()
                 return replace(verdict, data=digest(op.wrong_answers(case, last, context)))
-            case Outcome.FALSE_REJECT if levels.may_refuse(case, self._target.claimed_as):
+            case Outcome.FALSE_REJECT if levels.may_refuse(case, self._target.claim_patterns):
                 return replace(verdict, outcome=Outcome.UNSUPPORTED)
         return verdict
 
     def _verdict_on(self, fault: AdapterError) -> Verdict:
         """A function's exception is in the detail already."""
         has_died = fault.outcome is Outcome.CRASH and isinstance(self._target.launch, Launch)
-        words = last_words.find(self._adapter.log) if has_died else ""
+        words = crash_line.find(self._adapter.log) if has_died else ""
         return Verdict(fault.outcome, detail=fault.detail + f": {words}" * bool(words))
 
     def _bulk_written(self, case: Case) -> int:
@@ -239,7 +239,7 @@ class Session:
 class _Conversation:
     """The requests of one case. It notes what their replies show of the adapter."""
 
-    def __init__(self, adapter: Adapter, allowance: Allowance, health: Health) -> None:
+    def __init__(self, adapter: Adapter, allowance: ReplyAllowance, health: Health) -> None:
         self._adapter = adapter
         self._allowance = allowance
         self._health = health
@@ -288,4 +288,4 @@ def open_session(
         try:
             yield Session(target, settings, workspace, adapter, lacking)
         finally:
-            adapter.stop(politely=not workspace.cancelled.is_set())
+            adapter.stop(gracefully=not workspace.cancelled.is_set())

@@ -24,11 +24,11 @@ def ref(name: str) -> Schema:
     return {"$ref": f"#/$defs/{name}"}
 
 
-def one_of(values: Iterable[str]) -> Schema:
+def enum_of(values: Iterable[str]) -> Schema:
     return {"enum": list(values)}
 
 
-def either(*choices: Schema) -> Schema:
+def any_of(*choices: Schema) -> Schema:
     return {"anyOf": list(choices)} if len(choices) > 1 else choices[0]
 
 
@@ -36,7 +36,7 @@ def list_of(item: Schema) -> Schema:
     return {"type": "array", "items": item}
 
 
-def row(*items: Schema) -> Schema:
+def tuple_of(*items: Schema) -> Schema:
     return {"type": "array", "prefixItems": list(items), "minItems": len(items), "items": False}
 
 
@@ -44,31 +44,31 @@ def map_of(value: Schema) -> Schema:
     return {"type": "object", "additionalProperties": value}
 
 
-def record(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
+def open_object(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
     """An object that may have further keys."""
     schema = {"type": "object", "properties": {**required, **optional}}
     return schema | ({"required": list(required)} if required else {})
 
 
-def closed(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
-    return record(required, optional) | {"additionalProperties": False}
+def closed_object(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
+    return open_object(required, optional) | {"additionalProperties": False}
 
 
-def sent(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
+def adapter_object(required: Keys, optional: Mapping[str, Schema] = {}) -> Schema:
     """An object from an adapter. Typed languages send null for a key that they leave out."""
-    return record(required, {key: either(schema, NULL) for key, schema in optional.items()})
+    return open_object(required, {key: any_of(schema, NULL) for key, schema in optional.items()})
 
 
-def tagged(key: str, variants: Mapping[str, Schema]) -> Schema:
+def tagged_union(key: str, variants: Mapping[str, Schema]) -> Schema:
     """With `if`, a validator tells what is wrong in the one variant, and not in each of them."""
     alike: dict[str, list[str]] = {}
     for tag, schema in variants.items():
         alike.setdefault(repr(schema), []).append(tag)
     branches = [
-        {"if": {"properties": {key: one_of(tags)}, "required": [key]}, "then": variants[tags[0]]}
+        {"if": {"properties": {key: enum_of(tags)}, "required": [key]}, "then": variants[tags[0]]}
         for tags in alike.values()
     ]
-    return record({key: one_of(variants)}) | {"allOf": branches}
+    return open_object({key: enum_of(variants)}) | {"allOf": branches}
 
 
 def rewritten(schema: Any, change: Callable[[Schema], Schema]) -> Any:

@@ -61,7 +61,7 @@ class Trials(contextlib.ExitStack):
 
     def _session(self, claims, disclaims):
         if (claims, disclaims) not in self._sessions:
-            target = profile.from_function(self._relay).adjusted(claims, disclaims, None)
+            target = profile.from_function(self._relay).with_overrides(claims, disclaims, None)
             session = self.enter_context(open_session(target, self._settings))
             self._sessions[claims, disclaims] = session
         return self._sessions[claims, disclaims]

@@ -24,7 +24,7 @@ from ptconform.ops.interface import (
 )
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.schemas import values
-from ptconform.schemas.terms import TEXT, WHOLE, closed, list_of
+from ptconform.schemas.terms import TEXT, WHOLE, closed_object, list_of
 from ptconform.values.model import content, elements
 from ptconform.verdict import Verdict
 from ptref import Tensor
@@ -34,7 +34,10 @@ _FILE_NAME = "model.pt"
 _RANGE = {"start": WHOLE, "length": WHOLE}
 _TENSOR = {"name": TEXT, "dtype": values.DTYPE, "shape": values.SHAPE, **_RANGE}
 _VIEW = {"storage": WHOLE, "offset": WHOLE, "stride": list_of(WHOLE)}
-_KEYS = {"tensors": list_of(closed(_TENSOR | _VIEW)), "storages": list_of(closed(_RANGE))}
+_KEYS = {
+    "tensors": list_of(closed_object(_TENSOR | _VIEW)),
+    "storages": list_of(closed_object(_RANGE)),
+}
 
 
 class BulkCase(Case, frozen=True, kw_only=True):

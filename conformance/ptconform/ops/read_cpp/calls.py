@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from ptconform.adapter.messages import GRAPH, TENSORS, TEXTS, Call, ValueType, judged
+from ptconform.adapter.messages import GRAPH, TENSORS, TEXTS, Call, ValueType, left_to_judge
 from ptconform.schemas import terms, values
 
 
@@ -22,7 +22,7 @@ class ReadKey(Call, frozen=True):
 
 
 class TryReadKey(ReadKey, frozen=True):
-    value_type: ClassVar[ValueType] = judged(terms.either(values.NODE, terms.NULL))
+    value_type: ClassVar[ValueType] = left_to_judge(terms.any_of(values.NODE, terms.NULL))
 
 
 class LoadTensor(Call, frozen=True):
@@ -44,7 +44,7 @@ class LoadModule(Call, frozen=True):
 
 
 class LoadOptimizer(Call, frozen=True):
-    value_type: ClassVar[ValueType] = judged(terms.ref("optimizer"))
+    value_type: ClassVar[ValueType] = left_to_judge(terms.ref("optimizer"))
     kind: Annotated[str, terms.published_as(values.OPTIMIZER_KIND)] = ""
     groups: tuple[int, ...] = ()
 

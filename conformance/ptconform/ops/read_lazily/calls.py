@@ -2,18 +2,18 @@
 
 from typing import ClassVar
 
-from ptconform.adapter.messages import NUMBER, Call, ValueType, judged
+from ptconform.adapter.messages import NUMBER, Call, ValueType, left_to_judge
 from ptconform.schemas import terms, values
 
 _DESCRIPTION = {"name": terms.TEXT, "dtype": values.DTYPE, "shape": values.SHAPE}
 
 
 class Describe(Call, frozen=True):
-    value_type: ClassVar[ValueType] = judged(terms.list_of(terms.record(_DESCRIPTION)))
+    value_type: ClassVar[ValueType] = left_to_judge(terms.list_of(terms.open_object(_DESCRIPTION)))
 
 
 class Fetch(Call, frozen=True):
-    value_type: ClassVar[ValueType] = judged(terms.ref("elements"))
+    value_type: ClassVar[ValueType] = left_to_judge(terms.ref("elements"))
     name: str
 
 

@@ -10,7 +10,7 @@ from ptconform.adapter.messages import (
     TEXTS,
     Call,
     ValueType,
-    judged,
+    left_to_judge,
     list_of,
 )
 from ptconform.schemas import terms
@@ -57,7 +57,7 @@ class Functions(Call, frozen=True):
 
 
 class DebugHandles(Call, frozen=True):
-    value_type: ClassVar[ValueType] = judged(terms.list_of(terms.INTEGER))
+    value_type: ClassVar[ValueType] = left_to_judge(terms.list_of(terms.INTEGER))
     name: str
 
 

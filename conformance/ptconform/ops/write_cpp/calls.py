@@ -35,7 +35,9 @@ class SaveModule(SaveArchive, frozen=True):
 
 
 class SaveOptimizer(SaveArchive, frozen=True):
-    value: Annotated[Any, terms.published_as(terms.record(_OPTIMIZER) | terms.ref("optimizer"))]
+    value: Annotated[
+        Any, terms.published_as(terms.open_object(_OPTIMIZER) | terms.ref("optimizer"))
+    ]
 
 
 class PickleSave(SaveArchive, frozen=True):

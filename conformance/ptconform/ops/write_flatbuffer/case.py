@@ -64,7 +64,7 @@ def _golden(case: SaveFlatbufferCase) -> Golden:
 
 
 def _schemas() -> Schemas:
-    keys = values.GRAPH | {"extra_files": terms.list_of(terms.row(terms.TEXT, terms.HEX))}
+    keys = values.GRAPH | {"extra_files": terms.list_of(terms.tuple_of(terms.TEXT, terms.HEX))}
     return Schemas(request=keys, result=WRITTEN, has_file=False, required=keys)
 
 

@@ -142,8 +142,8 @@ def _golden(case: SaveModuleCase) -> Golden:
 
 def _schemas() -> Schemas:
     keys = {
-        "format": terms.one_of(MODULE_FORMATS),
-        "changes": terms.list_of(terms.closed({"name": terms.TEXTS, "value": values.NODE})),
+        "format": terms.enum_of(MODULE_FORMATS),
+        "changes": terms.list_of(terms.closed_object({"name": terms.TEXTS, "value": values.NODE})),
         "storages": values.STORAGES,
         "extra_files": terms.TEXTS,
     }

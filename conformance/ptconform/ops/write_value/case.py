@@ -129,7 +129,7 @@ def _schemas() -> Schemas:
         has_file=False,
         required=values.GRAPH,
         optional={
-            "after": terms.list_of(terms.closed(values.GRAPH)),
+            "after": terms.list_of(terms.closed_object(values.GRAPH)),
             "obstacle": obstacles.SCHEMA,
         },
     )

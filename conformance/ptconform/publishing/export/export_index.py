@@ -15,7 +15,7 @@ INDEX = "ptconform-export.json"
 SCHEMA = "ptconform-export.schema.json"
 
 # Git would change the line ends of a file that looks like text, as some pickles do.
-COURTESIES = {".gitattributes": SparseFile.of(b"*.pt binary\nptconform-*.json -text\n")}
+OPTIONAL_FILES = {".gitattributes": SparseFile.of(b"*.pt binary\nptconform-*.json -text\n")}
 
 
 def render(selection: Selection, wanted: Filter) -> dict[str, SparseFile]:

@@ -23,7 +23,7 @@ _Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 53)]
 _Path = Annotated[str, msgspec.Meta(pattern=r"^((?!\.\.?(/|\Z))[a-z0-9_.-]+(/(?!\Z)|\Z))+\Z")]
 
 
-class _Written(msgspec.Struct, frozen=True, omit_defaults=True):
+class _WrittenFile(msgspec.Struct, frozen=True, omit_defaults=True):
     path: _Path
     size: _Count
     sha256: str
@@ -33,7 +33,7 @@ class _Written(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class _Ledger(msgspec.Struct):
     ptconform_ledger: Literal[1]
-    files: list[_Written]
+    files: list[_WrittenFile]
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,21 @@ class Changes:
 
 
 def update(
-    folder: Path, files: Mapping[str, SparseFile], courtesies: Mapping[str, SparseFile]
+    folder: Path, files: Mapping[str, SparseFile], optional: Mapping[str, SparseFile]
 ) -> Changes:
-    """Changes nothing if a file of the user's is in the way, unless of one of the `courtesies`."""
+    """Changes nothing if a user's file is in the way. An `optional` file is then just left out."""
     if not next(each for each in (folder, *folder.parents) if os.path.lexists(each)).is_dir():
         raise SetupError(f"{folder} is not a folder, and cannot be made one")
     earlier = _read(folder / LEDGER)
-    ours = {each.path: each for each in earlier if _is_there(folder, each) and _own(folder, each)}
-    contents = {**courtesies, **files}
+    ours = {
+        each.path: each
+        for each in earlier
+        if _is_on_disk(folder, each) and _is_free_of_links(folder, each)
+    }
+    contents = {**optional, **files}
     wanted = {name: _entry(name, content) for name, content in contents.items()}
     # A file of the user's that has the right content serves, and stays theirs.
-    needed = [name for name, each in wanted.items() if not _is_there(folder, each)]
+    needed = [name for name, each in wanted.items() if not _is_on_disk(folder, each)]
     blocked = {name: at for name in needed if name not in ours and (at := _obstacle(folder, name))}
     if obstacles := sorted({at for name, at in blocked.items() if name in files}):
         raise SetupError(
@@ -79,13 +83,13 @@ def update(
     return Changes(len(needed), len(stale), kept)
 
 
-def _entry(name: str, content: SparseFile) -> _Written:
+def _entry(name: str, content: SparseFile) -> _WrittenFile:
     ranges = tuple((at, len(data)) for at, data in content.extents) if content.has_holes else ()
     data = b"".join(content.read(*each) for each in ranges) if ranges else content.to_bytes()
-    return _Written(name, content.size, hashlib.sha256(data).hexdigest(), ranges)
+    return _WrittenFile(name, content.size, hashlib.sha256(data).hexdigest(), ranges)
 
 
-def _is_there(folder: Path, entry: _Written) -> bool:
+def _is_on_disk(folder: Path, entry: _WrittenFile) -> bool:
     path = folder / entry.path
     if not os.path.isfile(path) or path.stat().st_size != entry.size:
         return False
@@ -97,7 +101,7 @@ def _is_there(folder: Path, entry: _Written) -> bool:
     return digest.hexdigest() == entry.sha256
 
 
-def _own(folder: Path, entry: _Written) -> bool:
+def _is_free_of_links(folder: Path, entry: _WrittenFile) -> bool:
     """An export makes no link, and what lies behind one is outside the folder."""
     return not any((folder / step).is_symlink() for step in _steps(entry.path))
 
@@ -122,7 +126,7 @@ def _remove(folder: Path, name: str) -> None:
             (folder / step).rmdir()
 
 
-def _read(path: Path) -> list[_Written]:
+def _read(path: Path) -> list[_WrittenFile]:
     if not os.path.lexists(path):
         return []
     with contextlib.suppress(msgspec.DecodeError, UnicodeError, RecursionError):
@@ -133,6 +137,6 @@ def _read(path: Path) -> list[_Written]:
     )
 
 
-def _write(folder: Path, entries: Iterable[_Written]) -> None:
+def _write(folder: Path, entries: Iterable[_WrittenFile]) -> None:
     ledger = _Ledger(1, sorted(entries, key=lambda entry: entry.path))
     write(folder / LEDGER, as_json(msgspec.to_builtins(ledger)))

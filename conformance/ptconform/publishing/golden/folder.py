@@ -66,7 +66,7 @@ def _is_earlier(folder: Path, name: str) -> bool:
     if path.suffix not in (".pt", ".json") or outputs.is_blank(path):
         return outputs.is_blank(path)
     described = path.with_suffix(".json")
-    head = outputs.ends(described, _HEAD)[0] if described.is_file() else ""
+    head = outputs.head_and_tail(described, _HEAD)[0] if described.is_file() else ""
     case = f'{{\n "id": {json.dumps(name.removesuffix(path.suffix))},\n "op": '
     return head.startswith(case) or (path == described and _OTHER_STARTS.match(head) is not None)
 

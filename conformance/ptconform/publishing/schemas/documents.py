@@ -7,11 +7,11 @@ from ptconform.schemas.terms import (
     NULL,
     TEXT,
     Schema,
-    either,
+    any_of,
+    enum_of,
     list_of,
     map_of,
     of_type,
-    one_of,
     rewritten,
 )
 
@@ -26,13 +26,13 @@ def known_failures() -> Schema:
     grouped["properties"]["format"]["minimum"] = failures.FORMAT
     entry = grouped["properties"]["causes"]["items"]["properties"]["cases"]["items"]["properties"]
     names = "|".join(failures.RECORDABLE)
-    entry["outcome"] = flat["properties"]["failures"]["items"]["properties"]["outcome"] = either(
+    entry["outcome"] = flat["properties"]["failures"]["items"]["properties"]["outcome"] = any_of(
         TEXT | {"pattern": f"^({names})([, ]+({names}))*$"},
-        list_of(one_of(failures.RECORDABLE)) | {"minItems": 1},
+        list_of(enum_of(failures.RECORDABLE)) | {"minItems": 1},
     )
     data = TEXT | {"pattern": f"^({failures.DATA_PATTERN})$"}
-    entry["data"] = either(data, map_of(data))
-    return either(_as_yaml(grouped), _as_yaml(flat), NULL)  # An empty file lists none.
+    entry["data"] = any_of(data, map_of(data))
+    return any_of(_as_yaml(grouped), _as_yaml(flat), NULL)  # An empty file lists none.
 
 
 def report() -> Schema:
@@ -54,7 +54,7 @@ def _as_yaml(schema: Schema) -> Schema:
         for key, each in part.get("properties", {}).items():
             choices = each.get("anyOf", [each])
             is_optional = key not in part.get("required", ()) and NULL not in choices
-            part["properties"][key] = either(*choices, *[NULL] * is_optional)
+            part["properties"][key] = any_of(*choices, *[NULL] * is_optional)
         return part
 
     return dict(rewritten(schema, loosened))

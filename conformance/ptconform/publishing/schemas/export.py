@@ -14,60 +14,66 @@ from ptconform.schemas.terms import (
     TRUE,
     WHOLE,
     Schema,
-    closed,
-    either,
+    any_of,
+    closed_object,
     keys_of,
     list_of,
     of_type,
-    record,
+    open_object,
     ref,
-    tagged,
+    tagged_union,
 )
 
 _FILE = {
     "file": TEXT,
     "size": WHOLE,
     "sha256": SHA256,
-    "extents": list_of(closed({"offset": WHOLE, "hex": HEX})),
+    "extents": list_of(closed_object({"offset": WHOLE, "hex": HEX})),
 }
 
 
 def index() -> Schema:
-    keys = keys_of(Index) | {"format": {"const": FORMAT}, "selection": closed(keys_of(Filter))}
-    entries = list_of(record({"name": either(TEXT, NULL)}) | ref("elements"))
+    keys = keys_of(Index) | {
+        "format": {"const": FORMAT},
+        "selection": closed_object(keys_of(Filter)),
+    }
+    entries = list_of(open_object({"name": any_of(TEXT, NULL)}) | ref("elements"))
     definitions = {"case": _case(), "entries": entries}
     definitions |= {op: _of_op(op, kind.schemas()) for op, kind in OPS.items()}
-    return closed(keys) | {"$defs": definitions}
+    return closed_object(keys) | {"$defs": definitions}
 
 
 def _case() -> Schema:
     own = keys_of(Case)
     head = {"id": own["id"], "rules": own["rules"], "features": TEXTS, "why": TEXT}
     head |= {"expect": own["expect"], "origin": of_type(Origin)}
-    schema = tagged("op", {op: ref(op) for op in OPS})
+    schema = tagged_union("op", {op: ref(op) for op in OPS})
     schema["properties"] |= head | {"twin": own["id"], "only_as_twin": TRUE, "large": TRUE}
     schema["required"] += list(head)
-    has_twin = either(record({"expect": {"const": "accept"}}), {"required": ["twin"]})
+    has_twin = any_of(open_object({"expect": {"const": "accept"}}), {"required": ["twin"]})
     return schema | has_twin | {"unevaluatedProperties": False}
 
 
 def _of_op(op: str, schemas: Schemas) -> Schema:
     required = ({"calls": _calls(schemas)} if schemas.calls else {}) | dict(schemas.required)
     if not schemas.has_file:
-        return record(required, {"file_name": TEXT, **schemas.optional, "written_sha256": SHA256})
+        return open_object(
+            required, {"file_name": TEXT, **schemas.optional, "written_sha256": SHA256}
+        )
 
     expected = required | dict(schemas.optional)
-    others = list_of(closed({}, {key: ref(f"{op}/properties/{key}") for key in expected}))
+    others = list_of(closed_object({}, {key: ref(f"{op}/properties/{key}") for key in expected}))
     optional = {"file_name": TEXT} | _FILE | expected | {"made_by": TEXT, "any_answer": TRUE}
-    has_file = either({"required": ["file", "sha256"]}, {"required": ["extents"]})
-    has_expectation = either({"required": list(required)}, {"required": ["any_answer"]})
-    schema = record({"size": WHOLE}, optional | {"allowed": others, "tolerated": others})
+    has_file = any_of({"required": ["file", "sha256"]}, {"required": ["extents"]})
+    has_expectation = any_of({"required": list(required)}, {"required": ["any_answer"]})
+    schema = open_object({"size": WHOLE}, optional | {"allowed": others, "tolerated": others})
     return schema | {"allOf": [has_file, has_expectation]}
 
 
 def _calls(schemas: Schemas) -> Schema:
     """Those of the protocol, each with its expectation."""
     each = {
-        name: closed(keys_of(call), schemas.expected(call)) for name, call in schemas.calls.items()
+        name: closed_object(keys_of(call), schemas.expected(call))
+        for name, call in schemas.calls.items()
     }
-    return list_of(tagged("call", each))
+    return list_of(tagged_union("call", each))

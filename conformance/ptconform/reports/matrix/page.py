@@ -49,7 +49,7 @@ def render(matrix: Matrix, title: str) -> str:
         most=[_most_for_a_cell(cells) for cells in zip(*(row.cells for row in rows), strict=True)],
         chapters=chapters.render(),
         rule_anchor=chapters.rule_anchor,
-        story=_story,
+        why_and_recipe=_why_and_recipe,
         rules_of=_rules_of,
         culprits=_culprits,
         causes_of=lambda column: (column.report.causes or ()) + column.report.known_causes,
@@ -88,7 +88,7 @@ def _golden_ids() -> frozenset[str]:
 
 
 @cache
-def _story(case: str) -> dict[str, str]:
+def _why_and_recipe(case: str) -> dict[str, str]:
     """What a report leaves out. The golden files have it, and are quicker than the cases."""
     if case not in _golden_ids():
         return {}

@@ -8,7 +8,7 @@ from ptconform.catalog.rules import all_rules
 from ptconform.run import known_failures
 
 
-def of(rule: str, case: str) -> str:
+def for_case(rule: str, case: str) -> str:
     """PyTorch fails this very case, has a fault under the rule, or is not bound by the rule."""
     if entry := _failures_of_pytorch().entries.get(case):
         return f"fails this case too: {' '.join(entry.reason.split())}"

@@ -22,7 +22,7 @@ if sys.platform == "win32":
         "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
     }
 
-    class Group:
+    class ProcessGroup:
         def __init__(
             self, command: Sequence[str], *, cwd: Path | None, env: dict[str, str], **streams: Any
         ) -> None:
@@ -46,7 +46,7 @@ if sys.platform == "win32":
 else:
     AWAY_FROM_CTRL_C: dict[str, Any] = {"start_new_session": True}
 
-    class Group:
+    class ProcessGroup:
         def __init__(
             self, command: Sequence[str], *, cwd: Path | None, env: dict[str, str], **streams: Any
         ) -> None:

@@ -35,14 +35,14 @@ def limits_options(command: _Command) -> _Command:
     @functools.wraps(command)
     def limited(*, chosen: tuple[str, ...], no_limits: bool, **others: Any) -> None:
         figures: dict[str, int | None] = dict.fromkeys(limits.NAMES if no_limits else ())
-        figures.update(map(_figure, chosen))
+        figures.update(map(_parse_limit, chosen))
         with limited_to(**figures):
             command(**others)
 
     return cast(_Command, limited)
 
 
-def _figure(text: str) -> tuple[str, int]:
+def _parse_limit(text: str) -> tuple[str, int]:
     name, _, figure = (part.strip() for part in text.partition("="))
     if name not in limits.NAMES:
         raise SetupError(f"--limit: {name!r} is none of the limits: {', '.join(limits.NAMES)}")
