@@ -186,8 +186,8 @@ def test_the_properties_are_green_until_a_fault_is_fixed_and_red_at_a_new_one(on
 def test_what_has_passed_is_not_sent_again(one_property, monkeypatch):
     sent, attempt = Counter(), Session._attempt
 
-    def counting(session, case, ahead):
-        result = attempt(session, case, ahead)
+    def counting(session, case):
+        result = attempt(session, case)
         sent[msgspec.json.encode(case)] += result.outcome is Outcome.PASS and case.id != CORE
         return result
 
