@@ -18,9 +18,10 @@ from ptconform.cli.file_commands import (
     within_memory,
 )
 from ptconform.errors import SetupError
-from ptconform.file_tools.converting import conversion
+from ptconform.file_tools.converting import conversion, safetensors_file
 from ptconform.file_tools.converting.converter import NAMED_LOSSES
 from ptconform.file_tools.converting.losses import Loss
+from ptconform.file_tools.converting.selection import Selection
 from ptconform.file_tools.opening import OpenedFile, open_file, with_command_advice
 from ptconform.quoting import plain
 
@@ -29,28 +30,34 @@ from ptconform.quoting import plain
 @click.argument("source", metavar="IN", type=INPUT)
 @click.argument("name", metavar="OUT", type=click.Path(dir_okay=False))
 @click.option("--drop", is_flag=True, help="Go on without what cannot be carried over.")
+@click.option(
+    "--only", "globs", metavar="GLOB", multiple=True, help="Take only the values of such names."
+)
 @limits_options
-def convert_command(*, source: Path, name: str, drop: bool) -> None:
+def convert_command(*, source: Path, name: str, drop: bool, globs: tuple[str, ...]) -> None:
     """Save any readable file again as a checkpoint that torch.load opens by default.
 
     Of a module, that is its weights. Nothing that the file names is run.
+    An OUT that ends in .safetensors is written in that format.
 
     \b
       ptconform convert legacy.pth model.pt
       ptconform convert --drop with-objects.ckpt model.pt
+      ptconform convert --only state_dict last.ckpt model.safetensors
     """
     if name in ("", "-") or name.endswith(("/", os.sep)):
         raise SetupError(f"expected the name of a file to write, got {name!r}")
     target = Path(name)
     if is_input(source, target):
         raise SetupError(f"{target} is the input itself, which would be lost; name another file")
+    selection = Selection(globs) if globs else None
     with contextlib.ExitStack() as stack:
         try:
             opened = stack.enter_context(open_file(source))
         except OSError as error:
             raise SetupError(path_error(error, source)) from None
         try:
-            within_memory(partial(_write, source, opened, target, drop=drop))
+            within_memory(partial(_write, source, opened, target, selection, drop=drop))
         except conversion.UnconvertibleError as error:
             fail(source, error)
         except ptref.FormatError as error:
@@ -64,14 +71,19 @@ def convert_command(*, source: Path, name: str, drop: bool) -> None:
     click.echo(plain(f"wrote {target}, from {source} ({opened.description})"), err=True)
 
 
-def _write(source: Path, opened: OpenedFile, target: Path, *, drop: bool) -> None:
-    converted = conversion.convert(opened)
-    _show_notes(converted.notes)
-    _show_losses(converted.losses, drop=drop)
-    if converted.losses and not drop:
+def _write(
+    source: Path, opened: OpenedFile, target: Path, selection: Selection | None, *, drop: bool
+) -> None:
+    value, losses, notes = conversion.convert(opened, selection)
+    if is_flat := target.name.endswith(safetensors_file.SUFFIX):
+        value, not_held = safetensors_file.flatten(value, selection, opened.limits)
+        losses += not_held
+    _show_notes(notes)
+    _show_losses(losses, drop=drop)
+    if losses and not drop:
         fail(source, "these cannot be carried over, so nothing was written")
     with bytes_progress(target.name) as progress:
-        ptref.save(converted.value, target, progress=progress.reach)
+        (safetensors_file.write if is_flat else ptref.save)(value, target, progress=progress.reach)
     _show_notes(conversion.doubts_about_the_data(opened))
 
 

@@ -47,12 +47,12 @@ def tensors(value: Any, limits: Limits | None = None) -> Iterator[tuple[str, Any
     An inert object's attributes count as keys, and a pickled nn.Module's tensors have the names
     that its state dict gives them. A path never enters a container that it is already in.
     """
-    return find(value, _steps, limits)
+    return find(value, named_steps, limits)
 
 
 def leading_to_tensors(value: Any) -> Collection[int]:
     """The ids of the tensors that `tensors` finds, and of the containers on the way."""
-    return _graph(value, _steps).keys()
+    return _graph(value, named_steps).keys()
 
 
 def find(
@@ -84,7 +84,7 @@ def _found(value: Any, graph: Graph, limits: Limits) -> list[tuple[str, AnyTenso
             raise limits.refusal("repeats", _TOO_MANY)
         steps_left -= 1
         key, child = step
-        names[depth:] = added = [] if key is NO_KEY else [_name(key)]
+        names[depth:] = added = [] if key is NO_KEY else [key_name(key)]
         own = sum(len(name) + 1 for name in added)
         characters += own + length * isinstance(child, AnyTensor)
         if characters > most_characters:
@@ -144,7 +144,7 @@ def _fewest_steps(graph: Graph, root: int, enough: int) -> int:
     return counts.get(root, 0)
 
 
-def _steps(value: Any) -> Iterable[Step]:
+def named_steps(value: Any) -> Iterable[Step]:
     if isinstance(value, dict):
         is_module = all(part in value for part in _MODULE_PARTS)
         hidden = _MODULE_PARTS if is_module else ()
@@ -159,7 +159,7 @@ def _steps(value: Any) -> Iterable[Step]:
     return enumerate(value)
 
 
-def _name(key: Any) -> str:
+def key_name(key: Any) -> str:
     if isinstance(key, tuple):
         return f"({', '.join(map(_simple_name, key))})"
     return _simple_name(key)

@@ -1,11 +1,15 @@
 """From an opened file to the value that `convert` writes. It knows no format of output."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ptconform.errors import SetupError
 from ptconform.file_tools import damage, unverified
 from ptconform.file_tools.converting.converter import Converter
 from ptconform.file_tools.converting.losses import Loss
-from ptconform.file_tools.opening import OpenedFile
+from ptconform.file_tools.converting.selection import NOTHING, Pruner, Selection
+from ptconform.file_tools.opening import OpenedFile, Save
+from ptref import Module, Object, OpaqueObject, ScriptObject, WrapperTensor
 
 
 class UnconvertibleError(Exception):
@@ -18,20 +22,46 @@ class Conversion(NamedTuple):
     notes: list[str]  # On what is no loss.
 
 
-def convert(opened: OpenedFile) -> Conversion:
+def convert(opened: OpenedFile, selection: Selection | None = None) -> Conversion:
     if opened.error:
         raise UnconvertibleError(opened.error)
     first, *later = opened.saves
-    if error := first.error or next(damage.in_indices(first), None):
-        raise UnconvertibleError(first.locate(error))
+    if first.error:
+        raise UnconvertibleError(first.locate(first.error))
     if first.is_container_only:
         problem = f"only a checkpoint or a module can be converted ({opened.description})"
         raise UnconvertibleError(problem)
+    if selection:
+        first = replace(first, value=_holding_the_selected(first, selection))
+    if error := next(damage.in_indices(first), None):
+        raise UnconvertibleError(first.locate(error))
     converter = Converter(first.parts, opened.limits)
     value, losses = converter.convert(first.value), converter.losses
+    if selection:
+        value = Pruner(selection, opened.limits).prune(value)
+        value = None if value is NOTHING else value  # All of it is among the losses.
     if later:
         losses.append(Loss("after the first save", f"{len(later)} more", "they are left out"))
     return Conversion(value, losses, converter.notes())
+
+
+def _holding_the_selected(save: Save, selection: Selection) -> Any:
+    """Before converting, so that the rest is neither read nor counted as a loss."""
+
+    def names_within(value: Any) -> Any:
+        if not isinstance(value, Module | Object | ScriptObject | OpaqueObject | WrapperTensor):
+            return None
+        return on_trial.convert(value)
+
+    # What it spends is given back, since the parts that are kept are converted again.
+    limits = replace(save.limits, spent=save.limits.spent.copy())
+    on_trial = Converter(save.parts, limits)
+    pruner = Pruner(selection, limits, names_within)
+    value = pruner.prune(save.value)
+    if unmatched := [glob for glob in selection.globs if glob not in pruner.matched]:
+        problem = f"--only {unmatched[0]!r} matches no name; `ptconform inspect` shows the names"
+        raise SetupError(problem)
+    return value
 
 
 def doubts_about_the_data(opened: OpenedFile) -> list[str]:

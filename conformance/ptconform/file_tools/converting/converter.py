@@ -45,7 +45,7 @@ from ptref import (
 from ptref.limits import Limits
 from ptref.values import dtypes
 
-_DEEPEST = 100
+DEEPEST = 100
 NAMED_LOSSES = 50  # Further losses are only counted.
 _LONGEST_INTEGER = 255 * 8 - 1  # In bits.
 _LEFT_OUT = object()
@@ -92,8 +92,8 @@ class Converter:
             return self._done[id(value)][0]
         if id(value) in self._unfinished:
             return self._lose(path, "a value within itself")
-        if self._depth == _DEEPEST:
-            return self._lose(path, f"what is nested more than {_DEEPEST} levels deep")
+        if self._depth == DEEPEST:
+            return self._lose(path, f"what is nested more than {DEEPEST} levels deep")
         if type(value) in (list, tuple) and _are_unchanged(value):
             if len(value) > _SHORT_ROW:  # So that it is gone through only once.
                 self._done[id(value)] = (value, value)
