@@ -125,7 +125,7 @@ def test_the_commands_on_files(ptconform, tmp_path):
     lines = "".join(examples("files.md", "sh") + examples("convert.md", "sh")).splitlines()
     for words in (shlex.split(line, comments=True)[1:] for line in lines):
         assert ptconform(*words).status == 0, words
-    assert (len(lines), (tmp_path / "current.pt").exists()) == (5, True)
+    assert (len(lines), (tmp_path / "current.pt").exists()) == (6, True)
 
 
 def test_every_command_has_an_example_in_its_help(ptconform):
