@@ -325,7 +325,7 @@ def test_a_module_is_no_optimizer():
 @pytest.mark.parametrize(
     ("name", "called"),
     [
-        ("export", r"torch\.export archive \(\.pt2\)"),
+        ("export", r"torch\.export archive has no"),
         ("package", r"torch\.package"),
         ("model-json", r"model\.json"),
         ("distributed-chunks", "two saves in one file"),

@@ -275,13 +275,11 @@ def test_real_relatives_are_named_and_their_containers_are_read(torch, tmp_path)
     from torch.package import PackageExporter
 
     layer = torch.nn.Linear(2, 2)
-    torch.export.save(torch.export.export(layer, (torch.ones(2),)), tmp_path / "a.pt2")
     with PackageExporter(tmp_path / "package.pt") as exporter:
         exporter.extern("torch.**")
         exporter.save_pickle("model", "model.pkl", layer)
     checkpoint.save(layer.state_dict(), checkpoint_id=tmp_path / "folder", no_dist=True)
     for name, called, count in (
-        ("a.pt2", r"torch\.export", 1),
         ("package.pt", r"torch\.package", 1),
         ("folder/__0_0.distcp", "distributed checkpoint", 2),
         ("folder/.metadata", "distributed checkpoint", None),

@@ -214,6 +214,8 @@ def _reading(save: Save) -> Iterator[None]:
 
 
 def _format_of(archive: ArchiveReader) -> str:
+    if archive.has("archive_format"):
+        return "export"
     if mark := relatives.mark_of(archive):
         return _RELATIVE_BY_MARK[mark]
     if archive.has("constants.pkl"):

@@ -33,6 +33,13 @@ def read(archive: Archive, limits: Limits) -> tuple[Any, list[Memory]]:
     return value, records.all_memories()
 
 
+def check_names(archive: Archive) -> None:
+    # A missing storage shows by itself, and the debug records are not to be touched.
+    for entry in archive.entries:
+        if b"/data/" not in entry.full_name and not entry.full_name.endswith(b".debug_pkl"):
+            payload.check_name(archive.source, entry)
+
+
 class Records:
     """An archive's records as pickles, and as the memories of storages."""
 

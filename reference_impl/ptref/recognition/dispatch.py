@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from ptref.checkpoint import archive, legacy, tar
 from ptref.checkpoint.cursors import SourceCursor
-from ptref.container import payload
 from ptref.container.reader import Archive
-from ptref.errors import EndOfStreamError
+from ptref.errors import EndOfStreamError, FormatError
+from ptref.export import layouts, weights
 from ptref.limits import Limits
 from ptref.memory import Memory
 from ptref.modules import archive as module_archive
@@ -37,10 +37,9 @@ def head_of(source: Source) -> bytes:
 
 def read_archive(opened: Archive, limits: Limits) -> Loaded:
     relatives.check_records(opened)
-    # A missing storage shows by itself, and the debug records are not to be touched.
-    for entry in opened.entries:
-        if b"/data/" not in entry.full_name and not entry.full_name.endswith(b".debug_pkl"):
-            payload.check_name(opened.source, entry)
+    archive.check_names(opened)
+    if opened.has(layouts.MARK):
+        return weights.read(layouts.of_archive(opened), limits)
     if opened.has(module_archive.CONSTANTS):
         return module_archive.read(opened, limits)
     return archive.read(opened, limits)
@@ -48,7 +47,13 @@ def read_archive(opened: Archive, limits: Limits) -> Loaded:
 
 def _open_and_read_archive(source: Source, limits: Limits) -> Loaded:
     relatives.check_single(source)
-    return read_archive(Archive(source, limits), limits)
+    try:
+        opened = Archive(source, limits)
+    except FormatError as error:
+        if error.rule in layouts.NO_ARCHIVE and (export := layouts.of_flat_zip(source, limits)):
+            return weights.read(export, limits)
+        raise
+    return read_archive(opened, limits)
 
 
 def _read_legacy(source: Source, limits: Limits) -> tuple[Loaded, int]:

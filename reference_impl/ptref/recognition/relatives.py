@@ -11,7 +11,6 @@ SAVE_MEMORY, SAVES = 1 << 14, "the bytes that its saves take in memory"
 
 _BY_RECORD = {
     "model.json": "a TorchScript archive of the model.json kind, from before release 1.3",
-    "archive_format": "a torch.export archive (.pt2)",
     ".data/extern_modules": "a torch.package archive",
 }
 _END_RECORDS = ZIP64_END.size + LOCATOR.size + END.size
