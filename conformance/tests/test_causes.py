@@ -54,6 +54,25 @@ def test_the_list_and_the_table_wait_for_verbose(ptconform, planted):
     assert ("claimed  passed" in short.text, "claimed  passed" in long.text) == (False, True)
 
 
+def test_known_failures_have_the_causes_that_their_maintainer_wrote(ptconform, tmp_path):
+    cases = {
+        "One.": ["tensor/view/transposed", "tensor/dtype/int8"],
+        "Two.": ["tensor/dtype/int16"],
+    }
+    listed = [
+        {"reason": reason, "cases": [{"case": name, "outcome": "false-reject"} for name in names]}
+        for reason, names in cases.items()
+    ]
+    (tmp_path / "known.yaml").write_text(json.dumps({"format": 2, "causes": listed}))
+    only = [word for names in cases.values() for name in names for word in ("--only", name)]
+    refusing = replying("print(json.dumps({'id': n, 'rejected': 'no'}))")
+    done = ptconform(
+        "run", *only, "--claim", "everyday", "--known-failures", "known.yaml", *refusing
+    )
+    found = {cause["title"]: set(cause["cases"]) for cause in done.report["known_causes"]}
+    assert found == {reason: set(names) for reason, names in cases.items()}
+
+
 def test_a_passing_run_is_short(ptconform):
     done = ptconform("run", *VIEWS)
     assert (done.status, done.report["causes"]) == (0, [])

@@ -15,6 +15,7 @@ from ptconform.reports.conditions import in_words
 from ptconform.run import causes, passing_over
 from ptconform.run.causes import Cause
 from ptconform.run.gate import Gate, Graded, is_evidence
+from ptconform.run.known_failures_update import UNEXPLAINED
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome, Standing
 
@@ -45,17 +46,25 @@ class Report:
 
     @cached_property
     def known_causes(self) -> list[Cause]:
-        return self._causes_of([n for n, each in self.by_id.items() if tally(each) == "known"])
+        """As the maintainer has grouped them. Those that have no reason yet are estimated."""
+        known = {
+            n: g.entry.reason for n, g in self.by_id.items() if g.entry and tally(g) == "known"
+        }
+        reasons = {n: text for n, text in known.items() if not text.startswith(UNEXPLAINED)}
+        stated = causes.explained(self._results, reasons) if reasons else []
+        return stated + self._causes_of([name for name in known if name not in reasons])
 
     @cached_property
     def warning_causes(self) -> list[Cause]:
         return self._causes_of([n for n, each in self.by_id.items() if tally(each) == "warned"])
 
     def _causes_of(self, names: list[str]) -> list[Cause]:
-        if not names:
-            return []
+        return causes.find(self._results, names) if names else []
+
+    @cached_property
+    def _results(self) -> list[Result]:
         results = (each.result for each in self.gate.graded)
-        return causes.find([replace(r, case=self.original(r.case)) for r in results], names)
+        return [replace(result, case=self.original(result.case)) for result in results]
 
 
 def new_failures(gate: Gate) -> list[str]:

@@ -1,6 +1,8 @@
 """From the failures of a run to their causes. docs/causes.md says how, and how well."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from ptconform.ops import table
 from ptconform.run.causes import grouping, symptoms, traits
@@ -10,7 +12,7 @@ from ptconform.run.causes.naming import Cause, described, gravity
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 
-__all__ = ["Cause", "find"]
+__all__ = ["Cause", "explained", "find"]
 
 
 def find(results: Sequence[Result], failing: Collection[str]) -> list[Cause]:
@@ -23,6 +25,18 @@ def find(results: Sequence[Result], failing: Collection[str]) -> list[Cause]:
             joined = Group.joining(leaking, passing)
             groups = [joined, *(group for group in groups if group not in leaking)]
         causes += [described(group, passing) for group in groups]
+    return sorted(causes, key=gravity)
+
+
+def explained(results: Sequence[Result], reasons: Mapping[str, str]) -> list[Cause]:
+    """One cause for each reason that a maintainer has given. `reasons` is by case id."""
+    causes = []
+    for failures, passing in _sides(results, reasons):
+        by_reason: dict[str, list[Failure]] = defaultdict(list)
+        for each in failures:
+            by_reason[reasons[each.result.case.id]].append(each)
+        for reason, alike in by_reason.items():
+            causes.append(replace(described(Group.of(alike, passing), passing), title=reason))
     return sorted(causes, key=gravity)
 
 
