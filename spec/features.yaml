@@ -261,6 +261,28 @@
   summary: Checkpoints as torch::pickle_save writes them.
   format: cpp-pickle
 
+- id: tensors.export
+  op: tensors
+  summary: The parameters, buffers and constants of a .pt2 export with one model.
+  format: export
+  by_name: true
+  opt_in: true
+- id: tensors.export.models
+  op: tensors
+  summary: Exports with several models.
+- id: tensors.export.pickled
+  op: tensors
+  summary: Exports in which a tensor is a checkpoint of its own, as a subclass is.
+- id: tensors.export.checkpoints
+  op: tensors
+  summary: Exports of release 2.8, which have two checkpoints in place of the indexes.
+- id: tensors.export.flat
+  op: tensors
+  summary: Exports of releases before 2.8, which are ZIP files without a folder.
+- id: tensors.export.early
+  op: tensors
+  summary: Flat exports whose graph has a schema before version 8, which PyTorch no longer opens.
+
 - id: tensors.deflate
   op: tensors
   summary: Deflated records.
@@ -360,6 +382,10 @@
   op: tensors
   summary: Refuses a damaged flatbuffer module.
   rules: [FLAT-BOUNDS, FLAT-REFS, FLAT-MALFORMED, FLAT-VIEW, FLAT-INCOMPLETE]
+- id: tensors.check.export
+  op: tensors
+  summary: Refuses an export that is damaged, has no model, or holds only a compiled model.
+  rules: [EXPORT-VERSION, EXPORT-NO-MODEL, EXPORT-COMPILED, EXPORT-MISSING, EXPORT-INDEX, EXPORT-DTYPE-UNKNOWN, EXPORT-LAYOUT]
 
 - id: read_value
   op: read_value

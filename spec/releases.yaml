@@ -20,6 +20,16 @@
   version: 3
   adds: [version, byteorder, .data/serialization_id]
   notes: No reserved records, and no choice of alignment or CRCs.
+- release: 2.5.1
+  reads: [1, 10]
+  version: 3
+  adds: [version, byteorder, .data/serialization_id]
+  notes: Observed only for exports, which have the flat layout.
+- release: 2.8.0
+  reads: [1, 10]
+  version: 3
+  adds: [version, byteorder, .data/serialization_id]
+  notes: Observed only for exports, which have checkpoints in place of indexes.
 - release: 2.13.0
   reads: [1, 10]
   version: 3

@@ -14,7 +14,7 @@ import covertable
 import yaml
 
 from ptconform import __version__
-from ptconform.cases.combinations import factors
+from ptconform.cases.combinations import exports, factors
 from ptconform.cases.combinations.factors import FACTORS_OF_OP, MODULE_FORMATS, RARE, TRIPLES, Row
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.files.atomic import replace_file
@@ -23,6 +23,7 @@ Domain = Mapping[str, Sequence[str]]  # Factors, each with the values that an ar
 
 _CHECKPOINTS = Path(__file__).with_name("checkpoint-combinations.yaml")
 _MODULES = Path(__file__).with_name("module-combinations.yaml")
+_EXPORTS = Path(__file__).with_name("checkpoint-export-combinations.yaml")
 _HEAD = "# Written by extend_combinations.py. docs/cases.md explains the names of the rows.\n"
 _PREFIXES = {"tensors": "tensor", "write_value": "save"}
 _WHY = "Code that is right for each of these conditions alone can be wrong where they meet."
@@ -112,7 +113,34 @@ def _filled(needed: Row, domain: Domain) -> Row:
             return row
 
 
+def extend_exports() -> None:
+    """Every pair, and nothing is rare."""
+    entries = yaml.safe_load(_EXPORTS.read_text("utf-8"))["tensors"]
+    rows = [exports.row_named(name) for entry in entries for name in entry["for"]["row"]]
+    covered = {each for row in rows for each in _tuples(row, exports.FACTORS, 2)}
+    made = _covering(exports.FACTORS, 2, rows)
+    if names := [exports.name_of(r) for r in made if _tuples(r, exports.FACTORS, 2) - covered]:
+        entries.append(_entry("tensor/export", f"{exports.PREFIX}$row", names))
+        _write(_EXPORTS, {"tensors": entries})
+    print(f"exports: {len(rows) + len(names)} rows, of which {len(names)} are new")
+
+
+def _entry(prefix: str, combination: str, names: list[str]) -> dict[str, Any]:
+    return {
+        "id": f"{prefix}/combination/$row",
+        "since": __version__,
+        "why": _WHY,
+        "combination": combination,
+        "for": {"row": names},
+    }
+
+
+def _write(path: Path, document: dict[str, Any]) -> None:
+    replace_file(path, (_HEAD + yaml.safe_dump(document, sort_keys=False, width=100)).encode())
+
+
 def main() -> None:
+    extend_exports()
     documents = {path: yaml.safe_load(path.read_text("utf-8")) for path in (_CHECKPOINTS, _MODULES)}
     for op in FACTORS_OF_OP:
         entries = [entry for each in documents.values() for entry in each.get(op, [])]
@@ -124,16 +152,8 @@ def main() -> None:
             path = _MODULES if row["format"] in MODULE_FORMATS else _CHECKPOINTS
             added.setdefault(path, []).append(factors.name_of(row))
         for path, names in added.items():
-            entry = {
-                "id": f"{_PREFIXES[op]}/combination/$row",
-                "since": __version__,
-                "why": _WHY,
-                "combination": "$row",
-                "for": {"row": names},
-            }
-            documents[path].setdefault(op, []).append(entry)
-            text = yaml.safe_dump(documents[path], sort_keys=False, width=100)
-            replace_file(path, (_HEAD + text).encode())
+            documents[path].setdefault(op, []).append(_entry(_PREFIXES[op], "$row", names))
+            _write(path, documents[path])
         print(f"{op}: {len(rows)} rows, of which {len(rows) - count} are new")
 
 

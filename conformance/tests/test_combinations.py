@@ -10,6 +10,7 @@ import pytest
 from ptconform import locations
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases import loader
+from ptconform.cases.combinations import exports
 from ptconform.cases.combinations.factors import FACTORS_OF_OP, RARE, TRIPLES, is_valid
 from ptconform.cases.demands import needs
 from ptconform.catalog.dtypes import all_dtypes
@@ -18,7 +19,8 @@ from ptconform.values.parts import all_parts, children
 from ptref import Module, Tensor
 from ptref.values.views import contiguous_strides
 
-CASES = [case for case in loader.bundled_cases().values() if case.factors and not case.large]
+COMBINED = [case for case in loader.bundled_cases().values() if case.factors and not case.large]
+CASES = [case for case in COMBINED if case.factors["format"] in FACTORS_OF_OP["tensors"]["format"]]
 PLAIN = [case for case in CASES if RARE.isdisjoint(case.factors.values())]
 
 
@@ -58,6 +60,13 @@ def test_every_valid_triple_occurs_with_no_other_rare_value(op, among):
     fewest = fewest_rare_values(op, 3)
     own = {f: [v for v in values if v in FACTORS_OF_OP[op][f]] for f, values in among.items()}
     assert [triple for triple in valid_tuples(own, 3) if fewest[triple]] == []
+
+
+def test_every_valid_pair_of_the_factors_of_exports_occurs():
+    found = fewest_rare_values(
+        "tensors", 2, [c for c in COMBINED if c.factors["format"] == "export"]
+    )
+    assert set(valid_tuples(exports.FACTORS, 2)) <= found.keys()
 
 
 def test_the_triples_have_every_dtype_and_at_1_mib_every_width_and_kind():

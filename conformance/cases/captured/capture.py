@@ -21,8 +21,11 @@ if importlib.util.find_spec("torch") is None:
         f"PyTorch is not installed. Run: {shlex.quote(sys.executable)} -m pip install torch==2.13.0"
     )
 
+import capture_exports
 import torch
 
+# These are captured only for their layouts of an export.
+ONLY_FROM_LINES = ("torch-2.5.1", "torch-2.8.0")
 # Source given as text, so that the debug records hold no path of the capturing machine.
 FORWARD = (
     "def forward(self, x):\n"
@@ -33,6 +36,15 @@ FORWARD = (
 
 def main(folder: Path) -> None:
     folder.mkdir()
+    if folder.name not in ONLY_FROM_LINES:
+        save_archives(folder)
+    for name, line in json.load(sys.stdin).items():
+        if name.startswith(f"{folder.name}/"):
+            with (folder.parent / name).open("wb") as file:
+                exec(line, {"f": file, **words()})
+
+
+def save_archives(folder: Path) -> None:
     # Twelve storages show whether the release orders data/10 before data/2.
     state = OrderedDict((f"layer{n}.weight", torch.arange(n * 3.0) + n) for n in range(12))
     torch.save(state, str(folder / "state-dict.pt"), _use_new_zipfile_serialization=True)
@@ -44,19 +56,19 @@ def main(folder: Path) -> None:
     if hasattr(torch.jit, "save"):
         module, files = script_module(), extra_files()
         torch.jit.save(module, str(folder / "script.pt"), _extra_files=files)
-    if hasattr(torch.jit, "save_jit_module_to_flatbuffer"):
+    if hasattr(torch.jit, "save") and hasattr(torch.jit, "save_jit_module_to_flatbuffer"):
         module._save_for_lite_interpreter(str(folder / "script-lite.pt"), _extra_files=files)
         torch.jit.save_jit_module_to_flatbuffer(module, str(folder / "script-flatbuffer.pt"), files)
-
-    for name, line in json.load(sys.stdin).items():
-        if name.startswith(f"{folder.name}/"):
-            with (folder.parent / name).open("wb") as file:
-                exec(line, {"f": file, **words()})
 
 
 def words() -> dict[str, object]:
     """What the lines of the cases may name."""
-    return {"torch": torch, "nn": torch.nn, "OrderedDict": OrderedDict, "argparse": argparse}
+    plain = {"torch": torch, "nn": torch.nn, "OrderedDict": OrderedDict, "argparse": argparse}
+    return {
+        **plain,
+        "exported": capture_exports.exported,
+        "save_models": capture_exports.save_models,
+    }
 
 
 def script_module() -> Any:

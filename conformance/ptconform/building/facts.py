@@ -12,6 +12,7 @@ from ptconform.building.recipe import Form
 from ptconform.needs.forms import (
     ContainerFacts,
     Departure,
+    ExportFacts,
     Facts,
     ModuleFacts,
     PickleFacts,
@@ -70,6 +71,11 @@ def of_form(form: Form, file_name: str, *, sound: bool) -> Facts:
             lacks_sources="no-sources" in module.habits or bool(module.without_sources),
             bytecode_version=module.bytecode_version,
             has_numbered_constants="early" in module.habits,
+        ),
+        export=ExportFacts(
+            layout=form.export.layout,
+            has_several_models=form.export.several,
+            has_pickled_tensors=bool(form.export.pickled),
         ),
     )
 

@@ -36,6 +36,7 @@ ModuleHabit = Literal[
     "odd-vtables",
     "unended-strings",
 ]
+ExportHabit = Literal["renumbered", "reformatted", "newer-keys", "one-record"]
 if TYPE_CHECKING:
     FormatName = str
 else:  # So that a misspelt format is refused at its place in the file.
@@ -67,7 +68,21 @@ class ModuleForm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, 
     tables: tuple[TableEdit, ...] = ()
 
 
+class ExportForm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    layout: Literal["indexed", "checkpoints", "flat"] = "indexed"
+    model: str = "model"
+    several: bool = False  # Whether the value is a dict of models.
+    # Names in the value. Any other tensor is a parameter, or a persistent buffer.
+    constants: tuple[str, ...] = ()
+    non_persistent: tuple[str, ...] = ()
+    pickled: tuple[str, ...] = ()  # Stored as a subclass is.
+    habits: tuple[ExportHabit, ...] = ()
+    entries: dict[str, dict[str, Any]] = field(default_factory=dict)  # Changes to the index.
+    graph_shapes: dict[str, list[int]] = field(default_factory=dict)  # Unlike those of the value.
+
+
 USUAL_MODULE = ModuleForm()
+USUAL_EXPORT = ExportForm()
 
 
 class Form(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -78,6 +93,7 @@ class Form(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     big_endian: bool = False
     archive: Archive = AS_PYTORCH
     module: ModuleForm = USUAL_MODULE
+    export: ExportForm = USUAL_EXPORT
     renamed: dict[str, str] = field(default_factory=dict)
     without: tuple[str, ...] = ()  # Records, or members of a tar file.
     header: tuple[str, str, str] | None = None  # The first three pickles of a legacy stream.

@@ -11,6 +11,7 @@ import msgspec
 from ptconform import locations
 from ptconform.building.scripts.evaluator import MISTAKES
 from ptconform.cases import tables
+from ptconform.cases.combinations import exports
 from ptconform.cases.combinations.entries import entry_of
 from ptconform.cases.combinations.factors import row_named
 from ptconform.cases.demands import needs
@@ -152,13 +153,19 @@ def _combined(entry: Entry, op: str) -> Entry:
     """With `combination`, a case's value, file and rules follow from the name of a row."""
     if "combination" not in entry:
         return entry
+    name = str(entry["combination"])
     try:
-        row = row_named(str(entry["combination"]), op)
+        is_export = op == "tensors" and name.startswith(exports.PREFIX)
+        made = (
+            exports.entry_of(exports.row_named(name))
+            if is_export
+            else entry_of(row_named(name, op), op)
+        )
     except ValueError as error:
         raise ValueError(f"combination: {error}") from None
     if given := {"value", "file", "factors"} & entry.keys():
         raise ValueError(f"combination: expected no {min(given)} beside it")
-    return entry_of(row, op) | {key: value for key, value in entry.items() if key != "combination"}
+    return made | {key: value for key, value in entry.items() if key != "combination"}
 
 
 def _mistake_in(case: Case) -> str | None:

@@ -23,6 +23,7 @@ class DType(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     part: str | None = None
     per_byte: int = 1
     since: str | None = None
+    export: int | None = None
 
     @property
     def unit(self) -> int:

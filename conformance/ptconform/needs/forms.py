@@ -75,6 +75,13 @@ class ModuleFacts(Struct, frozen=True, kw_only=True):
     has_numbered_constants: bool = False  # As the first files of bytecode 5 have.
 
 
+class ExportFacts(Struct, frozen=True, kw_only=True):
+    layout: str = "indexed"
+    has_several_models: bool = False
+    has_pickled_tensors: bool = False
+    is_early: bool = False  # The major version of its graph's schema is below 8.
+
+
 class Facts(Struct, frozen=True, kw_only=True):
     format: str
     file_name: str
@@ -84,6 +91,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     records: RecordFacts = RecordFacts()
     pickle: PickleFacts = PickleFacts()
     module: ModuleFacts = ModuleFacts()
+    export: ExportFacts = ExportFacts()
 
 
 def to_load(file: Facts) -> set[str]:
@@ -94,7 +102,7 @@ def to_load(file: Facts) -> set[str]:
     of_container.discard("odd-names")
     found = of_container | _those_that_hold(
         {
-            "any-name": not file.file_name.endswith(_USUAL_EXTENSIONS),
+            "any-name": not file.file_name.endswith(_usual_extensions(file.format)),
             "compressed": file.is_compressed,
             "big-endian": file.is_big_endian,
             "foreign": has_odd_name,
@@ -111,6 +119,10 @@ def to_load(file: Facts) -> set[str]:
             "script.old": module.is_of_first_release,
             "flatbuffer.bare": module.lacks_sources,
             "early-lite": module.bytecode_version == UNNUMBERED or module.has_numbered_constants,
+            f"export.{file.export.layout}": file.export.layout != "indexed",
+            "export.models": file.export.has_several_models,
+            "export.pickled": file.export.has_pickled_tensors,
+            "export.early": file.export.is_early,
         }
     )
     found.update(name for each in pickle.globals for name in _of_global(each, file.format))
@@ -134,6 +146,10 @@ def is_odd_name(name: str) -> bool:
         or not _ODD_PARTS.isdisjoint(name.split("/"))
         or not _ODD_CHARACTERS.isdisjoint(name)
     )
+
+
+def _usual_extensions(format_name: str) -> tuple[str, ...]:
+    return (".pt2",) if format_name == "export" else _USUAL_EXTENSIONS
 
 
 def _of_container(container: ContainerFacts) -> set[str]:

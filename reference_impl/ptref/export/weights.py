@@ -106,6 +106,8 @@ class _Reader:
     def _tensor(self, meta: TensorMeta, record: str) -> AnyTensor:
         assert self._records
         element = _element_of(meta)
+        if any(each.as_int is None for each in (meta.storage_offset, *meta.sizes, *meta.strides)):
+            raise FormatError("EXPORT-INDEX", "a size, a stride or the offset is no plain integer")
         offset, shape, stride = views.checked(
             meta.storage_offset.as_int,
             [size.as_int for size in meta.sizes],
@@ -117,7 +119,7 @@ class _Reader:
             return MetaTensor(element.name, shape, stride)
         if memory.size % element.size:
             message = f"a record of {memory.size} bytes holds no whole number of {element.name}"
-            raise FormatError("EXPORT-BOUNDS", message)
+            raise FormatError("EXPORT-INDEX", message)
         views.check_bounds(offset, shape, stride, memory.size // element.size)
         typed = element.storage and element.name
         storage: Storage = self._storages.storage(memory, typed, str(meta.device))

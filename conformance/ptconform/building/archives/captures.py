@@ -82,7 +82,7 @@ def capture(python: str, lines: dict[str, str]) -> list[str]:
             raise SetupError(f"capturing failed:\n{done.stderr.strip()}")
         made = {
             path.relative_to(scratch).as_posix(): path.read_bytes()
-            for path in Path(scratch).rglob("*.pt")
+            for path in Path(scratch).rglob("*.pt*")
         }
     for name, data in made.items():
         replace_file(locations.CAPTURED / name, data)

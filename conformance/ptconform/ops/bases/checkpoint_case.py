@@ -12,7 +12,7 @@ from ptconform.building import builder, facts, traits
 from ptconform.building.archives.recipe import BULKY_RECORDS
 from ptconform.building.formats.interface import torch_save
 from ptconform.building.formats.table import FORMATS
-from ptconform.building.recipe import AS_SAVED, Form
+from ptconform.building.recipe import AS_SAVED, USUAL_EXPORT, ExportForm, Form
 from ptconform.building.scripts import torchscript
 from ptconform.building.scripts.evaluator import Script, evaluate
 from ptconform.catalog.features import feature_of_rule
@@ -53,9 +53,16 @@ def made_by(value: str, form: Form, imitates: str | None = None, target: str = "
             f"PyTorch {form.capture.partition('/')[0].removeprefix('torch-')}: {line}", 600
         )
     saved_as = AS_SAVED.format if kind.saver else form.format  # Unless the line says it already.
-    edits = msgspec.json.encode(msgspec.structs.replace(form, protocol=2, format=saved_as)).decode()
+    unsaid = msgspec.structs.replace(form, protocol=2, format=saved_as, export=_unsaid(form.export))
+    edits = msgspec.json.encode(unsaid).decode()
     line = brief(line, 600) + (f", but with {brief(edits, 300)}" if edits != "{}" else "")
     return f"{line}, to imitate {imitates}" if imitates else line
+
+
+def _unsaid(export: ExportForm) -> ExportForm:
+    """Without what the line says already."""
+    rest = msgspec.structs.replace(export, several=False, constants=(), non_persistent=())
+    return USUAL_EXPORT if rest == USUAL_EXPORT else rest
 
 
 class CheckpointCase(Case, frozen=True, kw_only=True):
@@ -164,4 +171,5 @@ def golden(case: CheckpointCase, expectation: Callable[[Any], dict[str, Any]]) -
         return Golden(listed, file, "captured")
     imitated = case.imitates or script.imitated or case.file.big_endian
     imitated = imitated or not FORMATS[case.file.format].saver or "python2" in case.file.habits
+    imitated = imitated or case.file.format == "export"  # Its graph is not the one of the line.
     return Golden(listed, file, "imitated" if imitated else "built")
