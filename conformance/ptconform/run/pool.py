@@ -66,6 +66,8 @@ class WorkerPool:
 def open_pool(size: int, session: Session) -> Iterator[WorkerPool]:
     """It works in place of the session. No job, and so no adapter, outlives the block."""
     size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
+    # After a kill, Python's helper process frees the pool's semaphores. That needs no warning.
+    sys.warnoptions.append("ignore:resource_tracker")
     processes = multiprocessing.get_context("spawn")
     # Nothing is sent. The jobs see the pipe close, even if this process is killed.
     their_end, own_end = processes.Pipe(duplex=False)
