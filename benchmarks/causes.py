@@ -28,8 +28,9 @@ from ptconform.verdict import Outcome
 from replaying import Replayer
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "conformance" / "tests"))
-FAMILY = importlib.import_module("mutants.checkpoints")
-EVERY_FEATURE = importlib.import_module("mutants.variants").EVERY_FEATURE
+FAMILY = importlib.import_module("mutants.families").CHECKPOINTS
+REGISTRY = importlib.import_module("mutants.registry")
+MUTANTS = [mutant for mutant in REGISTRY.MUTANTS if mutant.family is FAMILY]
 WRONG_DATA = (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
 SETS_OF_THREE = 100
 
@@ -44,7 +45,7 @@ class Bug:
 
 def quick_cases() -> list[Case]:
     of_modules = own_cases(CASES.glob("module-*.yaml"), bundled_cases())
-    chosen = (c for c in bundled_cases().values() if c.op in FAMILY.OPS and c.id not in of_modules)
+    chosen = (c for c in bundled_cases().values() if c.op in FAMILY.ops and c.id not in of_modules)
     return [case for case in chosen if timeout_factor(case) == 1 and demands(case).weight < 1 << 18]
 
 
@@ -55,14 +56,14 @@ def fails(result: Result, replayer: Replayer) -> bool:
 def drawn(replayer: Replayer, seed: int) -> Iterator[Bug]:
     # The family's correct implementation lacks some formats, and those failures are no mutant's.
     usable = {r.case.id for r in replayer.correct_results if not fails(r, replayer)}
-    for mutant in random.Random(seed).sample(FAMILY.MUTANTS, len(FAMILY.MUTANTS)):
+    for mutant in random.Random(seed).sample(MUTANTS, len(MUTANTS)):
         own = replayer.changes(
             mutant.answer,
             lambda c, m=mutant: c.op in m.ops and m.rule in c.rules and c.expect == "accept",  # type: ignore[misc]
         )
         if any(result.outcome in WRONG_DATA for result in own):
-            saves = mutant.ops[0] in FAMILY.SAVING_OPS
-            ops = FAMILY.SAVING_OPS if saves else FAMILY.READING_OPS
+            saves = mutant.ops[0] in FAMILY.saving_ops
+            ops = FAMILY.saving_ops if saves else FAMILY.reading_ops
             changed = replayer.changes(mutant.answer, lambda c, ops=ops: c.op in ops)  # type: ignore[misc]
             failed = (r for r in changed if r.case.id in usable and fails(r, replayer))
             yield Bug(mutant.name, mutant.rule, saves, {r.case.id: r for r in failed})
@@ -87,7 +88,7 @@ def run_with(bugs: tuple[Bug, ...], correct: list[Result]) -> tuple[list[Result]
 
 def main(seed: int = 0, count: int = 40) -> None:
     gc.set_threshold(100_000)
-    target = profile.from_function(FAMILY.correct).with_overrides(EVERY_FEATURE, (), None)
+    target = profile.from_function(FAMILY.correct).with_overrides(REGISTRY.EVERY_FEATURE, (), None)
     with Replayer(target, FAMILY.correct, quick_cases()) as replayer:
         correct, bugs, ones = replayer.correct_results, [], 0
         for bug in islice(drawn(replayer, seed), count):

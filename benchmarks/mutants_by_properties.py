@@ -19,9 +19,10 @@ from ptconform.run.probe import probe
 from ptconform.run.session import Settings, open_session
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "conformance" / "tests"))
+REGISTERED = importlib.import_module("mutants").MUTANTS
 MUTANTS = {
-    "container": importlib.import_module("mutants").MUTANTS,
-    "checkpoint": importlib.import_module("mutants.checkpoints").MUTANTS,
+    family: [mutant for mutant in REGISTERED if mutant.family.name == family]
+    for family in ("container", "checkpoint")
 }
 # A call that every property of the op makes. An op with one result counts as a call.
 CALL_OF_OP = {"read_stream": "load", "read_lazily": "fetch", "write_stream": "save"}

@@ -6,9 +6,8 @@ from functools import cache
 
 import pytest
 
-import mutants
-from mutants import checkpoints, modules
-from mutants.adapter import CONTAINER_OPS
+from mutants import MUTANTS, VARIANTS
+from mutants.families import FAMILIES, MODULES
 from mutants.trials import Trials
 from ptconform.cases.demands import demands
 from ptconform.cases.loader import bundled_cases, own_cases
@@ -17,9 +16,7 @@ from ptconform.locations import CASES as CASE_FOLDER
 from ptconform.verdict import Outcome
 
 OF_MODULES = own_cases(CASE_FOLDER.glob("module-*.yaml"), bundled_cases()).keys()
-FAMILIES = (mutants, checkpoints, modules)
-MUTANTS = [(family, mutant) for family in FAMILIES for mutant in family.MUTANTS]
-VARIANTS = [(family, variant) for family in FAMILIES for variant in family.VARIANTS]
+TRIED = [(mutant, op) for mutant in MUTANTS for op in mutant.ops]
 
 # The mutants' plain implementation makes an index for each byte. test_sizes.py has larger tensors.
 CASES = [
@@ -54,14 +51,14 @@ def trials(tmp_path_factory):
 
 def is_for(family, ops, case):
     """The op `tensors` has cases for two families, and each reads only its own kind of file."""
-    is_own = case.op != "tensors" or (case.id in OF_MODULES) == (family is modules)
+    is_own = case.op != "tensors" or (case.id in OF_MODULES) == (family is MODULES)
     return case.op in ops and is_own
 
 
 @cache
-def citing(family, rule, ops):
+def citing(family, rule, op):
     cheapest_first = SHORT + LONG + BULKY + LARGE_READS
-    return [case for case in cheapest_first if rule in case.rules and is_for(family, ops, case)]
+    return [case for case in cheapest_first if rule in case.rules and is_for(family, [op], case)]
 
 
 def summaries(results):
@@ -70,39 +67,33 @@ def summaries(results):
 
 def test_every_binding_rule_has_a_mutant():
     binding = {rule.id for rule in all_rules().values() if rule.level != "MAY"}
-    assert binding <= {mutant.rule for _, mutant in MUTANTS} <= set(all_rules())
+    assert binding <= {mutant.rule for mutant in MUTANTS} <= set(all_rules())
 
 
 @pytest.mark.parametrize("cases", [QUICK, BULKY, COMBINED], ids=["quick", "bulky", "combined"])
-@pytest.mark.parametrize(
-    ("family", "ops"),
-    [(mutants, CONTAINER_OPS), (checkpoints, checkpoints.OPS), (modules, modules.OPS)],
-    ids=["container", "checkpoint", "module"],
-)
-def test_the_unmutated_implementation_passes(trials, family, ops, cases):
-    chosen = [case for case in cases if is_for(family, ops, case) and case.id not in SLOWEST]
+@pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
+def test_the_unmutated_implementation_passes(trials, family, cases):
+    chosen = [case for case in cases if is_for(family, family.ops, case) and case.id not in SLOWEST]
     assert summaries(trials.failures(family.correct, chosen)) == {}
 
 
 @pytest.mark.parametrize(
-    ("family", "mutant"), MUTANTS, ids=[f"{m.ops[0]}-{m.rule}-{m.name}" for _, m in MUTANTS]
+    ("mutant", "op"), TRIED, ids=[f"{op}-{m.rule}-{m.name}" for m, op in TRIED]
 )
-def test_a_case_of_its_rule_catches_the_mutant(trials, family, mutant):
-    cases = citing(family, mutant.rule, mutant.ops)
+def test_a_case_of_its_rule_catches_the_mutant(trials, mutant, op):
+    cases = citing(mutant.family, mutant.rule, op)
     catch = next(trials.failures(mutant.answer, cases), None)
     assert catch, f"it passes all {len(cases)} cases that cite {mutant.rule}"
     # Any other exception is a slip in the mutant, which every case would catch.
     assert catch.outcome is not Outcome.CRASH or "CrashError" in catch.log, catch.log
 
 
-@pytest.mark.parametrize(
-    ("family", "variant"), VARIANTS, ids=[f"{v.ops[0]}-{v.name}" for _, v in VARIANTS]
-)
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda each: f"{each.ops[0]}-{each.name}")
 @pytest.mark.parametrize("step", [3, pytest.param(1, marks=pytest.mark.thorough)])
-def test_a_legal_variant_passes(trials, family, variant, step):
+def test_a_legal_variant_passes(trials, variant, step):
     """Each takes another third of the cases, unless the test is thorough."""
-    first = VARIANTS.index((family, variant)) % step
-    cases = [case for case in SHORT if is_for(family, variant.ops, case)][first::step]
+    first = VARIANTS.index(variant) % step
+    cases = [case for case in SHORT if is_for(variant.family, variant.ops, case)][first::step]
     found = trials.failures(
         variant.answer, cases, claims=variant.claims, disclaims=variant.disclaims, strict=False
     )

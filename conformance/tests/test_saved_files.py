@@ -8,10 +8,10 @@ import zipfile
 import adapter as reference
 import pytest
 
-from mutants import checkpoints, registry
+from mutants import MUTANTS, VARIANTS
 from mutants.checkpoints.base.saver import Saver
-from mutants.checkpoints.registry import answer_with
-from mutants.writer import Writer
+from mutants.container.base.writer import Writer
+from mutants.families import CHECKPOINTS, answer_with
 from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.demands import needs
@@ -21,7 +21,7 @@ from ptconform.verdict import Outcome
 
 CASES = bundled_cases()
 KIB, MIB = 1 << 10, 1 << 20
-WRITERS = {each.name: each.answer for each in (*checkpoints.MUTANTS, *checkpoints.VARIANTS)}
+WRITERS = {each.name: each.answer for each in MUTANTS + VARIANTS if each.family is CHECKPOINTS}
 WRITERS["ptref"] = reference.answer
 
 
@@ -57,7 +57,7 @@ def test_a_writer_of_records_that_repeats_a_block_past_16_mib_fails():
         def put(self, name, data):
             super().put(name, data[: 16 * MIB] + data[: max(0, len(data) - 16 * MIB)])
 
-    (result,) = attempts(registry.answer_with(RepeatsABlock), "container/write/past-16-mib")
+    (result,) = attempts(answer_with(RepeatsABlock), "container/write/past-16-mib")
     assert (result.outcome, result.verdict.rule) == (Outcome.BAD_OUTPUT, "WRITE-CONTENT")
 
 
@@ -66,7 +66,7 @@ def test_a_writer_of_records_that_hides_a_missing_folder_fails():
         def open(self, path):
             return io.BytesIO()
 
-    results = attempts(registry.answer_with(WritesNowhere), "container/write/failure-*")
+    results = attempts(answer_with(WritesNowhere), "container/write/failure-*")
     assert [result.verdict.rule for result in results] == ["SAVE-NO-PLACE"] * 3
 
 
@@ -165,7 +165,7 @@ def test_pytorch_computes_the_offsets_of_a_file_that_passes(writer, maps_rightly
 
 @pytest.mark.torch
 @pytest.mark.parametrize(
-    "writer", [each.name for each in checkpoints.MUTANTS if each.rule == "SAVE-COMPUTABLE"]
+    "writer", [each.name for each in MUTANTS if each.rule == "SAVE-COMPUTABLE"]
 )
 def test_a_promise_is_broken_just_where_pytorch_goes_wrong(writer, maps_rightly):
     found = confirmed(writer, maps_rightly, *LAYOUTS)

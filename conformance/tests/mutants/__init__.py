@@ -1,18 +1,18 @@
 """Implementations with one mistake each, and legal ones, by which the cases are measured.
 
 They share no code with the suite, so that they cannot share its misreadings of the specification.
-Each chapter of the container has a module of mutants, and checkpoints and modules a package each.
+There are three families: container/, checkpoints/ and modules/. Each has a correct implementation
+in base/, its mutants in mistakes/, and its legal variants in variants.py. registry.py says how to
+declare them.
 """
 
-from mutants import debug_filter, names, padding, records, serialization_id, versions, zip32, zip64
-from mutants.adapter import answerer
-from mutants.reader import Reader
-from mutants.registry import MUTANTS
-from mutants.variants import VARIANTS
-from mutants.writer import Writer
+import importlib
+import pkgutil
 
-CHAPTERS = (debug_filter, names, padding, records, serialization_id, versions, zip32, zip64)
+from mutants.registry import MUTANTS, VARIANTS
 
-correct = answerer(Reader, Writer)
+__all__ = ["MUTANTS", "VARIANTS"]
 
-__all__ = ["CHAPTERS", "MUTANTS", "VARIANTS", "correct"]
+# Importing a module registers what it declares, so a new file needs no line here.
+for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(module.name)

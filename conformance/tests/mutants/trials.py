@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from mutants.variants import EVERY_FEATURE
+from mutants.registry import EVERY_FEATURE
 from ptconform.adapter import profile
 from ptconform.cases.demands import demands
 from ptconform.run import gate

@@ -23,28 +23,15 @@ from mutants.checkpoints.base.model import (
 from mutants.checkpoints.base.pickler import NONE
 from mutants.checkpoints.base.saver import MemoryWriter, Saver
 from mutants.checkpoints.mistakes import saving, streams
-from mutants.checkpoints.registry import answer_with
+from mutants.container.base.reader import Reader
 from mutants.errors import refuse, require
-from mutants.reader import Reader
-from mutants.variants import Variant
+from mutants.registry import variant
 
 VALUE, STREAM, IDENTICAL = "read_value", "write_stream", "save.identical"
 
-VARIANTS = []
-
-
-def variant(*disclaims, op=None):
-    def register(subclass):
-        ops = (op or ("tensors" if issubclass(subclass, Loader) else "write_value"),)
-        VARIANTS.append(Variant(subclass.__name__, answer_with(subclass), ops, disclaims))
-        return subclass
-
-    return register
-
-
 # These break only a SHOULD, or a rule of the feature that they disclaim.
-variant("lazy.view", op="read_lazily")(streams.ViewReadsItsWholeStorage)
-variant("save.weights-only", IDENTICAL)(saving.SetHasItsOpcodes)
+variant("read_lazily", disclaims=("lazy.view",))(streams.ViewReadsItsWholeStorage)
+variant(disclaims=("save.weights-only", IDENTICAL))(saving.SetHasItsOpcodes)
 
 
 # Loaders that send their tensors in another way
@@ -176,7 +163,7 @@ class TrustingReader(Reader):
         pass
 
 
-@variant("tensors.check.*")
+@variant(disclaims=("tensors.check.*",))
 class ChecksOnlyWhatItNeeds(Loader):
     container = TrustingReader
 
@@ -201,7 +188,13 @@ class ChecksOnlyWhatItNeeds(Loader):
 
 
 @variant(
-    "tensors.big-endian", "tensors.deflate", "tensors.legacy", "tensors.tar", "tensors.compressed"
+    disclaims=(
+        "tensors.big-endian",
+        "tensors.deflate",
+        "tensors.legacy",
+        "tensors.tar",
+        "tensors.compressed",
+    )
 )
 class OnlyMapsArchives(Loader):
     def load_file(self, file):
@@ -213,7 +206,13 @@ class OnlyMapsArchives(Loader):
 
 
 @variant(
-    "tensors.permuted", "tensors.strides", "tensors.flags", "tensors.high-rank", "tensors.devices"
+    disclaims=(
+        "tensors.permuted",
+        "tensors.strides",
+        "tensors.flags",
+        "tensors.high-rank",
+        "tensors.devices",
+    )
 )
 class OnlyTakesPlainViews(Loader):
     def elements(self, tensor):
@@ -224,8 +223,16 @@ class OnlyTakesPlainViews(Loader):
 
 
 @variant(
-    *("tensors.objects", "tensors.modules", "tensors.sparse", "tensors.quantized", "tensors.meta"),
-    *("tensors.nested-tensors", "tensors.jagged", "tensors.wrappers", "tensors.storages"),
+    disclaims=(
+        *(
+            "tensors.objects",
+            "tensors.modules",
+            "tensors.sparse",
+            "tensors.quantized",
+            "tensors.meta",
+        ),
+        *("tensors.nested-tensors", "tensors.jagged", "tensors.wrappers", "tensors.storages"),
+    )
 )
 class RefusesWhatItCannotGive(Loader):
     def make_object(self, name, arguments):
@@ -236,7 +243,7 @@ class RefusesWhatItCannotGive(Loader):
         return []
 
 
-@variant("tensors.dtype.*")
+@variant(disclaims=("tensors.dtype.*",))
 class KnowsTwoDtypes(Loader):
     def elements(self, tensor):
         require(tensor.dtype.name in ("float32", "int64"), "an unknown dtype")
@@ -244,8 +251,15 @@ class KnowsTwoDtypes(Loader):
 
 
 @variant(
-    *("tensors.protocol-*", "tensors.python2", "tensors.foreign-pickle", "tensors.unrestricted"),
-    "tensors.made-classes",
+    disclaims=(
+        *(
+            "tensors.protocol-*",
+            "tensors.python2",
+            "tensors.foreign-pickle",
+            "tensors.unrestricted",
+        ),
+        "tensors.made-classes",
+    )
 )
 class KnowsTheOpcodesOfProtocol2(Loader):
     others = (
@@ -259,13 +273,13 @@ class KnowsTheOpcodesOfProtocol2(Loader):
         super().step(name)
 
 
-@variant("tensors.modules")
+@variant(disclaims=("tensors.modules",))
 class StepsOverModules(Loader):
     def module_children(self, state):
         return []
 
 
-@variant("value.types", "value.views", "value.traits", op=VALUE)
+@variant(VALUE, disclaims=("value.types", "value.views", "value.traits"))
 class GivesOnlyData(Loader):
     def type_name(self, value):
         plainer = {tuple: list, Size: list, OrderedDict: dict, Counter: dict}
@@ -285,14 +299,14 @@ class GivesOnlyData(Loader):
         return "fff8000000000001" if math.isnan(number) else super().bits(number)
 
 
-@variant("value.order", op=VALUE)
+@variant(VALUE, disclaims=("value.order",))
 class SortsKeysOfText(Loader):
     def ordered(self, mapping):
         is_text = all(isinstance(key, str) for key in mapping)
         return [(key, mapping[key]) for key in (sorted(mapping) if is_text else mapping)]
 
 
-@variant("value.identity", op=VALUE)
+@variant(VALUE, disclaims=("value.identity",))
 class GivesATree(Loader):
     depth = 0
 
@@ -310,7 +324,7 @@ class GivesATree(Loader):
 # Savers
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class UsesWideOpcodesAndSingleItems(Saver):
     def emit(self, name, *arguments):
         wider = {"binint1": "binint", "binput": "long_binput", "binget": "long_binget"}
@@ -324,7 +338,7 @@ class UsesWideOpcodesAndSingleItems(Saver):
             super().dump_batch([group], opcode, is_single=True)
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class ArrangesItsOwnArchive(Saver):
     """Its keys are addresses, and its pickle is of protocol 3, deflated and last."""
 
@@ -346,7 +360,7 @@ class ArrangesItsOwnArchive(Saver):
         (writer.put_deflated if name == "data.pkl" else writer.put)(name.encode(), data)
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class SavesOnABigEndianMachine(Saver):
     def storage(self, label, data, dtype, device="cpu"):
         width = dtype.size // (2 if dtype.part else 1)
@@ -357,7 +371,7 @@ class SavesOnABigEndianMachine(Saver):
         return super().records(pickle) | {"byteorder": b"big"}
 
 
-@variant(IDENTICAL, "save.sharing", "save.traits", "save.types")
+@variant(disclaims=(IDENTICAL, "save.sharing", "save.traits", "save.types"))
 class SavesOnlyData(Saver):
     def keeps_view(self, node):
         return False
@@ -372,7 +386,7 @@ class SavesOnlyData(Saver):
         self.dump_tuple(node)
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class SpellsTheCallInAnotherWay(Saver):
     """It has None for the hooks, and lists for the size and the strides."""
 
@@ -383,7 +397,7 @@ class SpellsTheCallInAnotherWay(Saver):
         return made | {"arguments": (storage, offset, *lists, gradient, NONE, *dtype)}
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class UsesAnOrdinaryZipLibrary(Saver):
     """It makes no promise, creates a missing folder, and names builtins as Python 3 does."""
 
@@ -404,7 +418,7 @@ class UsesAnOrdinaryZipLibrary(Saver):
         return output.getvalue()
 
 
-@variant(op=STREAM)
+@variant(STREAM)
 class TriesAFailedWriteAgain(Saver):
     def call_save(self, value, storages):
         try:
@@ -413,7 +427,7 @@ class TriesAFailedWriteAgain(Saver):
             super().call_save(value, storages)
 
 
-@variant(op=STREAM)
+@variant(STREAM)
 class ListsItsKeysBackwards(Saver):
     def legacy_keys(self):
         return list(self.saved)[::-1]

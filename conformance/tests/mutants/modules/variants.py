@@ -11,19 +11,8 @@ from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.model import Instance, Opaque
 from mutants.modules.base.saver import ModuleSaver
 from mutants.modules.base.schema import DEFAULTS
-from mutants.modules.registry import BOTH, CPP, FLAT, MODULE, RESAVE, SAVE_CPP, TENSORS, answer_with
-from mutants.variants import Variant
-
-VARIANTS = []
-
-
-def variant(*ops, disclaims=()):
-    def register(subclass):
-        VARIANTS.append(Variant(subclass.__name__, answer_with(subclass), ops, disclaims))
-        return subclass
-
-    return register
-
+from mutants.modules.ops import BOTH, CPP, FLAT, MODULE, RESAVE, SAVE_CPP, TENSORS
+from mutants.registry import variant
 
 # Readers
 

@@ -7,8 +7,8 @@ from functools import partial
 from mutants.checkpoints.base.calls import items_of, typed
 from mutants.checkpoints.base.dtypes import CLASSES
 from mutants.checkpoints.base.model import Memory, Storage, is_global
+from mutants.container.base.reader import Reader
 from mutants.errors import MEMORY_CAP, refuse, require
-from mutants.reader import Reader
 
 OTHER_KINDS = (b"constants.pkl", b"model.json", b"archive_format", b".data/extern_modules")
 

@@ -19,8 +19,8 @@ from mutants.checkpoints.base.pickler import (
     text,
     tuple_of,
 )
+from mutants.container.base.writer import Writer
 from mutants.errors import require
-from mutants.writer import Writer
 
 HOOKS = call("collections.OrderedDict")
 

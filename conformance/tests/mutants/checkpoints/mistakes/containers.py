@@ -1,9 +1,8 @@
 """The container's mutants, within a loader that offers nothing lower than `tensors`."""
 
-from mutants import registry
 from mutants.checkpoints.base.loader import Loader
-from mutants.checkpoints.registry import mutant
-from mutants.reader import Reader
+from mutants.container.mistakes import names, padding, versions, zip32, zip64
+from mutants.registry import MUTANTS, mutant
 
 # A loader shows no list, size or offset, and asks only for the records of a checkpoint.
 NAMES = """
@@ -31,7 +30,8 @@ EmptyVersionIs1 MissingVersionIs3 FormatVersionStandsIn PayloadIsRoundedUp Paddi
 FormatVersionIsBelieved ExtraLengthIsSigned
 """
 
-_READERS = {m.name: m for m in registry.MUTANTS if issubclass(m.subclass, Reader)}
+_READERS = vars(names) | vars(padding) | vars(versions) | vars(zip32) | vars(zip64)
+_RULES = {each.subclass: each.rule for each in MUTANTS}
 
 for name in NAMES.split():
-    mutant(_READERS[name].rule)(type(name, (Loader,), {"container": _READERS[name].subclass}))
+    mutant(_RULES[_READERS[name]])(type(name, (Loader,), {"container": _READERS[name]}))

@@ -9,8 +9,8 @@ from mutants.checkpoints.base.dtypes import CLASSES, DTYPES, UNTYPED
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import Named
 from mutants.checkpoints.mistakes.gaps import ConfusesDtype, LacksGlobal, OnlyInLegacy, OnlyInTar
-from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import require
+from mutants.registry import mutant, row_mutant
 
 for dtype in (each for each in DTYPES.values() if not each.only_in_modules):
     rule = "DTYPE-CLASS" if dtype.storage else "DTYPE-NAMED"

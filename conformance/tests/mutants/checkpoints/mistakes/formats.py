@@ -7,8 +7,8 @@ from dataclasses import replace
 from mutants.checkpoints.base.formats import CODECS
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import Object, Tensor
-from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import MEMORY_CAP
+from mutants.registry import mutant, row_mutant
 
 PREVIEW = 1 << 16
 

@@ -10,8 +10,8 @@ from mutants.checkpoints.base.legacy import MAGIC, VERSION
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import Memory, Storage, Tensor
 from mutants.checkpoints.mistakes.gaps import LacksOpcode
-from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import RefusalError, capped, require
+from mutants.registry import mutant, row_mutant
 
 
 @mutant("LEGACY-LAYOUT")

@@ -6,8 +6,8 @@ from mutants.checkpoints.base.dtypes import DTYPES
 from mutants.checkpoints.base.elements import NUMPY_DTYPES
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import Tensor, is_global, tensor_of
-from mutants.checkpoints.registry import mutant
 from mutants.errors import refuse, require
+from mutants.registry import mutant
 
 
 @mutant("VALUE-CYCLE")

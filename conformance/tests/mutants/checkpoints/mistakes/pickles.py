@@ -9,11 +9,11 @@ from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.machine import OLD_MODULES
 from mutants.checkpoints.base.model import Named, Object, Python2Text, Tensor
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, LacksOpcode, MisreadsArgument
-from mutants.checkpoints.registry import mutant, row_mutant
+from mutants.container.base.layout import signed
 from mutants.errors import MEMORY_CAP, CrashError, RefusalError, require
-from mutants.layout import signed
+from mutants.registry import mutant, row_mutant
 
-VALUE = "read_value"
+TENSORS, VALUE = "tensors", "read_value"
 
 for rule, opcodes in {
     "PICKLE-INTEGERS": "binint binint2 long1 long4",
@@ -33,20 +33,20 @@ for rule, opcodes in {
         row_mutant(rule, LacksOpcode, opcode, opcode=opcode)
 
 for rule, opcode, kind, op in [
-    ("PICKLE-INTEGERS", "binint1", "<b", None),
-    ("PICKLE-INTEGERS", "binint2", "<h", None),
-    ("PICKLE-INTEGERS", "binint2", ">H", None),
+    ("PICKLE-INTEGERS", "binint1", "<b", TENSORS),
+    ("PICKLE-INTEGERS", "binint2", "<h", TENSORS),
+    ("PICKLE-INTEGERS", "binint2", ">H", TENSORS),
     ("PICKLE-INTEGERS", "binint", "<I", VALUE),
-    ("PICKLE-INTEGERS", "long1", "<b*", None),
+    ("PICKLE-INTEGERS", "long1", "<b*", TENSORS),
     ("PICKLE-FLOATS", "binfloat", "<d", VALUE),
-    ("PICKLE-PROTOCOLS", "short_binunicode", "<b*", None),
-    ("PICKLE-PYTHON2", "short_binstring", "<b*", None),
-    ("PICKLE-PROTOCOLS", "short_binbytes", "<b*", None),
-    ("PICKLE-PROTOCOLS", "bytearray8", "<I*", None),
-    ("PICKLE-FOREIGN", "binunicode8", "<I*", None),
-    ("PICKLE-FRAMES", "frame", "<I", None),
-    ("PICKLE-MEMO", "binput", "<b", None),
-    ("PICKLE-MEMO", "binget", "<b", None),
+    ("PICKLE-PROTOCOLS", "short_binunicode", "<b*", TENSORS),
+    ("PICKLE-PYTHON2", "short_binstring", "<b*", TENSORS),
+    ("PICKLE-PROTOCOLS", "short_binbytes", "<b*", TENSORS),
+    ("PICKLE-PROTOCOLS", "bytearray8", "<I*", TENSORS),
+    ("PICKLE-FOREIGN", "binunicode8", "<I*", TENSORS),
+    ("PICKLE-FRAMES", "frame", "<I", TENSORS),
+    ("PICKLE-MEMO", "binput", "<b", TENSORS),
+    ("PICKLE-MEMO", "binget", "<b", TENSORS),
 ]:
     row_mutant(rule, MisreadsArgument, f"{opcode}-{kind}", op, opcode=opcode, kind=kind)
 

@@ -6,7 +6,7 @@ import os
 from mutants.checkpoints.base.pickler import boolean, tuple_of
 from mutants.checkpoints.base.saver import MemoryWriter, Saver
 from mutants.checkpoints.mistakes.saving import STREAM, in_container
-from mutants.checkpoints.registry import mutant, row_mutant
+from mutants.registry import mutant, row_mutant
 
 
 @mutant("SAVE-COMPUTABLE")

@@ -10,8 +10,8 @@ from mutants.checkpoints.base.listing import OptionalKinds
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import Named, Size, Special, Tensor, contiguous, tensor_of
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, SkipsCall
-from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import capped, require
+from mutants.registry import mutant, row_mutant
 
 VALUE = "read_value"
 UTILS = "torch._utils._rebuild_"
@@ -49,7 +49,7 @@ class Rewrites(Loader):
         return super().make(maker, arguments)
 
 
-def rewrites(rule, name, maker, counts, rewritten, op=None):
+def rewrites(rule, name, maker, counts, rewritten, op="tensors"):
     attributes = {"maker": maker, "counts": counts, "rewritten": staticmethod(rewritten)}
     row_mutant(rule, Rewrites, f"{maker}-{name}", op, **attributes)
 

@@ -4,15 +4,15 @@ import contextlib
 from collections import OrderedDict
 from dataclasses import replace
 
-from mutants import names, zip32
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import Python2Text, contiguous
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, LacksOpcode, SkipsCall
 from mutants.checkpoints.mistakes.views import IgnoresOffset, IgnoresStrides
-from mutants.checkpoints.registry import mutant
+from mutants.container.base.layout import HAS_DESCRIPTOR, UTF8, signed
+from mutants.container.base.reader import Reader
+from mutants.container.mistakes import names, zip32
 from mutants.errors import RefusalError, require
-from mutants.layout import HAS_DESCRIPTOR, UTF8, signed
-from mutants.reader import Reader
+from mutants.registry import mutant
 
 
 @mutant("VIEW-OFFSET")

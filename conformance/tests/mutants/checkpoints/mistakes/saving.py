@@ -9,9 +9,9 @@ from mutants.checkpoints.base.dtypes import DTYPES, UNTYPED
 from mutants.checkpoints.base.model import contiguous
 from mutants.checkpoints.base.pickler import NONE, integer, named, text
 from mutants.checkpoints.base.saver import MemoryWriter, Saver
-from mutants.checkpoints.registry import mutant, row_mutant
+from mutants.container.base.layout import signed
 from mutants.errors import require
-from mutants.layout import signed
+from mutants.registry import mutant, row_mutant
 
 STREAM = "write_stream"
 

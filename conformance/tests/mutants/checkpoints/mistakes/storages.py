@@ -8,8 +8,8 @@ from mutants.checkpoints.base.dtypes import DTYPES
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.machine import parsed
 from mutants.checkpoints.base.model import Memory, Named, Storage
-from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import capped, require
+from mutants.registry import mutant, row_mutant
 
 
 class ListsStorages(Loader):

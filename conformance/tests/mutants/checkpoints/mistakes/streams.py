@@ -10,8 +10,8 @@ from mutants.checkpoints.base.archives import Window
 from mutants.checkpoints.base.formats import CODECS
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.saver import MemoryWriter, Saver
-from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import MEMORY_CAP, require
+from mutants.registry import mutant, row_mutant
 
 READ, WRITE, LAZY = "read_stream", "write_stream", "read_lazily"
 

@@ -9,11 +9,11 @@ from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import Array, Named, Object, Size, Tensor, is_global
 from mutants.checkpoints.base.rebuilding import REBUILD_CALLS
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, SkipsCall
-from mutants.checkpoints.registry import mutant, row_mutant
+from mutants.container.base.layout import signed
 from mutants.errors import refuse, require
-from mutants.layout import signed
+from mutants.registry import mutant, row_mutant
 
-VALUE = "read_value"
+TENSORS, VALUE = "tensors", "read_value"
 
 for name in VALUE_CALLS:
     module = name.partition(".")[0]
@@ -124,18 +124,18 @@ class ChangesKeys(Loader):
 
 
 for row, kind, changed, op in [
-    ("int-to-text", int, str, None),
-    ("int-to-32-bits", int, lambda key: signed(key, 32), None),
-    ("int-to-unsigned", int, lambda key: key % 2**64, None),
-    ("digits-to-int", str, lambda key: int(key) if key.isdecimal() else key, None),
-    ("lowered", str, str.lower, None),
-    ("prefix-stripped", str, lambda key: key.removeprefix("module."), None),
-    ("compiled-prefix-stripped", str, lambda key: key.removeprefix("_orig_mod."), None),
-    ("slash-to-dot", str, lambda key: key.replace("/", "."), None),
-    ("float-to-int", float, lambda key: key // 1, None),
-    ("tuple-to-one-text", tuple, lambda key: "[object]", None),
+    ("int-to-text", int, str, TENSORS),
+    ("int-to-32-bits", int, lambda key: signed(key, 32), TENSORS),
+    ("int-to-unsigned", int, lambda key: key % 2**64, TENSORS),
+    ("digits-to-int", str, lambda key: int(key) if key.isdecimal() else key, TENSORS),
+    ("lowered", str, str.lower, TENSORS),
+    ("prefix-stripped", str, lambda key: key.removeprefix("module."), TENSORS),
+    ("compiled-prefix-stripped", str, lambda key: key.removeprefix("_orig_mod."), TENSORS),
+    ("slash-to-dot", str, lambda key: key.replace("/", "."), TENSORS),
+    ("float-to-int", float, lambda key: key // 1, TENSORS),
+    ("tuple-to-one-text", tuple, lambda key: "[object]", TENSORS),
     ("bool-to-int", bool, int, VALUE),
-    ("bytes-to-text", bytes, lambda key: key.decode("latin1"), None),
+    ("bytes-to-text", bytes, lambda key: key.decode("latin1"), TENSORS),
     ("none-to-text", type(None), str, VALUE),
 ]:
     row_mutant("VALUE-KEYS", ChangesKeys, row, op, kind=kind, changed=staticmethod(changed))

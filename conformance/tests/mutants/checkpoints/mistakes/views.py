@@ -8,9 +8,9 @@ import numpy as np
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.model import contiguous
 from mutants.checkpoints.mistakes.gaps import OnlyInLegacy, OnlyInTar
-from mutants.checkpoints.registry import mutant, row_mutant
+from mutants.container.base.layout import signed
 from mutants.errors import CrashError, require
-from mutants.layout import signed
+from mutants.registry import mutant, row_mutant
 
 VALUE = "read_value"
 

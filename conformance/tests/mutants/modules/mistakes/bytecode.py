@@ -7,7 +7,8 @@ from mutants.errors import refuse, require
 from mutants.modules.base.bytecode import CODE_TABLES
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.schema import OPCODES, retyped, with_slots_swapped
-from mutants.modules.registry import BOTH, MODULE, mutant, row_mutant
+from mutants.modules.ops import BOTH, MODULE
+from mutants.registry import mutant, row_mutant
 
 
 @mutant("LITE-MODULE", *BOTH)

@@ -9,7 +9,8 @@ from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.model import Instance
 from mutants.modules.base.optimizers import OLD_LISTS
 from mutants.modules.mistakes.scripts import CONVERSIONS, ORDERS, Converts
-from mutants.modules.registry import CPP, mutant, row_mutant
+from mutants.modules.ops import CPP
+from mutants.registry import mutant, row_mutant
 
 
 class ListsKeys(ModuleLoader):

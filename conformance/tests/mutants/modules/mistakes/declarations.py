@@ -7,7 +7,8 @@ from mutants.errors import refuse, require
 from mutants.modules.base.declarations import ESCAPES, QUOTED, Declaration
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.model import Instance, Opaque, is_module
-from mutants.modules.registry import BOTH, MODULE, TENSORS, mutant, row_mutant
+from mutants.modules.ops import BOTH, MODULE, TENSORS
+from mutants.registry import mutant, row_mutant
 
 
 class Pattern(ModuleLoader):

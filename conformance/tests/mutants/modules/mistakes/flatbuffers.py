@@ -17,7 +17,8 @@ from mutants.modules.base.schema import (
     with_slots_swapped,
 )
 from mutants.modules.mistakes.scripts import CONVERSIONS, Converts, Copies, Tags
-from mutants.modules.registry import BOTH, MODULE, TENSORS, mutant, row_mutant
+from mutants.modules.ops import BOTH, MODULE, TENSORS
+from mutants.registry import mutant, row_mutant
 
 
 @mutant("FLAT-IDENTIFIER", *BOTH)

@@ -14,7 +14,8 @@ from mutants.modules.base.model import Instance, Member, Opaque, tagged
 from mutants.modules.base.pickling import HOOKS, Untagged
 from mutants.modules.base.saver import ModuleSaver
 from mutants.modules.mistakes.scripts import CONVERSIONS, ORDERS
-from mutants.modules.registry import FLAT, RESAVE, SAVE_CPP, mutant, row_mutant
+from mutants.modules.ops import FLAT, RESAVE, SAVE_CPP
+from mutants.registry import mutant, row_mutant
 
 PICKLING, DECLARING, ALL = (RESAVE, SAVE_CPP), (FLAT, SAVE_CPP), (RESAVE, FLAT, SAVE_CPP)
 

@@ -7,7 +7,8 @@ from mutants.modules.base.outputs import archive_of
 from mutants.modules.base.saver import ModuleSaver
 from mutants.modules.mistakes import saving
 from mutants.modules.mistakes.scripts import CONVERSIONS
-from mutants.modules.registry import SAVE_CPP, mutant, row_mutant
+from mutants.modules.ops import SAVE_CPP
+from mutants.registry import mutant, row_mutant
 
 
 class VectorKeys(ModuleSaver):

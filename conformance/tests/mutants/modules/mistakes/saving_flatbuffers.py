@@ -3,7 +3,8 @@
 from mutants.modules.base.saver import ModuleSaver
 from mutants.modules.base.schema import SCALAR_TYPES, TAGS, retyped, with_slots_swapped
 from mutants.modules.mistakes.flatbuffers import exchanged
-from mutants.modules.registry import FLAT, RESAVE, mutant, row_mutant
+from mutants.modules.ops import FLAT, RESAVE
+from mutants.registry import mutant, row_mutant
 
 
 class RootField(ModuleSaver):

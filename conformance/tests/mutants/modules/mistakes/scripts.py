@@ -12,7 +12,8 @@ from mutants.errors import refuse, require
 from mutants.modules.base.dialect import CPP_CLASSES, LIST_CALLS
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.model import Instance, Member, Opaque, tagged
-from mutants.modules.registry import BOTH, CPP, MODULE, TENSORS, mutant, row_mutant
+from mutants.modules.ops import BOTH, CPP, MODULE, TENSORS
+from mutants.registry import mutant, row_mutant
 
 # Objects
 

@@ -3,8 +3,7 @@
 import struct
 from dataclasses import replace
 
-from mutants.errors import CrashError, require
-from mutants.layout import (
+from mutants.container.base.layout import (
     DEFLATED,
     MAX_16,
     MAX_32,
@@ -14,9 +13,10 @@ from mutants.layout import (
     extra_fields,
     signed,
 )
-from mutants.reader import Reader
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
+from mutants.errors import CrashError, require
 from mutants.registry import mutant
-from mutants.writer import Writer
 
 
 @mutant("PAD-ANY")

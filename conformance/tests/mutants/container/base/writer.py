@@ -6,8 +6,7 @@ import sys
 import zlib
 from dataclasses import dataclass
 
-from mutants.errors import capped, require
-from mutants.layout import (
+from mutants.container.base.layout import (
     DEFLATED,
     DESCRIPTOR_32,
     DESCRIPTOR_64,
@@ -31,6 +30,7 @@ from mutants.layout import (
     ZIP64_ID,
     extra_field,
 )
+from mutants.errors import capped, require
 from ptref.container import serialization_id
 
 

@@ -3,11 +3,11 @@
 import os
 import zlib
 
+from mutants.container.base.layout import DEFLATED, ID_NAME, LOCAL, STORED
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
 from mutants.errors import CrashError, RefusalError, require
-from mutants.layout import DEFLATED, ID_NAME, LOCAL, STORED
-from mutants.reader import Reader
 from mutants.registry import mutant
-from mutants.writer import Writer
 
 
 @mutant("READ-LIST")

@@ -2,13 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 
-from mutants import padding, zip32, zip64
-from mutants.adapter import answerer
-from mutants.errors import require
-from mutants.layout import (
+from mutants.container.base.layout import (
     DEFLATED,
     DIRECTORY_ATTRIBUTE,
     END,
@@ -19,45 +14,23 @@ from mutants.layout import (
     STORED,
     UTF8,
 )
-from mutants.reader import Reader
-from mutants.registry import answer_with
-from mutants.writer import Writer
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
+from mutants.container.mistakes import padding, zip32, zip64
+from mutants.errors import require
+from mutants.registry import variant
 
 IDENTICAL, PREDICTABLE, LIKE_PYTORCH = "write.identical", "write.predictable", "read.like-pytorch"
 
-EVERY_FEATURE = ("*", "tensors.cycles", "bulk_write", "large-records", "failing-stream")
-
-
-@dataclass(frozen=True)
-class Variant:
-    name: str
-    answer: Callable[[dict], dict]
-    ops: tuple[str, ...]  # Those in which it differs from the correct implementation.
-    disclaims: tuple[str, ...] = ()
-    claims: tuple[str, ...] = EVERY_FEATURE
-
-
-VARIANTS = []
-
-
-def variant(*disclaims):
-    def register(subclass):
-        op = "read_records" if issubclass(subclass, Reader) else "write_records"
-        VARIANTS.append(Variant(subclass.__name__, answer_with(subclass), (op,), disclaims))
-        return subclass
-
-    return register
-
-
 # These break only a SHOULD, or a rule of the feature that they disclaim.
-variant(LIKE_PYTORCH)(zip32.CaseIsNotFolded)
-variant(LIKE_PYTORCH)(zip32.LastDuplicateWins)
-variant(IDENTICAL)(zip32.DateIs1980)
-variant(IDENTICAL, PREDICTABLE)(zip32.NoDescriptors)
-variant(IDENTICAL)(zip64.Zip64EndOnlyWhereNeeded)
-variant(IDENTICAL)(zip64.ClassicValuesAreAlwaysPlaceholders)
-variant(IDENTICAL, PREDICTABLE)(zip64.LocalFieldHasNoOffset)
-variant(IDENTICAL, PREDICTABLE)(padding.FurtherLocalField)
+variant(disclaims=(LIKE_PYTORCH,))(zip32.CaseIsNotFolded)
+variant(disclaims=(LIKE_PYTORCH,))(zip32.LastDuplicateWins)
+variant(disclaims=(IDENTICAL,))(zip32.DateIs1980)
+variant(disclaims=(IDENTICAL, PREDICTABLE))(zip32.NoDescriptors)
+variant(disclaims=(IDENTICAL,))(zip64.Zip64EndOnlyWhereNeeded)
+variant(disclaims=(IDENTICAL,))(zip64.ClassicValuesAreAlwaysPlaceholders)
+variant(disclaims=(IDENTICAL, PREDICTABLE))(zip64.LocalFieldHasNoOffset)
+variant(disclaims=(IDENTICAL, PREDICTABLE))(padding.FurtherLocalField)
 
 
 @variant()
@@ -140,7 +113,7 @@ class RefusesToListOutsidersOrSplitStreams(Reader):
         return super().get_parallel(name, readers)
 
 
-@variant("read.check.*")
+@variant(disclaims=("read.check.*",))
 class ValidatesOnlyWhatGuardsData(Reader):
     def skip(self, *_):
         pass
@@ -152,19 +125,19 @@ class ValidatesOnlyWhatGuardsData(Reader):
         return b"3"
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class HasNoQuirk(Writer):
     def false_crcs(self, record):
         return []
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class HashesNamesWithSha256(Writer):
     def name_half(self):
         return int.from_bytes(hashlib.sha256(b"\0".join(self.hashed_names())).digest()) % 10**20
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class FillsHeadersAsOtherToolsDo(Writer):
     def flags(self, record):
         return super().flags(record) & ~(UTF8 if record.full_name.isascii() else 0)
@@ -183,7 +156,7 @@ class FillsHeadersAsOtherToolsDo(Writer):
         return super().entry_fields(record) | {"made_by": 0x31E, "external": 0o100644 << 16}
 
 
-@variant(IDENTICAL)
+@variant(disclaims=(IDENTICAL,))
 class WritesComment(Writer):
     def write_end(self, totals):
         super().write_end(totals)
@@ -222,14 +195,11 @@ class RefusesAllThatItMay(Writer):
         super().check_name(record)
 
 
-def only_core_calls(request):
-    reply = answerer(Reader, Writer)(request)
-    for index, call in enumerate(request["calls"] if "results" in reply else []):
-        if call["call"] not in ("list", "has", "get", "put", "close"):
-            reply["results"][index] = {"unsupported": "not core"}
-    return reply
+@variant(claims=())
+class ReadsWithCoreCalls(Reader):
+    only_calls = ("list", "has", "get")
 
 
-VARIANTS.append(
-    Variant("OnlyCoreCalls", only_core_calls, ("read_records", "write_records"), claims=())
-)
+@variant(claims=())
+class WritesWithCoreCalls(Writer):
+    only_calls = ("put", "close")

@@ -4,8 +4,7 @@ import itertools
 import zlib
 from dataclasses import replace
 
-from mutants.errors import MEMORY_CAP, CrashError, require
-from mutants.layout import (
+from mutants.container.base.layout import (
     DESCRIPTOR_32,
     DIRECTORY_ATTRIBUTE,
     END,
@@ -19,9 +18,10 @@ from mutants.layout import (
     STORED,
     UTF8,
 )
-from mutants.reader import Reader
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
+from mutants.errors import MEMORY_CAP, CrashError, require
 from mutants.registry import mutant
-from mutants.writer import Writer
 
 
 @mutant("ZIP-END")

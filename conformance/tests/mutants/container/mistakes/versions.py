@@ -3,11 +3,11 @@
 import posixpath
 import re
 
+from mutants.container.base.layout import MAX_32, MAX_64, NEW_VERSION_NAME, OLD_VERSION_NAME
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
 from mutants.errors import require
-from mutants.layout import MAX_32, MAX_64, NEW_VERSION_NAME, OLD_VERSION_NAME
-from mutants.reader import Reader
 from mutants.registry import mutant
-from mutants.writer import Writer
 
 
 @mutant("VERSION-READ")

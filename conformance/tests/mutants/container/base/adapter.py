@@ -6,7 +6,8 @@ import zlib
 
 from mutants.errors import RefusalError
 
-CONTAINER_OPS = ("read_records", "write_records")
+READING_OPS = ("read_records",)
+SAVING_OPS = ("write_records",)
 
 # Not every exception: a slip in a mutant must not pass for the mistake that it models.
 _REFUSALS = (RefusalError, OSError, OverflowError, ValueError, struct.error, zlib.error)
@@ -36,7 +37,7 @@ def _results(target, calls):
 
 def _result(target, call, **arguments):
     method = getattr(target, call, None)
-    if method is None:
+    if method is None or call not in getattr(target, "only_calls", [call]):
         return {"unsupported": "no such call"}
     if "name" in arguments:
         arguments["name"] = arguments["name"].encode()

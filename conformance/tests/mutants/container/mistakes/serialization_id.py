@@ -5,11 +5,19 @@ import time
 import uuid
 import zlib
 
+from mutants.container.base.layout import (
+    DEFLATED,
+    DESCRIPTOR_32,
+    ID_NAME,
+    MAX_32,
+    MAX_64,
+    STORED,
+    signed,
+)
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
 from mutants.errors import require
-from mutants.layout import DEFLATED, DESCRIPTOR_32, ID_NAME, MAX_32, MAX_64, STORED, signed
-from mutants.reader import Reader
 from mutants.registry import mutant
-from mutants.writer import Writer
 
 
 @mutant("ID-READ")

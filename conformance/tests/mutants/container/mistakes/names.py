@@ -4,11 +4,11 @@ import os
 import posixpath
 import unicodedata
 
+from mutants.container.base.layout import MAX_16, UTF8
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
 from mutants.errors import require
-from mutants.layout import MAX_16, UTF8
-from mutants.reader import Reader
 from mutants.registry import mutant
-from mutants.writer import Writer
 
 
 @mutant("NAME-FOLDER")

@@ -3,8 +3,8 @@
 import posixpath
 import re
 
+from mutants.container.base.reader import Reader
 from mutants.errors import capped, require
-from mutants.reader import Reader
 from mutants.registry import mutant
 
 

@@ -2,8 +2,7 @@
 
 import struct
 
-from mutants.errors import RefusalError, require
-from mutants.layout import (
+from mutants.container.base.layout import (
     END,
     END_PLACEHOLDERS,
     LOCATOR,
@@ -15,9 +14,10 @@ from mutants.layout import (
     extra_fields,
     signed,
 )
-from mutants.reader import Reader
+from mutants.container.base.reader import Reader
+from mutants.container.base.writer import Writer
+from mutants.errors import RefusalError, require
 from mutants.registry import mutant
-from mutants.writer import Writer
 
 
 @mutant("ZIP64-END")

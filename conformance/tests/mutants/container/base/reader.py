@@ -5,8 +5,7 @@ import re
 import struct
 import zlib
 
-from mutants.errors import capped, require
-from mutants.layout import (
+from mutants.container.base.layout import (
     DEFLATED,
     END,
     ENTRY,
@@ -22,6 +21,7 @@ from mutants.layout import (
     ZIP64_ID,
     extra_fields,
 )
+from mutants.errors import capped, require
 
 
 class Reader:

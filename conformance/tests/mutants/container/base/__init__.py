@@ -1,0 +1,1 @@
+"""A correct reader and writer of the container, written from the specification alone."""

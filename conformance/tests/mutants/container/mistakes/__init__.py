@@ -1,0 +1,1 @@
+"""The mutants, by the chapter that they break."""
