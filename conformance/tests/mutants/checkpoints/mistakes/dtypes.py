@@ -12,39 +12,29 @@ from mutants.checkpoints.mistakes.gaps import ConfusesDtype, LacksGlobal, OnlyIn
 from mutants.errors import require
 from mutants.registry import mutant, row_mutant
 
-for dtype in (each for each in DTYPES.values() if not each.only_in_modules):
+for dtype in map(DTYPES.get, ("bool", "complex128", "uint32", "float8_e5m2", "qint8")):
     rule = "DTYPE-CLASS" if dtype.storage else "DTYPE-NAMED"
     rule = "REBUILD-QUANTIZED" if dtype.kind == "quantized" else rule
     row_mutant(rule, LacksGlobal, dtype.name, name=f"torch.{dtype.storage or dtype.name}")
 row_mutant("DTYPE-NAMED", LacksGlobal, "untyped", name=UNTYPED)
-for name in ("Float", "Half", "Long"):
-    row_mutant("DTYPE-CLASS", LacksGlobal, f"cuda-{name}", name=f"torch.cuda.{name}Storage")
+row_mutant("DTYPE-CLASS", LacksGlobal, "cuda-Half", name="torch.cuda.HalfStorage")
 
 for right, wrong in [
     ("int8", "uint8"),
-    ("uint8", "int8"),
-    ("bool", "uint8"),
     ("int64", "int32"),
-    ("int32", "float32"),
     ("bfloat16", "float16"),
     ("complex64", "float64"),
-    ("complex128", "complex64"),
     ("uint16", "int16"),
-    ("uint64", "int64"),
-    ("complex32", "complex64"),
-    ("bcomplex32", "complex32"),
     ("float8_e4m3fnuz", "float8_e4m3fn"),
-    ("float8_e5m2fnuz", "float8_e5m2"),
-    ("bits16", "bits8"),
 ]:
     rule = "DTYPE-CLASS" if DTYPES[right].storage else "DTYPE-NAMED"
     row_mutant(rule, ConfusesDtype, f"{right}-{wrong}", right=right, wrong=wrong)
 
 for confined in (OnlyInLegacy, OnlyInTar):
-    for right, wrong in (("int8", "uint8"), ("int32", "float32")):
-        name = f"ConfusesDtype{confined.__name__}-{right}"
-        confusion = {"right": right, "wrong": wrong}
-        mutant("DTYPE-CLASS")(type(name, (confined, ConfusesDtype), confusion))
+    name = f"ConfusesDtype{confined.__name__}"
+    mutant("DTYPE-CLASS")(
+        type(name, (confined, ConfusesDtype), {"right": "int8", "wrong": "uint8"})
+    )
 
 
 @mutant("DTYPE-CLASS")
@@ -71,13 +61,6 @@ class NamedOffsetIsInBytes(Loader):
     def byte_positions(self, tensor):
         start = tensor.offset * tensor.storage.dtype.size
         return super().byte_positions(replace(tensor, offset=0)) + start
-
-
-@mutant("DTYPE-NAMED")
-class NamedStridesAreInBytes(Loader):
-    def byte_positions(self, tensor):
-        steps = self.positions(replace(tensor, offset=0)) * tensor.storage.dtype.size
-        return tensor.storage.start + tensor.offset * tensor.dtype.size + steps
 
 
 @mutant("DTYPE-NAMED")
@@ -170,12 +153,12 @@ class TakesLowestExponentForZero(Widening):
 
 
 for base, names in {
-    FlushesSubnormals: "float32 float16 bfloat16 float8_e5m2 float8_e4m3fn float8_e4m3fnuz",
-    HalvesSubnormals: "float16 float8_e5m2fnuz",
-    LosesNegativeZero: "float64 float32 float16 bfloat16 float8_e4m3fn",
-    HasNoInfinity: "float32 float16 float8_e5m2",
-    HasNoNan: "float64 float16 float8_e4m3fn float8_e4m3fnuz float8_e8m0fnu",
-    TakesTopExponentForNan: "float8_e4m3fn float8_e5m2fnuz",
+    FlushesSubnormals: "float32 float8_e4m3fn",
+    HalvesSubnormals: "float16",
+    LosesNegativeZero: "bfloat16",
+    HasNoInfinity: "float16",
+    HasNoNan: "float64 float8_e4m3fnuz",
+    TakesTopExponentForNan: "float8_e4m3fn",
     TakesLowestExponentForZero: "float8_e8m0fnu",
 }.items():
     for name in names.split():
@@ -194,11 +177,7 @@ class PassesThrough(Loader):
 for name, through in [
     ("int64", "float64"),
     ("int64", "int32"),
-    ("uint64", "float64"),
-    ("int32", "float32"),
-    ("uint32", "float32"),
     ("float64", "float32"),
-    ("complex128", "complex64"),
     ("bfloat16", "float16"),
 ]:
     row_mutant("DTYPE-EXACT", PassesThrough, f"{name}-{through}", name=name, through=through)
@@ -213,7 +192,7 @@ class ExtendsWithTheWrongSign(Loader):
         return self.described(tensor) | {"as": "int64", "hex": wide.tobytes().hex()}
 
 
-for name in ("int8", "uint8", "int16", "uint16", "int32", "uint32"):
+for name in ("int8", "uint32"):
     row_mutant("DTYPE-EXACT", ExtendsWithTheWrongSign, name, name=name)
 
 

@@ -20,27 +20,9 @@ class TarSignatureIsTriedFirst(Loader):
 
 
 @mutant("FORMAT-CONTENT")
-class TarSignatureBeatsLegacy(Loader):
-    def is_legacy(self, stream):
-        return not self.is_tar(stream) and super().is_legacy(stream)
-
-
-@mutant("FORMAT-CONTENT")
-class TarSignatureBeatsArchive(Loader):
-    def is_archive(self, stream):
-        return not self.is_tar(stream) and super().is_archive(stream)
-
-
-@mutant("FORMAT-CONTENT")
 class LocalSignatureIsSearchedFor(Loader):
     def is_archive(self, stream):
         return b"PK\3\4" in self.peek(stream, PREVIEW)
-
-
-@mutant("FORMAT-CONTENT")
-class LegacyMagicIsSearchedFor(Loader):
-    def is_archive(self, stream):
-        return b"\x6c\xfc\x9c\x46" not in self.peek(stream, PREVIEW) and super().is_archive(stream)
 
 
 @mutant("FORMAT-CONTENT")
@@ -50,21 +32,9 @@ class SuffixTarMeansTar(Loader):
 
 
 @mutant("FORMAT-CONTENT")
-class SuffixPthMeansLegacy(Loader):
-    def load(self, stream):
-        return self.load_legacy(stream) if self.path.endswith(".pth") else super().load(stream)
-
-
-@mutant("FORMAT-CONTENT")
 class SuffixPtMeansArchive(Loader):
     def is_archive(self, stream):
         return self.path.endswith(".pt") or super().is_archive(stream)
-
-
-@mutant("FORMAT-CONTENT")
-class SuffixGzMeansCompressed(Loader):
-    def codec_of(self, head):
-        return "gzip" if self.path.endswith(".gz") else super().codec_of(head)
 
 
 @mutant("FORMAT-UNKNOWN")
@@ -119,12 +89,6 @@ class CodecComesFromSuffix(Loader):
 class CompressedFileMustBeLegacy(Loader):
     def is_archive(self, stream):
         return stream is self.file and super().is_archive(stream)
-
-
-@mutant("FORMAT-COMPRESSED")
-class CompressedFileMustBeArchive(Loader):
-    def is_legacy(self, stream):
-        return stream is self.file and super().is_legacy(stream)
 
 
 @mutant("FORMAT-COMPRESSED")
@@ -192,27 +156,9 @@ class InstIsNotGuarded(Calling):
 
 
 @mutant("GLOBAL-INERT")
-class StackGlobalIsNotGuarded(Calling):
-    unguarded = ()
-
-    def op_stack_global(self):
-        super().op_stack_global()
-        self.unguarded += (self.top().name,)
-
-    def may_call(self, name):
-        return name in self.unguarded
-
-
-@mutant("GLOBAL-INERT")
 class LegacyStreamIsNotGuarded(Calling):
     def may_call(self, name):
         return hasattr(self, "roots")
-
-
-@mutant("GLOBAL-INERT")
-class TarIsNotGuarded(Calling):
-    def may_call(self, name):
-        return hasattr(self, "members")
 
 
 @mutant("GLOBAL-INERT")

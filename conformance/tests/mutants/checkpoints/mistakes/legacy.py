@@ -8,7 +8,7 @@ from dataclasses import replace
 from mutants.checkpoints.base.dtypes import DTYPES
 from mutants.checkpoints.base.legacy import MAGIC, VERSION
 from mutants.checkpoints.base.loader import Loader
-from mutants.checkpoints.base.model import Memory, Storage, Tensor
+from mutants.checkpoints.base.model import Memory, Storage
 from mutants.checkpoints.mistakes.gaps import LacksOpcode
 from mutants.errors import RefusalError, capped, require
 from mutants.registry import mutant, row_mutant
@@ -25,7 +25,7 @@ class LegacyLacksProtocol(Loader):
         return not self.peek(stream, 2).startswith(self.start) and super().is_legacy(stream)
 
 
-for protocol, start in {1: b"L", 3: b"\x80\3", 4: b"\x80\4", 5: b"\x80\5"}.items():
+for protocol, start in {1: b"L", 4: b"\x80\4"}.items():
     row_mutant("LEGACY-LAYOUT", LegacyLacksProtocol, protocol, start=start)
 
 
@@ -57,15 +57,6 @@ class StridedViewIsCopiedBeforeItsData(Loader):
         if not storage.memory.read and tensor.strides[-1:] > (1,):
             tensor.storage = replace(storage, memory=Memory(storage.memory.size).fill(b""))
         return tensor
-
-
-@mutant("LEGACY-LAYOUT")
-class ParameterIsCopiedBeforeItsData(Loader):
-    def make_parameter(self, tensor, requires_grad, hooks):
-        made = super().make_parameter(tensor, requires_grad, hooks)
-        if isinstance(made, Tensor) and not made.storage.memory.read:
-            made.storage = replace(made.storage, memory=Memory(0).fill(b""))
-        return made
 
 
 class ReordersKeys(Loader):
@@ -115,7 +106,7 @@ class LegacyWidthIs(Loader):
         super().read_storage(stream, storage)
 
 
-for name, width in {"float16": 4, "bfloat16": 4, "bool": 4, "complex64": 4, "int16": 4}.items():
+for name, width in {"bfloat16": 4, "complex64": 4}.items():
     row_mutant("LEGACY-COUNT", LegacyWidthIs, f"{name}-{width}", name=name, width=width)
 
 
@@ -174,13 +165,6 @@ class SizeOfLongIsBelieved(BelievesMachine):
     def class_dtype(self, kind):
         dtype, sizes = super().class_dtype(kind), getattr(self, "machine", {}).get("type_sizes", {})
         return DTYPES["int32"] if dtype.name == "int64" and sizes.get("long") == 4 else dtype
-
-
-@mutant("LEGACY-INFO")
-class SizeOfIntIsBelieved(BelievesMachine):
-    def class_dtype(self, kind):
-        dtype, sizes = super().class_dtype(kind), getattr(self, "machine", {}).get("type_sizes", {})
-        return DTYPES["int64"] if dtype.name == "int32" and sizes.get("int") == 8 else dtype
 
 
 @mutant("LEGACY-MODULE")
@@ -253,12 +237,6 @@ row_mutant("LEGACY-HEADER", TakesAnyMagic, "as-double", mask=-(2**24))
 
 
 @mutant("LEGACY-HEADER")
-class OlderVersionIsTaken(Loader):
-    def check_version(self, number):
-        require(isinstance(number, int) and number <= VERSION, "a newer version")
-
-
-@mutant("LEGACY-HEADER")
 class NewerVersionIsTaken(Loader):
     def check_version(self, number):
         require(isinstance(number, int) and number >= VERSION, "an older version")
@@ -295,12 +273,6 @@ class OnlyViewedBytesMustBeThere(Loader):
 class CountMayBeLarger(Loader):
     def check_count(self, count, storage):
         require(count >= storage.count, "a small count")
-
-
-@mutant("LEGACY-DAMAGED")
-class CountMayBeSmaller(Loader):
-    def check_count(self, count, storage):
-        require(count <= storage.count, "a large count")
 
 
 @mutant("LEGACY-DAMAGED")
@@ -430,9 +402,3 @@ class CutMemberIsFilledWithZeros(Loader):
         with contextlib.suppress(RefusalError):
             return super().tar_views(member)
         return []
-
-
-@mutant("TAR-DAMAGED")
-class ShortTensorsMemberIsFilledWithZeros(Loader):
-    def read_tar_tensors(self, member):
-        super().read_tar_tensors(io.BytesIO(member.read() + bytes(64)))

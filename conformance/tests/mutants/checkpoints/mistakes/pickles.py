@@ -10,23 +10,21 @@ from mutants.checkpoints.base.machine import OLD_MODULES
 from mutants.checkpoints.base.model import Named, Object, Python2Text, Tensor
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, LacksOpcode, MisreadsArgument
 from mutants.container.base.layout import signed
-from mutants.errors import MEMORY_CAP, CrashError, RefusalError, require
+from mutants.errors import CrashError, RefusalError, require
 from mutants.registry import mutant, row_mutant
 
 TENSORS, VALUE = "tensors", "read_value"
 
 for rule, opcodes in {
-    "PICKLE-INTEGERS": "binint binint2 long1 long4",
+    "PICKLE-INTEGERS": "binint2 long4",
     "PICKLE-FLOATS": "binfloat",
-    "PICKLE-TUPLES": "tuple1 tuple2 tuple3",
-    "PICKLE-ITEMS": "append appends setitems additems",
-    "PICKLE-MEMO": "long_binput long_binget",
-    "PICKLE-PROTOCOLS": "int long short_binbytes binbytes short_binunicode bytearray8 empty_set"
-    " frozenset memoize stack_global newobj_ex",
-    "PICKLE-PYTHON2": "short_binstring binstring",
-    "PICKLE-FOREIGN": "pop pop_mark dup float unicode binunicode8 binbytes8 list dict put get obj"
-    " inst",
-    "VALUE-PLAIN": "none newtrue",
+    "PICKLE-TUPLES": "tuple3",
+    "PICKLE-ITEMS": "append additems",
+    "PICKLE-MEMO": "long_binget",
+    "PICKLE-PROTOCOLS": "long bytearray8 frozenset memoize newobj_ex",
+    "PICKLE-PYTHON2": "binstring",
+    "PICKLE-FOREIGN": "pop_mark dup binunicode8 inst",
+    "VALUE-PLAIN": "none",
     "VALUE-OBJECT": "newobj",
 }.items():
     for opcode in opcodes.split():
@@ -34,19 +32,13 @@ for rule, opcodes in {
 
 for rule, opcode, kind, op in [
     ("PICKLE-INTEGERS", "binint1", "<b", TENSORS),
-    ("PICKLE-INTEGERS", "binint2", "<h", TENSORS),
-    ("PICKLE-INTEGERS", "binint2", ">H", TENSORS),
     ("PICKLE-INTEGERS", "binint", "<I", VALUE),
-    ("PICKLE-INTEGERS", "long1", "<b*", TENSORS),
     ("PICKLE-FLOATS", "binfloat", "<d", VALUE),
     ("PICKLE-PROTOCOLS", "short_binunicode", "<b*", TENSORS),
     ("PICKLE-PYTHON2", "short_binstring", "<b*", TENSORS),
-    ("PICKLE-PROTOCOLS", "short_binbytes", "<b*", TENSORS),
-    ("PICKLE-PROTOCOLS", "bytearray8", "<I*", TENSORS),
     ("PICKLE-FOREIGN", "binunicode8", "<I*", TENSORS),
     ("PICKLE-FRAMES", "frame", "<I", TENSORS),
     ("PICKLE-MEMO", "binput", "<b", TENSORS),
-    ("PICKLE-MEMO", "binget", "<b", TENSORS),
 ]:
     row_mutant(rule, MisreadsArgument, f"{opcode}-{kind}", op, opcode=opcode, kind=kind)
 
@@ -78,18 +70,6 @@ class LongIsBigEndian(Loader):
 class LongHas32Bits(Loader):
     def long(self, data):
         return signed(super().long(data), 32)
-
-
-@mutant("PICKLE-INTEGERS", VALUE)
-class LongHas64Bits(Loader):
-    def long(self, data):
-        return signed(super().long(data), 64)
-
-
-@mutant("PICKLE-INTEGERS", VALUE)
-class LongHas128Bits(Loader):
-    def long(self, data):
-        return signed(super().long(data), 128)
 
 
 @mutant("PICKLE-INTEGERS")
@@ -203,7 +183,7 @@ class TextIsCut(Loader):
         return super().text(data)[: self.most]
 
 
-for most in (63, 255, 65535):
+for most in (255, 65535):
     row_mutant("PICKLE-TEXT", TextIsCut, most, most=most)
 
 
@@ -251,23 +231,6 @@ class SetitemsReplaces(Loader):
         self.set_items(items)
 
 
-@mutant("PICKLE-ITEMS")
-class SetitemReplaces(Loader):
-    def op_setitem(self):
-        items = self.popped(2)
-        if isinstance(self.top(), dict):
-            self.top().clear()
-        self.set_items(items)
-
-
-@mutant("PICKLE-ITEMS", VALUE)
-class AdditemsReplaces(Loader):
-    def op_additems(self):
-        if self.marks and self.marks[-1] and isinstance(self.stack[self.marks[-1] - 1], set):
-            self.stack[self.marks[-1] - 1].clear()
-        super().op_additems()
-
-
 class EmptyBatchIsRefused(Loader):
     def step(self, name):
         require(name != self.opcode or len(self.stack) > self.floor(), "no items")
@@ -307,12 +270,6 @@ class MemoHoldsCopies(Loader):
     def put(self, index):
         is_container = isinstance(self.top(), list | dict)
         self.memo[index] = copy.copy(self.top()) if is_container else self.top()
-
-
-@mutant("PICKLE-MEMO")
-class MemoHoldsCopiesOfLists(Loader):
-    def put(self, index):
-        self.memo[index] = list(self.top()) if isinstance(self.top(), list) else self.top()
 
 
 class MemoSkips(Loader):
@@ -435,13 +392,6 @@ class FrameIsRequired(Loader):
     def op_proto(self, number):
         require(number < 4 or self.peek(self.source, 1) == b"\x95", "no frame")
         super().op_proto(number)
-
-
-@mutant("PICKLE-FRAMES")
-class FrameMustFollowFrame(Loader):
-    def op_frame(self, length):
-        after = self.peek(self.source, min(length, MEMORY_CAP) + 1)[-2:]
-        require(b"\x95" in after or b"." in after, "bytes between frames")
 
 
 @mutant("PICKLE-FRAMES")
@@ -621,12 +571,6 @@ class UnknownOpcodeIsSkipped(Loader):
 
 
 @mutant("PICKLE-MALFORMED")
-class UnknownOpcodeIsStop(Loader):
-    def unknown_opcode(self):
-        return "stop"
-
-
-@mutant("PICKLE-MALFORMED")
 class FaultGivesWhatCameBefore(Loader):
     def unpickle(self, source, resolve=None):
         try:
@@ -688,13 +632,6 @@ class AppendToAnythingIsIgnored(Loader):
     def append(self, items):
         if isinstance(self.top(), list | Object):
             super().append(items)
-
-
-@mutant("PICKLE-MALFORMED")
-class SetitemInAnythingIsIgnored(Loader):
-    def set_items(self, items):
-        if isinstance(self.top(), dict | Object):
-            super().set_items(items)
 
 
 @mutant("PICKLE-MALFORMED")

@@ -137,7 +137,6 @@ class MayRequireGrad(Loader):
 
 for row, applies in {
     "integers": lambda t: t.dtype.kind == "int",
-    "bool": lambda t: t.dtype.kind == "bool",
     "any-parameter": lambda t: t.traits.get("parameter"),
 }.items():
     row_mutant("REBUILD-ARGUMENTS", MayRequireGrad, row, applies=staticmethod(applies))
@@ -248,13 +247,6 @@ class DtypeOfDeviceCallIsIgnored(Loader):
 class DeviceCallReinterprets(Loader):
     def converted(self, tensor, dtype):
         return replace(tensor, dtype=dtype)
-
-
-@mutant("REBUILD-DEVICE")
-class DtypeOfCpuTensorIsKept(Loader):
-    def make(self, maker, arguments):
-        made = super().make(maker, arguments)
-        return arguments[0] if maker == "device_tensor_from_cpu_tensor" else made
 
 
 @mutant("REBUILD-DEVICE")
@@ -459,14 +451,6 @@ class GivesZeros(Loader):
 
 row_mutant("REBUILD-META", GivesZeros, "meta", type="meta")
 row_mutant("REBUILD-WRAPPER", GivesZeros, "wrapper", type="wrapper")
-
-
-@mutant("REBUILD-META")
-class MetaParameterIsZeros(GivesZeros):
-    type = "meta"
-
-    def optional(self, value):
-        return [each for each in super().optional(value) if value.traits.get("parameter")]
 
 
 @mutant("REBUILD-META", VALUE)

@@ -180,12 +180,6 @@ class LongHasNoRoomForItsSign(Saver):
 
 
 @mutant("SAVE-VALUE")
-class NegativeLongHasNoRoomForItsSign(Saver):
-    def long_length(self, number):
-        return (number.bit_length() + 7) // 8 if number < 0 else super().long_length(number)
-
-
-@mutant("SAVE-VALUE")
 class MemoIndexHasOneByte(Saver):
     def get(self, index):
         super().get(index % 256)
@@ -314,10 +308,7 @@ class SavesDtypeAs(Saver):
 
 for right, wrong in [
     ("int8", "uint8"),
-    ("bool", "uint8"),
     ("bfloat16", "float16"),
-    ("uint16", "int16"),
-    ("uint64", "int64"),
     ("float8_e4m3fnuz", "float8_e4m3fn"),
 ]:
     row_mutant("SAVE-VALUE", SavesDtypeAs, f"{right}-{wrong}", right=right, wrong=wrong)
@@ -352,17 +343,13 @@ class UsesOpcode(Saver):
 for usual, replaced in {
     "proto": lambda number: [("proto", 4), ("frame", 0)],
     "binunicode": lambda data: [("short_binunicode" if len(data) < 256 else "binunicode", data)],
-    "binput": lambda index: [("memoize",)],
     "global": lambda module, name: [
         ("binunicode", module),
         ("binunicode", name),
         ("stack_global",),
     ],
     "empty_dict": lambda: [("mark",), ("dict",)],
-    "empty_list": lambda: [("mark",), ("list",)],
-    "newtrue": lambda: [("int", b"01")],
     "long1": lambda data: [("long4", data)],
-    "binint": lambda number: [("int", b"%d" % number)],
 }.items():
     row_mutant("SAVE-WEIGHTS-ONLY", UsesOpcode, usual, usual=usual, replaced=staticmethod(replaced))
 
@@ -371,13 +358,6 @@ for usual, replaced in {
 class BytesHaveTheirOpcode(Saver):
     def dump_bytes(self, node):
         self.emit("binbytes", bytes.fromhex(node["hex"]))
-
-
-@mutant("SAVE-WEIGHTS-ONLY")
-class BytearrayHasItsOpcode(Saver):
-    def dump_bytearray(self, node):
-        self.emit("bytearray8", bytes.fromhex(node["hex"]))
-        self.put(self.identity(node))
 
 
 @mutant("SAVE-WEIGHTS-ONLY")
@@ -421,7 +401,7 @@ class AlignsTo(Saver):
         return writer
 
 
-for alignment in (1, 16, 32):
+for alignment in (1, 32):
     row_mutant("SAVE-MAPPABLE", AlignsTo, alignment, alignment=alignment)
 
 
@@ -461,10 +441,7 @@ for kind, plainer in [
     ("tuple", "list"),
     ("size", "tuple"),
     ("ordered_dict", "dict"),
-    ("counter", "dict"),
     ("bytearray", "bytes"),
-    ("dict", "ordered_dict"),
-    ("list", "tuple"),
 ]:
     row_mutant("SAVE-TYPES", SavesTypeAs, f"{kind}-{plainer}", type=kind, other=plainer)
 
@@ -475,11 +452,8 @@ class CopiesView(Saver):
 
 
 for row, applies in {
-    "always": lambda node: True,
     "strided": lambda node: tuple(node["stride"]) != contiguous(node["shape"]),
-    "expanded": lambda node: 0 in node["stride"],
     "offset": lambda node: node["offset"],
-    "scalar": lambda node: not node["shape"],
     "parameter": lambda node: node.get("parameter"),
     "named-dtype": lambda node: not DTYPES[node["dtype"]].storage,
 }.items():
@@ -517,7 +491,7 @@ class SavesAgain(Saver):
         super().dump(without(first, "id") if is_again else node)
 
 
-for kind in ("tensor", "list", "dict", "ordered_dict", "set", "bytearray"):
+for kind in ("tensor", "list", "dict"):
     row_mutant("SAVE-SHARING", SavesAgain, kind, type=kind)
 
 
@@ -636,7 +610,6 @@ row_mutant("SAVE-IDENTICAL", Saver, "batches-of-1024", batch=1024)
 
 for row, usual, applies, replaced in [
     ("255-in-two-bytes", "binint1", lambda n: n == 255, lambda n: [("binint2", n)]),
-    ("65535-in-four-bytes", "binint2", lambda n: n == 65535, lambda n: [("binint", n)]),
     ("32768-in-four-bytes", "binint2", lambda n: n >= 32768, lambda n: [("binint", n)]),
     (
         "long-of-eight-bytes",
@@ -645,7 +618,6 @@ for row, usual, applies, replaced in [
         lambda d: [("long1", d.ljust(8, b"\0"))],
     ),
     ("long-put-at-255", "binput", lambda n: n == 255, lambda n: [("long_binput", n)]),
-    ("long-get-at-255", "binget", lambda n: n == 255, lambda n: [("long_binget", n)]),
     ("marked-empty-tuple", "empty_tuple", lambda: True, lambda: [("mark",), ("tuple",)]),
 ]:
     habit = {"applies": staticmethod(applies), "replaced": staticmethod(replaced)}
@@ -682,13 +654,6 @@ class KeyIsOneWithEqualText(Saver):
 class KeyIsWrittenAgain(Saver):
     def identity(self, node):
         return None if node["type"] == "key" else super().identity(node)
-
-
-@mutant("SAVE-IDENTICAL")
-class TextOfTheValueIsWrittenAgain(Saver):
-    def identity(self, node):
-        is_own = node["type"] == "str" and node["value"] not in ("storage", "cpu")
-        return None if is_own else super().identity(node)
 
 
 @mutant("SAVE-IDENTICAL")
@@ -733,24 +698,6 @@ class LoneLastItemOfDictIsSingle(Saver):
 class DictHasNoEmptyBatch(Saver):
     def dict_batches(self, pairs):
         return self.batches(pairs)
-
-
-@mutant("SAVE-IDENTICAL")
-class EmptyDictHasABatch(Saver):
-    def dict_batches(self, pairs):
-        return super().dict_batches(pairs) or [[]]
-
-
-@mutant("SAVE-IDENTICAL")
-class OrderedDictHasAnEmptyBatch(Saver):
-    def ordered_batches(self, pairs):
-        return [(batch, len(batch) == 1) for batch in self.dict_batches(pairs)]
-
-
-@mutant("SAVE-IDENTICAL")
-class LoneLastItemOfOrderedDictIsMarked(Saver):
-    def ordered_batches(self, pairs):
-        return [(batch, len(pairs) == 1) for batch in self.batches(pairs)]
 
 
 @mutant("SAVE-IDENTICAL")

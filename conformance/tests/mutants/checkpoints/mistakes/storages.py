@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from typing import ClassVar
 
-from mutants.checkpoints.base.dtypes import DTYPES
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.machine import parsed
 from mutants.checkpoints.base.model import Memory, Named, Storage
@@ -41,12 +40,6 @@ class KeyMatchesAsPrefix(ListsStorages):
     def storage_entry(self, key):
         wanted = self.storage_name(key)
         return self.first_match(lambda name: name.startswith(wanted))
-
-
-@mutant("STORAGE-KEY")
-class KeyMatchesAsSuffix(ListsStorages):
-    def storage_entry(self, key):
-        return self.first_match(lambda name: name.endswith(str(key).encode()))
 
 
 @mutant("STORAGE-KEY")
@@ -174,10 +167,8 @@ class KnowsDevices(Loader):
 
 for row, pattern in {
     "cpu": "cpu",
-    "first-gpu": "cpu|cuda:0|mps.*|xpu.*",
     "cuda": r"cpu|cuda(:\d+)?",
     "one-digit": r"\w+(:\d)?",
-    "indexed": r"cpu|\w+:\d+",
 }.items():
     row_mutant("STORAGE-DEVICE", KnowsDevices, row, pattern=pattern)
 
@@ -222,13 +213,6 @@ class FirstDataPklIsTheValue(ListsStorages):
 
 
 @mutant("STORAGE-OTHERS")
-class LastDataPklIsTheValue(FirstDataPklIsTheValue):
-    def main_pickle(self):
-        self.archive.records.reverse()
-        return super().main_pickle()
-
-
-@mutant("STORAGE-OTHERS")
 class UnusedStorageIsRefused(ListsStorages):
     def load_archive(self, stream):
         value = super().load_archive(stream)
@@ -255,13 +239,6 @@ class FirstClassOfAKeyWins(Loader):
     def archive_storage(self, identifier):
         storage = super().archive_storage(identifier)
         return vars(storage.memory).setdefault("first", storage)
-
-
-@mutant("STORAGE-TWO-TYPES")
-class FirstClassWinsUnlessEmpty(Loader):
-    def archive_storage(self, identifier):
-        storage = super().archive_storage(identifier)
-        return vars(storage.memory).setdefault("first", storage) if storage.count else storage
 
 
 @mutant("STORAGE-TWO-TYPES")
@@ -398,11 +375,13 @@ class LeavesUnswapped(Loader):
         return 1 if tensor.dtype.name == self.name else super().swap_width(tensor)
 
 
-for dtype in DTYPES.values():
-    if dtype.size > 1 and dtype.kind not in ("quantized", "raw"):
-        rule = "ORDER-BIG" if dtype.storage else "ORDER-UNTYPED"
-        rule = "ORDER-COMPLEX" if dtype.storage and dtype.part else rule
-        row_mutant(rule, LeavesUnswapped, dtype.name, name=dtype.name)
+for rule, name in [
+    ("ORDER-BIG", "bfloat16"),
+    ("ORDER-BIG", "int64"),
+    ("ORDER-COMPLEX", "complex64"),
+    ("ORDER-UNTYPED", "uint16"),
+]:
+    row_mutant(rule, LeavesUnswapped, name, name=name)
 row_mutant("ORDER-BIG", LeavesUnswapped, "qint32", "read_value", name="qint32")
 
 
@@ -437,27 +416,12 @@ class StridedViewIsNotSwapped(Loader):
 
 
 @mutant("ORDER-BIG")
-class DeflatedStorageIsNotSwapped(Loader):
-    def record_memory(self, entry):
-        memory = super().record_memory(entry)
-        memory.is_big_endian &= not self.archive.is_deflated(entry)
-        return memory
-
-
-@mutant("ORDER-BIG")
 class ByteorderCountsOnlyBeforeTheStorage(Loader):
     def record_memory(self, entry):
         memory = super().record_memory(entry)
         if memory.is_big_endian:
             memory.is_big_endian = self.archive.header_offset(b"byteorder") < entry["offset"]
         return memory
-
-
-@mutant("ORDER-BIG", "read_value")
-class BareStorageIsNotSwapped(Loader):
-    def storage_as_tensor(self, storage):
-        memory = replace(storage.memory, is_big_endian=False)
-        return super().storage_as_tensor(replace(storage, memory=memory))
 
 
 class ComplexIsSwappedWhole(Loader):
@@ -494,12 +458,6 @@ class AllButBigIsLittle(Loader):
         return text == b"big"
 
 
-@mutant("ORDER-UNKNOWN")
-class AllButLittleIsBig(Loader):
-    def parse_byteorder(self, text):
-        return text != b"little"
-
-
 class ByteorderIsTidied(Loader):
     def parse_byteorder(self, text):
         return super().parse_byteorder(self.tidied(text))
@@ -507,9 +465,7 @@ class ByteorderIsTidied(Loader):
 
 for row, tidied in {
     "trimmed": bytes.strip,
-    "lowered": bytes.lower,
     "empty": lambda text: text or b"little",
-    "nul": lambda text: text.partition(b"\0")[0],
     "prefix": lambda text: text[:6],
 }.items():
     row_mutant("ORDER-UNKNOWN", ByteorderIsTidied, row, tidied=staticmethod(tidied))

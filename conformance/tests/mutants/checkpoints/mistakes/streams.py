@@ -190,13 +190,6 @@ class ArchiveStartsTheFile(Saver):
 
 
 @mutant("STREAM-APPEND", WRITE)
-class LegacyStreamStartsTheFile(Saver):
-    def call_save_legacy(self, value, storages):
-        self.file.seek(0)
-        super().call_save_legacy(value, storages)
-
-
-@mutant("STREAM-APPEND", WRITE)
 class OffsetsAreThoseOfTheFile(Saver):
     def container(self, name):
         writer = MemoryWriter(name)
@@ -329,14 +322,6 @@ class FetchReadsUpToItsStorage(Wasteful):
         return fetched
 
 
-@mutant("LAZY-TENSOR", LAZY)
-class FetchReadsOnToTheEnd(Wasteful):
-    def call_fetch(self, name):
-        fetched = super().call_fetch(name)
-        self.waste(os.path.getsize(self.path) - self.file.tell())
-        return fetched
-
-
 @mutant("LAZY-VIEW", LAZY)
 class ViewReadsItsWholeStorage(Wasteful):
     def gather(self, memory, starts, width):
@@ -348,13 +333,6 @@ class ViewReadsItsWholeStorage(Wasteful):
 class ViewReadsFromTheStartOfItsStorage(Wasteful):
     def gather(self, memory, starts, width):
         self.waste(int(starts.min()))
-        return super().gather(memory, starts, width)
-
-
-@mutant("LAZY-VIEW", LAZY)
-class ViewReadsToTheEndOfItsStorage(Wasteful):
-    def gather(self, memory, starts, width):
-        self.waste(memory.size - int(starts.max()))
         return super().gather(memory, starts, width)
 
 

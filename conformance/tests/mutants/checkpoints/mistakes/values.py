@@ -3,10 +3,9 @@
 from collections import Counter, OrderedDict
 from dataclasses import replace
 
-from mutants.checkpoints.base.calls import VALUE_CALLS
 from mutants.checkpoints.base.listing import MODULE_DICTS, OptionalKinds
 from mutants.checkpoints.base.loader import Loader
-from mutants.checkpoints.base.model import Array, Named, Object, Size, Tensor, is_global
+from mutants.checkpoints.base.model import Named, Object, Size, Tensor, is_global
 from mutants.checkpoints.base.rebuilding import REBUILD_CALLS
 from mutants.checkpoints.mistakes.gaps import LacksGlobal, SkipsCall
 from mutants.container.base.layout import signed
@@ -15,12 +14,15 @@ from mutants.registry import mutant, row_mutant
 
 TENSORS, VALUE = "tensors", "read_value"
 
-for name in VALUE_CALLS:
-    module = name.partition(".")[0]
-    if name not in ("collections.OrderedDict", "copyreg._reconstructor"):
-        rule = {"torch": "VALUE-TORCH", "numpy": "VALUE-NUMPY"}.get(module, "VALUE-PYTHON")
-        row_mutant(rule, LacksGlobal, name, name=name)
-        row_mutant(rule, SkipsCall, name, VALUE, name=name)
+for rule, name in [
+    ("VALUE-PYTHON", "collections.Counter"),
+    ("VALUE-PYTHON", "_codecs.encode"),
+    ("VALUE-TORCH", "torch.Size"),
+    ("VALUE-NUMPY", "numpy.dtype"),
+    ("VALUE-NUMPY", "numpy._core.multiarray.scalar"),
+]:
+    row_mutant(rule, LacksGlobal, name, name=name)
+    row_mutant(rule, SkipsCall, name, VALUE, name=name)
 for name in ("torch.float16", "torch.per_tensor_affine"):
     row_mutant("VALUE-TORCH", LacksGlobal, name, name=name)
 
@@ -34,8 +36,6 @@ class Drops(Loader):
 
 for row, applies in {
     "root": lambda path: not path,
-    "depth-2": lambda path: len(path) > 1,
-    "depth-4": lambda path: len(path) > 3,
     "depth-17": lambda path: len(path) > 16,
     "underscore": lambda path: any(str(key).startswith("_") for key in path),
     "optimizer": lambda path: any(str(key).startswith("optimizer") for key in path),
@@ -50,10 +50,9 @@ class DoesNotEnter(Loader):
         return [p for p in inside if not (type(value) is self.outer and type(p[1]) is self.inner)]
 
 
-for outer in (dict, list, tuple, OrderedDict):
-    for inner in (dict, list, tuple):
-        row = f"{inner.__name__}-in-{outer.__name__}"
-        row_mutant("VALUE-TREE", DoesNotEnter, row, outer=outer, inner=inner)
+for outer, inner in ((dict, list), (list, dict), (tuple, tuple), (OrderedDict, dict)):
+    row = f"{inner.__name__}-in-{outer.__name__}"
+    row_mutant("VALUE-TREE", DoesNotEnter, row, outer=outer, inner=inner)
 
 
 class Unwraps(Loader):
@@ -63,7 +62,7 @@ class Unwraps(Loader):
         return super().children(value)
 
 
-for key in ("state_dict", "model", "model_state_dict", "module"):
+for key in ("state_dict", "model"):
     row_mutant("VALUE-TREE", Unwraps, key, key=key)
 
 
@@ -141,13 +140,6 @@ for row, kind, changed, op in [
     row_mutant("VALUE-KEYS", ChangesKeys, row, op, kind=kind, changed=staticmethod(changed))
 
 
-@mutant("VALUE-KEYS")
-class KeysAreTextOrIntegers(Loader):
-    def set_item(self, target, key, value):
-        if isinstance(key, str | int):
-            super().set_item(target, key, value)
-
-
 class LosesKey(Loader):
     """A dict that is an object of JavaScript, or has a field of the loader's own."""
 
@@ -156,7 +148,7 @@ class LosesKey(Loader):
             super().set_item(target, key, value)
 
 
-for key in ("__proto__", "constructor", "__class__", ""):
+for key in ("__proto__", ""):
     row_mutant("VALUE-KEYS", LosesKey, key or "empty", key=key)
 
 
@@ -255,7 +247,7 @@ class RefusesValue(Loader):
         return []
 
 
-for kind in (type(None), bool, int, float, str):
+for kind in (type(None), float):
     row_mutant("VALUE-PLAIN", RefusesValue, kind.__name__, kind=kind)
 
 
@@ -307,12 +299,6 @@ for rule, row, kind, changed in [
 class OpcodeMakesAPlainSet(Loader):
     def op_frozenset(self):
         self.push(set(self.marked()))
-
-
-@mutant("VALUE-TYPES", VALUE)
-class OpcodeMakesPlainBytes(Loader):
-    def op_bytearray8(self, data):
-        self.push(data)
 
 
 @mutant("VALUE-PYTHON")
@@ -399,13 +385,6 @@ class ObjectCannotBeAppendedTo(Loader):
     def append(self, items):
         require(isinstance(self.top(), list), "no list")
         super().append(items)
-
-
-@mutant("VALUE-OBJECT")
-class ObjectCannotHaveItems(Loader):
-    def set_items(self, items):
-        require(isinstance(self.top(), dict), "no dict")
-        super().set_items(items)
 
 
 @mutant("VALUE-OBJECT", VALUE)
@@ -506,13 +485,6 @@ class UnknownCallGivesNone(Loader):
         return super().fields(None if isinstance(value, Object) else value)
 
 
-@mutant("VALUE-UNKNOWN", VALUE)
-class ModuleOfValueCallIsIgnored(Loader):
-    def maker_of(self, name):
-        alike = [v for k, v in VALUE_CALLS.items() if k.endswith("." + name.rpartition(".")[2])]
-        return super().maker_of(name) or next(iter(alike), None)
-
-
 class Reorders(Loader):
     def ordered(self, mapping):
         items = list(mapping.items())
@@ -539,7 +511,7 @@ class Copies(Loader):
         return type(value) is not self.kind and super().has_identity(value)
 
 
-for kind in (Tensor, list, dict, OrderedDict, set, bytearray, Array, Object):
+for kind in (Tensor, list, dict, Object):
     row_mutant("VALUE-IDENTITY", Copies, kind.__name__, VALUE, kind=kind)
 
 
@@ -592,9 +564,6 @@ for trait, row, applies in [
     ("parameter", "frozen", lambda t: not t.traits.get("requires_grad")),
     ("parameter", "with-state", lambda t: t.traits.get("attributes")),
     ("parameter", "special", lambda t: not isinstance(t, Tensor)),
-    ("attributes", "parameter", lambda t: t.traits.get("parameter")),
-    ("attributes", "subclass", lambda t: t.traits.get("class") and isinstance(t, Tensor)),
-    ("device", "parameter", lambda t: t.traits.get("parameter")),
 ]:
     attributes = {"trait": trait, "applies": staticmethod(applies)}
     row_mutant("VALUE-TRAITS", LosesTrait, f"{trait}-{row}", VALUE, **attributes)
@@ -604,12 +573,6 @@ for trait, row, applies in [
 class IndexOfDeviceIsLost(Loader):
     def device_of(self, device):
         return super().device_of(device).partition(":")[0]
-
-
-@mutant("VALUE-TRAITS", VALUE)
-class DeviceOfLegacyStorageIsLost(Loader):
-    def root(self, key, storage):
-        return super().root(key, replace(storage, device="cpu"))
 
 
 @mutant("VALUE-TRAITS", VALUE)

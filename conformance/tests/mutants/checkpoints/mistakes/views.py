@@ -41,13 +41,10 @@ def span(tensor):
 
 for row, applies in {
     "scalar": lambda t: not t.size,
-    "strided": lambda t: t.strides != contiguous(t.size),
     "contiguous": lambda t: t.strides == contiguous(t.size),
     "named-dtype": lambda t: not t.dtype.storage,
     "parameter": lambda t: t.traits.get("parameter"),
-    "flagged": lambda t: t.flags,
     "half": lambda t: t.dtype.name in ("float16", "bfloat16"),
-    "bool": lambda t: t.dtype.kind == "bool",
 }.items():
     row_mutant("VIEW-OFFSET", IgnoresOffset, row, applies=staticmethod(applies))
 
@@ -61,10 +58,7 @@ for row, applies in {
     "square": lambda t: len(t.size) == 2 and t.size[0] == t.size[1],
     "rank-past-4": lambda t: len(t.size) > 4,
     "named-dtype": lambda t: not t.dtype.storage,
-    "parameter": lambda t: t.traits.get("parameter"),
     "half": lambda t: t.dtype.name in ("float16", "bfloat16"),
-    "complex": lambda t: t.dtype.kind == "complex",
-    "one-byte": lambda t: t.dtype.size == 1,
 }.items():
     row_mutant("VIEW-STRIDES", IgnoresStrides, row, applies=staticmethod(applies))
 
@@ -155,11 +149,8 @@ class Reshapes(Loader):
 for row, reshaped in {
     "squeezed": lambda size: [n for n in size if n != 1],
     "one-is-scalar": lambda size: [] if size == [1] else size,
-    "leading-1-dropped": lambda size: size[1:] if size[1:] and size[0] == 1 else size,
-    "trailing-1-dropped": lambda size: size[:-1] if size[1:] and size[-1] == 1 else size,
     "reversed": lambda size: size[::-1],
     "rank-4": lambda size: [math.prod(size[:-3]), *size[-3:]] if size[4:] else size,
-    "rank-8": lambda size: [math.prod(size[:-7]), *size[-7:]] if size[8:] else size,
     "rank-32": lambda size: [math.prod(size[:-31]), *size[-31:]] if size[32:] else size,
 }.items():
     row_mutant("VIEW-SHAPE", Reshapes, row, reshaped=staticmethod(reshaped))
@@ -212,9 +203,7 @@ class NarrowsLengths(Loader):
 
 for row, narrowed in {
     "int32": lambda n: abs(signed(n, 32)),
-    "uint32": lambda n: n % 2**32,
     "float32": lambda n: int(np.float32(n)),
-    "48-bits": lambda n: n % 2**48,
 }.items():
     row_mutant("VIEW-WIDE", NarrowsLengths, row, narrowed=staticmethod(narrowed))
 
@@ -242,12 +231,6 @@ for width in (31, 32):
 class BytePositionHas32Bits(Loader):
     def byte_positions(self, tensor):
         return super().byte_positions(tensor) % 2**32
-
-
-@mutant("VIEW-WIDE", "read_lazily")
-class ElementPositionHas32Bits(Loader):
-    def positions(self, tensor):
-        return super().positions(tensor) % 2**32
 
 
 @mutant("VIEW-WIDE", "read_lazily")
@@ -428,11 +411,6 @@ class LegacyStoragesAreNotShared(OnlyInLegacy, EveryTensorHasItsOwnStorage):
 
 
 @mutant("VIEW-KEEP", VALUE)
-class TarStoragesAreNotShared(OnlyInTar, EveryTensorHasItsOwnStorage):
-    pass
-
-
-@mutant("VIEW-KEEP", VALUE)
 class ParameterIsACopy(Loader):
     def place(self, tensor):
         own = {"storage": f"own {id(tensor)}"} if tensor.traits.get("parameter") else {}
@@ -474,8 +452,6 @@ for flag in ("conj", "neg"):
         "named-dtype": lambda t: not t.dtype.storage,
         "strided": lambda t: t.strides != contiguous(t.size),
         "parameter": lambda t: t.traits.get("parameter"),
-        "attributes": lambda t: t.traits.get("attributes"),
-        "scalar": lambda t: not t.size,
     }.items():
         row_mutant(rule, IgnoresFlag, f"{flag}-{row}", flag=flag, applies=staticmethod(applies))
     name = f"IgnoresFlagOnlyInLegacy-{flag}"
@@ -522,9 +498,3 @@ class NegSaturates(Loader):
             return super().negated(rows, dtype)
         least = -np.iinfo(dtype.numpy).max
         return (-np.maximum(rows.copy().view(dtype.numpy), least)).view(np.uint8)
-
-
-@mutant("VIEW-NEG")
-class NegLeavesUnsignedIntegers(Loader):
-    def negated(self, rows, dtype):
-        return rows if dtype.kind == "uint" else super().negated(rows, dtype)

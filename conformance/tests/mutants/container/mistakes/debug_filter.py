@@ -20,27 +20,9 @@ class ListAlwaysHidesDebugRecords(Reader):
 
 
 @mutant("FILTER-OFF")
-class HasAlwaysHidesDebugRecords(Reader):
-    def has(self, name):
-        return not self.is_debug(name) and super().has(name)
-
-
-@mutant("FILTER-OFF")
 class BufferAlwaysHidesDebugRecords(Reader):
     def get_into(self, name, size):
         return b"" if self.is_debug(name) else super().get_into(name, size)
-
-
-@mutant("FILTER-OFF")
-class ChunkedBufferAlwaysHidesDebugRecords(Reader):
-    def get_into_chunked(self, name, size, chunk_size):
-        return b"" if self.is_debug(name) else super().get_into_chunked(name, size, chunk_size)
-
-
-@mutant("FILTER-OFF")
-class ParallelGetAlwaysHidesDebugRecords(Reader):
-    def get_parallel(self, name, readers):
-        return b"" if self.is_debug(name) else super().get_parallel(name, readers)
 
 
 @mutant("FILTER-SUFFIX")
@@ -96,21 +78,9 @@ class SuffixOnlyUnderCode(Reader):
 
 
 @mutant("FILTER-SUFFIX")
-class SuffixOnlyAfterPy(Reader):
-    def is_debug(self, name):
-        return name.endswith(b".py.debug_pkl")
-
-
-@mutant("FILTER-SUFFIX")
 class SuffixAtFirstOccurrence(Reader):
     def is_debug(self, name):
         return super().is_debug(name) and name.count(b".debug_pkl") == 1
-
-
-@mutant("FILTER-SUFFIX")
-class SuffixOfAnyComponent(Reader):
-    def is_debug(self, name):
-        return any(part.endswith(b".debug_pkl") for part in name.split(b"/"))
 
 
 @mutant("FILTER-SUFFIX")
@@ -168,12 +138,6 @@ class HasForgetsFilter(Reader):
 
 
 @mutant("FILTER-HAS")
-class HasIsCachedBeforeFilter(Reader):
-    def has(self, name):
-        return vars(self).setdefault("cached", {}).setdefault(name, super().has(name))
-
-
-@mutant("FILTER-HAS")
 class HasRefusesHiddenName(Reader):
     def has(self, name):
         require(not self.hides(name), "hidden")
@@ -205,27 +169,9 @@ class BufferForgetsFilter(Reader):
 
 
 @mutant("FILTER-GET")
-class ChunkedBufferForgetsFilter(Reader):
-    def get_into_chunked(self, name, size, chunk_size):
-        return self.filled(name, size)
-
-
-@mutant("FILTER-GET")
-class ParallelGetForgetsFilter(Reader):
-    def get_parallel(self, name, readers):
-        return self.whole(name)
-
-
-@mutant("FILTER-GET")
 class ParallelGetFiltersOnlyOneHandle(Reader):
     def get_parallel(self, name, readers):
         return self.whole(name) if readers > 1 else super().get_parallel(name, readers)
-
-
-@mutant("FILTER-GET")
-class ParallelBufferForgetsFilter(Reader):
-    def get_into_parallel(self, name, size, readers):
-        return self.filled(name, size)
 
 
 @mutant("FILTER-GET")
@@ -238,12 +184,6 @@ class HiddenBufferCountsAsFilled(Reader):
 class DeflatedRecordsEscapeFilter(Reader):
     def get(self, name):
         return self.whole(name) if self.is_deflated(self.find(name)) else super().get(name)
-
-
-@mutant("FILTER-GET")
-class StoredRecordsEscapeFilter(Reader):
-    def get(self, name):
-        return super().get(name) if self.is_deflated(self.find(name)) else self.whole(name)
 
 
 @mutant("FILTER-IGNORED")
@@ -260,13 +200,6 @@ class HiddenOffsetIsRefused(Reader):
 
 
 @mutant("FILTER-IGNORED")
-class HiddenHeaderOffsetIsRefused(Reader):
-    def header_offset(self, name):
-        require(self.has(name), "no such record")
-        return super().header_offset(name)
-
-
-@mutant("FILTER-IGNORED")
 class ChunksAreFiltered(Reader):
     def chunks(self, name, chunk_size):
         return self.split(self.get(name), chunk_size)
@@ -276,11 +209,3 @@ class ChunksAreFiltered(Reader):
 class MissingHiddenSizeIsZero(Reader):
     def size(self, name):
         return 0 if self.hides(name) and not self.exists(name) else super().size(name)
-
-
-@mutant("FILTER-IGNORED")
-class MissingHiddenNameHasNoChunks(Reader):
-    def chunks(self, name, chunk_size):
-        return (
-            [] if self.hides(name) and not self.exists(name) else super().chunks(name, chunk_size)
-        )

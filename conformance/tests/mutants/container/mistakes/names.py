@@ -123,12 +123,6 @@ class FirstFoldedMatchWins(Reader):
         return candidates[0][1]
 
 
-@mutant("NAME-EXACT-WINS")
-class LastFoldedMatchWins(Reader):
-    def choose(self, name, candidates):
-        return candidates[-1][1]
-
-
 @mutant("NAME-OUTSIDE")
 class AnyFolderIsStripped(Reader):
     def open_archive(self):

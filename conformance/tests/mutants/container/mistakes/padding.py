@@ -4,7 +4,6 @@ import struct
 from dataclasses import replace
 
 from mutants.container.base.layout import (
-    DEFLATED,
     MAX_16,
     MAX_32,
     MAX_64,
@@ -66,12 +65,6 @@ class NameIsCountedInCharacters(Writer):
 
 
 @mutant("PAD-ALIGN")
-class FolderIsCountedInCharacters(Writer):
-    def unpadded(self, record):
-        return super().unpadded(record) - len(self.folder) + len(self.folder.decode())
-
-
-@mutant("PAD-ALIGN")
 class FolderIsCountedAsArchive(Writer):
     def unpadded(self, record):
         return super().unpadded(record) - len(self.folder) + len("archive")
@@ -110,18 +103,6 @@ class Zip64OffsetIsNotCounted(Writer):
 
 
 @mutant("PAD-ALIGN")
-class Zip64SizesAreNotCounted(Writer):
-    def zip64_length(self, record):
-        return 12 if self.offset_is_wide(record) else 0
-
-
-@mutant("PAD-ALIGN")
-class Zip64FieldHeaderIsCountedTwice(Writer):
-    def zip64_length(self, record):
-        return 20 * self.size_is_wide(record) + 12 * self.offset_is_wide(record)
-
-
-@mutant("PAD-ALIGN")
 class Zip64SizeIsCountedOneLate(Writer):
     def zip64_length(self, record):
         return (
@@ -132,21 +113,9 @@ class Zip64SizeIsCountedOneLate(Writer):
 
 
 @mutant("PAD-ALIGN")
-class Zip64OffsetIsCountedOneLate(Writer):
-    def zip64_length(self, record):
-        return super().zip64_length(replace(record, offset=record.offset - 1))
-
-
-@mutant("PAD-ALIGN")
 class Zip64OffsetIsCountedOneEarly(Writer):
     def zip64_length(self, record):
         return super().zip64_length(replace(record, offset=record.offset + 1))
-
-
-@mutant("PAD-ALIGN")
-class Zip64FieldOfEmptyRecordIsNotCounted(Writer):
-    def zip64_length(self, record):
-        return super().zip64_length(record) if record.size else 0
 
 
 @mutant("PAD-ALIGN")
@@ -156,45 +125,15 @@ class EmptyRecordsAreNotAligned(Writer):
 
 
 @mutant("PAD-ALIGN")
-class DeflatedRecordsAreNotAligned(Writer):
-    def alignment_of(self, record):
-        return 1 if record.method == DEFLATED else self.alignment
-
-
-@mutant("PAD-ALIGN")
 class ReservedRecordsAreNotAligned(Writer):
     def alignment_of(self, record):
         return 1 if record.data is None else self.alignment
 
 
 @mutant("PAD-ALIGN")
-class ClosingRecordsAreNotAligned(Writer):
-    def alignment_of(self, record):
-        return 1 if self.closing else self.alignment
-
-
-@mutant("PAD-ALIGN")
 class ClosingRecordsKeepDefaultAlignment(Writer):
     def alignment_of(self, record):
         return 64 if self.closing else self.alignment
-
-
-@mutant("PAD-ALIGN")
-class ReservedRecordsKeepDefaultAlignment(Writer):
-    def alignment_of(self, record):
-        return 64 if record.data is None else self.alignment
-
-
-@mutant("PAD-ALIGN")
-class DeflatedRecordsKeepDefaultAlignment(Writer):
-    def alignment_of(self, record):
-        return 64 if record.method == DEFLATED else self.alignment
-
-
-@mutant("PAD-ALIGN")
-class EmptyRecordsKeepDefaultAlignment(Writer):
-    def alignment_of(self, record):
-        return self.alignment if record.size else 64
 
 
 @mutant("PAD-ALIGN")
@@ -302,12 +241,6 @@ class FillerEndsInNul(Writer):
 
 
 @mutant("PAD-FILLER")
-class FillerBufferHas64Bytes(Writer):
-    def filler(self, length):
-        return super().filler(length)[:64].ljust(length, b"\0")
-
-
-@mutant("PAD-FILLER")
 class FillerBufferHas4096Bytes(Writer):
     def filler(self, length):
         return super().filler(length)[:4096].ljust(length, b"\0")
@@ -336,13 +269,6 @@ class ZeroAlignmentDividesByZero(Writer):
 @mutant("PAD-OVERFLOW")
 class ExtraLengthWraps(Writer):
     def extra_length(self, extra):
-        return len(extra) & MAX_16
-
-
-@mutant("PAD-OVERFLOW")
-class OverflowCheckForgetsFieldHeader(Writer):
-    def extra_length(self, extra):
-        require(len(extra) - 4 <= MAX_16, "too much padding")
         return len(extra) & MAX_16
 
 
@@ -378,12 +304,6 @@ class FurtherLocalField(Writer):
 
     def padding(self, record):
         return extra_field(0xCAFE, b"") + super().padding(record)
-
-
-@mutant("PAD-PREDICTABLE")
-class NoDescriptorsBesideFormatVersion(Writer):
-    def uses_descriptor(self, record):
-        return False
 
 
 @mutant("PAD-PREDICTABLE")

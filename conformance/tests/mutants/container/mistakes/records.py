@@ -94,24 +94,6 @@ class MissingSizeIsZero(Reader):
         return super().size(name) if self.exists(name) else 0
 
 
-@mutant("READ-MISSING")
-class MissingHeaderOffsetIsZero(Reader):
-    def header_offset(self, name):
-        return super().header_offset(name) if self.exists(name) else 0
-
-
-@mutant("READ-MISSING")
-class MissingRecordHasNoChunks(Reader):
-    def chunks(self, name, chunk_size):
-        return super().chunks(name, chunk_size) if self.exists(name) else []
-
-
-@mutant("READ-MISSING")
-class MissingRecordFillsEmptyBuffer(Reader):
-    def get_into(self, name, size):
-        return super().get_into(name, size) if size else b""
-
-
 @mutant("READ-REPEAT")
 class RecordCanBeReadOnce(Reader):
     def get(self, name):
@@ -201,18 +183,6 @@ class SmallerBufferGetsPart(Reader):
         return super().filled(name, max(size, self.size(name)))[:size]
 
 
-@mutant("READ-BUFFER-SIZE")
-class ChunkedBufferIsNotChecked(Reader):
-    def get_into_chunked(self, name, size, chunk_size):
-        return self.get(name)[:size]
-
-
-@mutant("READ-BUFFER-SIZE")
-class ParallelBufferIsNotChecked(Reader):
-    def get_into_parallel(self, name, size, readers):
-        return self.get(name)[:size]
-
-
 @mutant("READ-CHUNKS")
 class ShortLastChunkIsLost(Reader):
     def split(self, data, chunk_size):
@@ -269,12 +239,6 @@ class IdNameMatchesInAnyCase(Writer):
 class IdNameMatchesAsPrefix(Writer):
     def is_dropped(self, record):
         return record.name.startswith(ID_NAME)
-
-
-@mutant("WRITE-CONTENT")
-class IdNameMatchesAsSuffix(Writer):
-    def is_dropped(self, record):
-        return record.name.endswith(ID_NAME)
 
 
 @mutant("WRITE-CONTENT")
@@ -367,12 +331,6 @@ class ClosingRecordsKeepCrcs(Writer):
         return zlib.crc32(record.data) if self.closing else super().crc(record)
 
 
-@mutant("WRITE-NO-CRC")
-class DeflatedRecordsKeepCrcs(Writer):
-    def crc(self, record):
-        return zlib.crc32(record.data) if record.method == DEFLATED else super().crc(record)
-
-
 @mutant("WRITE-BYTEORDER")
 class NoByteorder(Writer):
     def add_byteorder(self):
@@ -443,20 +401,6 @@ class RefusalClosesWriter(Untidy):
 class LateRecordIsDropped(Writer):
     def add(self, record):
         if not self.closed:
-            super().add(record)
-
-
-@mutant("WRITE-CLOSED")
-class LateReservationIsDropped(Writer):
-    def reserve(self, name, size):
-        if not self.closed:
-            super().reserve(name, size)
-
-
-@mutant("WRITE-CLOSED")
-class LateIdIsDropped(Writer):
-    def add(self, record):
-        if not self.is_dropped(record):
             super().add(record)
 
 

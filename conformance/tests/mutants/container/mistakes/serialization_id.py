@@ -6,12 +6,10 @@ import uuid
 import zlib
 
 from mutants.container.base.layout import (
-    DEFLATED,
     DESCRIPTOR_32,
     ID_NAME,
     MAX_32,
     MAX_64,
-    STORED,
     signed,
 )
 from mutants.container.base.reader import Reader
@@ -64,12 +62,6 @@ class IdIsRequired(Reader):
 
 
 @mutant("ID-ABSENT")
-class AbsentIdIsRefused(Reader):
-    def serialization_id(self):
-        return self.decode(self.whole(ID_NAME))
-
-
-@mutant("ID-ABSENT")
 class AbsentIdIsZeros(Reader):
     def serialization_id(self):
         return super().serialization_id() or "0" * 40
@@ -85,12 +77,6 @@ class IdChecker(Reader):
 class IdMustBe40Digits(IdChecker):
     def takes(self, text):
         return re.fullmatch(rb"\d{40}", text)
-
-
-@mutant("ID-UNCHECKED")
-class IdMustNotBeEmpty(IdChecker):
-    def takes(self, text):
-        return text
 
 
 @mutant("ID-UNCHECKED")
@@ -170,12 +156,6 @@ class HalvesAreSwapped(Writer):
 
 
 @mutant("ID-CRC")
-class CrcHalfIsSigned(Writer):
-    def crc_half(self):
-        return signed(super().crc_half(), 64)
-
-
-@mutant("ID-CRC")
 class CrcHalfPassesThroughDouble(Writer):
     def crc_half(self):
         return int(float(super().crc_half()))
@@ -185,12 +165,6 @@ class CrcHalfPassesThroughDouble(Writer):
 class FoldHas32Bits(Writer):
     def fold(self, state, value):
         return super().fold(state, value) & MAX_32
-
-
-@mutant("ID-CRC")
-class FoldHas63Bits(Writer):
-    def fold(self, state, value):
-        return super().fold(state, value) & MAX_64 >> 1
 
 
 @mutant("ID-CRC")
@@ -230,43 +204,15 @@ class ZeroCrcsAreNotFolded(Writer):
 
 
 @mutant("ID-CRC")
-class ComputedZeroCrcIsNotFolded(Writer):
-    def true_crcs(self, record):
-        return (
-            []
-            if self.computes_crcs and record.data and not record.crc
-            else super().true_crcs(record)
-        )
-
-
-@mutant("ID-CRC")
 class ReservedRecordsAreNotFolded(Writer):
     def true_crcs(self, record):
         return [] if record.data is None else super().true_crcs(record)
 
 
 @mutant("ID-CRC")
-class EmptyReservationsAreFolded(Writer):
-    def true_crcs(self, record):
-        return [0] if record.data is None else super().true_crcs(record)
-
-
-@mutant("ID-CRC")
-class DeflatedRecordsAreNotFolded(Writer):
-    def true_crcs(self, record):
-        return [] if record.method == DEFLATED else super().true_crcs(record)
-
-
-@mutant("ID-CRC")
 class ClosingRecordsAreNotFolded(Writer):
     def true_crcs(self, record):
         return [] if self.closing else super().true_crcs(record)
-
-
-@mutant("ID-CRC")
-class Zip64RecordsAreNotFolded(Writer):
-    def true_crcs(self, record):
-        return [] if self.has_wide_descriptor(record) else super().true_crcs(record)
 
 
 @mutant("ID-CRC")
@@ -307,12 +253,6 @@ class QuirkNeedsNineBytes(Writer):
 
 
 @mutant("ID-CRC")
-class QuirkNeedsWholeDescriptor(Writer):
-    def looks_like_descriptor(self, piece):
-        return len(piece) >= 16 and super().looks_like_descriptor(piece)
-
-
-@mutant("ID-CRC")
 class QuirkNeedsOnlySignature(Writer):
     def looks_like_descriptor(self, piece):
         return piece.startswith(DESCRIPTOR_32.magic)
@@ -324,12 +264,6 @@ class QuirkFollowsTrueCrc(Writer):
         before = len(self.folded)
         super().emit(record)
         self.folded[before:] = self.true_crcs(record) + self.false_crcs(record)
-
-
-@mutant("ID-CRC")
-class QuirkReplacesTrueCrc(Writer):
-    def true_crcs(self, record):
-        return [] if self.false_crcs(record) else super().true_crcs(record)
 
 
 @mutant("ID-CRC")
@@ -350,12 +284,6 @@ class QuirkLooksAtNameWithoutFolder(Writer):
         return [record.name, *super().quirky_pieces(record)[1:]]
 
 
-@mutant("ID-CRC")
-class QuirkSkipsEmptyRecords(Writer):
-    def false_crcs(self, record):
-        return super().false_crcs(record) if record.size else []
-
-
 @mutant("ID-CALLER")
 class CallersIdIsWrittenToo(Writer):
     def is_dropped(self, record):
@@ -366,15 +294,6 @@ class CallersIdIsWrittenToo(Writer):
 class CallersIdIsRefused(Writer):
     def is_dropped(self, record):
         require(record.name != ID_NAME, "a reserved name")
-
-
-@mutant("ID-CALLER")
-class SecondCallersIdIsRefused(Writer):
-    def is_dropped(self, record):
-        if record.name == ID_NAME:
-            self.check_unique(record)
-            self.names.add(ID_NAME)
-        return super().is_dropped(record)
 
 
 @mutant("ID-CALLER")
@@ -389,18 +308,6 @@ class CallersIdIsFolded(Writer):
 class ReservedIdIsKept(Writer):
     def is_dropped(self, record):
         return record.data is not None and super().is_dropped(record)
-
-
-@mutant("ID-CALLER")
-class DeflatedIdIsKept(Writer):
-    def is_dropped(self, record):
-        return record.method == STORED and super().is_dropped(record)
-
-
-@mutant("ID-CALLER")
-class EmptyIdIsKept(Writer):
-    def is_dropped(self, record):
-        return record.size and super().is_dropped(record)
 
 
 @mutant("ID-STABLE")

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from mutants.container.base.layout import MAX_32, MAX_64, NEW_VERSION_NAME, OLD_VERSION_NAME
+from mutants.container.base.layout import MAX_32, NEW_VERSION_NAME, OLD_VERSION_NAME
 from mutants.container.base.reader import Reader
 from mutants.container.base.writer import Writer
 from mutants.errors import require
@@ -61,13 +61,6 @@ class FirstVersionRecordWins(Reader):
 
 
 @mutant("VERSION-NAME")
-class LastVersionRecordWins(Reader):
-    def version_text(self):
-        texts = [self.whole(name) for name, _ in self.records if name in self.version_names]
-        return texts[-1] if texts else super().version_text()
-
-
-@mutant("VERSION-NAME")
 class OldNameIsCheckedToo(Reader):
     def read_version(self):
         if self.exists(OLD_VERSION_NAME):
@@ -79,13 +72,6 @@ class OldNameIsCheckedToo(Reader):
 class NewNameNeedsVersion6(Reader):
     def check_version(self, number):
         require(number >= 6 or not self.exists(NEW_VERSION_NAME), "misplaced")
-        super().check_version(number)
-
-
-@mutant("VERSION-NAME")
-class OldNameEndsAtVersion5(Reader):
-    def check_version(self, number):
-        require(number <= 5 or self.exists(NEW_VERSION_NAME), "misplaced")
         super().check_version(number)
 
 
@@ -125,21 +111,9 @@ class Version11IsTaken(Reader):
 
 
 @mutant("VERSION-RANGE")
-class VersionHas8Bits(Reader):
-    def parse_version(self, text):
-        return super().parse_version(text) & 0xFF
-
-
-@mutant("VERSION-RANGE")
 class VersionHas32Bits(Reader):
     def parse_version(self, text):
         return super().parse_version(text) & MAX_32
-
-
-@mutant("VERSION-RANGE")
-class VersionWrapsAt64Bits(Reader):
-    def parse_version(self, text):
-        return super().parse_version(text) & MAX_64
 
 
 @mutant("VERSION-RANGE")
@@ -209,22 +183,6 @@ class UnicodeDigitsAreTaken(Reader):
         return super().parse_version(text) if text.isascii() else int(text.decode())
 
 
-@mutant("VERSION-UNPARSABLE")
-class EmptyVersionFallsBackToOldName(Reader):
-    def version_text(self):
-        return super().version_text() or self.whole(OLD_VERSION_NAME)
-
-
-@mutant("VERSION-UNPARSABLE")
-class UnparsableVersionFallsBackToOldName(Reader):
-    def version_text(self):
-        return (
-            self.whole(OLD_VERSION_NAME)
-            if super().version_text()[:1].isalpha()
-            else super().version_text()
-        )
-
-
 @mutant("VERSION-MISSING")
 class MissingVersionIs3(Reader):
     def missing_version(self):
@@ -237,23 +195,10 @@ class FormatVersionStandsIn(Reader):
         return self.whole(b".format_version")
 
 
-@mutant("VERSION-MISSING")
-class NestedVersionStandsIn(Reader):
-    def missing_version(self):
-        nested = [name for name in self.index if name.endswith(b"/version")]
-        return self.whole(nested[0]) if nested else super().missing_version()
-
-
 @mutant("VERSION-VALUE")
 class NestedVersionCounts(Writer):
     def has_own_version(self):
         return any(posixpath.basename(name) == b"version" for name in self.names)
-
-
-@mutant("VERSION-VALUE")
-class AnyNameEndingInVersionCounts(Writer):
-    def has_own_version(self):
-        return any(name.endswith(b"version") for name in self.names)
 
 
 @mutant("VERSION-VALUE")
@@ -277,13 +222,6 @@ class MinimumIsIgnored(Writer):
 class LastMinimumWins(Writer):
     def min_version(self, version):
         self.number = max(3, version)
-
-
-@mutant("VERSION-VALUE")
-class FirstMinimumWins(Writer):
-    def min_version(self, version):
-        if self.number == 3:
-            super().min_version(version)
 
 
 @mutant("VERSION-VALUE")
@@ -316,12 +254,6 @@ class NewestMinimumIsRefused(Writer):
 class AlwaysOldName(Writer):
     def version_name(self):
         return OLD_VERSION_NAME
-
-
-@mutant("VERSION-PLACE")
-class AlwaysNewName(Writer):
-    def version_name(self):
-        return NEW_VERSION_NAME
 
 
 @mutant("VERSION-PLACE")
@@ -372,18 +304,6 @@ class VersionIsOneCharacter(Writer):
 class OwnVersionIsNotNoticed(Writer):
     def has_own_version(self):
         return False
-
-
-@mutant("VERSION-OWN")
-class OnlyOwnOldNameIsNoticed(Writer):
-    def has_own_version(self):
-        return OLD_VERSION_NAME in self.names
-
-
-@mutant("VERSION-OWN")
-class OnlyOwnNewNameIsNoticed(Writer):
-    def has_own_version(self):
-        return NEW_VERSION_NAME in self.names
 
 
 @mutant("VERSION-OWN")

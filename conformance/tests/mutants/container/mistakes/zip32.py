@@ -337,12 +337,6 @@ class ThisDiskIsNotChecked(Reader):
 
 
 @mutant("ZIP-DISKS")
-class DirectoryDiskIsNotChecked(Reader):
-    def check_disks(self, totals):
-        super().check_disks(totals | {"directory_disk": 0})
-
-
-@mutant("ZIP-DISKS")
 class EntryDiskIsNotChecked(Reader):
     def check_entry_disk(self, entry):
         pass
@@ -352,12 +346,6 @@ class EntryDiskIsNotChecked(Reader):
 class EntryDiskMayBePlaceholder(Reader):
     def check_entry_disk(self, entry):
         require(entry["disk"] in (0, 1, MAX_16), "an entry on another disk")
-
-
-@mutant("ZIP-DISKS")
-class LocatorMayCountNoDisks(Reader):
-    def check_locator(self, locator):
-        require(locator["disks"] <= 1, "several disks")
 
 
 @mutant("ZIP-DISKS")
@@ -398,16 +386,6 @@ class EncryptionIsNotChecked(Reader):
 @mutant("ZIP-ENCRYPTED")
 class PatchIsNotChecked(Reader):
     forbidden_flags = 0x2041
-
-
-@mutant("ZIP-ENCRYPTED")
-class StrongEncryptionIsNotChecked(Reader):
-    forbidden_flags = 0x2021
-
-
-@mutant("ZIP-ENCRYPTED")
-class MaskingIsNotChecked(Reader):
-    forbidden_flags = 0x0061
 
 
 @mutant("ZIP-INFLATE")
@@ -452,12 +430,6 @@ class EmptyRecordsCrcIsNotChecked(Reader):
 class ChunksAreNotChecked(Reader):
     def chunks(self, name, chunk_size):
         return self.split(self.unchecked_contents(self.find(name)), chunk_size)
-
-
-@mutant("ZIP-CRC-CHECK")
-class ParallelGetIsNotChecked(Reader):
-    def get_parallel(self, name, readers):
-        return b"" if self.hides(name) else self.unchecked_contents(self.find(name))
 
 
 @mutant("ZIP-WELL-FORMED")

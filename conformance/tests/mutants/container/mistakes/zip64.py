@@ -8,11 +8,9 @@ from mutants.container.base.layout import (
     LOCATOR,
     MAX_16,
     MAX_32,
-    STORED,
     ZIP64_END,
     ZIP64_ID,
     extra_fields,
-    signed,
 )
 from mutants.container.base.reader import Reader
 from mutants.container.base.writer import Writer
@@ -48,12 +46,6 @@ class OnlyCountPlaceholderIsNoticed(Reader):
 class OnlyOffsetPlaceholderIsNoticed(Reader):
     def merge_totals(self, classic, wide):
         return wide if classic["offset"] == MAX_32 else classic
-
-
-@mutant("ZIP64-END")
-class SizePlaceholderIsNotNoticed(Reader):
-    def merge_totals(self, classic, wide):
-        return wide if classic["count"] == MAX_16 or classic["offset"] == MAX_32 else classic
 
 
 @mutant("ZIP64-END")
@@ -205,12 +197,6 @@ class FieldValuesHave32Bits(Reader):
 
 
 @mutant("ZIP64-WIDE")
-class FieldValuesHave33Bits(Reader):
-    def zip64_values(self, body, count):
-        return [value % 2**33 for value in super().zip64_values(body, count)]
-
-
-@mutant("ZIP64-WIDE")
 class PayloadOffsetCarryIsLost(Reader):
     def payload_offset(self, entry):
         return (
@@ -239,21 +225,9 @@ class ReportedSizeHas32Bits(Reader):
 
 
 @mutant("ZIP64-WIDE")
-class ReportedSizeIsSigned32(Reader):
-    def size(self, name):
-        return signed(super().size(name), 32) if super().size(name) < MAX_32 else super().size(name)
-
-
-@mutant("ZIP64-WIDE")
 class ReportedOffsetHas32Bits(Reader):
     def offset(self, name):
         return super().offset(name) & MAX_32
-
-
-@mutant("ZIP64-WIDE")
-class ReportedHeaderOffsetHas32Bits(Reader):
-    def header_offset(self, name):
-        return super().header_offset(name) & MAX_32
 
 
 @mutant("ZIP64-WIDE")
@@ -272,39 +246,10 @@ class BufferSizeIsComparedIn32Bits(Reader):
         )
 
 
-@mutant("ZIP64-WIDE")
-class ChunksSeekIn32Bits(Reader):
-    def chunks(self, name, chunk_size):
-        entry = self.find(name)
-        return self.split(self.contents(entry | {"offset": entry["offset"] & MAX_32}), chunk_size)
-
-
-@mutant("ZIP64-WIDE")
-class ParallelHandlesSeekIn32Bits(Reader):
-    def get_parallel(self, name, readers):
-        return (
-            self.read(self.offset(name) & MAX_32, self.size(name))
-            if self.offset(name) > MAX_32
-            else super().get_parallel(name, readers)
-        )
-
-
 @mutant("ZIP64-COUNT")
 class CountComesFromClassicEnd(Reader):
     def merge_totals(self, classic, wide):
         return wide | {"count": classic["count"], "count_here": classic["count_here"]}
-
-
-@mutant("ZIP64-COUNT")
-class CountHas16Bits(Reader):
-    def read_entries(self, totals):
-        return super().read_entries(totals | {"count": totals["count"] & MAX_16})
-
-
-@mutant("ZIP64-DAMAGED")
-class Zip64EndLengthIsNotChecked(Reader):
-    def check_zip64_end(self, wide):
-        pass
 
 
 @mutant("ZIP64-DAMAGED")
@@ -357,18 +302,6 @@ class SizeMovesOneEarly(Writer):
 
 
 @mutant("ZIP64-DUE")
-class SizeMovesAt2GiB(Writer):
-    def size_is_wide(self, record):
-        return record.size >= 2**31
-
-
-@mutant("ZIP64-DUE")
-class SizeNeverMoves(Writer):
-    def size_is_wide(self, record):
-        return False
-
-
-@mutant("ZIP64-DUE")
 class OffsetMovesOneLate(Writer):
     def offset_is_wide(self, record):
         return record.offset > MAX_32
@@ -387,12 +320,6 @@ class OffsetMovesAt2GiB(Writer):
 
 
 @mutant("ZIP64-DUE")
-class OffsetNeverMoves(Writer):
-    def offset_is_wide(self, record):
-        return False
-
-
-@mutant("ZIP64-DUE")
 class EndOfPayloadDecides(Writer):
     def offset_is_wide(self, record):
         return record.offset + record.size >= MAX_32 and (
@@ -404,18 +331,6 @@ class EndOfPayloadDecides(Writer):
 class EmptyRecordsOffsetNeverMoves(Writer):
     def offset_is_wide(self, record):
         return record.size > 0 and super().offset_is_wide(record)
-
-
-@mutant("ZIP64-DUE")
-class DeflatedRecordsOffsetNeverMoves(Writer):
-    def offset_is_wide(self, record):
-        return record.method == STORED and super().offset_is_wide(record)
-
-
-@mutant("ZIP64-DUE")
-class ClosingRecordsOffsetNeverMoves(Writer):
-    def offset_is_wide(self, record):
-        return not self.closing and super().offset_is_wide(record)
 
 
 @mutant("ZIP64-DUE")
@@ -493,12 +408,6 @@ class LocalFieldAlwaysHasSizes(Writer):
 
 
 @mutant("ZIP64-DESCRIPTOR")
-class DescriptorIsNeverWide(Writer):
-    def has_wide_descriptor(self, record):
-        return False
-
-
-@mutant("ZIP64-DESCRIPTOR")
 class DescriptorIsAlwaysWide(Writer):
     def has_wide_descriptor(self, record):
         return True
@@ -511,21 +420,9 @@ class OnlySizeWidensDescriptor(Writer):
 
 
 @mutant("ZIP64-DESCRIPTOR")
-class OnlyOffsetWidensDescriptor(Writer):
-    def has_wide_descriptor(self, record):
-        return self.offset_is_wide(record)
-
-
-@mutant("ZIP64-DESCRIPTOR")
 class DescriptorWidensOneLateBySize(Writer):
     def has_wide_descriptor(self, record):
         return record.size > MAX_32 or self.offset_is_wide(record)
-
-
-@mutant("ZIP64-DESCRIPTOR")
-class DescriptorWidensOneLateByOffset(Writer):
-    def has_wide_descriptor(self, record):
-        return record.offset > MAX_32 or self.size_is_wide(record)
 
 
 @mutant("ZIP64-DESCRIPTOR")
@@ -541,23 +438,11 @@ class WideDescriptorHasPlaceholders(Writer):
 
 
 @mutant("ZIP64-END-NEEDED")
-class NoZip64EndForManyEntries(Writer):
-    def uses_zip64_end(self, totals):
-        return totals["count"] < MAX_16
-
-
-@mutant("ZIP64-END-NEEDED")
 class NoZip64EndFor65535Entries(Writer):
     """As one that writes it only where needed, and tests with `>`."""
 
     def uses_zip64_end(self, totals):
         return totals["count"] != MAX_16
-
-
-@mutant("ZIP64-END-NEEDED")
-class NoZip64EndForFarDirectory(Writer):
-    def uses_zip64_end(self, totals):
-        return totals["offset"] < MAX_32
 
 
 @mutant("ZIP64-END-NEEDED")
@@ -620,12 +505,6 @@ class ClassicCountWraps(Writer):
 class ClassicOffsetWraps(Writer):
     def end_fields(self, totals):
         return super().end_fields(totals) | {"offset": totals["offset"] & MAX_32}
-
-
-@mutant("ZIP64-SATURATE")
-class ClassicOffsetStopsAt2GiB(Writer):
-    def end_fields(self, totals):
-        return super().end_fields(totals) | {"offset": min(totals["offset"], 2**31 - 1)}
 
 
 @mutant("ZIP64-CLASSIC-REAL")

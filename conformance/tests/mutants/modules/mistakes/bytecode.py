@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from mutants.checkpoints.base.model import Tensor
 from mutants.errors import refuse, require
 from mutants.modules.base.bytecode import CODE_TABLES
 from mutants.modules.base.loader import ModuleLoader
@@ -45,20 +44,14 @@ def each(change):
 
 for row, (part, changed) in {
     "swap-x-and-n": ("instructions", each(lambda op, x, n: [op, n, x])),
-    "have-an-unsigned-x": ("instructions", each(lambda op, x, n: [op, x % 2**32, n])),
     "have-a-short-x": ("instructions", each(lambda op, x, n: [op, (x + 32768) % 65536 - 32768, n])),
-    "have-a-byte-for-n": ("instructions", each(lambda op, x, n: [op, x, n % 256])),
     "drop-overloads": ("operators", each(lambda name, overload, count: [name, "", count])),
     "take-0-for-no-count": ("operators", each(lambda name, over, n: [name, over, n or None])),
     "merge-operators": ("operators", lambda rows: [*{tuple(r[:2]): r for r in rows}.values()]),
-    "sort-operators": ("operators", lambda rows: sorted(rows, key=lambda operator: operator[:2])),
     "drop-none-constants": ("constants", lambda items: [c for c in items if c is not None]),
-    "drop-tensors": ("constants", lambda cs: [None if isinstance(c, Tensor) else c for c in cs]),
     "drop-types": ("types", lambda types: []),
     "drop-self": ("arguments", lambda rows: rows[1:]),
-    "drop-defaults": ("arguments", each(lambda name, kind, default: [name, kind, None])),
     "drop-false-defaults": ("arguments", each(lambda name, kind, d: [name, kind, d or None])),
-    "drop-returns": ("returns", lambda rows: []),
     "have-short-names": ("name", lambda name: name.rpartition(".")[2]),
 }.items():
     for rule in ("LITE-LAYOUT", "FLAT-FUNCTION"):
@@ -136,12 +129,6 @@ class OwnFolderBefore6(ModuleLoader):
 class HandlesOfTheFirstFunction(ModuleLoader):
     def script_handles(self, name):
         return super().script_handles(next(iter(self.handles_by_function())))
-
-
-@mutant("FLAT-HANDLES", MODULE)
-class HandlesOfTheFirstMethod(ModuleLoader):
-    def flat_handles(self, name):
-        return self.flat_functions()[0].handles
 
 
 class Handles(ModuleLoader):

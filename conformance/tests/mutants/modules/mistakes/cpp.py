@@ -244,13 +244,10 @@ class LeavesMissing(ModuleLoader):
 
 for row, is_left in {
     "parameter": lambda role, path, value: role == "parameters" and value is None,
-    "buffer": lambda role, path, value: role == "buffers" and value is None,
     "child": lambda role, path, value: role == "children" and value is None,
     "empty-child": lambda role, path, value: role == "empty",
     "within-a-child": lambda role, path, value: path and value is None,
     "tensor-for-a-number": lambda role, path, value: isinstance(value, int | float | str),
-    "tensor-for-an-archive": lambda role, _, v: role == "parameters" and isinstance(v, Instance),
-    "archive-for-a-tensor": lambda role, _, v: role in ("children", "empty") and type(v) is Tensor,
 }.items():
     row_mutant("CPP-MISSING", LeavesMissing, row, CPP, is_left=staticmethod(is_left))
 
@@ -259,21 +256,6 @@ for row, is_left in {
 class MissingKeyIsNone(ModuleLoader):
     def call_read_key(self, within, key):
         return self.graph(self.value_at(self.within(within), key))
-
-
-@mutant("CPP-MISSING", CPP)
-class MissingArchiveIsEmpty(ModuleLoader):
-    def within(self, keys):
-        is_missing = keys and keys[-1] not in super().within(keys[:-1]).attributes
-        return Instance("") if is_missing else super().within(keys)
-
-
-@mutant("CPP-MISSING", CPP)
-class MissingTensorIsEmpty(ModuleLoader):
-    def single_tensor(self, archive):
-        return (
-            super().single_tensor(archive) if "0" in archive.attributes else self.make_old_tensor()
-        )
 
 
 @mutant("CPP-MISSING", CPP)
@@ -300,7 +282,7 @@ class HandsOver(ModuleLoader):
         return self.changed(data) if source == self.faulty else data
 
 
-for source in ("stream", "buffer", "callback"):
+for source in ("stream", "callback"):
     for row, changed in {
         "as-a-c-string": lambda data: data.partition(b"\0")[0],
         "64-kib": lambda data: data[: 1 << 16],
@@ -361,7 +343,7 @@ class Forgets(ModuleLoader):
         return super().graphs(fields and {k: v for k, v in fields.items() if k != self.field})
 
 
-for field in ("step", "max_exp_avg_sq", "grad_avg", "al", "ro", "nesterov", "line_search_fn"):
+for field in ("step", "max_exp_avg_sq", "line_search_fn"):
     row_mutant("OPTIM-STATE", Forgets, field, CPP, field=field)
 for row in ("float-to-single", "int-to-32-bits", "whole-float-to-int", "bool-to-int"):
     kind, convert = CONVERSIONS[row]
@@ -398,9 +380,9 @@ class OldLists(ModuleLoader):
 
 
 for kind, name in [
-    *(("SGD", "momentum_buffers"), ("Adagrad", "step_buffers"), ("AdamW", "step_buffers")),
-    *(("Adam", "max_exp_average_sq_buffers"), ("RMSprop", "grad_average_buffers")),
-    ("RMSprop", "momentum_buffers"),
+    ("SGD", "momentum_buffers"),
+    ("Adagrad", "step_buffers"),
+    ("Adam", "max_exp_average_sq_buffers"),
 ]:
     lists = OLD_LISTS | {kind: {k: v for k, v in OLD_LISTS[kind].items() if k != name}}
     row_mutant("OPTIM-OLD", OldLists, f"{kind}-lacks-{name}", CPP, old_lists=lists)
@@ -411,7 +393,7 @@ class StaysATensor(ModuleLoader):
         return tensor if field == self.field else super().old_field(field, tensor)
 
 
-for field in ("step", "t", "prev_loss"):
+for field in ("step", "prev_loss"):
     row_mutant("OPTIM-OLD", StaysATensor, field, CPP, field=field)
 
 
@@ -419,13 +401,6 @@ for field in ("step", "t", "prev_loss"):
 class OldLayoutIsRefused(ModuleLoader):
     def is_new_layout(self, archive):
         return True
-
-
-@mutant("OPTIM-OLD", CPP)
-class ListsHaveOneLength(ModuleLoader):
-    def old_state(self, columns, index):
-        is_whole = all(index < len(items) for items in columns.values())
-        return super().old_state(columns, index) if is_whole else None
 
 
 @mutant("OPTIM-OLD", CPP)

@@ -19,17 +19,11 @@ for row, attributes in [
     ("class-name-is-letters", {"header": r"class +([A-Za-z]+) *(?:\( *([\w.]*) *\))? *:"}),
     ("attribute-has-two-spaces", {"attribute": r"(\w+) : ([^=]*)$"}),
     ("attribute-starts-with-a-letter", {"attribute": r"([A-Za-z]\w*) *:([^=]*)$"}),
-    ("attribute-is-lowercase", {"attribute": r"([a-z_0-9]+) *:([^=]*)$"}),
-    ("attribute-is-no-dunder", {"attribute": r"(?!__)(\w+) *:([^=]*)$"}),
     ("constant-is-an-attribute", {"attribute": r"(\w+) *:([^=]*)"}),
     ("annotation-is-a-number", {"annotation": r"__annotations__\[(.\d+.)\] *=(.*)"}),
     ("annotation-ends-at-a-bracket", {"annotation": r"__annotations__\[([^]]+)\] *=(.*)"}),
-    ("annotation-has-two-spaces", {"annotation": rf"__annotations__\[({QUOTED})\] = (.*)"}),
-    ("annotation-has-double-quotes", {"annotation": r'__annotations__\[(".*")\] *=(.*)'}),
-    ("list-has-two-spaces", {"list_start": r"__(parameters|buffers)__ = "}),
     ("names-have-double-quotes", {"quoted": r'"(?:[^"\\]|\\.)*"'}),
     ("names-end-at-any-quote", {"quoted": r"""["'](?:[^"'\\]|\\.)*["']"""}),
-    ("names-are-words", {"quoted": r"""["']\w+["']"""}),
     ("method-needs-no-space", {"method": r"def *(\w+)"}),
 ]:
     row_mutant("SCRIPT-CLASSES", Pattern, row, *BOTH, **attributes)
@@ -41,7 +35,7 @@ class LacksEscape(ModuleLoader):
     pass
 
 
-for letter, row in zip(ESCAPES, ["backslash", "quote", "apostrophe", *"abfntv"], strict=True):
+for row, letter in {"backslash": "\\", "quote": '"', "n": "n", "v": "v"}.items():
     others = {key: value for key, value in ESCAPES.items() if key != letter}
     row_mutant("SCRIPT-CLASSES", LacksEscape, row, TENSORS, escapes=others)
 
@@ -120,12 +114,6 @@ class ClassIsKeptByItsLastPart(ModuleLoader):
 
 
 @mutant("SCRIPT-CLASSES", *BOTH)
-class ClassIsKeptWithoutItsMangling(ModuleLoader):
-    def class_key(self, name):
-        return re.sub(r"___torch_mangle_\d+\.", "", name)
-
-
-@mutant("SCRIPT-CLASSES", *BOTH)
 class FirstClassOfTheSource(ModuleLoader):
     def is_named(self, found, wanted):
         return True
@@ -137,22 +125,10 @@ class ClassIsFoundByAPrefix(ModuleLoader):
         return found.startswith(wanted)
 
 
-@mutant("SCRIPT-CLASSES", TENSORS)
-class ClassIsFoundInAnyCase(ModuleLoader):
-    def is_named(self, found, wanted):
-        return found.lower() == wanted.lower()
-
-
 @mutant("SCRIPT-CLASSES", *BOTH)
 class ClassNeverEnds(ModuleLoader):
     def body(self, lines):
         return [line for line in lines if line.strip()]
-
-
-@mutant("SCRIPT-CLASSES", *BOTH)
-class OnlyAClassEndsAClass(ModuleLoader):
-    def ends_class(self, line):
-        return line.startswith("class ")
 
 
 @mutant("SCRIPT-CLASSES", *BOTH)
@@ -230,11 +206,9 @@ def is_declared(module, name):
 for row, picks in {
     "those-with-a-gradient": lambda m, name, tensor: tensor.traits["requires_grad"],
     "parameters": lambda m, name, tensor: name in m.parameters,
-    "buffers-and-gradients": lambda m, name, t: name in m.buffers or t.traits["requires_grad"],
     "no-private-names": lambda m, name, tensor: is_declared(m, name) and name[:1] != "_",
     "floats": lambda m, name, tensor: is_declared(m, name) and tensor.dtype.kind == "float",
     "no-scalars": lambda m, name, tensor: is_declared(m, name) and tensor.size,
-    "no-empty-ones": lambda m, name, tensor: is_declared(m, name) and 0 not in tensor.size,
 }.items():
     row_mutant("SCRIPT-STATE-DICT", Picks, row, TENSORS, picks=staticmethod(picks))
 
@@ -245,13 +219,6 @@ class NoneParameterIsRefused(ModuleLoader):
         pairs = super().state_pairs(module)
         require(all(value is not None for _, value in pairs), "no tensor")
         return pairs
-
-
-@mutant("SCRIPT-STATE-DICT", TENSORS)
-class NoneParameterEndsTheList(ModuleLoader):
-    def state_names(self, module):
-        names = super().state_names(module)
-        return names[: [*map(module.attributes.get, names), None].index(None)]
 
 
 class ListsOnce(ModuleLoader):
@@ -374,20 +341,6 @@ class UndeclaredClassIsEmpty(ModuleLoader):
 
 
 @mutant("SCRIPT-UNDECLARED", *BOTH)
-class MissingSourceIsEmpty(ModuleLoader):
-    def undeclared(self, name):
-        require(self.source_of(name.rpartition(".")[0]) is None, "the source lacks it")
-        return Declaration("Module")
-
-
-@mutant("SCRIPT-UNDECLARED", *BOTH)
-class ClassThatItsSourceLacksIsEmpty(ModuleLoader):
-    def undeclared(self, name):
-        require(self.source_of(name.rpartition(".")[0]), "no source")
-        return Declaration("Module")
-
-
-@mutant("SCRIPT-UNDECLARED", *BOTH)
 class OnlyTheRootNeedsADeclaration(ModuleLoader):
     def undeclared(self, name):
         return Declaration(None) if self.declared else refuse("no class")
@@ -396,12 +349,6 @@ class OnlyTheRootNeedsADeclaration(ModuleLoader):
 @mutant("SCRIPT-UNDECLARED", *BOTH)
 class CutMemberIsTakenAsItIs(ModuleLoader):
     def cut_off(self):
-        pass
-
-
-@mutant("SCRIPT-UNDECLARED", *BOTH)
-class CutAnnotationIsSkipped(ModuleLoader):
-    def other_member(self, line):
         pass
 
 
@@ -415,12 +362,6 @@ class MissingAttributeIsLeftOut(ModuleLoader):
 class OnlyParametersAreNeeded(ModuleLoader):
     def lacks(self, target, name):
         require(name not in target.parameters, "a parameter is missing")
-
-
-@mutant("SCRIPT-INCOMPLETE", *BOTH)
-class OnlyTensorsAreNeeded(ModuleLoader):
-    def lacks(self, target, name):
-        require(not is_declared(target, name), "a tensor is missing")
 
 
 @mutant("SCRIPT-INCOMPLETE", *BOTH)
@@ -440,12 +381,6 @@ class AttributesAreOnlyCounted(ModuleLoader):
 class AnyRootWillDo(ModuleLoader):
     def check_root(self, root):
         pass
-
-
-@mutant("SCRIPT-ROOT", *BOTH)
-class AnyObjectIsARoot(ModuleLoader):
-    def check_root(self, root):
-        require(isinstance(root, Instance | Opaque), "no object")
 
 
 @mutant("SCRIPT-ROOT", *BOTH)

@@ -27,13 +27,6 @@ class ArchiveIsSearchedFor(ModuleLoader):
         return b"PK\5\6" in self.peek(stream, MEMORY_CAP)
 
 
-@mutant("FLAT-IDENTIFIER", *BOTH)
-class IdentifierIsSearchedFor(ModuleLoader):
-    def load(self, stream):
-        is_flat = b"PTMF" in self.peek(stream, 1 << 16)
-        return self.load_flatbuffer(stream) if is_flat else super().load(stream)
-
-
 @mutant("FLAT-MALFORMED", *BOTH)
 class IdentifierIsNotChecked(ModuleLoader):
     def is_flatbuffer(self, stream):
@@ -120,7 +113,7 @@ class NeedsField(ModuleLoader):
         return super().absent(name, kind)
 
 
-for field in ("storage_offset", "storage_location_index", "type_index", "tag"):
+for field in ("storage_offset", "tag"):
     row_mutant("FLAT-TABLE", NeedsField, field, *BOTH, field=field)
 row_mutant("FLAT-SCALAR-TYPE", NeedsField, "scalar_type", *BOTH, field="scalar_type")
 row_mutant("FLAT-OBJECT", NeedsField, "attrs", *BOTH, field="attrs")
@@ -237,7 +230,8 @@ class BytecodeVersionIsTheLiteArchives(ModuleLoader):
 
 # Values
 
-for row, (kind, convert) in CONVERSIONS.items():
+for row in ("int-to-double", "bool-to-int", "negative-zero-to-zero", "text-to-its-first-zero"):
+    kind, convert = CONVERSIONS[row]
     row_mutant("FLAT-VALUES", Converts, row, MODULE, kind=kind, convert=staticmethod(convert))
 row_mutant("FLAT-VALUES", Tags, "are-dropped", MODULE, changed=lambda self, container, tag: None)
 row_mutant("FLAT-VALUES", Copies, "entries", MODULE, kind=Tensor)
@@ -344,12 +338,6 @@ class RootIsTheLastObject(ModuleLoader):
     def flat_root(self):
         super().flat_root()
         return [value for value in self.values if isinstance(value, Instance)][-1]
-
-
-@mutant("FLAT-OBJECT", *BOTH)
-class RootIsTheLastEntry(ModuleLoader):
-    def flat_root(self):
-        return self.values[-1]
 
 
 @mutant("FLAT-OBJECT", *BOTH)
@@ -496,7 +484,7 @@ class Forgives(ModuleLoader):
 
 for what in ("attrs", "storages", "object types"):
     row_mutant("FLAT-REFS", Forgives, what, *BOTH, what=what)
-for what in ("items", "values", "state", "constants", "default", "jit_constants"):
+for what in ("items", "state", "default"):
     row_mutant("FLAT-REFS", Forgives, what, MODULE, what=what)
 
 

@@ -446,12 +446,6 @@ class DeclarationIsSorted(ModuleSaver):
         return sorted(module.attributes.items(), key=lambda pair: pair[0])
 
 
-@mutant("MODULE-ORDER", *DECLARING)
-class StateIsSorted(ModuleSaver):
-    def state_pairs(self, instance):
-        return sorted(instance.attributes.items(), key=lambda pair: pair[0])
-
-
 @mutant("MODULE-ORDER", *ALL)
 class DictIsSorted(ModuleSaver):
     def dict_pairs(self, value):

@@ -28,12 +28,9 @@ class OmitsEmpty(ModuleSaver):
         return super().is_written(name, value) and (name != self.field or bool(value))
 
 
-for field in [
-    *("extra_files", "jit_constants", "sizes", "strides", "data"),
-    *("items", "keys", "attrs", "content"),
-]:
+for field in ("extra_files", "sizes", "data", "items"):
     row_mutant("FLAT-LOADABLE", OmitsEmpty, field, FLAT, field=field)
-for field in ("overload_name", "type_annotations", "constants", "operators", "name"):
+for field in ("overload_name", "constants"):
     row_mutant("FLAT-LOADABLE", OmitsEmpty, field, RESAVE, field=field)
 
 

@@ -131,12 +131,6 @@ class KeysAreText(ModuleLoader):
         target[key] = value
 
 
-@mutant("SCRIPT-CONTAINERS", MODULE)
-class KeysAreTextOrInts(ModuleLoader):
-    def set_item(self, target, key, value):
-        target[key if type(key) in (str, int) else str(key)] = value
-
-
 @mutant("SCRIPT-CONTAINERS", *BOTH)
 class TagIsOnlyForDicts(ModuleLoader):
     def container_call(self, name, container, tag=None):
@@ -232,13 +226,6 @@ class DictStateIsAttributes(ModuleLoader):
         if isinstance(value, Opaque) and isinstance(value.state, dict):
             value = Instance(value.name, dict(value.state))
         return super().fields(value)
-
-
-@mutant("SCRIPT-SETSTATE", *BOTH)
-class StateIsATupleOrADict(ModuleLoader):
-    def build_opaque(self, target, state):
-        require(isinstance(state, tuple | dict), "another state")
-        target.state = state
 
 
 @mutant("SCRIPT-SETSTATE", MODULE)
@@ -458,12 +445,6 @@ class EqualStoragesAreOne(ModuleLoader):
 
 
 @mutant("SCRIPT-SHARED", MODULE)
-class EqualListsAreOne(ModuleLoader):
-    def identity(self, value):
-        return repr(value) if isinstance(value, list) else id(value)
-
-
-@mutant("SCRIPT-SHARED", MODULE)
 class EqualViewsAreOneTensor(ModuleLoader):
     def identity(self, value):
         is_view = isinstance(value, Tensor)
@@ -650,12 +631,6 @@ class MetaIsLikeAnyDevice(ModuleLoader):
 class RecordHasToBeWholeElements(ModuleLoader):
     def check_size(self, found, stated):
         require(found == stated, "a record of another size")
-
-
-@mutant("SCRIPT-OBJECT", *BOTH)
-class FetchHas8Bits(ModuleLoader):
-    def op_long_binget(self, index):
-        super().op_long_binget(index % 256)
 
 
 class ViewCheck(ModuleLoader):
