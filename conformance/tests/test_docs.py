@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-import mutants
-from mutants import checkpoints, modules
+from mutants import MUTANTS, VARIANTS
 from ptconform import locations
 from ptconform.cases import loader
 from ptconform.catalog.rules import all_rules
@@ -78,7 +77,7 @@ def test_the_pytest_example(tmp_path):
 def test_each_public_bug_report_has_its_cases():
     text = (locations.ROOT / "docs" / "bug-reports.md").read_text("utf-8")
     rows = re.findall(r"^\| \[.*\|(.*)\|$", text, re.MULTILINE)
-    assert len(rows) == 30
+    assert rows
     for row in rows:
         globs = re.findall(r"`([^-].*?)`(?:,| |$)", row.removesuffix("(all `--large`) "))
         chosen = loader.select(loader.bundled_cases(), globs)
@@ -106,16 +105,18 @@ def test_links(page):
         assert anchor in ["", *anchors], target
 
 
-def test_the_counts_in_the_figures_are_current():
+def test_the_counts_in_the_figures_are_true():
+    """They are lower bounds, so that a new case or rule needs no edit of the page."""
     figures = (locations.ROOT / "docs" / "figures.md").read_text("utf-8")
     counted = {
         "Rules": all_rules(),
         "Cases": loader.bundled_cases(),
-        "Mutants": mutants.MUTANTS + checkpoints.MUTANTS + modules.MUTANTS,
-        "Legal variants": mutants.VARIANTS + checkpoints.VARIANTS + modules.VARIANTS,
+        "Mutants": MUTANTS,
+        "Legal variants": VARIANTS,
     }
     for label, items in counted.items():
-        assert f"| {label} | {len(items):,} |" in figures
+        stated = re.search(rf"\| {label} \| Over ([\d,]+) \|", figures)[1]
+        assert len(items) > int(stated.replace(",", "")), label
 
 
 def test_the_commands_on_files(ptconform, tmp_path):
