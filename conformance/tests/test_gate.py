@@ -1,5 +1,7 @@
 """Claims, twins and the gate."""
 
+import os
+
 import pytest
 
 from few_cases import command, shrink_suite
@@ -122,13 +124,17 @@ def test_answering_nothing_fails(monkeypatch, misbehaving):
     assert (status, "no op is claimed or answered" in text) == (1, True)
 
 
-@pytest.mark.parametrize(("reply", "requests"), [("unsupported", 1), ("rejected", 2)])
-def test_no_big_file_is_made_for_an_op_that_is_absent(reply, requests):
-    asked = []
-    target = profile.from_function(lambda request: asked.append(request) or {reply: "no"})
-    with open_session(target, Settings()) as session:
-        results = [session.attempt(CASES[name]) for name in (CORE, "container/basic/records-2000")]
-    assert (len(asked), results[1].outcome) == (requests, results[0].outcome)
+@pytest.mark.parametrize(("reply", "is_sent"), [("unsupported", False), ("rejected", True)])
+def test_no_big_file_is_made_for_an_op_that_is_absent(reply, is_sent):
+    sizes = []
+
+    def answer(request):
+        sizes.append(os.path.getsize(request["path"]))
+        return {reply: "no"}
+
+    with open_session(profile.from_function(answer), Settings()) as session:
+        small, big = session.attempts([CASES[CORE], CASES["container/basic/records-2000"]])
+    assert (max(sizes) > 2000 * 100, big.outcome) == (is_sent, small.outcome)
 
 
 def test_a_twin_that_was_not_selected_still_decides(ptconform, misbehaving):
