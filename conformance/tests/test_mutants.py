@@ -9,13 +9,17 @@ import pytest
 from mutants import MUTANTS, VARIANTS
 from mutants.families import FAMILIES, MODULES
 from mutants.trials import Trials
-from ptconform.cases.demands import demands
+from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases, own_cases
 from ptconform.catalog.rules import all_rules
 from ptconform.locations import CASES as CASE_FOLDER
 from ptconform.verdict import Outcome
 
-OF_MODULES = own_cases(CASE_FOLDER.glob("module-*.yaml"), bundled_cases()).keys()
+MODULE_FORMATS = {"tensors.script", "tensors.lite", "tensors.flatbuffer"}
+OF_MODULES = {
+    *own_cases(CASE_FOLDER.glob("module-*.yaml"), bundled_cases()),
+    *(case.id for case in bundled_cases().values() if MODULE_FORMATS & needs(case)),
+}
 TRIED = [(mutant, op) for mutant in MUTANTS for op in mutant.ops]
 
 # The mutants' plain implementation makes an index for each byte. test_sizes.py has larger tensors.

@@ -46,13 +46,13 @@ class Legacy:
         kind, key, device, count, view = self.id_items(identifier, 6)
         dtype = self.class_dtype(kind)
         memory = Memory(self.byte_count(count, dtype))
-        storage = self.root(typed(key, str | int), Storage(memory, dtype, count, device))
+        storage = self.root_storage(typed(key, str | int), Storage(memory, dtype, count, device))
         return storage if view is None else self.storage_view(storage, *items_of(view, 3))
 
     def module_class(self, kind, file, source):
         return kind
 
-    def root(self, key, storage):
+    def root_storage(self, key, storage):
         first = self.roots.setdefault(key, storage)
         require(first.memory.size == storage.memory.size, "two sizes")
         return replace(storage, memory=first.memory)

@@ -140,9 +140,9 @@ class StoragesOfObjectsAreSkipped(Loader):
 
 @mutant("LEGACY-COUNT")
 class SharedStorageIsReadForEachId(Loader):
-    def root(self, key, storage):
+    def root_storage(self, key, storage):
         vars(self).setdefault("uses", []).append(key)
-        return super().root(key, storage)
+        return super().root_storage(key, storage)
 
     def listed_keys(self, keys):
         return [key for key in keys for _ in range(self.uses.count(key))]

@@ -119,9 +119,9 @@ for row, position in {
 
 @mutant("STREAM-SEVERAL", READ)
 class StoragesAreKeptBetweenLoads(Loader):
-    def root(self, key, storage):
+    def root_storage(self, key, storage):
         kept = vars(self).setdefault("kept", {}).setdefault(key, storage.memory)
-        return replace(super().root(key, storage), memory=kept)
+        return replace(super().root_storage(key, storage), memory=kept)
 
 
 @mutant("STREAM-SEVERAL", READ)
