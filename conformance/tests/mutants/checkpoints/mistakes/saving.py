@@ -22,6 +22,10 @@ class Changes(Saver):
     def dump(self, node):
         super().dump(self.changed(node) if node["type"] == self.type else node)
 
+    def dump_ref(self, node):
+        """It stands for a node that the change has dropped."""
+        self.dump(NONE)
+
 
 def changes(rule, kind, row, changed):
     row_mutant(rule, Changes, f"{kind}-{row}", type=kind, changed=staticmethod(changed))
