@@ -32,7 +32,7 @@ _RULE_OF_DETAIL = {
     "types": "MODULE-VALUE",
     "order": "MODULE-ORDER",
     "roles": "MODULE-ROLES",
-    "of_script": "MODULE-ROLES",
+    "traits": "MODULE-ROLES",
     "views": "MODULE-SHARING",
 }
 _NAMES = {
