@@ -1,0 +1,1 @@
+"""Distributed checkpoints: folders of `torch.distributed.checkpoint`. Start at `reader.py`."""
