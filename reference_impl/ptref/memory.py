@@ -21,7 +21,7 @@ class Payload(Protocol):
     @property
     def is_compressed(self) -> bool: ...
 
-    def pieces(self, size: int) -> Iterator[bytes]:
+    def pieces(self, size: int) -> Iterator[bytes | memoryview]:
         """All its `size` bytes, piece by piece."""
 
     def read_into(self, buffer: memoryview) -> None:
@@ -79,7 +79,7 @@ class Memory:
         payload.read_into(data.data)
         return self._in_own_order(data)
 
-    def _read_pieces(self, payload: Payload) -> Iterator[bytes]:
+    def _read_pieces(self, payload: Payload) -> Iterator[bytes | memoryview]:
         left = b""  # An inflated piece can end within an element.
         for piece in payload.pieces(self.size):
             if self._swap == 1:

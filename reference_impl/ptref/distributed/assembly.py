@@ -57,21 +57,23 @@ class Assembly:
     def place(self, chunk: Chunk, buffer: memoryview) -> None:
         """Put one chunk where it belongs among all the tensor's bytes."""
         whole = np.ndarray(self.shape, self.element, buffer)
-        target = whole[(*map(slice, chunk.offsets, chunk.ends), ...)]
+        target = _part(whole, tuple(map(slice, chunk.offsets, chunk.ends)))
         elements = self._items.elements(chunk, self._items.folder.scratch())
         with naming(chunk):
             for first, end in _bands(chunk.sizes, self.element.itemsize):
                 box = tuple(map(slice, first, end))
-                elements.read(box, target[(*box, ...)])
+                elements.read(box, _part(target, box))
             elements.finish()
 
-    def _pour(self, chunk: Chunk, opened: dict[Chunk, Elements], box: Box, band: NDArray[Any]) -> None:
+    def _pour(
+        self, chunk: Chunk, opened: dict[Chunk, Elements], box: Box, band: NDArray[Any]
+    ) -> None:
         """Copy what the chunk has of the band, and close the chunk if that was its end."""
         ends = chunk.ends
         shared = tuple(map(max, box[0], chunk.offsets)), tuple(map(min, box[1], ends))
         with naming(chunk):
             if all(map(operator.lt, *shared)):
-                target = band[(*_slices(shared, box[0]), ...)]
+                target = _part(band, _slices(shared, box[0]))
                 opened[chunk].read(_slices(shared, chunk.offsets), target)
             if _last(ends) <= _last(box[1]):
                 opened.pop(chunk).finish()
@@ -159,3 +161,7 @@ def _last(end: Numbers) -> Numbers:
 
 def _slices(box: Box, origin: Numbers) -> tuple[slice, ...]:
     return tuple(slice(a - at, b - at) for a, b, at in zip(*box, origin, strict=True))
+
+
+def _part(array: NDArray[Any], slices: tuple[slice, ...]) -> NDArray[Any]:
+    return array[slices] if slices else array  # With no index, numpy would copy a scalar out.

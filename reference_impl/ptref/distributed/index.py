@@ -71,7 +71,7 @@ class Index:
 
 
 def merged(indexes: dict[str, Index]) -> Index:
-    """The indexes of all ranks, by their files, as one. Of replicas, the first counts (DIST-RANKS)."""
+    """All ranks' indexes, by file, as one. Of replicas, the first counts (DIST-RANKS)."""
     whole = Index()
     earlier: set[tuple[str, str]] = set()
     for file, index in indexes.items():

@@ -56,8 +56,12 @@ class Items:
         if len(place.transforms) > 1 or not all(map(zstandard.is_descriptor, place.transforms)):
             listed = [each[:80] for each in place.transforms[:4]]
             raise item.refusal("DIST-TRANSFORM", f"went through the unknown transforms {listed}")
-        is_plain = isinstance(item, Chunk) and item.dtype.per_byte == 1 and not place.transforms
-        if is_plain and isinstance(item, Chunk) and item.nbytes > place.length:
+        is_plain = not place.transforms
+        if (
+            is_plain
+            and isinstance(item, Chunk)
+            and item.nbytes > place.length * item.dtype.per_byte
+        ):
             raise item.refusal("DIST-FIT", f"needs {item.nbytes} bytes, and has {place.length}")
         return file, place
 

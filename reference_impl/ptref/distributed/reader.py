@@ -31,7 +31,9 @@ _BYTES_PER_REPEAT = 64
 
 def is_part(name: str) -> bool:
     """Whether a file of this name makes its folder a distributed checkpoint (DIST-FOLDER)."""
-    return name == INDEX or any(each.fullmatch(name) for each in (_RANK_INDEX, _DATA, _HUGGING_FACE))
+    return name == INDEX or any(
+        each.fullmatch(name) for each in (_RANK_INDEX, _DATA, _HUGGING_FACE)
+    )
 
 
 def index_files(names: Collection[str]) -> list[str]:
@@ -41,7 +43,9 @@ def index_files(names: Collection[str]) -> list[str]:
     ranks = sorted(int(found[1]) for found in map(_RANK_INDEX.fullmatch, names) if found)
     if missing := [rank for rank, found in enumerate(ranks) if rank != found]:
         raise FormatError("DIST-RANKS", f"the index '__{missing[0]}.metadata' is missing")
-    files = [f"__{rank}.metadata" for rank in ranks] or sorted(filter(_HUGGING_FACE.fullmatch, names))
+    files = [f"__{rank}.metadata" for rank in ranks] or sorted(
+        filter(_HUGGING_FACE.fullmatch, names)
+    )
     if not files:
         causes = "its save was not finished, or it was copied without its hidden files"
         raise FormatError("DIST-FOLDER", f"the distributed checkpoint has no {INDEX}: {causes}")
@@ -57,6 +61,7 @@ class Checkpoint:
         self._limits = limits
         self._items = Items(folder, limits)
         self.index = self._read_index()
+        self._spend_on_sharing()
 
     def load(self, wanted: Callable[[str], bool] | None = None) -> tuple[Any, list[Memory]]:
         """The nested value and its memories; with `wanted`, only the entries of those names."""
@@ -104,10 +109,7 @@ class Checkpoint:
                     indexes[name] = metadata.read(self.folder.open(name), self._limits)
                 else:
                     images[name] = self._items.image(name, 0)
-        index = safetensors.index_of(images) if images else merged(indexes)
-        self.index = index
-        self._spend_on_sharing()
-        return index
+        return safetensors.index_of(images) if images else merged(indexes)
 
     def _spend_on_sharing(self) -> None:
         """Any number of items can name the same bytes, and so add up to far more than the files."""

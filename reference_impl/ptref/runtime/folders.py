@@ -1,4 +1,4 @@
-"""Naming a folder that is given for a checkpoint: an unzipped one, or a distributed one."""
+"""Naming an unzipped checkpoint, whose folder or one of whose files is given for a checkpoint."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ptref.container import versions
 from ptref.errors import FormatError
-from ptref.recognition import formats, relatives
+from ptref.recognition import formats
 
 _LEVELS = 2  # A storage is at archive/data/0.
 
@@ -34,9 +34,3 @@ def naming_unzipped(path: str | os.PathLike[str]) -> Iterator[None]:
             raise
         message = f"this is {what}; {formats.HOW_TO_ZIP} {shlex.quote(folder.name)}"
         raise FormatError("FORMAT-UNKNOWN", message, 0) from None
-
-
-def check_not_distributed(path: str | os.PathLike[str]) -> None:
-    if os.path.isfile(os.path.join(path, ".metadata")):
-        advice = "ptref.archives opens each .distcp file in it"
-        raise relatives.refusal("the folder of a distributed checkpoint", advice, None)

@@ -99,7 +99,7 @@ class LazyMemory(Memory):
         _check_whole(payload)
         return data
 
-    def _read_pieces(self, payload: Payload) -> Iterator[bytes]:
+    def _read_pieces(self, payload: Payload) -> Iterator[bytes | memoryview]:
         try:
             yield from super()._read_pieces(payload)
         except FormatError as error:

@@ -14,7 +14,7 @@ from ptref.checkpoint import legacy
 from ptref.limits import Limits, limits_for, past_limit
 from ptref.recognition import dispatch, formats
 from ptref.recognition.dispatch import Loaded
-from ptref.runtime import folders, survey
+from ptref.runtime import folders, shards, survey
 from ptref.runtime.lazy_memory import LazyMemory
 from ptref.runtime.sources import FileSource, StreamSource, open_source
 from ptref.runtime.spooling import ForwardCursor
@@ -30,7 +30,8 @@ def read_path(path: str | os.PathLike[str]) -> Loaded:
     if stat.S_ISFIFO(os.stat(path).st_mode):
         with open(path, "rb") as pipe:
             return read_stream(pipe)
-    folders.check_not_distributed(path)
+    if shards.is_checkpoint(path):
+        return shards.open_checkpoint(path).load()
     with folders.naming_unzipped(path):
         source = open_source(path)
         try:

@@ -36,7 +36,7 @@ class DiskFolder(Folder):
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.path.realpath(path)
         with os.scandir(self.path) as entries:
-            found = {entry.name: entry.stat() for entry in entries if os.path.exists(entry)}
+            found = {entry.name: os.stat(entry) for entry in entries if os.path.exists(entry)}
         # Opening a pipe or a device could wait for ever.
         self.names = self._files = {n: s for n, s in found.items() if stat.S_ISREG(s.st_mode)}
         self.size = sum(status.st_size for status in self._files.values())
