@@ -18,6 +18,7 @@ _SAMPLE_SECONDS = 0.01
 class Cost(NamedTuple):
     seconds: float
     megabytes: float = 0.0  # The peak of private memory; only for a command.
+    cpu_seconds: float = 0.0  # Likewise.
 
 
 Work = Callable[[], Cost]
@@ -46,7 +47,7 @@ def first_call(setup: str, expression: str) -> Work:
 def command(*words: object, before: Callable[[], object] = lambda: None) -> Work:
     def work() -> Cost:
         before()
-        started, peak = time.perf_counter(), 0
+        started, peak, used = time.perf_counter(), 0, _cpu_seconds_of_children()
         nowhere = subprocess.DEVNULL
         with subprocess.Popen(list(map(str, words)), stdout=nowhere, stderr=nowhere) as process:
             while process.poll() is None:
@@ -54,9 +55,15 @@ def command(*words: object, before: Callable[[], object] = lambda: None) -> Work
                 time.sleep(_SAMPLE_SECONDS)
         if process.returncode:
             sys.exit(f"{' '.join(map(str, words))} exited with {process.returncode}")
-        return Cost(time.perf_counter() - started, peak * 1024 / 1e6)
+        seconds = time.perf_counter() - started
+        return Cost(seconds, peak * 1024 / 1e6, _cpu_seconds_of_children() - used)
 
     return work
+
+
+def _cpu_seconds_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _private_kib(pid: int) -> int:
@@ -79,4 +86,5 @@ def in_turns(work: Work, peer: Work, rounds: int) -> tuple[Cost, Cost]:
 
 
 def _summary(costs: tuple[Cost, ...]) -> Cost:
-    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+    seconds, megabytes, cpu_seconds = zip(*costs, strict=True)
+    return Cost(statistics.median(seconds), max(megabytes), statistics.median(cpu_seconds))

@@ -12,7 +12,6 @@ from ptconform.cli.bytes_progress import bytes_progress
 from ptconform.cli.file_commands import (
     INPUT,
     fail,
-    is_input,
     limits_options,
     path_error,
     within_memory,
@@ -22,7 +21,7 @@ from ptconform.file_tools.converting import conversion, safetensors_file
 from ptconform.file_tools.converting.converter import NAMED_LOSSES
 from ptconform.file_tools.converting.losses import Loss
 from ptconform.file_tools.converting.selection import Selection
-from ptconform.file_tools.opening import OpenedFile, open_file, with_command_advice
+from ptconform.file_tools.opening import OpenedFile, is_input, open_file, with_command_advice
 from ptconform.quoting import plain
 
 
@@ -37,7 +36,8 @@ from ptconform.quoting import plain
 def convert_command(*, source: Path, name: str, drop: bool, globs: tuple[str, ...]) -> None:
     """Save any readable file again as a checkpoint that torch.load opens by default.
 
-    Of a module, that is its weights. Nothing that the file names is run.
+    Of a module or a .pt2 export, that is its weights. The folder of a distributed checkpoint is
+    merged into one file. Nothing that the input names is run.
     An OUT that ends in .safetensors is written in that format.
 
     \b
@@ -48,12 +48,14 @@ def convert_command(*, source: Path, name: str, drop: bool, globs: tuple[str, ..
     if name in ("", "-") or name.endswith(("/", os.sep)):
         raise SetupError(f"expected the name of a file to write, got {name!r}")
     target = Path(name)
-    if is_input(source, target):
-        raise SetupError(f"{target} is the input itself, which would be lost; name another file")
     selection = Selection(globs) if globs else None
     with contextlib.ExitStack() as stack:
         try:
-            opened = stack.enter_context(open_file(source))
+            if is_input(source, target):
+                what = "a file of the input" if source.is_dir() else "the input itself"
+                raise SetupError(f"{target} is {what}, which would be lost; name another file")
+            wanted = selection.may_take if selection else None
+            opened = stack.enter_context(open_file(source, wanted=wanted))
         except OSError as error:
             raise SetupError(path_error(error, source)) from None
         try:

@@ -4,7 +4,6 @@ import contextlib
 import errno
 import functools
 import gc
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -13,11 +12,10 @@ from typing import Any, NoReturn, TypeVar, cast
 import click
 
 from ptconform.errors import SetupError
-from ptconform.file_tools.opening import STANDARD_INPUT
 from ptconform.quoting import plain
 from ptref import limited_to, limits
 
-INPUT = click.Path(dir_okay=False, path_type=Path)
+INPUT = click.Path(path_type=Path)
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _Result = TypeVar("_Result")
@@ -57,13 +55,6 @@ def within_memory(work: Callable[[], _Result]) -> _Result:
         return work()
     gc.collect()
     raise OSError(errno.ENOMEM, "it needs more memory than this process has")
-
-
-def is_input(source: Path, other: Path) -> bool:
-    """Whether both name one file, also if that comes as standard input."""
-    with contextlib.suppress(OSError):  # What does not exist is not the same.
-        return os.path.samestat(os.stat(0 if source == STANDARD_INPUT else source), other.stat())
-    return False
 
 
 def path_error(error: OSError, path: object) -> str:

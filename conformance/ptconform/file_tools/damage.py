@@ -22,6 +22,8 @@ from ptref import (
 from ptref.checkpoint.archive import PICKLE, ArchiveHandler, Records
 from ptref.container import payload
 from ptref.container.payload import Record
+from ptref.export import graph
+from ptref.export.layouts import Export
 from ptref.source import Stretch
 
 _MOST_IN_A_PICKLE = 1000
@@ -34,13 +36,18 @@ def find(save: Save, advance: OnProgress) -> Iterator[FormatError]:
     """The same error may come twice."""
     if save.error:
         yield save.error
-    if save.archive:
-        if save.format == "zip" and save.error and save.error.rule.startswith(_RULES_OF_ONE_VALUE):
+        if (
+            save.archive
+            and save.format == "zip"
+            and save.error.rule.startswith(_RULES_OF_ONE_VALUE)
+        ):
             yield from _later_in_the_pickle(save, save.archive)
-        yield from checksums.check(save.source, save.archive.entries, save.limits, advance)
+    if save.entries:
+        yield from checksums.check(save.source, save.entries, save.limits, advance)
     if save.has_value:
         yield from in_indices(save)
         yield from _in_an_optimizer(save)
+        yield from _against_the_graphs(save, save.export) if save.export else ()
 
 
 def in_indices(save: Save) -> Iterator[FormatError]:
@@ -70,6 +77,16 @@ def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
     if isinstance(root, ScriptObject) and "pytorch_version" in root and "param_groups" in root:
         try:
             optimizer_state(root, save.limits)
+        except FormatError as error:
+            yield error
+
+
+def _against_the_graphs(save: Save, export: Export) -> Iterator[FormatError]:
+    for model in export.models:
+        values = save.value[model.name] if len(export.models) > 1 else save.value
+        try:
+            for problem in graph.disagreements(export, model, values, save.limits):
+                yield FormatError("EXPORT-GRAPH", problem, model.graph.header_offset)
         except FormatError as error:
             yield error
 
@@ -110,8 +127,6 @@ def _later_in_the_pickle(save: Save, archive: ArchiveReader) -> list[FormatError
     records, is_stored = Records(archive, save.limits), not archive.entry(PICKLE).method
     values = _TolerantHandler(records, archive.offset(PICKLE), is_stored=is_stored)
     # What ends this reading may follow from an object that stands in.
-    save.limits.survey = save.survey
-    with contextlib.suppress(FormatError):
+    with save.surveying(), contextlib.suppress(FormatError):
         records.unpickle(PICKLE, values)
-    save.limits.survey = None
     return values.errors

@@ -1,9 +1,10 @@
 """Opening a file of any format as far as it goes, without reading its tensors."""
 
 import contextlib
+import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +16,18 @@ from ptref import ArchiveReader, FormatError, Memory, Module, PickleSurvey
 from ptref.checkpoint.archive import PICKLE
 from ptref.container import directory
 from ptref.container.payload import Record
+from ptref.distributed.index import Item, WholeTensor
+from ptref.distributed.reader import Checkpoint, is_part
+from ptref.export import layouts, weights
 from ptref.limits import ADVICE, RULE_OF_LIMITS, Limits, limits_for
 from ptref.recognition import dispatch, relatives
-from ptref.runtime import folders, opening
+from ptref.runtime import folders, opening, shards
 from ptref.runtime.sources import FileSource
-from ptref.source import Source
+from ptref.source import BytesSource, Source
 
 STANDARD_INPUT = Path("-")
+
+Wanted = Callable[[WholeTensor | Item], bool]  # Which entries of a distributed checkpoint to load.
 
 _TITLES = {
     "zip": "ZIP checkpoint",
@@ -32,12 +38,12 @@ _TITLES = {
     "lite": "lite archive",
     "flatbuffer": "flatbuffer module",
     "container": "archive",
+    "distributed": "distributed checkpoint",
     "export": "torch.export archive",
     "package": "torch.package archive",
     "model-json": "TorchScript archive of the model.json kind",
 }
 _RELATIVE_BY_MARK = {
-    "archive_format": "export",
     ".data/extern_modules": "package",
     "model.json": "model-json",
 }
@@ -49,13 +55,19 @@ _CONTAINERS_ONLY = ("container", *_RELATIVE_BY_MARK.values())
 
 @dataclass
 class Save:
-    """One checkpoint, module or archive. Its offsets count from `start`."""
+    """One checkpoint, module or archive. Its offsets count from `start`.
+
+    A distributed checkpoint has an empty source, and its errors name a file instead of an offset.
+    """
 
     start: int
     source: Source
     format: str
     limits: Limits  # Those of its file.
     archive: ArchiveReader | None = None
+    export: layouts.Export | None = None
+    distributed: Checkpoint | None = None
+    compiled: FormatError | None = None  # Why the weights of a sound export are not read.
     survey: PickleSurvey = field(default_factory=PickleSurvey)
     value: Any = None
     places: dict[Memory, object] = field(default_factory=dict)  # Of its storages.
@@ -63,7 +75,7 @@ class Save:
 
     @property
     def is_container_only(self) -> bool:
-        return self.format in _CONTAINERS_ONLY
+        return self.format in _CONTAINERS_ONLY or self.compiled is not None
 
     @property
     def has_value(self) -> bool:
@@ -77,6 +89,12 @@ class Save:
     def is_big_endian(self) -> bool:
         archive = self.archive
         return bool(archive and archive.has("byteorder") and archive.get("byteorder") == b"big")
+
+    @property
+    def entries(self) -> list[directory.Entry]:
+        """Of its ZIP file. That of an early export is no archive."""
+        listing = self.archive or self.export
+        return listing.entries if listing else []
 
     @property
     def storage_entries(self) -> list[directory.Entry]:
@@ -94,12 +112,28 @@ class Save:
             return directory.offset_in(self.source)
         return self.source.size
 
+    @contextlib.contextmanager
+    def surveying(self) -> Iterator[None]:
+        """The pickles that are read within it count as this save's."""
+        self.limits.survey = self.survey
+        try:
+            yield
+        finally:
+            self.limits.survey = None
+
     def take(self, loaded: dispatch.Loaded) -> None:
         """A memory forgets its place once it has been read."""
-        self.value, self.places = loaded[0], {memory: memory.payload for memory in loaded[1]}
+        self.value, memories = loaded
+        self.places = {each: each.payload for each in memories if not self._is_nested(each)}
+
+    def _is_nested(self, memory: Memory) -> bool:
+        """In a checkpoint that is itself a record, or an item of a distributed checkpoint."""
+        return isinstance(memory.payload, Record) and memory.payload.source is not self.source
 
     def locate(self, error: FormatError) -> FormatError:
         """The same error, at its offset in the whole file."""
+        if self.format == "distributed":
+            return with_command_advice(error, None)
         is_missing = error.offset is None and error.rule != RULE_OF_LIMITS
         offset = self.directory_offset if is_missing else error.offset
         return with_command_advice(error, None if offset is None else self.start + offset)
@@ -143,8 +177,13 @@ def with_command_advice(error: FormatError, offset: int | None) -> FormatError:
 
 
 @contextlib.contextmanager
-def open_file(path: Path, *, as_container: bool = False) -> Iterator[OpenedFile]:
+def open_file(
+    path: Path, *, as_container: bool = False, wanted: Wanted | None = None
+) -> Iterator[OpenedFile]:
     """Whatever is wrong with its bytes is in the result. Raises OSError if they cannot be read."""
+    if path != STANDARD_INPUT and path.is_dir():
+        yield _open_folder(path, wanted)
+        return
     with contextlib.ExitStack() as stack:
         is_standard = path == STANDARD_INPUT
         file = stack.enter_context(open(os.dup(0) if is_standard else path, "rb", buffering=0))
@@ -166,6 +205,37 @@ def open_file(path: Path, *, as_container: bool = False) -> Iterator[OpenedFile]
         except FormatError as error:
             opened.error = with_command_advice(error, error.offset if opened.size else 0)
         yield opened
+
+
+def is_input(source: Path, other: Path) -> bool:
+    """Whether both name one file, also if that comes as standard input.
+
+    The input of a folder is each file in it, and any new file that would be taken for a part.
+    """
+    if source != STANDARD_INPUT and source.is_dir():
+        real = Path(os.path.realpath(other))
+        is_new_part = is_part(real.name) and _are_same(source, real.parent)
+        return is_new_part or any(_are_same(each, other) for each in source.iterdir())
+    return _are_same(source, other)
+
+
+def _are_same(source: Path, other: Path) -> bool:
+    with contextlib.suppress(OSError):  # What does not exist is not the same.
+        return os.path.samestat(os.stat(0 if source == STANDARD_INPUT else source), other.stat())
+    return False
+
+
+def _open_folder(path: Path, wanted: Wanted | None) -> OpenedFile:
+    if not shards.is_checkpoint(path):
+        raise IsADirectoryError(errno.EISDIR, "it is a folder, and no distributed checkpoint")
+    size = sum(each.stat().st_size for each in path.iterdir() if each.is_file())
+    opened = OpenedFile(path.name, size, limits_for(size))
+    opened.saves.append(save := Save(0, BytesSource(b""), "distributed", opened.limits))
+    with _reading(save):
+        save.distributed = checkpoint = Checkpoint(shards.DiskFolder(path), opened.limits)
+        entries = checkpoint.index.entries
+        save.take(checkpoint.load(wanted and (lambda name: wanted(entries[name]))))
+    return opened
 
 
 def _add_saves(opened: OpenedFile, source: Source) -> None:
@@ -194,27 +264,48 @@ def _add_archives(
         source = whole if end - first == whole.size else whole.part(first, end)
         opened.saves.append(save := Save(start + first, source, "container", opened.limits))
         with _reading(save):
-            save.archive = ArchiveReader(source, limits=opened.limits)
-            save.format = "container" if as_container else _format_of(save.archive)
-            if not save.is_container_only:
-                save.take(dispatch.read_archive(save.archive, opened.limits))
+            if as_container:
+                save.archive = ArchiveReader(source, limits=opened.limits)
+            else:
+                _read_zip(save)
         if save.format == "zip" and _is_in_cpp_dialect(save.survey):
             save.format = "cpp-pickle"
 
 
+def _read_zip(save: Save) -> None:
+    try:
+        save.archive = ArchiveReader(save.source, limits=save.limits)
+    except FormatError as error:
+        if error.rule in layouts.NO_ARCHIVE:
+            save.export = layouts.of_flat_zip(save.source, save.limits)
+        if not save.export:
+            raise
+        save.format = "export"
+        save.take(weights.read(save.export, save.limits))
+        return
+    save.format = _format_of(save.archive)
+    if save.format == "export":
+        try:
+            save.export = layouts.of_archive(save.archive)
+        except FormatError as error:
+            if error.rule != "EXPORT-COMPILED":
+                raise
+            save.compiled = error
+    if not save.is_container_only:
+        save.take(dispatch.read_archive(save.archive, save.limits))
+
+
 @contextlib.contextmanager
 def _reading(save: Save) -> Iterator[None]:
-    save.limits.survey = save.survey
     try:
-        yield
+        with save.surveying():
+            yield
     except FormatError as error:
         save.error = error
-    finally:
-        save.limits.survey = None
 
 
 def _format_of(archive: ArchiveReader) -> str:
-    if archive.has("archive_format"):
+    if archive.has(layouts.MARK):
         return "export"
     if mark := relatives.mark_of(archive):
         return _RELATIVE_BY_MARK[mark]

@@ -7,9 +7,10 @@ from ptconform.file_tools.checksums import OnProgress
 from ptconform.file_tools.opening import OpenedFile, Save, title_of
 from ptconform.quoting import counted, quoted
 from ptconform.writer_rules.breach import Breach
-from ptref import FormatError
+from ptref import FormatError, MetaTensor
 from ptref.container import layout, payload
 from ptref.container.directory import Entry
+from ptref.distributed.reader import Checkpoint
 
 _UNSEEN = "so its data is not verified"
 
@@ -17,8 +18,9 @@ _UNSEEN = "so its data is not verified"
 def notes(opened: OpenedFile) -> list[str]:
     """Each names a part of the file in which damage would not be seen."""
     saves = [save for save in opened.saves if not save.error]
-    found = [f"a {title_of(s.format)} has no CRC, {_UNSEEN}" for s in saves if not s.archive]
-    entries = [e for save in saves if save.archive for e in save.archive.entries if e.size]
+    without_crcs = (save for save in saves if not (save.entries or save.distributed))
+    found = [f"a {title_of(save.format)} has no CRC, {_UNSEEN}" for save in without_crcs]
+    entries = [entry for save in saves for entry in save.entries if entry.size]
     if bare := sum(not entry.crc for entry in entries):
         some = (
             f"{counted(bare, 'record')} of {len(entries):,} cannot be verified, for want of a CRC"
@@ -26,7 +28,20 @@ def notes(opened: OpenedFile) -> list[str]:
         found.append(f"it was written with CRCs off, {_UNSEEN}" if bare == len(entries) else some)
     if any(save.is_container_only for save in saves):
         found.append("only its container is checked")
+    for save in saves:
+        found += _of_an_export(save) if save.export else ()
+        found += _of_a_folder(save.distributed) if save.distributed else ()
     return list(dict.fromkeys(found))
+
+
+def _of_an_export(save: Save) -> Iterator[str]:
+    if count := sum(isinstance(part, MetaTensor) for part in save.parts):
+        yield f"it has no data for {counted(count, 'tensor')}, as if exported meta or fake"
+
+
+def _of_a_folder(checkpoint: Checkpoint) -> Iterator[str]:
+    if checkpoint.index_files[0].endswith(".safetensors"):
+        yield "it has no index, so the loss of a tensor's last shards would not be seen"
 
 
 def unfilled(save: Save, advance: OnProgress) -> Iterator[Breach]:

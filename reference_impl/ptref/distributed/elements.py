@@ -31,6 +31,11 @@ class Elements:
     _checked: int = 0  # The CRC covers so many bytes. Reading in order extends it at no cost.
     _crc: int = 0
 
+    @property
+    def has_crc(self) -> bool:
+        stored = self.view.storage.memory.payload
+        return isinstance(stored, payload.Record) and bool(stored.entry.crc)
+
     def read(self, box: tuple[slice, ...], into: NDArray[Any]) -> None:
         """`into` has the box's shape, and elements of the right size."""
         part = self.view[box]

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
+from ptref.container.payload import Record
 from ptref.distributed import coverage, metadata, nesting, safetensors
 from ptref.distributed.assembly import WholeMemory
 from ptref.distributed.folder import Folder, Scratch
@@ -88,18 +89,23 @@ class Checkpoint:
                 views.checked(0, entry.shape, entry.shape)
             coverage.check(entry, self._limits)
 
-    def check_item(self, item: Item) -> None:
-        """Read all of it, in little memory: it is there, fits the index, and has the right CRC."""
+    def check_item(self, item: Item) -> bool:
+        """Read all of it, in little memory: it is there, fits the index, and has the right CRC.
+
+        False if some of its data has no CRC.
+        """
         if isinstance(item, Chunk) and item.dtype.kind != "quantized":
             elements = self._items.elements(item, self.folder.scratch())
             with naming(item):
                 elements.finish()
-            return
+            return elements.has_crc
         memories = self._items.value(item, self.folder.scratch())[1]
         with naming(item):
             for memory in memories:
                 for _ in memory.pieces():
                     pass
+        records = (memory.payload for memory in memories if memory.size)
+        return all(isinstance(record, Record) and record.entry.crc for record in records)
 
     def _read_index(self) -> Index:
         indexes, images = {}, {}

@@ -19,6 +19,7 @@ from ptconform.writer_rules.written import Part, Written
 from ptref import ArchiveReader, Module, ScriptObject
 from ptref.checkpoint.archive import PICKLE
 from ptref.container import layout, names
+from ptref.export import layouts
 
 _USUAL_VERSION = 3
 _LATER_RECORDS = (".format_version", "byteorder", ID_NAME)
@@ -53,7 +54,7 @@ def of(opened: OpenedFile, save: Save, written: Written | None, broken_rules: se
         is_big_endian=save.is_big_endian,
         container=_container(opened, save, written, broken_rules),
         records=_records(save, save.archive) if save.archive else RecordFacts(),
-        pickle=PickleFacts() if module else _pickle(save),
+        pickle=PickleFacts() if module or save.export or save.distributed else _pickle(save),
         module=_module(save, module) if module else ModuleFacts(),
     )
 
@@ -72,7 +73,7 @@ def _container(
         size=save.source.size,
         entries=len(archive.entries),
         is_deflated=any(e.method and not e.full_name.startswith(code) for e in archive.entries),
-        lacks_crcs=not archive.entry(PICKLE).crc,
+        lacks_crcs=not archive.entry(layouts.MARK if save.export else PICKLE).crc,
         departures=frozenset(departures),
     )
 

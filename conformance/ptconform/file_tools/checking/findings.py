@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ptconform.file_tools import damage, unverified
-from ptconform.file_tools.checking import breaches, facts
+from ptconform.file_tools.checking import breaches, distributed, facts
 from ptconform.file_tools.checking.torch_load import answers
 from ptconform.file_tools.checking.torch_load.answers import Answers
 from ptconform.file_tools.checking.torch_load.objection import Objection
@@ -55,7 +55,13 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
     warnings: list[Finding] = []
     features: set[str] = set()
     objections: list[Objection] = []
+    notes = unverified.notes(opened)
     for save in opened.saves:
+        if save.distributed:
+            with save.surveying():  # Loading has not opened the chunks.
+                faults = distributed.find(save.distributed, advance)
+            errors += map(save.locate, faults.errors)
+            notes += faults.notes
         errors += map(save.locate, damage.find(save, advance))
         parsed = breaches.parse(save) if save.archive else None
         found = breaches.find(save, parsed)
@@ -78,7 +84,7 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
         saves=len(opened.saves),
         size=opened.size,
         findings=_listed(_distinct(errors), _LISTED_ERRORS) + _listed(warnings, 1),
-        notes=unverified.notes(opened),
+        notes=notes,
         globals=sorted({str(each) for save in opened.saves for each in save.survey.globals}),
         needs=Needs(
             features=sorted(features),

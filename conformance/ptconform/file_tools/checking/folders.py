@@ -1,11 +1,14 @@
 """From the paths that a user gives to the files that are meant."""
 
+import contextlib
 import os
+import pickle
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ptref.container.layout import LOCAL_HEADER
+from ptref.distributed.reader import INDEX, is_part
 from ptref.recognition import formats
 from ptref.runtime import folders
 
@@ -22,7 +25,7 @@ _LONGEST_HEAD = 1024
 
 
 def files_meant(paths: Iterable[Path], skipped: list[Path]) -> Iterator[Path | OSError]:
-    """The files of other kinds that a folder has are added to `skipped`."""
+    """A distributed checkpoint comes as its folder. Files of other kinds are added to `skipped`."""
     for path in paths:
         yield from _within(path, skipped) if path.is_dir() else [path]
 
@@ -32,12 +35,16 @@ def _within(folder: Path, skipped: list[Path]) -> Iterator[Path | OSError]:
     waiting = [folder]
     while waiting:
         try:
-            with os.scandir(waiting.pop()) as listing:
+            with os.scandir(current := waiting.pop()) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
             yield error
             continue
         waiting += [Path(e.path) for e in reversed(entries) if e.is_dir(follow_symlinks=False)]
+        parts = [entry for entry in entries if is_part(entry.name) and not entry.is_dir()]
+        if _are_a_checkpoint(parts):
+            yield current
+            entries = [entry for entry in entries if not is_part(entry.name)]
         for entry in entries:
             try:
                 if _is_meant(entry):
@@ -46,6 +53,14 @@ def _within(folder: Path, skipped: list[Path]) -> Iterator[Path | OSError]:
                     skipped.append(Path(entry.path))
             except OSError as error:
                 yield error
+
+
+def _are_a_checkpoint(parts: list[os.DirEntry[str]]) -> bool:
+    """Other programs have a `.metadata` too. One that cannot be read is left to the check."""
+    if [part.name for part in parts] == [INDEX] and parts[0].is_file():
+        with contextlib.suppress(OSError), open(parts[0].path, "rb") as file:
+            return file.read(1) == pickle.PROTO
+    return bool(parts)
 
 
 def _is_meant(entry: os.DirEntry[str]) -> bool:

@@ -26,8 +26,8 @@ def convert(opened: OpenedFile, selection: Selection | None = None) -> Conversio
     if opened.error:
         raise UnconvertibleError(opened.error)
     first, *later = opened.saves
-    if first.error:
-        raise UnconvertibleError(first.locate(first.error))
+    if error := first.error or first.compiled:
+        raise UnconvertibleError(first.locate(error))
     if first.is_container_only:
         problem = f"only a checkpoint or a module can be converted ({opened.description})"
         raise UnconvertibleError(problem)
@@ -42,7 +42,12 @@ def convert(opened: OpenedFile, selection: Selection | None = None) -> Conversio
         value = None if value is NOTHING else value  # All of it is among the losses.
     if later:
         losses.append(Loss("after the first save", f"{len(later)} more", "they are left out"))
-    return Conversion(value, losses, converter.notes())
+    notes = converter.notes()
+    if first.export:
+        notes.append(
+            "an export becomes its weights. Left behind: graph, sample inputs, extra files"
+        )
+    return Conversion(value, losses, notes)
 
 
 def _holding_the_selected(save: Save, selection: Selection) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ptconform.file_tools.converting.converter import DEEPEST
 from ptref import Size
+from ptref.distributed.index import Item, WholeTensor
 from ptref.limits import Limits
 from ptref.values.walk import NO_KEY, key_name, named_steps
 
@@ -29,6 +30,11 @@ class Selection:
 
     def matching(self, name: str) -> list[str]:
         return [glob for glob, pattern in self._patterns.items() if pattern.match(name)]
+
+    def may_take(self, entry: WholeTensor | Item) -> bool:
+        """Of a distributed checkpoint. The names within a value show only when it is read."""
+        may_hold_some = isinstance(entry, Item) and self.may_match_after(f"{entry.name}.")
+        return may_hold_some or bool(self.matching(entry.name))
 
     def may_match_after(self, prefix: str) -> bool:
         return any(prefix.startswith(s) or s.startswith(prefix) for s in self._fixed_starts)

@@ -3,6 +3,7 @@
 import contextlib
 from typing import Any
 
+from ptconform.file_tools.inspecting import distributed
 from ptconform.file_tools.inspecting.outline import LONGEST_TEXT, Outliner, footprint
 from ptconform.file_tools.opening import OpenedFile, Save
 from ptconform.quoting import brief
@@ -43,12 +44,20 @@ def _save(save: Save, *, abridged: bool) -> Document:
             for memory, place in save.places.items()
             if isinstance(place, Record)
         }
+    elif save.distributed:
+        found["version"] = save.distributed.index.version
+        records = distributed.records(save.distributed, abridged=abridged)
+        storage_names = distributed.storage_names(save)
+    elif save.export:
+        records, storage_names = [_record(save, None, entry) for entry in save.entries], {}
     else:
         found["version"] = legacy.VERSION if save.format == "legacy" else None
         records, storage_names = _stretches(save)
     if module := save.module:
         found |= _module(module)
         found["version"] = found["version"] or module.bytecode_version
+    if save.export:
+        found |= {"layout": save.export.layout, "models": [m.name for m in save.export.models]}
     if save.has_value:
         found["tensors"], leading = _tensors(save.value, save.limits), None
         if abridged:
@@ -67,13 +76,13 @@ def _archive(archive: ArchiveReader) -> Document:
     return found
 
 
-def _name(archive: ArchiveReader, entry: Entry) -> str:
+def _name(archive: ArchiveReader | None, entry: Entry) -> str:
     full = names.decode(entry.full_name)
-    prefix = f"{archive.archive_name}/"
+    prefix = f"{archive.archive_name}/" if archive else ""
     return full.removeprefix(prefix) if full.startswith(prefix) else f"../{full}"
 
 
-def _record(save: Save, archive: ArchiveReader, entry: Entry) -> Document:
+def _record(save: Save, archive: ArchiveReader | None, entry: Entry) -> Document:
     try:
         offset: int | None = save.start + payload.locate(save.source, entry)
     except FormatError:

@@ -7,6 +7,8 @@ from ptconform.file_tools.inspecting.outline import Node
 from ptconform.file_tools.opening import title_of
 from ptconform.quoting import counted
 
+_COLUMNS = ("offset", "size", "items", "method", "crc")
+
 
 def lines(document: Document) -> Iterator[str]:
     for save in document["saves"]:
@@ -17,6 +19,8 @@ def lines(document: Document) -> Iterator[str]:
             "id": save["id"],
             "folder": save.get("folder"),
             "byte order": save.get("byte_order"),
+            "layout": save.get("layout"),
+            "models": ", ".join(save.get("models", ())) or None,
             "bytecode": save.get("bytecode_version"),
             "functions": ", ".join(save.get("functions", ())) or None,
             "extra files": ", ".join(save.get("extra_files", ())) or None,
@@ -62,7 +66,7 @@ def _summary(node: Node) -> str:
 
 
 def _records(records: list[Document]) -> Iterator[str]:
-    columns: list[str] = [key for key in ("offset", "size", "method", "crc") if key in records[0]]
+    columns = [key for key in _COLUMNS if key in records[0]]
     rows = [columns] + [[str(record[key]) for key in columns] for record in records]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row, name in zip(rows, ["name", *(record["name"] for record in records)], strict=True):

@@ -16,6 +16,10 @@ _ARCHIVES = ("zip", "cpp-pickle")
 CHECKPOINTS = (*_ARCHIVES, "legacy", "tar")
 
 _FOR_JIT = "it is a module, which is for torch.jit.load"
+_OTHER_LOADERS = {
+    "export": "that format is for torch.export.load",
+    "distributed": "that format is for torch.distributed.checkpoint.load",
+}
 _REFUSED = {
     "tensors.compressed": "it is compressed as a whole",
     "tensors.outsiders": "it has entries outside its folder",
@@ -29,7 +33,7 @@ _LONGEST_SETTING = 1 << 16
 def find(save: Save, features: set[str]) -> Iterator[Objection]:
     yield from (Objection(reason) for feature, reason in _REFUSED.items() if feature in features)
     yield from _of_the_format(save)
-    if save.archive:
+    if save.archive and save.format not in _OTHER_LOADERS:
         yield from map(Objection, _of_names(save, save.archive))
     if save.archive and save.format in _ARCHIVES:
         yield from _of_records(save, save.archive)
@@ -59,6 +63,8 @@ def _of_the_format(save: Save) -> Iterator[Objection]:
             yield Objection(f"it is big-endian, and {MISREAD}", "mmap", "2.13")
     elif save.format == "flatbuffer":
         yield Objection(_FOR_JIT)
+    elif save.format in _OTHER_LOADERS:
+        yield Objection(f"torch.load does not open a {title}; {_OTHER_LOADERS[save.format]}")
     elif save.format not in _ARCHIVES:
         yield Objection(f"it is not known to read a {title}")
 
