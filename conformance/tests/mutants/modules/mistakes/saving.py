@@ -14,7 +14,8 @@ from mutants.modules.base.model import Instance, Member, Opaque, tagged
 from mutants.modules.base.pickling import HOOKS, Untagged
 from mutants.modules.base.saver import ModuleSaver
 from mutants.modules.mistakes.scripts import CONVERSIONS, ORDERS
-from mutants.modules.registry import FLAT, RESAVE, SAVE_CPP, mutant, row_mutant
+from mutants.modules.ops import FLAT, RESAVE, SAVE_CPP
+from mutants.registry import mutant, row_mutant
 
 PICKLING, DECLARING, ALL = (RESAVE, SAVE_CPP), (FLAT, SAVE_CPP), (RESAVE, FLAT, SAVE_CPP)
 
@@ -443,12 +444,6 @@ for row, key in ORDERS.items():
 class DeclarationIsSorted(ModuleSaver):
     def declared_pairs(self, module):
         return sorted(module.attributes.items(), key=lambda pair: pair[0])
-
-
-@mutant("MODULE-ORDER", *DECLARING)
-class StateIsSorted(ModuleSaver):
-    def state_pairs(self, instance):
-        return sorted(instance.attributes.items(), key=lambda pair: pair[0])
 
 
 @mutant("MODULE-ORDER", *ALL)

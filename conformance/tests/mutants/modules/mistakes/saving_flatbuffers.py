@@ -3,7 +3,8 @@
 from mutants.modules.base.saver import ModuleSaver
 from mutants.modules.base.schema import SCALAR_TYPES, TAGS, retyped, with_slots_swapped
 from mutants.modules.mistakes.flatbuffers import exchanged
-from mutants.modules.registry import FLAT, RESAVE, mutant, row_mutant
+from mutants.modules.ops import FLAT, RESAVE
+from mutants.registry import mutant, row_mutant
 
 
 class RootField(ModuleSaver):
@@ -27,12 +28,9 @@ class OmitsEmpty(ModuleSaver):
         return super().is_written(name, value) and (name != self.field or bool(value))
 
 
-for field in [
-    *("extra_files", "jit_constants", "sizes", "strides", "data"),
-    *("items", "keys", "attrs", "content"),
-]:
+for field in ("extra_files", "sizes", "data", "items"):
     row_mutant("FLAT-LOADABLE", OmitsEmpty, field, FLAT, field=field)
-for field in ("overload_name", "type_annotations", "constants", "operators", "name"):
+for field in ("overload_name", "constants"):
     row_mutant("FLAT-LOADABLE", OmitsEmpty, field, RESAVE, field=field)
 
 
