@@ -4,6 +4,7 @@ import bz2
 import copy
 import gzip
 import io
+import json
 import struct
 import zipfile
 import zlib
@@ -24,6 +25,7 @@ MIB = 1 << 20
 DEEP = 200_000
 ONE = Tensor.from_numpy(np.zeros(1, "i8"))
 THING = Global("nowhere", "Thing")
+_INDEX = "data/weights/0_weights_config.json"
 
 # Opcodes. Each of the first three leaves one value on the stack.
 TENSOR = (
@@ -227,6 +229,25 @@ def many_bombs() -> bytes:
     return file.getvalue() * 20
 
 
+def export(index: bytes, record: bytes = bytes(8), models: int = 1) -> bytes:
+    """Each model has this index of weights, and the one record is w."""
+    records = {"archive_format": b"pt2", "archive_version": b"0", ".data/version": b"6\n"}
+    for number in range(models):
+        records[f"models/{number}.json"] = b"{}"
+        records[f"data/weights/{number}_weights_config.json"] = index
+        records[f"data/constants/{number}_constants_config.json"] = b'{"config": {}}'
+    return zipped(records | {"data/weights/w": record})
+
+
+def index(count: int = 1, *sizes: int, pickled: bool = False) -> bytes:
+    """So many names for the record w, each of which repeats its first element."""
+    meta = {"dtype": 5, "layout": 7, "requires_grad": False, "device": {"type": "cpu"}}
+    meta |= {"sizes": [{"as_int": size} for size in sizes], "storage_offset": {"as_int": 0}}
+    meta |= {"strides": [{"as_int": 0}] * len(sizes)}
+    entry = {"path_name": "w", "is_param": False, "use_pickle": pickled, "tensor_meta": meta}
+    return json.dumps({"config": dict.fromkeys(map(str, range(count)), entry)}).encode()
+
+
 HARD: dict[str, Callable[[], bytes]] = {
     "bomb/pickle": lambda: bomb(checkpoint(b"N"), "data.pkl", 2000),
     "bomb/storage": lambda: bomb(storages(1, 1100 * MIB), "data/0", 1100),
@@ -316,6 +337,19 @@ HARD: dict[str, Callable[[], bytes]] = {
     "many/costly-pickles": lambda: tar_of_costly_pickles(2000),
     "many/bombs": many_bombs,
     "many/paths": lambda: saved(doubled(ONE, 17), legacy=True) * 500,
+    "export/index-bomb": lambda: bomb(export(b""), _INDEX, 400, b" "),
+    "export/index-of-lists": lambda: export(b'{"config": {}, "x": [' + b"[[]]," * 200_000 + b"0]}"),
+    "export/deep-index": lambda: export(b"[" * DEEP),
+    "export/long-number": lambda: export(index(1, 7).replace(b"7}", b"7" * 500_000 + b"}")),
+    "export/graph-bomb": lambda: bomb(export(index()), "models/0.json", 400, b"["),
+    "export/pickled-bomb": lambda: bomb(export(index(pickled=True)), "data/weights/w", 900),
+    "export/inner-bomb": lambda: export(
+        index(pickled=True), bomb(checkpoint(b"N"), "data.pkl", 900, b"]")
+    ),
+    "export/shared-checkpoint": lambda: export(index(3000, pickled=True), saved(doubled(ONE, 17))),
+    "export/strides": lambda: export(index(1, MIB, MIB)),
+    "export/dimensions": lambda: export(index(1, *[1 << 62] * 20_000)),
+    "export/many-models": lambda: export(index(), models=2000),
     "odd/unused-name-twice": lambda: with_stream(storages(0, 0), "data/1", b"\3\0", 0, twins=1),
     "odd/backslash-in-a-global": lambda: module(b"c__torch__\nx\\\n"),
     "odd/id-in-a-typed-list": lambda: module(

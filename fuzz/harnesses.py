@@ -7,6 +7,7 @@ get past the checksum.
 import contextlib
 import io
 import pickletools
+import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -100,6 +101,11 @@ def opcodes(data: bytes) -> list[bytes]:
     return [data[start:end] for start, end in zip(ends, [*ends[1:], len(data)], strict=True)]
 
 
+def json_tokens(data: bytes) -> list[bytes]:
+    """A string, a number or a word, an object without any within it, or else one byte."""
+    return re.findall(rb'"[^"]*"|[-\w.]+|\{[^{}]*\}|.', data, re.DOTALL)
+
+
 def _tar_seeds() -> list[bytes]:
     """Each file as it is, and as its three members, which can then change their lengths."""
     seeds = golden("tar")
@@ -140,6 +146,7 @@ HARNESSES = {
     "flatbuffer": Harness(partial(golden, "flatbuffer")),
     "zip": Harness(partial(golden, "zip")),
     "declarations": _of_records((".py",), lambda data: data.splitlines(keepends=True)),
+    "export-index": _of_records(("_config.json",), json_tokens),
     "legacy": Harness(partial(golden, "legacy"), tokens=opcodes),
     "tar": Harness(_tar_seeds, _as_tar, _tar_tokens),
 }

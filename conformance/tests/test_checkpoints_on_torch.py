@@ -5,6 +5,7 @@ import collections
 import gzip
 import importlib
 import io
+import json
 import pickletools
 import subprocess
 import sys
@@ -120,6 +121,31 @@ def test_each_line_makes_the_file_of_its_case(torch):
             different.append(name)
     assert len(different) < len(lines) / 40
     assert len(lines) > 400
+
+
+def entries_of(export):
+    """Each entry of each index, with its record's bytes in place of the record's name."""
+    with zipfile.ZipFile(io.BytesIO(export)) as opened:
+        return {
+            (index.partition("/")[2], name): entry
+            | {"path_name": opened.read(f"{index.rpartition('/')[0]}/{entry['path_name']}")}
+            for index in opened.namelist()
+            if index.endswith("_config.json")
+            for name, entry in json.loads(opened.read(index))["config"].items()
+        }
+
+
+@pytest.mark.parametrize(
+    "name", ["every-kind", "tied", "lone-slice", "two-dtypes-of-a-storage", "empty", "two-models"]
+)
+def test_the_line_of_an_export_makes_the_indexes_and_records_of_its_case(torch, name, monkeypatch):
+    monkeypatch.syspath_prepend(locations.CAPTURED)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    case = bundled_cases()[f"tensor/export/{name}"]
+    scope = {**vars(importlib.import_module("capture_exports")), "nn": torch.nn, "f": io.BytesIO()}
+    exec(saving_line(evaluate(case.value), case.file), scope)
+    built = entries_of(table.golden(case).file.to_bytes())
+    assert built == entries_of(scope["f"].getvalue()) != {}
 
 
 def test_pytorch_reads_the_files_within_gzip(torch, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from mutants import MUTANTS, VARIANTS
-from mutants.families import FAMILIES, MODULES
+from mutants.families import CHECKPOINTS, EXPORTS, FAMILIES, MODULES
 from mutants.trials import Trials
 from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases, own_cases
@@ -53,9 +53,15 @@ def trials(tmp_path_factory):
     gc.unfreeze()
 
 
+def family_for_tensors(case):
+    if "tensors.export" in needs(case):
+        return EXPORTS
+    return MODULES if case.id in OF_MODULES else CHECKPOINTS
+
+
 def is_for(family, ops, case):
-    """The op `tensors` has cases for two families, and each reads only its own kind of file."""
-    is_own = case.op != "tensors" or (case.id in OF_MODULES) == (family is MODULES)
+    """The op `tensors` has cases for several families, and each reads only its own kind of file."""
+    is_own = case.op != "tensors" or family_for_tensors(case) is family
     return case.op in ops and is_own
 
 

@@ -177,3 +177,27 @@ causes:
     cases:
       - {case: tensor/flatbuffer/bad-declared-attribute-missing, outcome: [crash, timeout, wrong-value, false-accept, pass], data: varies}
       - {case: module/flatbuffer/bad-declared-attribute-missing, outcome: [crash, timeout, wrong-value, false-accept, pass], data: varies}
+
+  - reason: "EXPORT-DEVICE: an export is loaded on its own device, so the outcome depends on the machine."
+    cases:
+      - {case: tensor/export/on-cuda, outcome: [false-reject, pass]}
+
+  - reason: "EXPORT-OWN-DTYPE: the record keeps the dtype of its first entry."
+    cases:
+      - {case: tensor/export/one-record-as-two-dtypes, outcome: wrong-value, data: {"2.16": fb46c5ef3db8}}
+
+  - reason: "EXPORT-ORDER: the byte order is ignored."
+    cases:
+      - {case: tensor/export/big-endian, outcome: wrong-value, data: {"2.16": 426fd9f56bb7}}
+
+  - reason: "EXPORT-NO-DATA: a record of no bytes is read as zeros."
+    cases:
+      - {case: tensor/export/fake-weight, outcome: wrong-value, data: {"2.16": 802ec8b45e83}}
+
+  - reason: "EXPORT-LAYOUT: the layout is ignored."
+    cases:
+      - {case: tensor/export/bad-layout-sparse, outcome: false-accept}
+
+  - reason: "EXPORT-NO-MODEL: load_pt2 gives an empty result."
+    cases:
+      - {case: tensor/export/bad-no-model, outcome: false-accept}

@@ -1,9 +1,8 @@
 """Implementations with one mistake each, and legal ones, by which the cases are measured.
 
 They share no code with the suite, so that they cannot share its misreadings of the specification.
-There are three families: container/, checkpoints/ and modules/. Each has a correct implementation
-in base/, its mutants in mistakes/, and its legal variants in variants.py. registry.py says how to
-declare them.
+Each folder is a family. It has a correct implementation in base/, its mutants in mistakes/, and
+its legal variants in variants.py. registry.py says how to declare them.
 """
 
 import importlib

@@ -1,4 +1,4 @@
-"""The three correct implementations, from which every mutant and legal variant derives."""
+"""The correct implementations, from which every mutant and legal variant derives."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from mutants.checkpoints.base.saver import Saver
 from mutants.container.base import adapter as container
 from mutants.container.base.reader import Reader
 from mutants.container.base.writer import Writer
+from mutants.exports.base.loader import ExportLoader
 from mutants.modules.base import adapter as modules
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.saver import ModuleSaver
@@ -41,7 +42,9 @@ def _family(name, reader, writer, adapter):
 CONTAINER = _family("container", Reader, Writer, container)
 CHECKPOINTS = _family("checkpoint", Loader, Saver, checkpoints)
 MODULES = _family("module", ModuleLoader, ModuleSaver, modules)
-FAMILIES = (CONTAINER, CHECKPOINTS, MODULES)
+# Nothing saves an export, so its loader stands in the place of a saver too.
+EXPORTS = Family("export", ExportLoader, ExportLoader, checkpoints.answerer, ("tensors",), ())
+FAMILIES = (CONTAINER, CHECKPOINTS, MODULES, EXPORTS)
 
 
 def family_of(subclass):

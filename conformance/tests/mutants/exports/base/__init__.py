@@ -1,0 +1,1 @@
+"""A correct loader of exports."""

@@ -1,0 +1,1 @@
+"""Loaders of exports with one mistake each."""
