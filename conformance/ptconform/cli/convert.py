@@ -69,6 +69,8 @@ def convert_command(*, source: Path, name: str, drop: bool, globs: tuple[str, ..
         except BrokenPipeError:
             raise
         except OSError as error:
+            if error.filename not in (None, str(target)):  # A shard is opened when it is needed.
+                raise SetupError(path_error(error, source)) from None
             raise SetupError(f"cannot write {target}: {error.strerror or error}") from None
     click.echo(plain(f"wrote {target}, from {source} ({opened.description})"), err=True)
 

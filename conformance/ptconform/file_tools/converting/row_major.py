@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from ptref import Memory, Storage, Tensor
 from ptref.limits import MIB
+from ptref.runtime.sources import writing_temporary_file
 from ptref.values import dtypes, views
 
 _LARGEST_IN_MEMORY = 32 * MIB
@@ -70,8 +71,10 @@ def _random_access(memory: Memory) -> Iterator[_Window]:
         yield lambda start, end: data[start:end]
         return
     with tempfile.TemporaryFile() as copy:
-        copy.writelines(memory.pieces())
-        copy.flush()
+        for piece in memory.pieces():
+            with writing_temporary_file():
+                copy.write(piece)
+                copy.flush()
         yield lambda start, end: np.memmap(copy, np.uint8, "r", start, end - start)
 
 

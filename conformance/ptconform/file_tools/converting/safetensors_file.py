@@ -18,6 +18,7 @@ from ptconform.file_tools.converting.losses import Loss
 from ptconform.file_tools.converting.selection import Selection
 from ptconform.quoting import brief
 from ptref import AnyTensor, Tensor
+from ptref.distributed import safetensors
 from ptref.limits import Limits
 from ptref.runtime.sinks import open_sink
 from ptref.values import dtypes
@@ -26,20 +27,7 @@ from ptref.values.walk import NO_KEY, key_name, leading_to_tensors, named_steps
 SUFFIX = ".safetensors"
 
 _PAIRS = "float4_e2m1fn_x2"  # An element is two values, and the format's shapes count values.
-_DTYPES = {
-    **{f"float{bits}": f"F{bits}" for bits in (16, 32, 64)},
-    **{f"int{bits}": f"I{bits}" for bits in (8, 16, 32, 64)},
-    **{f"uint{bits}": f"U{bits}" for bits in (8, 16, 32, 64)},
-    "bool": "BOOL",
-    "bfloat16": "BF16",
-    "complex64": "C64",
-    "float8_e4m3fn": "F8_E4M3",
-    "float8_e4m3fnuz": "F8_E4M3FNUZ",
-    "float8_e5m2": "F8_E5M2",
-    "float8_e5m2fnuz": "F8_E5M2FNUZ",
-    "float8_e8m0fnu": "F8_E8M0",
-    _PAIRS: "F4",
-}
+_DTYPES = {dtype: code for code, dtype in safetensors.DTYPES.items()}
 _METADATA = "__metadata__"
 _LENGTH_BYTES = _ALIGNMENT = 8
 _LONGEST_HEADER = 100_000_000  # The library refuses a longer one.
