@@ -12,6 +12,7 @@ from ptconform.run.session import Settings, open_session
 from ptconform.values.model import array_of, elements
 from ptconform.verdict import Outcome
 from ptref.container.payload import Record
+from ptref.runtime.parts import PartReader
 
 KIB, MIB = 1 << 10, 1 << 20
 
@@ -31,7 +32,12 @@ def test_a_loader_that_gives_zeros_past_a_size_fails(size, case, monkeypatch):
         original(record, buffer)
         np.asarray(buffer)[size:] = 0
 
+    def read_part_into(parts, start, buffer, original=PartReader.read_into):
+        original(parts, start, buffer)
+        np.asarray(buffer)[max(0, size - start) :] = 0
+
     monkeypatch.setattr(Record, "read_into", read_into)
+    monkeypatch.setattr(PartReader, "read_into", read_part_into)
     with open_session(profile.from_function(reference.answer), Settings()) as session:
         result = session.attempt(bundled_cases()[f"tensor/size/{case}"])
     assert result.outcome is Outcome.WRONG_VALUE
