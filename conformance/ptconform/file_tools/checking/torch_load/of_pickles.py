@@ -43,11 +43,9 @@ def _of_global(named: Global, survey: PickleSurvey) -> Iterator[Objection]:
 
 def _of_call(call: Object) -> Iterator[Objection]:
     """ptref makes a value of each admitted call that writers use, and leaves the others inert."""
-    if isinstance(call.callable, Object):
+    if isinstance(call.callable, Object):  # That call is a part too, and has its own turn.
         yield Objection("it calls the result of a call", "weights_only")
-    while isinstance(call.callable, Object):
-        call = call.callable
-    if admits(call.name) and not _is_known_to_work(call):
+    elif admits(call.name) and not _is_known_to_work(call):
         yield Objection(f"it calls {call.name} in a way that PyTorch is not known to take")
 
 
