@@ -184,15 +184,15 @@ causes:
 
   - reason: "EXPORT-OWN-DTYPE: the record keeps the dtype of its first entry."
     cases:
-      - {case: tensor/export/one-record-as-two-dtypes, outcome: wrong-value, data: {"2.16": fb46c5ef3db8}}
+      - {case: tensor/export/one-record-as-two-dtypes, outcome: wrong-value, data: fb46c5ef3db8}
 
   - reason: "EXPORT-ORDER: the byte order is ignored."
     cases:
-      - {case: tensor/export/big-endian, outcome: wrong-value, data: {"2.16": 426fd9f56bb7}}
+      - {case: tensor/export/big-endian, outcome: wrong-value, data: 426fd9f56bb7}
 
   - reason: "EXPORT-NO-DATA: a record of no bytes is read as zeros."
     cases:
-      - {case: tensor/export/fake-weight, outcome: wrong-value, data: {"2.16": 802ec8b45e83}}
+      - {case: tensor/export/fake-weight, outcome: wrong-value, data: 802ec8b45e83}
 
   - reason: "EXPORT-LAYOUT: the layout is ignored."
     cases:

@@ -17,7 +17,7 @@ class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     summary: str
     core: bool = False
     by_name: bool = False  # No glob claims it.
-    opt_in: bool = False  # Its cases could hang an adapter that does not expect them.
+    opt_in: bool = False  # Its cases could hang or mislead an adapter that does not expect them.
     calls: tuple[str, ...] = ()
     format: str | None = None  # Every file of this format needs the feature.
     rules: tuple[str, ...] = ()  # These bind only an implementation that claims the feature.
