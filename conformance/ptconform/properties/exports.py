@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis.strategies import DrawFn
 
-from ptconform.building.recipe import ExportForm, Form
+from ptconform.building.recipe import ExportForm, ExportHabit, Form
 from ptconform.cases.combinations.exports import RULE_OF_LAYOUT
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.ops.tensors.case import TensorsCase
@@ -13,6 +13,7 @@ from ptconform.properties.property import UNNAMED, Offered
 from ptconform.properties.values import chance, pick
 
 _DTYPES = [name for name in lines.DTYPES if all_dtypes()[name].export]
+_HABITS: tuple[ExportHabit, ...] = ("renumbered", "reformatted")
 _KINDS = ("buffers", "parameters", "constants", "non_persistent", "pickled")
 
 
@@ -36,7 +37,7 @@ def weights(draw: DrawFn, _: Offered) -> TensorsCase:
         constants=named("constants"),
         non_persistent=named("non_persistent"),
         pickled=named("pickled") * is_indexed,
-        habits=(pick(draw, ("renumbered", "reformatted")),) * (is_indexed and chance(draw, 4)),
+        habits=(pick(draw, _HABITS),) * (is_indexed and chance(draw, 4)),
     )
     return TensorsCase(
         rules=(RULE_OF_LAYOUT[layout], "EXPORT-WEIGHTS"),

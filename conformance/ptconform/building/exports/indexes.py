@@ -2,12 +2,12 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from ptconform.building.archives.recipe import Holding, Record
 from ptconform.building.checkpoints.dialects import Dialect
 from ptconform.building.checkpoints.pickling import Stored
-from ptconform.building.formats import cpp_pickle, zip
 from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.catalog.dtypes import all_dtypes
 from ptref import AnyTensor, Device, MetaTensor, Object, Tensor
@@ -32,16 +32,12 @@ def tensor_meta(tensor: Any) -> dict[str, Any]:
     }
 
 
-def checkpoint(name: str, value: Any, form: Form) -> Record:
-    file = zip.FORMAT.build(value, Form(big_endian=form.big_endian), "archive")
-    return Holding(name=name, data=file.to_bytes())
-
-
 class IndexWriter:
     """The numbers in the names of records run on from model to model."""
 
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: Form, checkpoint: Callable[[str, Any, Form], Record]) -> None:
         self._form = form
+        self._checkpoint = checkpoint  # Makes a record that is a whole checkpoint.
         self._counts: Counter[str] = Counter()
 
     def records(self, model: str, part: str, values: dict[str, Any]) -> list[Record]:
@@ -77,11 +73,11 @@ class IndexWriter:
             data = Dialect(AS_SAVED).dump(value)
             return Holding(name=folder + self._next("opaque_obj_"), data=data)
         if not isinstance(value, AnyTensor):
-            data = cpp_pickle.FORMAT.build(value, Form(format="cpp-pickle"), "archive").to_bytes()
-            return Holding(name=folder + self._next("custom_obj_"), data=data)
+            in_cpp_dialect = Form(format="cpp-pickle")
+            return self._checkpoint(folder + self._next("custom_obj_"), value, in_cpp_dialect)
         key = self._next(prefix)
         if self._is_pickled(name, value):
-            return checkpoint(folder + key, value, self._form)
+            return self._checkpoint(folder + key, value, self._form)
         if not isinstance(value, Tensor) or not value.storage.nbytes:
             return Record(name=folder + key)
         return Stored(key, value.storage, all_dtypes()[value.dtype].unit).record(folder, self._form)
@@ -110,7 +106,7 @@ class IndexWriter:
 
     def _text(self, config: dict[str, Any]) -> str:
         habits = self._form.export.habits
-        index = {"comment": {"config": {}}} if "newer-keys" in habits else {}
+        index: dict[str, Any] = {"comment": {"config": {}}} if "newer-keys" in habits else {}
         if "reformatted" in habits:
             return json.dumps(
                 index | {"config": config}, indent=1, sort_keys=True, ensure_ascii=False

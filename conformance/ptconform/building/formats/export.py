@@ -5,10 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ptconform.building.archives.recipe import Record
+from ptconform.building.archives.recipe import Holding, Record
 from ptconform.building.archiving import archived, byte_order
 from ptconform.building.exports import graphs
-from ptconform.building.exports.indexes import IndexWriter, checkpoint
+from ptconform.building.exports.indexes import IndexWriter
+from ptconform.building.formats import cpp_pickle, zip
 from ptconform.building.formats.interface import Format
 from ptconform.building.recipe import ExportForm, Form
 from ptconform.files.sparse import SparseFile
@@ -25,13 +26,13 @@ def _build(value: Any, form: Form, folder: str) -> SparseFile:
     if export.layout == "flat":
         return _flat(value, form)
     records: list[Record] = []
-    indexes = IndexWriter(form)
+    indexes = IndexWriter(form, _checkpoint)
     for model, values in models.items():
         for part, held in _parts(values, export).items():
             if export.layout == "indexed":
                 records += indexes.records(model, part, held)
             else:
-                records.append(checkpoint(f"data/{part}/{model}.pt", held, form))
+                records.append(_checkpoint(f"data/{part}/{model}.pt", held, form))
         records.append(_graph(f"models/{model}.json", values, export))
         records.append(Record(name=f"data/sample_inputs/{model}.pt"))
     records += (Record(name=name, text=text) for name, text in _MARKS.items())
@@ -46,6 +47,12 @@ def _parts(values: dict[str, Any], export: ExportForm) -> dict[str, dict[str, An
     }
 
 
+def _checkpoint(name: str, value: Any, form: Form) -> Record:
+    kind = cpp_pickle.FORMAT if form.format == "cpp-pickle" else zip.FORMAT
+    file = kind.build(value, Form(big_endian=form.big_endian), "archive")
+    return Holding(name=name, data=file.to_bytes())
+
+
 def _graph(name: str, values: dict[str, Any], export: ExportForm) -> Record:
     return Record(name=name, text=graphs.text(values, export, _MINOR_SCHEMA[export.layout]))
 
@@ -55,8 +62,8 @@ def _flat(values: dict[str, Any], form: Form) -> SparseFile:
     parts = _parts(values, form.export)
     records = [
         _graph("serialized_exported_program.json", values, form.export),
-        checkpoint("serialized_state_dict.pt", parts["weights"], form),
-        checkpoint("serialized_constants.pt", parts["constants"], form),
+        _checkpoint("serialized_state_dict.pt", parts["weights"], form),
+        _checkpoint("serialized_constants.pt", parts["constants"], form),
         Record(name="serialized_example_inputs.pt"),
         Record(name="version", text=f"8.{_MINOR_SCHEMA['flat']}"),
     ]
