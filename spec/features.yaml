@@ -261,6 +261,28 @@
   summary: Checkpoints as torch::pickle_save writes them.
   format: cpp-pickle
 
+- id: tensors.distributed
+  op: tensors
+  summary: The folder of a distributed checkpoint, with each tensor put together from its chunks.
+  format: distributed
+  by_name: true
+  opt_in: true
+- id: tensors.distributed.ranks
+  op: tensors
+  summary: Distributed checkpoints with an index for each rank.
+- id: tensors.distributed.zstd
+  op: tensors
+  summary: Distributed checkpoints whose items are compressed with Zstandard.
+- id: tensors.distributed.safetensors
+  op: tensors
+  summary: Distributed checkpoints whose chunks are in a safetensors image.
+- id: tensors.distributed.hugging-face
+  op: tensors
+  summary: The shards of HuggingFaceStorageWriter, which have no index.
+- id: tensors.distributed.classes
+  op: tensors
+  summary: An index that names classes of a framework that is not installed.
+
 - id: tensors.deflate
   op: tensors
   summary: Deflated records.
@@ -352,6 +374,10 @@
   op: tensors
   summary: Refuses a damaged tar file.
   rules: [TAR-DAMAGED]
+- id: tensors.check.distributed
+  op: tensors
+  summary: Refuses a distributed checkpoint with a missing, overlapping or ill-fitting part.
+  rules: [DIST-FOLDER, DIST-MALFORMED, DIST-PLACE, DIST-FILE, DIST-INSIDE, DIST-COVER, DIST-OVERLAP, DIST-BOUNDS, DIST-FIT, DIST-TRANSFORM]
 - id: tensors.check.script
   op: tensors
   summary: Refuses a damaged TorchScript archive.

@@ -1,4 +1,4 @@
 name: reference
 command: ["{python}", adapter.py]
-claims: ["*", tensors.cycles, bulk_write, large-records, failing-stream]
+claims: ["*", tensors.cycles, tensors.distributed, bulk_write, large-records, failing-stream]
 jobs: 2

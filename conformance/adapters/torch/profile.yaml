@@ -5,7 +5,7 @@ prepare: ["{python}", torch_adapter.py, --check]
 command: ["{python}", torch_adapter.py]
 known_failures: known-failures.yaml
 timeout: 30 # The first jagged tensor makes PyTorch import sympy, which takes seconds.
-claims: ["tensors*", tensors.cycles, "value.*", "stream.*", "save.*", failing-stream, bulk_write, "module.*", "resave.*", "read.*", "write.*", large-records]
+claims: ["tensors*", tensors.cycles, tensors.distributed, "value.*", "stream.*", "save.*", failing-stream, bulk_write, "module.*", "resave.*", "read.*", "write.*", large-records]
 optional: # Release 2.16 has no TorchScript.
   check: ["{python}", torch_adapter.py, --check-jit]
   features: ["tensors.script*", tensors.lite, tensors.lowered, tensors.early-lite, "tensors.flatbuffer*", "*_module", "module.*", "resave.*"]
@@ -21,6 +21,10 @@ disclaims:
   - tensors.inert # In this mode, it calls whatever a file names.
   - tensors.outsiders # It refuses them.
   - tensors.first-archives # It no longer reads them.
+  - tensors.distributed.classes # It imports every class that an index names.
+  - tensors.distributed.safetensors # It writes them, and has no reader for them.
+  - tensors.distributed.zstd # It reads them only with the package zstandard.
+  - tensors.distributed.hugging-face # It reads them only with the package safetensors.
   - tensors.flatbuffer.bare # torch.jit.load needs the sources.
   - module.early-lite # The lite interpreter no longer opens them.
   # The rest only C++ can reach; see the libtorch and libtorch-api adapters.

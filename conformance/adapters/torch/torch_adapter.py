@@ -39,6 +39,7 @@ if sys.argv[1:2] == ["--since"]:  # Importing all of torch would take seconds.
 
 warnings.simplefilter("ignore")  # Deprecations, by the hundred.
 import torch_checkpoints  # noqa: E402
+import torch_folders  # noqa: E402
 import torch_modules  # noqa: E402
 import torch_records  # noqa: E402
 from torch_replies import attempt  # noqa: E402
@@ -55,6 +56,7 @@ def serve() -> None:
         ops["write_stream"] = torch_checkpoints.write_stream
         ops["bulk_write"] = torch_checkpoints.bulk_write
         ops["tensors"] = partial(torch_modules.tensors, otherwise=loader.tensors)
+        ops["tensors"] = partial(torch_folders.tensors, otherwise=ops["tensors"])
         ops["read_module"] = torch_modules.read_module
         ops["write_module"] = torch_modules.write_module
         ops["read_records"] = torch_records.read_records

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from ptconform.building.archives.recipe import Archive, Data, Patch
+from ptconform.building.distributed.recipe import USUAL_FOLDER, FolderForm
 from ptconform.catalog.features import feature_by_format
 
 Habit = Literal[
@@ -78,8 +79,9 @@ class Form(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     big_endian: bool = False
     archive: Archive = AS_PYTORCH
     module: ModuleForm = USUAL_MODULE
+    folder: FolderForm = USUAL_FOLDER
     renamed: dict[str, str] = field(default_factory=dict)
-    without: tuple[str, ...] = ()  # Records, or members of a tar file.
+    without: tuple[str, ...] = ()  # Records, members of a tar file, or files of a folder.
     header: tuple[str, str, str] | None = None  # The first three pickles of a legacy stream.
     listed: tuple[int, ...] | None = None  # Which storages it lists and holds, by first use.
     stray_key: bool = False

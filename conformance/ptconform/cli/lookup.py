@@ -113,7 +113,7 @@ def _feature(feature: Feature) -> Rows:
 
 
 def _case(case: Case) -> Rows:
-    files = [locations.GOLDEN / f"{case.id}{suffix}" for suffix in (".pt", ".json")]
+    files = [locations.GOLDEN / f"{case.id}{suffix}" for suffix in (".pt", ".dcp", ".json")]
     return [
         ("why", case.why),
         ("op", case.op),

@@ -75,6 +75,9 @@ class SparseFile:
             file.truncate(self.size)
 
 
+SparseFolder = dict[str, SparseFile]  # By their paths from the folder.
+
+
 @lru_cache(maxsize=256)
 def crc_of_zeros(length: int) -> int:
     if length <= 4096:

@@ -80,6 +80,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     file_name: str
     is_compressed: bool = False
     is_big_endian: bool = False
+    variant: str = "plain"  # Of a distributed checkpoint: ranks, zstd, safetensors or hugging-face.
     container: ContainerFacts = ContainerFacts()
     records: RecordFacts = RecordFacts()
     pickle: PickleFacts = PickleFacts()
@@ -97,6 +98,7 @@ def to_load(file: Facts) -> set[str]:
             "any-name": not file.file_name.endswith(_USUAL_EXTENSIONS),
             "compressed": file.is_compressed,
             "big-endian": file.is_big_endian,
+            f"distributed.{file.variant}": file.variant != "plain",
             "foreign": has_odd_name,
             "alignments": records.alignment != DEFAULT_ALIGNMENT,
             "older": file.format == "zip" and (records.are_fewer or records.have_other_keys),

@@ -11,7 +11,7 @@ import msgspec
 
 from ptconform import __version__
 from ptconform.adapter.messages import Answer, Call, Message, Reply
-from ptconform.files.sparse import SparseFile
+from ptconform.files.sparse import SparseFile, SparseFolder
 from ptconform.ops.exchanges import Exchange, answered, written
 from ptconform.ops.schemas import Schemas
 from ptconform.verdict import Expect, Outcome, Verdict
@@ -78,6 +78,12 @@ class CaseContext:
         file.write(path)
         return path
 
+    def place_folder(self, name: str, files: SparseFolder) -> Path:
+        (path := self.path_for(name)).mkdir(parents=True)
+        for own_name, file in files.items():
+            file.write(path / own_name)
+        return path
+
     def refusal(
         self,
         needed: set[str] | frozenset[str],
@@ -98,6 +104,11 @@ class Golden:
     expectation: dict[str, Any]
     file: SparseFile | None = None
     origin: Origin = "built"
+    folder: SparseFolder | None = None  # In place of a file.
+
+    @property
+    def has_holes(self) -> bool:
+        return any(file and file.has_holes for file in (self.file, *(self.folder or {}).values()))
 
 
 class Case(

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 
 from ptconform.catalog.features import all_features
-from ptconform.properties import checkpoints, lines, modules, reading, writing
+from ptconform.properties import checkpoints, distributed, lines, modules, reading, writing
 from ptconform.properties.property import Property
 from ptconform.properties.real_sizes import PINNED_POWERS
 from ptconform.properties.values import BOUNDARIES, DEBUG_SUFFIX, NEAR_SUFFIXES
@@ -66,6 +66,12 @@ PROPERTIES = {
             "A loader gives no wrong data for a file that is cut off anywhere.",
             _TENSORS,
             checkpoints.cut_off,
+        ),
+        Property(
+            "property/tensor/distributed",
+            "A loader puts any tensors together from any chunks.",
+            _TENSORS,
+            distributed.any_chunks,
         ),
         Property(
             "property/value/read",

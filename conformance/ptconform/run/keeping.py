@@ -16,7 +16,7 @@ from ptref.recognition import dispatch, formats
 _LEDGER = ".kept-by-ptconform"
 _LARGEST = 1 << 28
 _KIND = "copy of a case's file"
-_SUFFIXES = (".pt", ".ptl", ".bin")
+_SUFFIXES = (".pt", ".ptl", ".bin", ".distcp", ".safetensors")
 
 
 def check(folder: Path, cases: Iterable[Case]) -> None:
@@ -25,7 +25,7 @@ def check(folder: Path, cases: Iterable[Case]) -> None:
     for case in cases if folder.is_dir() else ():
         own_name = Path(getattr(case, "file_name", "")).name
         for path in _files_in(folder / case.id):
-            if path.suffix in _SUFFIXES or path.name == own_name:
+            if path.suffix in _SUFFIXES or path.name == own_name or path.name.endswith(".metadata"):
                 _check_replaceable(folder, path, listed, case)
 
 
@@ -58,7 +58,9 @@ def _check_replaceable(folder: Path, path: Path, listed: set[str], case: Case) -
 
 def _is_file_of(case: Case, path: Path) -> bool:
     """Without a list, it is the case's own input, or what a writer made of the case."""
-    if (own := table.golden(case).file) and own.size == path.stat().st_size:
+    golden = table.golden(case)
+    own = golden.file or (golden.folder or {}).get(path.name)
+    if own and own.size == path.stat().st_size:
         return own.to_bytes() == path.read_bytes()
     with path.open("rb") as file:
         is_pytorchs = dispatch.format_of(file.read(formats.HEAD)) is not None

@@ -80,7 +80,7 @@ class Assembly:
 
 
 class WholeMemory(Memory):
-    """It reads the chunks that a view touches, each whole and once (DIST-PART)."""
+    """It reads the chunks that a view touches, each whole and once."""
 
     __slots__ = ("_boxes", "_lock", "_unread")
 

@@ -1,4 +1,4 @@
-"""The elements of one chunk, read box by box, with its CRC checked on the way (DIST-CRC)."""
+"""The elements of one chunk, read box by box, with its CRC checked on the way (DIST-VIEW)."""
 
 from dataclasses import dataclass, replace
 from typing import Any

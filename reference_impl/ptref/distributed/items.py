@@ -99,14 +99,14 @@ class Items:
         if (name, offset) not in self._images:
             file = self.folder.open(name)
             if not safetensors.is_at(file, offset):
-                raise FormatError("DIST-SAFETENSORS", "it does not start as safetensors do")
+                raise FormatError("DIST-MALFORMED", "it does not start as safetensors do")
             self._images[name, offset] = safetensors.read(file, offset, self._limits)
         return self._images[name, offset]
 
     def _in_image(self, chunk: Chunk, file: Source, place: Place, scratch: Scratch) -> Elements:
         stored = self.image(place.file, place.offset).get(chunk.name)
         if stored is None or stored.offsets not in (None, chunk.offsets):
-            raise FormatError("DIST-SAFETENSORS", "the safetensors header does not have it")
+            raise FormatError("DIST-PLACE", "the safetensors header does not have it")
         swap = stored.dtype.unit if sys.byteorder == "big" else 1
         memory = Memory(chunk.nbytes, Stretch(file, stored.start), swap)
         storage, stride = Storage(memory, None, memory.size), views.contiguous_strides(stored.shape)

@@ -145,4 +145,4 @@ def _expect(value: Any, kind: type[_T], what: str) -> _T:
 
 
 def _malformed(problem: str) -> FormatError:
-    return FormatError("DIST-INDEX", f"the index is malformed: {problem}")
+    return FormatError("DIST-MALFORMED", f"the index is malformed: {problem}")

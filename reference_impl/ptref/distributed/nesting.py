@@ -21,7 +21,7 @@ def nested(values: Iterable[tuple[Path, Any]], limits: Limits) -> dict[str, Any]
             fits = id(container) in made and isinstance(container, dict) == isinstance(step, str)
             if not fits or (is_taken and is_last):
                 name = ".".join(str(step)[:200] for step in path[:50])
-                raise FormatError("DIST-PATHS", f"the path {name!r} runs into another value")
+                raise FormatError("DIST-MALFORMED", f"the path {name!r} runs into another value")
             if not is_taken:
                 taken.add((id(container), step))
                 if isinstance(step, int):

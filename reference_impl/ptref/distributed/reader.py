@@ -42,7 +42,7 @@ def index_files(names: Collection[str]) -> list[str]:
         return [INDEX]
     ranks = sorted(int(found[1]) for found in map(_RANK_INDEX.fullmatch, names) if found)
     if missing := [rank for rank, found in enumerate(ranks) if rank != found]:
-        raise FormatError("DIST-RANKS", f"the index '__{missing[0]}.metadata' is missing")
+        raise FormatError("DIST-FOLDER", f"the index '__{missing[0]}.metadata' is missing")
     files = [f"__{rank}.metadata" for rank in ranks] or sorted(
         filter(_HUGGING_FACE.fullmatch, names)
     )

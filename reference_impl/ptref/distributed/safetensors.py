@@ -93,11 +93,15 @@ def read(source: Source, offset: int, limits: Limits) -> Image:
 def index_of(images: dict[str, Image]) -> Index:
     """For files that come without an index. A tensor ends where its last chunk does."""
     tensors: dict[str, WholeTensor] = {}
+    seen: set[tuple[str, str]] = set()
     for file, image in images.items():
         for name, (dtype, sizes, offsets, _) in image.items():
             tensor = tensors.setdefault(name, WholeTensor(name, dtype, (0,) * len(sizes), []))
             if offsets is None or not len(offsets) == len(sizes) == len(tensor.shape):
                 raise _malformed(f"{file!r} does not tell where its part of {name[:200]!r} lies")
+            if (box := (name, f"{offsets}{sizes}")) in seen:  # A replica.
+                continue
+            seen.add(box)
             place = Place(file, 0, math.prod(sizes) * dtype.size)
             tensor.chunks.append(chunk := Chunk(name, place, tensor.dtype, offsets, sizes))
             tensor.shape = tuple(map(max, tensor.shape, chunk.ends))
@@ -112,4 +116,4 @@ def _decode(text: bytes | str | msgspec.Raw, kind: type[_T]) -> _T:
 
 
 def _malformed(problem: str) -> FormatError:
-    return FormatError("DIST-SAFETENSORS", f"the safetensors header is malformed: {problem}")
+    return FormatError("DIST-MALFORMED", f"the safetensors header is malformed: {problem}")

@@ -24,4 +24,4 @@ def pieces(source: Source) -> Iterator[bytes]:
             while piece := stream.read(PIECE):
                 yield piece
     except (EOFError, zstd.ZstdError) as error:
-        raise FormatError("DIST-ZSTD", f"its Zstandard stream is damaged: {error}") from None
+        raise FormatError("DIST-TRANSFORM", f"its Zstandard stream is damaged: {error}") from None

@@ -14,7 +14,7 @@ from ptconform import locations
 from ptconform.building.archives.contents import Held, Specimen
 from ptconform.errors import SetupError
 from ptconform.files.atomic import replace_file
-from ptconform.files.sparse import SparseFile
+from ptconform.files.sparse import SparseFile, SparseFolder
 from ptref.container.layout import LOCAL_HEADER
 
 _LEDGER = "SHA256SUMS"
@@ -31,6 +31,13 @@ def verified(name: str) -> bytes:
     if _hashes().get(name) != hashlib.sha256(data).hexdigest():
         raise SetupError(f"{path} does not have the hash that {_LEDGER} gives it")
     return data
+
+
+def verified_folder(name: str) -> SparseFolder:
+    paths = [path for path in _hashes() if path.startswith(f"{name}/")]
+    if not paths:
+        raise SetupError(f"{_LEDGER} lists no captured folder {name}")
+    return {path.removeprefix(f"{name}/"): SparseFile.of(verified(path)) for path in paths}
 
 
 def load(name: str) -> Specimen:

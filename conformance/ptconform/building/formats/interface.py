@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ptconform.building.recipe import Form
-from ptconform.files.sparse import SparseFile
+from ptconform.files.sparse import SparseFile, SparseFolder
 
 
 class Format(NamedTuple):
@@ -14,6 +14,7 @@ class Format(NamedTuple):
     saver: Callable[[Form], str] | None = None
     by_hand: str = "a pickle"  # What a file is called that no line of PyTorch makes.
     holds_module: bool = False
+    build_folder: Callable[[Any, Form], SparseFolder] | None = None  # If it is no single file.
 
 
 def torch_save(form: Form, *options: str) -> str:

@@ -1,5 +1,6 @@
 """What the cases of all ops on one checkpoint have in common."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -16,14 +17,15 @@ from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.building.scripts import torchscript
 from ptconform.building.scripts.evaluator import Script, evaluate
 from ptconform.catalog.features import feature_of_rule
-from ptconform.files.sparse import SparseFile
+from ptconform.files.sparse import SparseFile, SparseFolder
 from ptconform.needs import forms
 from ptconform.ops.interface import Case, CaseContext, Demands, FileName, Golden
 from ptconform.quoting import brief
 from ptconform.verdict import MADE_THE_CALL, Outcome, Verdict
 
 NOT_REFUSED = Verdict(Outcome.FALSE_ACCEPT, "load", "expected a refusal, got a value")
-_USUAL_NAME = "input.pt"
+_USUAL_NAME, _USUAL_FOLDER = "input.pt", "checkpoint"
+_BULKY_CHUNKS = 32
 
 
 def saving_line(script: Script, form: Form, target: str = "f") -> str:
@@ -36,6 +38,7 @@ def lines_to_capture(cases: Iterable[Case]) -> dict[str, str]:
         case.file.capture: saving_line(evaluate(case.value), case.file)
         for case in cases
         if isinstance(case, CheckpointCase) and case.file.capture
+        if not builder.is_folder(case.file)  # Those take several processes, and their own script.
         if not evaluate(case.value).by_hand  # The capturing script has such a module itself.
     }
 
@@ -78,12 +81,14 @@ def demands(case: CheckpointCase) -> Demands:
     # Or a reader that refuses objects on purpose could never be held to calling none.
     of_value = frozenset() if _binding_feature(case) else of_script.features
     has_many_records = any((r.series or 0) > BULKY_RECORDS for r in case.file.archive.records)
+    folder = case.file.folder
+    has_many_chunks = any(math.prod(parts) > _BULKY_CHUNKS for parts in folder.split.values())
     return Demands(
         (of_value | of_form) - {"tensors"},
         of_script.weight,
-        is_bulky=has_many_records or of_script.is_bulky,
+        is_bulky=has_many_records or has_many_chunks or of_script.is_bulky,
         is_long=of_script.is_long,
-        needs_holes=of_script.has_holes or case.file.archive.has_huge_hole(),
+        needs_holes=of_script.has_holes or case.file.archive.has_huge_hole() or folder.gap > 0,
     )
 
 
@@ -110,6 +115,15 @@ def built(case: CheckpointCase) -> SparseFile:
     """As PyTorch does, it names the archive's folder after the file."""
     name = PurePosixPath(case.file_name).name
     return builder.build(evaluate(case.value).value, case.file, name.rpartition(".")[0] or name)
+
+
+def built_folder(case: CheckpointCase) -> SparseFolder:
+    return builder.build_folder(evaluate(case.value).value, case.file)
+
+
+def input_name(case: CheckpointCase) -> str:
+    is_unnamed_folder = builder.is_folder(case.file) and case.file_name == _USUAL_NAME
+    return _USUAL_FOLDER if is_unnamed_folder else case.file_name
 
 
 def judged(
@@ -154,14 +168,16 @@ def _worded_for_a_bad_file(case: CheckpointCase, verdict: Verdict) -> Verdict:
 
 def golden(case: CheckpointCase, expectation: Callable[[Any], dict[str, Any]]) -> Golden:
     """`expectation` gives the keys that state one value as the right answer."""
-    script, file = evaluate(case.value), built(case)
-    listed: dict[str, Any] = {"made_by": describe(case), "file_name": case.file_name}
+    script = evaluate(case.value)
+    is_folder = builder.is_folder(case.file) and case.op == "tensors"
+    file, folder = (None, built_folder(case)) if is_folder else (built(case), None)
+    listed: dict[str, Any] = {"made_by": describe(case), "file_name": input_name(case)}
     listed |= {"any_answer": True} if case.any_answer else expectation(script.value)
     for key, others in (("allowed", case.allow), ("tolerated", case.tolerate)):
         if others:
             listed[key] = [expectation(evaluate(each).value) for each in others]
     if case.file.capture:
-        return Golden(listed, file, "captured")
+        return Golden(listed, file, "captured", folder)
     imitated = case.imitates or script.imitated or case.file.big_endian
     imitated = imitated or not FORMATS[case.file.format].saver or "python2" in case.file.habits
-    return Golden(listed, file, "imitated" if imitated else "built")
+    return Golden(listed, file, "imitated" if imitated else "built", folder)

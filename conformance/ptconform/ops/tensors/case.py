@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import msgspec
 
 from ptconform.adapter.messages import Answer
+from ptconform.building import builder
 from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.files.sparse import SparseFile
@@ -103,7 +104,11 @@ def _load_earlier(case: TensorsCase, context: CaseContext) -> None:
 
 def _attempt(case: TensorsCase, context: CaseContext) -> Verdict:
     _load_earlier(case, context)
-    path = context.place(case.file_name, checkpoint_case.built(case))
+    name = checkpoint_case.input_name(case)
+    if builder.is_folder(case.file):
+        path = context.place_folder(name, checkpoint_case.built_folder(case))
+    else:
+        path = context.place(name, checkpoint_case.built(case))
     answer = context.ask_once(case.op, path, "tensors", {})
     big_endian = case.file.big_endian
     return checkpoint_case.judged(

@@ -8,14 +8,15 @@ from ptconform.catalog.rules import all_rules
 from ptconform.files.sparse import SparseFile
 from ptconform.publishing.export.selection import Selection
 from ptconform.publishing.export_layout import Filter, Index, LeftOut, ListedFeature, ListedRule
-from ptconform.publishing.golden.render import FORMAT, as_json, head_of
+from ptconform.publishing.golden.render import FOLDER_SUFFIX, FORMAT, as_json, head_of, inputs_of
 from ptconform.publishing.schemas import published
 
 INDEX = "ptconform-export.json"
 SCHEMA = "ptconform-export.schema.json"
 
 # Git would change the line ends of a file that looks like text, as some pickles do.
-OPTIONAL_FILES = {".gitattributes": SparseFile.of(b"*.pt binary\nptconform-*.json -text\n")}
+_ATTRIBUTES = b"*.pt binary\n*.distcp binary\n**/*.dcp/* binary\nptconform-*.json -text\n"
+OPTIONAL_FILES = {".gitattributes": SparseFile.of(_ATTRIBUTES)}
 
 
 def render(selection: Selection, wanted: Filter) -> dict[str, SparseFile]:
@@ -23,11 +24,13 @@ def render(selection: Selection, wanted: Filter) -> dict[str, SparseFile]:
     files, entries = {}, []
     for case, golden in selection.cases:
         entry = head_of(case, golden)
-        if golden.file and golden.file.has_holes and wanted.extents:
-            del entry["file"]
-        elif golden.file:
-            entry["file"] = f"{case.id}.pt"
-            files[entry["file"]] = golden.file
+        key, suffix = ("file", ".pt") if golden.folder is None else ("folder", FOLDER_SUFFIX)
+        if golden.file and golden.has_holes and wanted.extents:
+            del entry[key]
+        elif key in entry:
+            entry[key] = case.id + suffix
+            inputs = inputs_of(case, golden).items()
+            files |= {name: f for name, f in inputs if not (f.has_holes and wanted.extents)}
         if case.id in selection.only_as_twins:
             entry["only_as_twin"] = True
         entries.append(entry | golden.expectation)

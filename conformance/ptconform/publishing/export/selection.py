@@ -39,8 +39,7 @@ def select(cases: Mapping[str, Case], wanted: Filter) -> Selection:
         if not wanted.large and (case.large or demands(case).is_bulky):
             return "large"
         golden = built[case.id] = built.get(case.id) or table.golden(case)
-        is_sparse = golden.file and golden.file.has_holes
-        return "sparse" if is_sparse and not (wanted.large or wanted.extents) else None
+        return "sparse" if golden.has_holes and not (wanted.large or wanted.extents) else None
 
     selection, kept = Selection(), set()
     for case in asked:

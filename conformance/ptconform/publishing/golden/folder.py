@@ -13,6 +13,7 @@ from ptconform.files import outputs
 from ptconform.files.atomic import replace_file
 from ptconform.files.sparse import SparseFile, supports_holes
 from ptconform.locations import GOLDEN_INDEX
+from ptconform.publishing.golden.render import FOLDER_SUFFIX
 
 Files = Iterable[tuple[str, SparseFile]]
 
@@ -63,6 +64,8 @@ def _is_earlier(folder: Path, name: str) -> bool:
     path = folder / name
     if not path.is_file():
         return False
+    if path.parent.suffix == FOLDER_SUFFIX:
+        return _is_earlier(folder, f"{name.rpartition(FOLDER_SUFFIX + '/')[0]}.json")
     if path.suffix not in (".pt", ".json") or outputs.is_blank(path):
         return outputs.is_blank(path)
     described = path.with_suffix(".json")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import posixpath
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -17,6 +18,7 @@ from ptconform.ops.interface import Case, Demands, Golden
 from ptconform.ops.table import work_out_demands
 
 FORMAT = 1
+FOLDER_SUFFIX = ".dcp"
 
 
 def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseFile]]:
@@ -36,10 +38,20 @@ def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseF
 def _case_files(case: Case, demands: Demands, large: bool) -> Iterator[tuple[str, SparseFile]]:
     golden = table.golden(case)
     omitted = demands.is_bulky and not large
-    if golden.file and (large or not (omitted or golden.file.has_holes)):
-        yield f"{case.id}.pt", golden.file
+    if large or not (omitted or golden.has_holes):
+        yield from inputs_of(case, golden).items()
     rest = {"omitted": True} if omitted else golden.expectation
-    yield f"{case.id}.json", as_json(head_of(case, golden) | rest)
+    head = head_of(case, golden)
+    if omitted:  # A folder can have hundreds.
+        head.pop("members", None)
+    yield f"{case.id}.json", as_json(head | rest)
+
+
+def inputs_of(case: Case, golden: Golden) -> dict[str, SparseFile]:
+    """Its file, or the files of its folder, by their paths among the golden files."""
+    files = {f"{case.id}{FOLDER_SUFFIX}/{name}": f for name, f in (golden.folder or {}).items()}
+    files |= {f"{case.id}.pt": golden.file} if golden.file else {}
+    return {posixpath.normpath(path): file for path, file in files.items()}
 
 
 def head_of(case: Case, golden: Golden) -> dict[str, Any]:
@@ -57,12 +69,18 @@ def head_of(case: Case, golden: Golden) -> dict[str, Any]:
         "origin": golden.origin,
     }
     if file := golden.file:
-        head |= {"file": f"{stem}.pt", "size": file.size}
-        if file.has_holes:
-            head["extents"] = [{"offset": at, "hex": data.hex()} for at, data in file.extents]
-        else:
-            head["sha256"] = hashlib.sha256(file.to_bytes()).hexdigest()
+        head |= {"file": f"{stem}.pt", **_size_and_content(file)}
+    if golden.folder is not None:
+        members = [{"name": name, **_size_and_content(f)} for name, f in golden.folder.items()]
+        head |= {"folder": stem + FOLDER_SUFFIX, "members": members}
     return head
+
+
+def _size_and_content(file: SparseFile) -> dict[str, Any]:
+    if file.has_holes:
+        extents = [{"offset": at, "hex": data.hex()} for at, data in file.extents]
+        return {"size": file.size, "extents": extents}
+    return {"size": file.size, "sha256": hashlib.sha256(file.to_bytes()).hexdigest()}
 
 
 def as_json(document: dict[str, Any]) -> SparseFile:

@@ -24,11 +24,11 @@ from ptconform.schemas.terms import (
     tagged_union,
 )
 
-_FILE = {
-    "file": TEXT,
-    "size": WHOLE,
-    "sha256": SHA256,
-    "extents": list_of(closed_object({"offset": WHOLE, "hex": HEX})),
+_CONTENT = {"sha256": SHA256, "extents": list_of(closed_object({"offset": WHOLE, "hex": HEX}))}
+_FILE = {"file": TEXT, "size": WHOLE, **_CONTENT}
+_FOLDER = {
+    "folder": TEXT,
+    "members": list_of(closed_object({"name": TEXT, "size": WHOLE}, _CONTENT)),
 }
 
 
@@ -64,9 +64,13 @@ def _of_op(op: str, schemas: Schemas) -> Schema:
     expected = required | dict(schemas.optional)
     others = list_of(closed_object({}, {key: ref(f"{op}/properties/{key}") for key in expected}))
     optional = {"file_name": TEXT} | _FILE | expected | {"made_by": TEXT, "any_answer": TRUE}
-    has_file = any_of({"required": ["file", "sha256"]}, {"required": ["extents"]})
+    inputs = [["file", "size", "sha256"], ["size", "extents"]]
+    if op == "tensors":
+        optional |= _FOLDER
+        inputs.append(list(_FOLDER))
+    has_file = any_of(*({"required": keys} for keys in inputs))
     has_expectation = any_of({"required": list(required)}, {"required": ["any_answer"]})
-    schema = open_object({"size": WHOLE}, optional | {"allowed": others, "tolerated": others})
+    schema = open_object({}, optional | {"allowed": others, "tolerated": others})
     return schema | {"allOf": [has_file, has_expectation]}
 
 

@@ -24,6 +24,7 @@ _GROUPS = {
     "Archives of older releases": "old-* older first-archives",
     "Legacy stream and tar": "legacy storage-views tar",
     "Weights of TorchScript and mobile modules": "script* lite flatbuffer* lowered early-lite",
+    "Distributed checkpoints": "distributed*",
     "Re-zipped, compressed and foreign files": "compressed deflate no-crc alignments extra-records "
     "foreign comment loose outsiders like-pytorch",
     "ZIP64": "*zip64",

@@ -1,0 +1,102 @@
+"""The files that hold the items, and where in them each item comes to lie."""
+
+import json
+import struct
+from typing import NamedTuple
+
+from ptconform.building.archives.recipe import Archive, Record
+from ptconform.building.distributed.items import Item
+from ptconform.building.formats import zip as zip_format
+from ptconform.building.recipe import Form
+from ptconform.files.sparse import SparseFile
+from ptconform.values.model import elements
+
+ZSTD = "stream.zstd/1"
+
+# No size and no checksum, as PyTorch writes it, and a window of one block.
+_FRAME_HEADER, _BLOCK = bytes.fromhex("28b52ffd0038"), 1 << 17
+_SAFETENSORS_DTYPES = {
+    **{f"float{bits}": f"F{bits}" for bits in (16, 32, 64)},
+    **{f"int{bits}": f"I{bits}" for bits in (8, 16, 32, 64)},
+    **{f"uint{bits}": f"U{bits}" for bits in (8, 16, 32, 64)},
+    "bool": "BOOL",
+    "bfloat16": "BF16",
+    "complex64": "C64",
+    "float8_e4m3fn": "F8_E4M3",
+    "float8_e5m2": "F8_E5M2",
+}
+
+
+class Place(NamedTuple):
+    file: str
+    offset: int
+    length: int
+
+
+def laid_out(items: list[Item], form: Form) -> tuple[dict[str, SparseFile], dict[Item, Place]]:
+    by_file: dict[str, list[Item]] = {}
+    for number, item in enumerate(items):
+        by_file.setdefault(item.edit.file or _file_of(item, number, form), []).append(item)
+    files, places = {}, {}
+    for name, own in by_file.items():
+        parts: list[bytes | SparseFile] = [SparseFile(form.folder.gap, ())]
+        position = form.folder.gap
+        has_image = form.folder.variant in ("safetensors", "hugging-face")
+        in_image = [item for item in own if item.whole is not None and has_image]
+        for item in sorted(own, key=lambda item: item.whole is not None):
+            if item not in in_image:
+                parts.append(data := _archive(item, form))
+                places[item] = Place(name, position, len(data))
+                position += len(data)
+        places |= {item: Place(name, position, item.stored.storage.nbytes) for item in in_image}
+        files[name] = SparseFile.joined([*parts, _image(in_image) if has_image else b""])
+    return files, places
+
+
+def _file_of(item: Item, number: int, form: Form) -> str:
+    if form.folder.variant == "hugging-face":
+        if item.whole is None:
+            raise ValueError("Hugging Face's shards hold only tensors")
+        return f"shard-{item.rank + 1:05}-model-00001-of-00001.safetensors"
+    rank = 0 if "one-file" in form.folder.habits else item.rank
+    return f"__{rank}_{number if 'file-per-item' in form.folder.habits else 0}.distcp"
+
+
+def _archive(item: Item, form: Form) -> bytes:
+    archive = form.archive
+    if item.edit.crc is not None:
+        archive = Archive(records=(Record(name="data/0", everywhere={"crc": item.edit.crc}),))
+    own = Form(big_endian=form.big_endian, archive=archive)
+    data = zip_format.FORMAT.build(item.stored, own, "archive").to_bytes()
+    if form.folder.variant != "zstd":
+        return data
+    half = len(data) // 2
+    return _frame(data[:half]) + _frame(data[half:]) if "frames" in form.folder.habits else _frame(data)
+
+
+def _frame(data: bytes) -> bytes:
+    """Of raw blocks, since a compressor's bytes change with its release."""
+    blocks = [data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK)]
+    headers = [len(block) << 3 | (n == len(blocks)) for n, block in enumerate(blocks, 1)]
+    pairs = zip(headers, blocks, strict=True)
+    return _FRAME_HEADER + b"".join(head.to_bytes(3, "little") + block for head, block in pairs)
+
+
+def _image(chunks: list[Item]) -> bytes:
+    """The library puts the widest elements first, so the order is not the index's."""
+    sharding = {chunk.name: {"saved_offsets": chunk.offsets} for chunk in chunks}
+    if len(sharding) < len(chunks):
+        raise ValueError("a safetensors image holds only one chunk of a tensor")
+    notes = {"DCP_VERSION": "1.0", "DCP_SHARDING_INFO": json.dumps(sharding), "format": "pt"}
+    header: dict[str, object] = {"__metadata__": notes}
+    data = b""
+    for chunk in sorted(chunks, key=lambda c: (-c.stored.storage.element.size, c.name)):
+        start, data = len(data), data + elements(chunk.stored)
+        header[chunk.name] = {
+            "dtype": _SAFETENSORS_DTYPES[chunk.stored.dtype],
+            "shape": chunk.stored.shape,
+            "data_offsets": [start, len(data)],
+        }
+    text = json.dumps(header, separators=(",", ":"), ensure_ascii=False).encode()
+    text += b" " * (-len(text) % 8)
+    return struct.pack("<Q", len(text)) + text + data
