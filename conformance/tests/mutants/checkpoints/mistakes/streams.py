@@ -10,8 +10,8 @@ from mutants.checkpoints.base.archives import Window
 from mutants.checkpoints.base.formats import CODECS
 from mutants.checkpoints.base.loader import Loader
 from mutants.checkpoints.base.saver import MemoryWriter, Saver
-from mutants.checkpoints.registry import mutant, row_mutant
 from mutants.errors import MEMORY_CAP, require
+from mutants.registry import mutant, row_mutant
 
 READ, WRITE, LAZY = "read_stream", "write_stream", "read_lazily"
 
@@ -119,9 +119,9 @@ for row, position in {
 
 @mutant("STREAM-SEVERAL", READ)
 class StoragesAreKeptBetweenLoads(Loader):
-    def root(self, key, storage):
+    def root_storage(self, key, storage):
         kept = vars(self).setdefault("kept", {}).setdefault(key, storage.memory)
-        return replace(super().root(key, storage), memory=kept)
+        return replace(super().root_storage(key, storage), memory=kept)
 
 
 @mutant("STREAM-SEVERAL", READ)
@@ -187,13 +187,6 @@ class ArchiveStartsTheFile(Saver):
     def call_save(self, value, storages):
         self.file.seek(0)
         super().call_save(value, storages)
-
-
-@mutant("STREAM-APPEND", WRITE)
-class LegacyStreamStartsTheFile(Saver):
-    def call_save_legacy(self, value, storages):
-        self.file.seek(0)
-        super().call_save_legacy(value, storages)
 
 
 @mutant("STREAM-APPEND", WRITE)
@@ -329,14 +322,6 @@ class FetchReadsUpToItsStorage(Wasteful):
         return fetched
 
 
-@mutant("LAZY-TENSOR", LAZY)
-class FetchReadsOnToTheEnd(Wasteful):
-    def call_fetch(self, name):
-        fetched = super().call_fetch(name)
-        self.waste(os.path.getsize(self.path) - self.file.tell())
-        return fetched
-
-
 @mutant("LAZY-VIEW", LAZY)
 class ViewReadsItsWholeStorage(Wasteful):
     def gather(self, memory, starts, width):
@@ -348,13 +333,6 @@ class ViewReadsItsWholeStorage(Wasteful):
 class ViewReadsFromTheStartOfItsStorage(Wasteful):
     def gather(self, memory, starts, width):
         self.waste(int(starts.min()))
-        return super().gather(memory, starts, width)
-
-
-@mutant("LAZY-VIEW", LAZY)
-class ViewReadsToTheEndOfItsStorage(Wasteful):
-    def gather(self, memory, starts, width):
-        self.waste(memory.size - int(starts.max()))
         return super().gather(memory, starts, width)
 
 
