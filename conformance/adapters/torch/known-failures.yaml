@@ -177,3 +177,37 @@ causes:
     cases:
       - {case: tensor/flatbuffer/bad-declared-attribute-missing, outcome: [crash, timeout, wrong-value, false-accept, pass], data: varies}
       - {case: module/flatbuffer/bad-declared-attribute-missing, outcome: [crash, timeout, wrong-value, false-accept, pass], data: varies}
+
+  - reason: "DIST-PROPERTIES: it refuses the sixth property, which release 2.16 writes."
+    cases:
+      - {case: tensor/distributed/six-properties, releases: ["2.13"], outcome: false-reject}
+      - {case: tensor/captured/torch-2.16.0/distributed-mesh, releases: ["2.13"], outcome: false-reject}
+
+  - reason: "DIST-RANKS: only the index of rank 0 is read, and the rest is uninitialised memory, which may by chance be the right bytes."
+    cases:
+      - {case: tensor/distributed/ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/captured/torch-2.13.0/distributed-ranks, outcome: [wrong-value, pass], data: varies}
+
+  - reason: "DIST-COVER: what no chunk holds is uninitialised memory, which may by chance be the right bytes."
+    cases:
+      - {case: tensor/distributed/bad/missing-chunk, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/overlap-and-gap, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/no-chunks, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/missing-rank, outcome: [wrong-value, false-accept], data: varies}
+
+  - reason: "DIST-OVERLAP: the chunk that is read last wins."
+    cases:
+      - {case: tensor/distributed/bad/overlap, outcome: false-accept}
+
+  - reason: "DIST-BOUNDS: a chunk that goes past the tensor is clipped."
+    cases:
+      - {case: tensor/distributed/bad/past-the-tensor, outcome: false-accept}
+
+  - reason: "DIST-FIT: a larger tensor is cropped, and one of another dtype is cast."
+    cases:
+      - {case: tensor/distributed/bad/larger-chunk, outcome: false-accept}
+      - {case: tensor/distributed/bad/other-dtype, outcome: false-accept}
+
+  - reason: "DIST-INSIDE: a path that leads out of the folder is followed."
+    cases:
+      - {case: tensor/distributed/bad/outside-the-folder, outcome: false-accept}
