@@ -24,6 +24,8 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "conformance/adapters/
 from adapter import reply_to
 
 import ptref
+from folders import place
+from hard_folders import HARD_FOLDERS
 from hard_inputs import HARD, ONE, saved
 from ptref.limits import Limits
 from using import command, read
@@ -88,9 +90,9 @@ def main(patterns: list[str], *, together: bool) -> int:
             reader(path)
         gc.set_threshold(100_000)  # As the commands have it.
         gc.freeze()
-        for name, make in HARD.items():
+        for name, make in (HARD | HARD_FOLDERS).items():
             if any(fnmatch.fnmatch(name, pattern) for pattern in patterns):
-                print(f"{name:<24}{path.write_bytes(make()):>9} bytes", end="")
+                print(f"{name:<24}{place(make(), path):>9} bytes", end="")
                 for each in ["all"] if together else READERS:
                     problem, seconds = problem_of([*READERS] if together else [each], path)
                     print(f"  {each} {problem or format(seconds, '.1f')}", end="")

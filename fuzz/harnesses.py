@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import ptref
+from folders import packed
 
 GOLDEN = Path(__file__).resolve().parents[1] / "golden_files"
 LONGEST = 1 << 14
@@ -135,11 +136,38 @@ def _tar_tokens(data: bytes) -> list[bytes]:
     return [token for member in members for token in (*opcodes(member), _BETWEEN_MEMBERS)][:-1]
 
 
+@cache
+def _folders() -> list[tuple[Records, str]]:
+    """Each index and each file of safetensors or Zstandard, with the folder that it is in."""
+    hosts = []
+    for folder in sorted(GOLDEN.rglob("*.dcp")):
+        files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+        hosts += [(files, name) for name, data in files.items() if data[:2] not in (b"PK", b"")]
+    return hosts
+
+
+def _folder_seeds() -> list[bytes]:
+    return [n.to_bytes(_HOST) + files[name] for n, (files, name) in enumerate(_folders())]
+
+
+def _in_folder(data: bytes) -> bytes:
+    files, name = _folders()[int.from_bytes(data[:_HOST]) % len(_folders())]
+    return packed(files | {name: _unframed(data[_HOST:])})
+
+
+def _unframed(pickle: bytes) -> bytes:
+    """A frame's length would refuse nearly every change."""
+    return pickle[:2] + pickle[11:] if pickle[:1] + pickle[2:3] == b"\x80\x95" else pickle
+
+
 HARNESSES = {
     "pickle": _of_records((".pkl", ".debug_pkl"), opcodes),
     "flatbuffer": Harness(partial(golden, "flatbuffer")),
     "zip": Harness(partial(golden, "zip")),
     "declarations": _of_records((".py",), lambda data: data.splitlines(keepends=True)),
     "legacy": Harness(partial(golden, "legacy"), tokens=opcodes),
+    "distributed": Harness(
+        _folder_seeds, _in_folder, lambda data: [data[:_HOST], *opcodes(data[_HOST:])]
+    ),
     "tar": Harness(_tar_seeds, _as_tar, _tar_tokens),
 }

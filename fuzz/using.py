@@ -7,8 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import folders
 import ptref
 from ptconform.cli import ptconform
+from ptref.distributed.folder import BytesFolder
+from ptref.distributed.reader import Checkpoint
 from ptref.limits import Limits
 
 _LARGEST_DENSE = 1 << 20
@@ -26,7 +29,7 @@ def use(data: bytes, folder: Path, *, thoroughly: bool = False) -> bool:
     if data.startswith(b"PK") and lot % 4 == 0:
         _read_records(data)
     try:
-        value = ptref.load(_Pipe(data) if lot % 8 == 1 else io.BytesIO(data))
+        value = _load(data, as_pipe=lot % 8 == 1)
     except ptref.FormatError:
         if lot % 256 == 0:
             _run_commands(data, folder)
@@ -37,6 +40,13 @@ def use(data: bytes, folder: Path, *, thoroughly: bool = False) -> bool:
     if lot % 32 == 0:
         _run_commands(data, folder)
     return True
+
+
+def _load(data: bytes, *, as_pipe: bool) -> Any:
+    if data.startswith(folders.MARK):
+        files = BytesFolder(folders.unpacked(data))
+        return Checkpoint(files, Limits.of_file(len(data))).load()[0]
+    return ptref.load(_Pipe(data) if as_pipe else io.BytesIO(data))
 
 
 def _read_records(data: bytes) -> None:
@@ -93,7 +103,7 @@ def _save(value: Any, lot: int) -> None:
 
 def _run_commands(data: bytes, folder: Path) -> None:
     source, target = folder / "in.pt", folder / "out.pt"
-    source.write_bytes(data)
+    folders.place(data, source)
     command("check", source)
     command("inspect", source, *["--json"] * (len(data) % 2))
     if command("convert", "--drop", source, target) == 0:

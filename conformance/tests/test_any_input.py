@@ -15,6 +15,7 @@ QUICK = [
     *("bomb/[pvl]*", "bomb/storage", "bomb/code", "overlap/records", "overlap/headers", "claim/*"),
     *("deep/key", "deep/type", "deep/scales", "doubling/[vtms]*", "doubling/object-as-key"),
     *("loop/*", "odd/*", "strides/*", "shared/path", "many/costly-saves", "layers/doubling*"),
+    *("folder/c*", "folder/[egh]*", "folder/deep-header"),
 ]
 SEEDS = """
 import pathlib, random, sys

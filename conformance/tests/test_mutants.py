@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from mutants import MUTANTS, VARIANTS
-from mutants.families import FAMILIES, MODULES
+from mutants.families import FAMILIES, FOLDERS, MODULES
 from mutants.trials import Trials
 from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases, own_cases
@@ -55,6 +55,8 @@ def trials(tmp_path_factory):
 
 def is_for(family, ops, case):
     """The op `tensors` has cases for two families, and each reads only its own kind of file."""
+    if family is FOLDERS or "tensors.distributed" in needs(case):
+        return family is FOLDERS and "tensors.distributed" in needs(case)
     is_own = case.op != "tensors" or (case.id in OF_MODULES) == (family is MODULES)
     return case.op in ops and is_own
 

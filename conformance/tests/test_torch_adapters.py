@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import venv
+from pathlib import Path
 
 import pytest
 
@@ -53,7 +54,8 @@ def test_capturing_gives_the_committed_checkpoints_again(tmp_path, monkeypatch):
     monkeypatch.setattr(locations, "CAPTURED", shutil.copytree(committed, tmp_path / "c"))
     shutil.rmtree(tmp_path / "c" / "torch-2.13.0")
     made = captures.capture(sys.executable, lines_to_capture(bundled_cases().values()))
-    assert made == sorted(f"torch-2.13.0/{p.name}" for p in (committed / "torch-2.13.0").iterdir())
+    files = filter(Path.is_file, (committed / "torch-2.13.0").iterdir())
+    assert made == sorted(f"torch-2.13.0/{path.name}" for path in files)
     for name in made:
         if "legacy" not in name:  # Its keys are addresses.
             assert captures.verified(name) == (committed / name).read_bytes(), name

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from ptconform.building.archives.recipe import Archive, Data, Patch
-from ptconform.building.distributed.recipe import USUAL_FOLDER, FolderForm
+from ptconform.building.folder_recipe import USUAL_FOLDER, FolderForm
 from ptconform.catalog.features import feature_by_format
 
 Habit = Literal[

@@ -3,7 +3,7 @@
 from hypothesis.strategies import DrawFn
 
 from ptconform.building.distributed.items import Box
-from ptconform.building.distributed.recipe import FolderForm, FolderHabit, Numbers
+from ptconform.building.folder_recipe import FolderForm, FolderHabit, Numbers
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.ops.tensors.case import TensorsCase
@@ -24,8 +24,7 @@ def any_chunks(draw: DrawFn, _: Offered) -> TensorsCase:
         tensors[f"t{number}"] = line
         boxes[f"t{number}"] = _boxes(draw, evaluate(line).value.shape)
     habits = tuple(habit for habit in _HABITS if chance(draw, 4))
-    variant = pick(draw, ("plain", "plain", "plain", "plain", "zstd"))
-    folder = FolderForm(boxes=boxes, habits=habits, variant=variant)
+    folder = FolderForm(boxes=boxes, habits=habits, variant="zstd" if chance(draw, 5) else "plain")
     value = "{" + ", ".join(f'"{name}": {line}' for name, line in tensors.items()) + "}"
     form = Form(format="distributed", folder=folder)
     return TensorsCase(rules=("DIST-CHUNKS",), value=value, file=form, **UNNAMED)

@@ -2,8 +2,8 @@
 
 They share no code with the suite, so that they cannot share its misreadings of the specification.
 There are three families: container/, checkpoints/ and modules/. Each has a correct implementation
-in base/, its mutants in mistakes/, and its legal variants in variants.py. registry.py says how to
-declare them.
+in base/, its mutants in mistakes/, and its legal variants in variants.py. The small family in
+distributed/ has one file for each of the first two. registry.py says how to declare them.
 """
 
 import importlib

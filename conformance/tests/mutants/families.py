@@ -1,4 +1,4 @@
-"""The three correct implementations, from which every mutant and legal variant derives."""
+"""The correct implementations, from which every mutant and legal variant derives."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from mutants.checkpoints.base.saver import Saver
 from mutants.container.base import adapter as container
 from mutants.container.base.reader import Reader
 from mutants.container.base.writer import Writer
+from mutants.distributed.base import FolderLoader, NoFolderWriter
 from mutants.modules.base import adapter as modules
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.saver import ModuleSaver
@@ -41,7 +42,8 @@ def _family(name, reader, writer, adapter):
 CONTAINER = _family("container", Reader, Writer, container)
 CHECKPOINTS = _family("checkpoint", Loader, Saver, checkpoints)
 MODULES = _family("module", ModuleLoader, ModuleSaver, modules)
-FAMILIES = (CONTAINER, CHECKPOINTS, MODULES)
+FOLDERS = Family("folder", FolderLoader, NoFolderWriter, checkpoints.answerer, ("tensors",), ())
+FAMILIES = (CONTAINER, CHECKPOINTS, MODULES, FOLDERS)
 
 
 def family_of(subclass):

@@ -11,7 +11,14 @@ from dataclasses import dataclass
 
 from mutants.families import Answer, Family, answer_with, family_of
 
-EVERY_FEATURE = ("*", "tensors.cycles", "bulk_write", "large-records", "failing-stream")
+EVERY_FEATURE = (
+    "*",
+    "tensors.cycles",
+    "tensors.distributed",
+    "bulk_write",
+    "large-records",
+    "failing-stream",
+)
 
 
 @dataclass(frozen=True)

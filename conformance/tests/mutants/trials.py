@@ -101,6 +101,8 @@ class Trials(contextlib.ExitStack):
 def _can_be_kept(case):
     if any(getattr(case, key, None) for key in ("after", "fails", "obstacle")):
         return False  # It makes several requests, or has prepared its path.
+    if "tensors.distributed" in demands(case).features:
+        return False  # A folder has no hard links.
     if case.op != "write_records":
         return case.op in _READING + _WRITING
     asks_again = case.twice or case.read_back == "itself"

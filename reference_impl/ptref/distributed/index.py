@@ -81,7 +81,9 @@ def merged(indexes: dict[str, Index]) -> Index:
             first = whole.entries.setdefault(name, entry)
             if _kind(first) != _kind(entry):
                 problem = f"{file!r} has {name[:200]!r} as {_kind(entry)}"
-                raise FormatError("DIST-MALFORMED", f"{problem}, and an earlier rank as {_kind(first)}")
+                raise FormatError(
+                    "DIST-MALFORMED", f"{problem}, and an earlier rank as {_kind(first)}"
+                )
             if isinstance(first, WholeTensor) and isinstance(entry, WholeTensor):
                 # As text, since a file can give many tuples of integers the same hash.
                 boxes = [(name, f"{chunk.offsets}{chunk.sizes}") for chunk in entry.chunks]

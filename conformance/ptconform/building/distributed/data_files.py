@@ -2,16 +2,18 @@
 
 import json
 import struct
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from ptconform.building.archives.recipe import Archive, Record
 from ptconform.building.distributed.items import Item
-from ptconform.building.formats import zip as zip_format
 from ptconform.building.recipe import Form
 from ptconform.files.sparse import SparseFile
 from ptconform.values.model import elements
 
 ZSTD = "stream.zstd/1"
+
+Save = Callable[[Any, Form, str], SparseFile]  # Builds an item: a ZIP checkpoint.
 
 # No size and no checksum, as PyTorch writes it, and a window of one block.
 _FRAME_HEADER, _BLOCK = bytes.fromhex("28b52ffd0038"), 1 << 17
@@ -33,7 +35,9 @@ class Place(NamedTuple):
     length: int
 
 
-def laid_out(items: list[Item], form: Form) -> tuple[dict[str, SparseFile], dict[Item, Place]]:
+def laid_out(
+    items: list[Item], form: Form, save: Save
+) -> tuple[dict[str, SparseFile], dict[Item, Place]]:
     by_file: dict[str, list[Item]] = {}
     for number, item in enumerate(items):
         by_file.setdefault(item.edit.file or _file_of(item, number, form), []).append(item)
@@ -45,7 +49,7 @@ def laid_out(items: list[Item], form: Form) -> tuple[dict[str, SparseFile], dict
         in_image = [item for item in own if item.whole is not None and has_image]
         for item in sorted(own, key=lambda item: item.whole is not None):
             if item not in in_image:
-                parts.append(data := _archive(item, form))
+                parts.append(data := _archive(item, form, save))
                 places[item] = Place(name, position, len(data))
                 position += len(data)
         places |= {item: Place(name, position, item.stored.storage.nbytes) for item in in_image}
@@ -62,16 +66,20 @@ def _file_of(item: Item, number: int, form: Form) -> str:
     return f"__{rank}_{number if 'file-per-item' in form.folder.habits else 0}.distcp"
 
 
-def _archive(item: Item, form: Form) -> bytes:
+def _archive(item: Item, form: Form, save: Save) -> bytes:
     archive = form.archive
     if item.edit.crc is not None:
         archive = Archive(records=(Record(name="data/0", everywhere={"crc": item.edit.crc}),))
     own = Form(big_endian=form.big_endian, archive=archive)
-    data = zip_format.FORMAT.build(item.stored, own, "archive").to_bytes()
+    data = save(item.stored, own, "archive").to_bytes()
     if form.folder.variant != "zstd":
         return data
     half = len(data) // 2
-    return _frame(data[:half]) + _frame(data[half:]) if "frames" in form.folder.habits else _frame(data)
+    return (
+        _frame(data[:half]) + _frame(data[half:])
+        if "frames" in form.folder.habits
+        else _frame(data)
+    )
 
 
 def _frame(data: bytes) -> bytes:

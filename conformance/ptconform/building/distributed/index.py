@@ -5,7 +5,7 @@ from typing import Any
 from ptconform.building.checkpoints.dialects import Dialect
 from ptconform.building.distributed.data_files import ZSTD, Place
 from ptconform.building.distributed.items import Item
-from ptconform.building.distributed.recipe import FolderForm, Numbers
+from ptconform.building.folder_recipe import FolderForm, Numbers
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
 from ptref import Global, Object
@@ -24,7 +24,7 @@ def pickled(items: list[Item], places: dict[Item, Place], form: FolderForm) -> b
     placed = [(nth, item) for own in by_name.values() for nth, item in enumerate(own)]
     placed = placed[1:] + placed[:1] if is_shuffled else placed
     paths = {name: own[0].path for name, own in by_name.items()}
-    state = {
+    state: dict[str, Any] = {
         "state_dict_metadata": {
             name: _entry(own[::-1] if is_shuffled else own, form) for name, own in by_name.items()
         },

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ptconform.building.distributed.recipe import ANY_TENSOR, FolderForm, ItemEdit, Numbers
+from ptconform.building.folder_recipe import ANY_TENSOR, FolderForm, ItemEdit, Numbers
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.values.model import elements, packed_strides
@@ -67,7 +67,9 @@ def _item(path: Path, leaf: Any, box: Box | None, rank: int, edit: ItemEdit) -> 
     if box is None:
         return Item(path, stored, rank, edit)
     offsets = box[0] if edit.offsets is None else edit.offsets
-    return Item(path, stored, rank, edit, leaf, offsets, box[1] if edit.sizes is None else edit.sizes)
+    return Item(
+        path, stored, rank, edit, leaf, offsets, box[1] if edit.sizes is None else edit.sizes
+    )
 
 
 def _flattened(value: Any, path: Path, *, is_flat: bool) -> Iterator[tuple[Path, Any]]:
@@ -89,7 +91,9 @@ def _is_entered(value: Any) -> bool:
 def _boxes(name: str, tensor: Tensor, form: FolderForm) -> list[Box]:
     if name in form.boxes:
         return list(form.boxes[name])
-    parts = itertools.chain(form.split.get(name, form.split.get(ANY_TENSOR, ())), itertools.repeat(1))
+    parts = itertools.chain(
+        form.split.get(name, form.split.get(ANY_TENSOR, ())), itertools.repeat(1)
+    )
     cuts = itertools.product(*map(_cuts, tensor.shape, parts))
     return [(tuple(at for at, _ in cut), tuple(size for _, size in cut)) for cut in cuts]
 

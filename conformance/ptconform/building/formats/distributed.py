@@ -6,13 +6,14 @@ from typing import Any, NoReturn
 from ptconform.building.archives.builder import damaged
 from ptconform.building.distributed import data_files, index, items
 from ptconform.building.formats.interface import Format
+from ptconform.building.formats.zip import FORMAT as ZIP
 from ptconform.building.recipe import Form
 from ptconform.files.sparse import SparseFile, SparseFolder
 
 
 def _build_folder(value: Any, form: Form) -> SparseFolder:
     own = items.of(value, form.folder)
-    files, places = data_files.laid_out(own, form)
+    files, places = data_files.laid_out(own, form, ZIP.build)
     if form.folder.variant == "ranks":
         for rank in sorted({item.rank for item in own}):
             held = [item for item in own if item.rank == rank]
@@ -29,7 +30,7 @@ def _build_folder(value: Any, form: Form) -> SparseFolder:
 def _left_behind(last: items.Item, form: Form) -> SparseFolder:
     """What an idle thread leaves, and an earlier save of more ranks that had their own indexes."""
     earlier = replace(last, path=("earlier",), rank=last.rank + 1)
-    files, places = data_files.laid_out([earlier], form)
+    files, places = data_files.laid_out([earlier], form, ZIP.build)
     stale_index = SparseFile.of(index.pickled([earlier], places, form.folder))
     return files | {"__0_1.distcp": SparseFile.of(b""), "__0.metadata": stale_index}
 

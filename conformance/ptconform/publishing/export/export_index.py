@@ -21,7 +21,8 @@ OPTIONAL_FILES = {".gitattributes": SparseFile.of(_ATTRIBUTES)}
 
 def render(selection: Selection, wanted: Filter) -> dict[str, SparseFile]:
     """The index comes last, so that it names no file that is not written yet."""
-    files, entries = {}, []
+    files: dict[str, SparseFile] = {}
+    entries = []
     for case, golden in selection.cases:
         entry = head_of(case, golden)
         key, suffix = ("file", ".pt") if golden.folder is None else ("folder", FOLDER_SUFFIX)

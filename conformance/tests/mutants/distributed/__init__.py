@@ -1,0 +1,1 @@
+"""Readers of distributed checkpoints: a correct one, and those with one mistake each."""
