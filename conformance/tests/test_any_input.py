@@ -16,6 +16,7 @@ QUICK = [
     *("deep/key", "deep/type", "deep/scales", "doubling/[vtms]*", "doubling/object-as-key"),
     *("loop/*", "odd/*", "strides/*", "shared/path", "many/costly-saves", "layers/doubling*"),
     *("export/index-bomb", "export/deep-index", "export/strides"),
+    *("folder/c*", "folder/[egh]*", "folder/deep-header"),
 ]
 SEEDS = """
 import pathlib, random, sys

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from mutants import MUTANTS, VARIANTS
-from mutants.families import CHECKPOINTS, EXPORTS, FAMILIES, MODULES
+from mutants.families import CHECKPOINTS, EXPORTS, FAMILIES, FOLDERS, MODULES
 from mutants.trials import Trials
 from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases, own_cases
@@ -56,6 +56,8 @@ def trials(tmp_path_factory):
 def family_for_tensors(case):
     if "tensors.export" in needs(case):
         return EXPORTS
+    if "tensors.distributed" in needs(case):
+        return FOLDERS
     return MODULES if case.id in OF_MODULES else CHECKPOINTS
 
 

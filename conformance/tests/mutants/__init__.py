@@ -1,8 +1,9 @@
 """Implementations with one mistake each, and legal ones, by which the cases are measured.
 
 They share no code with the suite, so that they cannot share its misreadings of the specification.
-Each folder is a family. It has a correct implementation in base/, its mutants in mistakes/, and
-its legal variants in variants.py. registry.py says how to declare them.
+The families are container/, checkpoints/, modules/ and exports/. Each has a correct implementation
+in base/, its mutants in mistakes/, and its legal variants in variants.py. The small family in
+distributed/ has one file for each of the first two. registry.py says how to declare them.
 """
 
 import importlib

@@ -9,6 +9,7 @@ from mutants.checkpoints.base.saver import Saver
 from mutants.container.base import adapter as container
 from mutants.container.base.reader import Reader
 from mutants.container.base.writer import Writer
+from mutants.distributed.base import FolderLoader, NoFolderWriter
 from mutants.exports.base.loader import ExportLoader
 from mutants.modules.base import adapter as modules
 from mutants.modules.base.loader import ModuleLoader
@@ -42,9 +43,10 @@ def _family(name, reader, writer, adapter):
 CONTAINER = _family("container", Reader, Writer, container)
 CHECKPOINTS = _family("checkpoint", Loader, Saver, checkpoints)
 MODULES = _family("module", ModuleLoader, ModuleSaver, modules)
+FOLDERS = Family("folder", FolderLoader, NoFolderWriter, checkpoints.answerer, ("tensors",), ())
 # Nothing saves an export, so its loader stands in the place of a saver too.
 EXPORTS = Family("export", ExportLoader, ExportLoader, checkpoints.answerer, ("tensors",), ())
-FAMILIES = (CONTAINER, CHECKPOINTS, MODULES, EXPORTS)
+FAMILIES = (CONTAINER, CHECKPOINTS, MODULES, FOLDERS, EXPORTS)
 
 
 def family_of(subclass):

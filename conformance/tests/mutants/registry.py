@@ -15,6 +15,7 @@ EVERY_FEATURE = (
     "*",
     "tensors.cycles",
     "tensors.export",
+    "tensors.distributed",
     "bulk_write",
     "large-records",
     "failing-stream",
