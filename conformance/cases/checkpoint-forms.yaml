@@ -172,6 +172,15 @@ tensors:
       $open{"x": x[169990:170010], "y": y.t()}$close
     after: [{value: '$open{"x": noise(262207)[169990:170010], "y": noise(131, 137).t()}$close', file: $file, same_path: true}]
 
+  - id: tensor/form/$form-equal-storages-in-turns
+    for: [*zip, *deflated, *legacy]
+    rules: [$rule, STORAGE-SHARED]
+    why: Two storages of one size are used in turns. A loader that reuses buffers must not give both the same buffer.
+    file: $file
+    value: >-
+      x = noise(262207); y = noise(262207, seed=1);
+      {"a": x[:5], "b": y[:5], "c": x[-7:], "d": y[-7:]}
+
   - id: tensor/form/$form-after-another-layout
     for: [*zip, *no-crc, *deflated, *big-endian, *gzip, *tar, *legacy, *script, *flatbuffer]
     rules: [$rule, STORAGE-OWN-FILE]

@@ -124,7 +124,7 @@ def test_an_unclaimed_refusal_blocks_a_level_and_only_a_claim_fails_the_gate(sui
     status, text = command("adopt", "p.yaml", "--examples", 0, "--claim", "everyday")
     assert (status, profile.from_name("p.yaml").levels) == (1, {"everyday"})
     status, text = command("run", "p.yaml")
-    assert (status, "1 failed as is known" in text) == (1, True)
+    assert (status, "1 known to fail" in text) == (1, True)
     assert "everyday is claimed, but not met" in text
 
 

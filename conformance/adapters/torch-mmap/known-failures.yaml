@@ -41,6 +41,7 @@ causes:
       - {case: tensor/size/many-storages-deflated, outcome: wrong-value, data: cb45b8863afe}
       - {case: tensor/size/pickle-past-1-mib-deflated, outcome: wrong-value, data: 8efdd1fc2596}
       - {case: tensor/form/deflated-after-a-file-like-it, outcome: wrong-value, data: 24124dd7d1f9}
+      - {case: tensor/form/deflated-equal-storages-in-turns, outcome: wrong-value, data: cb1de2b04dd3}
       - {case: tensor/form/deflated-after-another-layout, outcome: wrong-value, data: e51c5aa5b047}
       - {case: tensor/form/deflated-after-a-large-file-like-it, outcome: wrong-value, data: 554093d92044}
       - {case: tensor/form/deflated-after-a-refusal, outcome: wrong-value, data: d18c54b337b7}

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections import Counter
+from dataclasses import replace
 
 from ptconform.adapter.profile import Target
 from ptconform.adoption import recording
@@ -34,7 +35,7 @@ def summary(target: Target, known: KnownFailures, made: Plan, decided: Gate) -> 
     listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])
     found = sum(bool(each.kind) for each in made.exclusions)
     lines.append(f"New known failures: {listed or 0}" + f"; {found} from properties" * bool(found))
-    lines += _first_to_fix(run, [result.case.id for result in fresh])
+    lines += _first_to_fix(run, [result.case.id for result in fresh], decided)
     for each in (each for each in made.exclusions if each.kind):
         name, outcome = each.finding.property.id, each.finding.result.outcome
         lines.append(f"Left out of the properties: {each.kind}, for a {outcome} in {name}")
@@ -53,8 +54,16 @@ def _wrapped(names: list[str]) -> list[str]:
     )
 
 
-def _first_to_fix(run: Run, failing: list[str]) -> list[str]:
-    found = causes.find(run.results, failing)
+def _first_to_fix(run: Run, failing: list[str], decided: Gate) -> list[str]:
+    """Refusals that block the lowest level count too, though no claim makes them failures."""
+    is_loader = "tensors" in run.claims
+    blocking = decided.levels[0].refused if decided.levels and is_loader else []
+    refused = {
+        each.case.id: replace(each, verdict=replace(each.verdict, outcome=Outcome.FALSE_REJECT))
+        for each in blocking
+    }
+    results = [refused.get(each.case.id, each) for each in run.results]
+    found = causes.find(results, {*failing, *refused})
     lines = ["Fix these first:"] * bool(found)
     for number, cause in enumerate(found[:_CAUSES_SHOWN], 1):
         lines += [f"  {number}. {heading(cause)}", f"     {cause.rule}, as in {cause.cases[0]}"]

@@ -99,6 +99,10 @@ KINDS: dict[str, tuple[str, Callable[[_Input], bool]]] = {
         "A checkpoint's file name other than ASCII words joined by dots.",
         lambda i: bool(i.file_name) and not _PLAIN_KEY.fullmatch(i.file_name),
     ),
+    "long-file-names": (
+        "A checkpoint's file name of more than 20 characters.",
+        lambda i: len(i.file_name) > 20,
+    ),
     "cut-off-checkpoints": (
         "A checkpoint without its end.",
         lambda i: any(form.cut for form in i.forms),

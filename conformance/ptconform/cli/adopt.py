@@ -99,7 +99,10 @@ def adopt_command(
     click.echo("\n".join(map(plain, lines)))
     if left := [each.finding.result for each in made.exclusions if not each.kind]:
         _show_failures(plan.as_gate(left[0]), choice, examples)
-        click.echo("\nThis property fails on the core itself, so it stays red until that is fixed.")
+        click.echo(
+            "\nThis property fails on the plainest input, so no known failure can cover it."
+            "\n`ptconform properties` fails until you fix it. Until then, leave it out of CI."
+        )
     gate_line = choice.command_line("run", *["--large"] * large)
     click.echo("Nothing was written." if dry_run else plain(f"The gate is now: {gate_line}"))
     click.get_current_context().exit(1 if left or decided.problems else 0)

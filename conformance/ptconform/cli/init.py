@@ -58,7 +58,7 @@ def init_command(*, folder: Path, language: str, writer: bool, ci: str, suite: s
         f"Make it green:  ptconform adopt {profile}",
     ]
     if service and not suite:
-        steps.append(f"In {paths[-1]}, put where ptconform is for {service.placeholder}.")
+        steps.append(f"In {paths[-1]}, replace {service.placeholder} with the source of ptconform.")
     if ci == "gitlab":
         steps.append(f"In .gitlab-ci.yml, add: include: {SERVICES[ci].file}")
     lines = [f"wrote {path}" for path in paths]

@@ -16,7 +16,7 @@ from ptconform.verdict import Outcome
 _LINES = 5
 _REASONS = 3
 _NAMED = 4
-_REASON_LENGTH = 110
+_REASON_LENGTH = 160
 # Paths, quoted names and numbers, in which the messages of one refusal differ from file to file.
 _PARTICULARS = re.compile(r"""\S*[/\\]\S*|'[^']*'|"[^"]*"|\d+""")
 _FAULTS = {Outcome.CRASH: "crashes", Outcome.TIMEOUT: "hangs", Outcome.PROTOCOL_ERROR: "no reply"}

@@ -140,7 +140,7 @@ def standing_counts(gate: Gate) -> str:
         (sum(each.newer for each in gate.graded), "of them in cases newer than the known failures"),
         (standings[Standing.CHANGED], "failed in another way than is known"),
         (standings[Standing.FIXED], "known to fail, but did not"),
-        (standings[Standing.KNOWN], "failed as is known"),
+        (standings[Standing.KNOWN], "known to fail"),
     ]
     return ", ".join(f"{count} {note}" for count, note in notes if count)
 

@@ -39,6 +39,8 @@ def show(report: Report, *, verbose: bool) -> None:
         _show_features(report.gate)
         for line in failing_conditions(report.gate):
             click.echo(plain(line))
+    for line in _broken_cores(report.gate):
+        click.echo(plain(line))
     show_causes(report)
     if not verbose:
         _show_the_rest(report, is_few=is_few)
@@ -95,8 +97,6 @@ def show_gate(report: Report, *, verbose: bool) -> None:
         click.echo(f"and {len(gate.problems) - _LISTED} more problems, which --verbose shows")
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
-    for line in _broken_cores(gate):
-        click.echo(plain(line))
     remarks = standing_counts(gate)
     if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
         click.echo("no case passed; only a full run shows that the implementation does anything")
@@ -105,7 +105,7 @@ def show_gate(report: Report, *, verbose: bool) -> None:
 
 
 def _broken_cores(gate: Gate) -> Iterator[str]:
-    """A fault in what every file shares fails every case, each under a rule of its own."""
+    """A fault in what every file shares fails every case. That is the first thing to fix."""
     cores: dict[str, list[Graded]] = {}
     for each in gate.graded:
         case = each.result.case

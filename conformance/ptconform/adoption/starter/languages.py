@@ -23,6 +23,7 @@ LANGUAGES = {
             'command: ["{python}", adapter.py]  # The Python that runs ptconform, or --python EXE.',
             "env:",
             '  PYTHONHASHSEED: "0"  # So that a fault shows in the same way in every run.',
+            "  # PYTHONPATH: ..  # If your code is in the folder above, and is not installed.",
         ),
         image="python:3.11",
         github_steps=("- uses: actions/setup-python@v7", '  with: {python-version: "3.11"}'),

@@ -73,7 +73,7 @@ def _mistakes(
     else:
         yield swapped(right, dtype.unit), "the bytes were swapped, but are little-endian", None
     if not isinstance(storage.memory, Blank) and storage.nbytes == size:
-        yield elements(storage), "that is the whole storage, not the view", "VIEW-OFFSET"
+        yield elements(storage), "the whole storage was given in place of the view", "VIEW-OFFSET"
     yield bytes(len(right)), "all is zero, so the data was never read", None
     yield (
         np.invert(np.frombuffer(right, np.uint8)).tobytes(),

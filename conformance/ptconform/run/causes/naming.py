@@ -85,6 +85,7 @@ def _simplest_first(failures: Sequence[Failure]) -> list[Failure]:
             bool(usual) and failure.symptom.hint != usual,
             3 * kinds[failure.symptom.kind] < max(kinds.values()),
             demands(case).is_bulky,
+            bool(getattr(case, "after", ())),  # Such a case has several files.
             demands(case).weight > _SMALL,
             bool(case.factors),  # Such a case has several conditions that do not matter.
             _level_rank(case),
@@ -132,7 +133,10 @@ def _rule(group: Group, first: Failure, hint: str) -> str:
     """The one that the judge names, or else the one whose cases fail most tellingly."""
     if first.symptom.rule and first.symptom.hint == hint:
         return first.symptom.rule
-    telling = {t: w for t, w in sorted(group.telling.items()) if t.startswith(traits.RULE)}
+    # A combination cites the rule of each of its factors, whichever of them is at fault.
+    cases = (each.result.case for each in group.failures)
+    cited = {traits.RULE + rule for case in cases if not case.factors for rule in case.rules}
+    telling = {trait: group.telling[trait] for trait in sorted(cited)}
     own = first.result.case.rules[0]
     strongest = max([traits.RULE + own, *telling], key=lambda trait: telling.get(trait, 0))
     return strongest.removeprefix(traits.RULE)

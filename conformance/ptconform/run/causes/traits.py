@@ -111,7 +111,7 @@ def _settings(key: str, value: Any) -> Iterator[str]:
     elif isinstance(value, tuple | list):
         for item in value[:_MOST_ITEMS]:
             yield from _settings(key, item)
-    elif value is not None and value != {}:
+    elif value not in (None, {}) and (key, value) != ("any_answer", False):
         yield f"{key} set"
         if isinstance(value, str | int) and len(str(value)) <= _LONGEST_SETTING:
             yield f"{key}: {value}"
