@@ -17,6 +17,22 @@ PROGRESS = re.compile(r"^\d+/\d+ (cases|properties)(, about .* left)?\n", re.MUL
 gc.set_threshold(100_000)  # As the command does, for archives of 65,536 entries.
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Even collecting the mutants' tests takes seconds, in each worker."""
+    return (config.option.quick and collection_path.name == "test_mutants.py") or None
+
+
+def pytest_collection_modifyitems(config, items):
+    """`-m "not slow"` would replace the markers that pyproject.toml leaves out."""
+    if config.option.quick:
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [i for i in items if not i.get_closest_marker("slow")]
+
+
 @pytest.hookimpl(optionalhook=True, wrapper=True)
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, because many tests wait for a time-out or a process."""
@@ -63,6 +79,11 @@ def cold_start(words, folder, env):
     return done.returncode, done.stdout
 
 
+def _chooses_cases_but_no_jobs(words):
+    flags = {word.partition("=")[0] for word in words}
+    return "--only" in flags and "--jobs" not in flags
+
+
 @pytest.fixture
 def ptconform(tmp_path, request):
     """Runs the real command in an empty folder. `run` also gets a JSON report."""
@@ -72,6 +93,9 @@ def ptconform(tmp_path, request):
         report.unlink(missing_ok=True)
         words = [str(argument) for argument in arguments]
         words[1:1] = ["--json", str(report)] if words[0] == "run" else []
+        if words[0] == "run" and _chooses_cases_but_no_jobs(words):
+            # Starting the reference's two jobs costs more than a few cases do.
+            words[1:1] = ["--jobs", "1"]
         if env is None and sys.platform == "linux":
             status, text = request.getfixturevalue("warm_start")(words, tmp_path)
         else:

@@ -127,6 +127,7 @@ def copy(tmp_path):
     return Copy(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_new_op_is_one_file_and_one_feature(copy):
     copy.add("conformance/ptconform/ops/count_bytes/case.py", CASE_TYPE)
     copy.add("spec/features.yaml", OP_FEATURE)
@@ -140,6 +141,7 @@ def test_a_new_op_is_one_file_and_one_feature(copy):
         assert "count_bytes" in copy.json(f"spec/schemas/{name}.schema.json")["$defs"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
@@ -159,6 +161,7 @@ def test_a_slip_in_a_new_op_is_named(copy, right, wrong, message):
     assert message in copy.ptconform("list", "cases", status=2)
 
 
+@pytest.mark.slow
 def test_a_new_format_is_one_file_and_one_row_to_build_and_the_same_to_read(copy):
     copy.add("conformance/ptconform/building/formats/tagged.py", FORMAT_BUILDER)
     copy.add("spec/features.yaml", FORMAT_FEATURE)

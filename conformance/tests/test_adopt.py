@@ -81,6 +81,7 @@ def recorded():
     return {name: entry.outcomes for name, entry in known_failures.load(KNOWN).entries.items()}
 
 
+@pytest.mark.slow
 def test_green_on_day_one_and_only_tighter_afterwards(suite):
     status, text = adopt(["refuses float16", "spoils int8"])
     assert (status, claimed(), recorded()) == (0, {"tensors", "int16"}, {INT8: ("wrong-value",)})
@@ -107,6 +108,7 @@ def test_cycles_wait_for_a_claim_that_no_glob_makes(suite):
     assert "name it in full" in command("run", "p.yaml", "--claim", "tensors.cyc*")[1]
 
 
+@pytest.mark.slow
 def test_cycles_are_tried_and_claimed_only_if_they_work(suite):
     suite[CYCLE] = ALL_CASES[CYCLE]
     suite["tensor/cycle/again"] = msgspec.structs.replace(suite[CYCLE], id="tensor/cycle/again")
@@ -116,6 +118,7 @@ def test_cycles_are_tried_and_claimed_only_if_they_work(suite):
     assert ("tensors.cycles" in claimed(), recorded()) == (True, {})
 
 
+@pytest.mark.slow
 def test_failures_in_newer_cases_are_no_regressions(suite):
     KNOWN.write_text("suite: 0.0.1\n")
     suite[INT16] = msgspec.structs.replace(suite[INT16], since="0.0.1")
@@ -165,12 +168,14 @@ def one_property(suite, monkeypatch):
     return name
 
 
+@pytest.mark.slow
 def test_a_property_that_fails_on_the_core_is_not_called_green(one_property, monkeypatch):
     monkeypatch.setattr(narrowing, "kind_of", lambda found, results: None)
     status, text = adopt(["spoils int8"], examples=30)
     assert (status, "stays red" in text, list(recorded())) == (1, True, [INT8])
 
 
+@pytest.mark.slow
 def test_the_properties_are_green_until_a_fault_is_fixed_and_red_at_a_new_one(one_property):
     name = one_property
     assert adopt(["spoils int8"], examples=30)[0] == 0
@@ -183,6 +188,7 @@ def test_the_properties_are_green_until_a_fault_is_fixed_and_red_at_a_new_one(on
     assert (status, f"wrong-value  {name}" in text, saved()) == (1, True, before)
 
 
+@pytest.mark.slow
 def test_what_has_passed_is_not_sent_again(one_property, monkeypatch):
     sent, attempt = Counter(), Session._attempt
 

@@ -44,14 +44,17 @@ def succeeds(*arguments):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_each_harness_runs_on_its_seeds(tmp_path):
     succeeds("-c", SEEDS, tmp_path)
 
 
+@pytest.mark.slow
 def test_hard_inputs_get_an_answer_or_a_refusal_within_a_gigabyte():
     succeeds("confined.py", "--together", *QUICK)
 
 
+@pytest.mark.slow
 def test_a_writer_that_is_ended_or_finds_the_disk_full_leaves_the_old_file_whole():
     succeeds("interrupting.py", 4)
 

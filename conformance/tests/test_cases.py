@@ -6,6 +6,7 @@ import zlib
 
 import pytest
 
+from mutants import MUTANTS
 from ptconform import locations
 from ptconform.building.archives import builder, deflate, filler
 from ptconform.building.archives.recipe import Archive, Record
@@ -207,3 +208,8 @@ def test_every_known_failure_of_pytorch_is_a_fault_that_the_spec_explains():
 def test_a_faulty_case_is_refused_with_its_place(tmp_path, fields, message):
     with pytest.raises(SetupError, match=rf"cases\.yaml:2:\d+: .*{message}"):
         load(tmp_path, f"read_records:\n  - {{id: a/b, why: w, archive: {{}}, {fields}}}\n")
+
+
+def test_every_binding_rule_has_a_mutant():
+    binding = {rule.id for rule in all_rules().values() if rule.level != "MAY"}
+    assert binding <= {mutant.rule for mutant in MUTANTS} <= set(all_rules())

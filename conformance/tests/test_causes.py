@@ -30,6 +30,7 @@ def failed(report):
     return sorted(case["id"] for case in report["cases"] if case["standing"] == "failed")
 
 
+@pytest.mark.slow
 def test_one_bug_is_one_cause_on_one_screen(ptconform, planted, tmp_path):
     done = ptconform("run", *VIEWS, *TINY, *planted("strides-ignored"))
     (cause,) = done.report["causes"]
@@ -45,6 +46,7 @@ def test_one_bug_is_one_cause_on_one_screen(ptconform, planted, tmp_path):
     assert cause["title"] in (tmp_path / "page.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_list_and_the_table_wait_for_verbose(ptconform, planted):
     short, long = (
         ptconform("run", *VIEWS, *words, *planted("offset-ignored"))
@@ -54,6 +56,7 @@ def test_the_list_and_the_table_wait_for_verbose(ptconform, planted):
     assert ("claimed  passed" in short.text, "claimed  passed" in long.text) == (False, True)
 
 
+@pytest.mark.slow
 def test_known_failures_have_the_causes_that_their_maintainer_wrote(ptconform, tmp_path):
     cases = {
         "One.": ["tensor/view/transposed", "tensor/dtype/int8"],
@@ -171,6 +174,7 @@ def test_a_long_stack_does_not_hide_the_panic(ptconform):
     assert "found     the adapter exited with status 1: panic: out of range" in done.text
 
 
+@pytest.mark.slow
 def test_a_leak_of_state_names_the_earlier_file(ptconform, planted):
     guilty = "tensor/order/big-float32"
     only = ["--only", "tensor/basic/t*", "--only", guilty, "--only", "tensor/view/[a-d]*"]

@@ -61,6 +61,7 @@ def checked_goldens():
     return found
 
 
+@pytest.mark.slow
 def test_exactly_the_bad_golden_files_have_errors_and_need_what_their_cases_need():
     wrong, untold = [], []
     for case, checked in checked_goldens():
@@ -314,6 +315,7 @@ def test_a_report_tells_which_files_a_loader_reads(ptconform, tmp_path):
     assert ptconform("check", "--report", "yes.pt", ".").status == 2
 
 
+@pytest.mark.slow
 def test_passing_with_single_bytes_says_nothing_for_a_big_endian_float(ptconform, tmp_path):
     ptconform("run", "--only=tensor/order/big-*", "--only=tensor/basic/one*")
     report = json.loads((tmp_path / "report.json").read_text())

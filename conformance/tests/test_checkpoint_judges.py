@@ -121,6 +121,7 @@ def test_a_failure_shows_the_line_the_element_and_the_cause(ptconform, planted):
         assert line.removesuffix(" ...").partition(" (")[0] in done.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "case", "cause"),
     [
@@ -172,6 +173,7 @@ def places(value):
             yield from places(value[key])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("op", ["tensors", "read_value", "read_stream", "read_lazily"])
 def test_a_garbled_reply_gets_a_verdict_and_no_traceback(op):
     chance, outcomes = random.Random(op), []

@@ -126,6 +126,7 @@ def test_the_action_on_a_failure(tmp_path):
     assert not list(tmp_path.rglob("x"))
 
 
+@pytest.mark.slow
 def test_the_action_merges_shards(tmp_path, monkeypatch):
     shrink_suite(monkeypatch, "container/basic/size-[01]")
     write_reader(tmp_path / "p.yaml")
@@ -268,6 +269,7 @@ def test_actionlint_passes_the_action_and_every_workflow(tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["manual", "init"])
 def test_the_gitlab_job_makes_the_reports_that_it_names(tmp_path, monkeypatch, source):
     monkeypatch.chdir(tmp_path)

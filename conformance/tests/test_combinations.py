@@ -122,6 +122,7 @@ def test_each_value_has_the_factors_of_its_case():
         assert isinstance(root, Module) or kind in (None, type(root)), case.id
 
 
+@pytest.mark.slow
 def test_a_failure_reports_its_factors_and_those_that_it_shares(ptconform, planted):
     globs = ("zip-*-permuted-128kib*", "zip-*-permuted-tiny*", "zip-*-whole-128kib*")
     only = [word for glob in globs for word in ("--only", f"tensor/combination/{glob}")]

@@ -26,6 +26,7 @@ def examples(page, language):
     return re.findall(rf"^```{language}\n((?:.*\n)*?)```", text, re.MULTILINE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "only", ["tensor/[abdktv]*", pytest.param("tensor", marks=pytest.mark.thorough)]
 )
@@ -65,6 +66,7 @@ def test_the_example_files(tmp_path):
     assert len(loader.load([tmp_path / "c.yaml"])) == 6
 
 
+@pytest.mark.slow
 def test_the_pytest_example(tmp_path):
     (tmp_path / "profile.yaml").write_text(
         "command: ['{python}', -m, ptconform, adapter, reference]"
@@ -119,6 +121,7 @@ def test_the_counts_in_the_figures_are_true():
         assert len(items) > int(stated.replace(",", "")), label
 
 
+@pytest.mark.slow
 def test_the_commands_on_files(ptconform, tmp_path):
     (tmp_path / "model.pt").write_bytes(
         (locations.GOLDEN / "tensor/basic/one-tensor.pt").read_bytes()

@@ -60,6 +60,7 @@ def test_a_full_output_is_not_blamed_on_the_file_that_is_checked():
     assert found == (2, "error: cannot write to standard output: No space left on device\n")
 
 
+@pytest.mark.slow
 def test_a_writer_without_room_has_not_failed(tmp_path):
     words = ["--only", "container/write/size-1048577", "--update-known-failures"]
     words += ["--known-failures", tmp_path / "k.yaml"]

@@ -6,6 +6,7 @@ import pytest
 
 from few_cases import command, shrink_suite
 from ptconform.adapter import profile
+from ptconform.cases.demands import timeout_factor
 from ptconform.cases.loader import bundled_cases
 from ptconform.catalog.features import core_of
 from ptconform.ops.table import OPS
@@ -85,6 +86,14 @@ def test_failures_in_newer_cases_are_marked(suite, newer):
     assert decide({CORE: "crash"}, suite=suite).graded[0].newer == newer
 
 
+def test_the_reference_passes_a_sample_of_each_op(ptconform):
+    light = [c for c in CASES.values() if not c.large and timeout_factor(c) == 1]
+    sample = [case for op in OPS for case in [c for c in light if c.op == op][::40]]
+    done = ptconform("run", "--strict", *(f"--only={case.id}" for case in sample))
+    assert (done.status, set(done.outcomes.values())) == (0, {"pass"})
+
+
+@pytest.mark.slow
 def test_the_reference_passes_everything(ptconform):
     done = ptconform("run", "--strict")
     assert done.status == 0
@@ -93,6 +102,7 @@ def test_the_reference_passes_everything(ptconform):
     }
 
 
+@pytest.mark.slow
 def test_a_reader_of_the_core_alone_passes(ptconform, misbehaving):
     done = ptconform("run", *misbehaving("reads-core-only"))
     assert done.status == 0
@@ -100,6 +110,7 @@ def test_a_reader_of_the_core_alone_passes(ptconform, misbehaving):
     assert set(done.outcomes.values()) == {"pass", "unsupported", "skipped"}
 
 
+@pytest.mark.slow
 def test_refusing_everything_earns_nothing_and_cannot_be_recorded_away(ptconform, misbehaving):
     recording = ["--known-failures", "k.yaml", "--update-known-failures"]
     done = ptconform("run", *recording, *misbehaving("refuses-each-call"))
@@ -172,6 +183,7 @@ def test_a_check_says_whether_optional_features_are_there(
         assert "ended with status 1, not 0 or 77" in done.text
 
 
+@pytest.mark.slow
 def test_a_fault_that_fails_every_file_is_called_so(ptconform, misbehaving):
     done = ptconform("run", "--only", "tensor/basic", *misbehaving("refuses-each-call"))
     assert "plainest cases of tensors fail, so their rules may mislead" in done.text

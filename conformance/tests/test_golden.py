@@ -8,16 +8,20 @@ import re
 import shutil
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
 import ptref
+from few_cases import command
 from ptconform import locations
 from ptconform.building import builder
 from ptconform.building.archives import captures
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
-from ptconform.cases import loader
+from ptconform.cases import listing, loader
+from ptconform.cases.demands import demands
+from ptconform.cli import golden
 from ptconform.errors import SetupError
 from ptconform.locations import GOLDEN_INDEX
 from ptconform.publishing.golden import folder
@@ -33,6 +37,25 @@ def contents(root):
     return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
+def test_the_index_lists_each_case_as_it_is_now():
+    """If not, run `ptconform golden`."""
+    cases = loader.bundled_cases().values()
+    assert [case.id for case in cases if not listing.looked_up(case)] == []
+
+
+def test_the_command_builds_a_sample_of_the_committed_files(tmp_path, monkeypatch):
+    light = [case for case in loader.bundled_cases().values() if not demands(case).is_bulky]
+    sample = {case.id: case for case in light[::50]}
+    monkeypatch.setattr(golden, "bundled_cases", lambda: sample)
+    assert command("golden", "--out", tmp_path)[0] == 0
+    assert command("golden", "--check", "--out", tmp_path)[0] == 0
+    built = contents(tmp_path)
+    assert len(built) > len(sample)
+    changed = [name for name in built if built[name] != (locations.GOLDEN / name).read_bytes()]
+    assert changed == [Path(GOLDEN_INDEX)]
+
+
+@pytest.mark.slow
 def test_the_command_finds_each_difference_from_the_committed_files(ptconform, tmp_path):
     out = shutil.copytree(locations.GOLDEN, tmp_path / "out")
     (out / "container/basic/one-record.pt").write_bytes(bytes(857))
@@ -118,6 +141,7 @@ def test_the_files_can_be_used_without_the_suite():
     assert checked > 2000
 
 
+@pytest.mark.slow
 def test_the_checkpoints_can_be_used_without_the_suite():
     checked = 0
     for path in locations.GOLDEN.glob("tensor/**/*.pt"):

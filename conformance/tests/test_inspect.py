@@ -62,6 +62,7 @@ HARD_PICKLES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HARD_PICKLES)
 def test_hard_values_get_an_answer_that_is_only_text(ptconform, tmp_path, name):
     with_pickle(tmp_path / "a.pt", HARD_PICKLES[name])
@@ -109,6 +110,7 @@ def test_a_wrong_limit_is_wrong_use(ptconform, figure, cause):
 TOKENS = [list(range(n, n + 300)) for n in range(100)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "data",
     [

@@ -39,6 +39,7 @@ def test_timeouts_in_a_row_are_counted_in_the_order_of_the_cases(period, tried):
     assert (len(found), bool(health.ended_early)) == (tried, tried < 100)
 
 
+@pytest.mark.slow
 def test_a_python_that_prints_at_its_start(ptconform, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("print('hello', flush=True); print('again')")
     done = ptconform("run", "--jobs", 2, *FEW, env=os.environ | {"PYTHONPATH": str(tmp_path)})
@@ -51,6 +52,7 @@ def test_a_job_that_is_killed_ends_the_run(ptconform):
     assert "one of the jobs ended abruptly" in done.text
 
 
+@pytest.mark.slow
 def test_jobs_give_the_results_of_one(ptconform):
     some = ["--only", "container/version/*", "--only", "tensor/view/*"]
     one, three = (ptconform("run", "--jobs", jobs, *some) for jobs in (1, 3))

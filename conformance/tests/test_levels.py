@@ -114,6 +114,7 @@ def test_a_writer_is_told_that_no_level_applies(suite):
     assert in_words.highest(in_words.stored(decided)) == "no level shown"
 
 
+@pytest.mark.slow
 def test_an_unclaimed_refusal_blocks_a_level_and_only_a_claim_fails_the_gate(suite):
     write_loader(refused=["permuted"])
     status, text = command("run", "p.yaml", "--json", "r.json", "--badge", "b.svg")
@@ -128,6 +129,7 @@ def test_an_unclaimed_refusal_blocks_a_level_and_only_a_claim_fails_the_gate(sui
     assert "everyday is claimed, but not met" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claims", "status"),
     [("everyday", 0), (", ".join(["everyday", *sorted(needs(CASES[RARE]))]), 1), ("common", 1)],
@@ -138,6 +140,7 @@ def test_a_level_that_is_met_can_be_claimed_though_a_rare_case_is_refused(suite,
     assert met("r.json") == ["everyday"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("claim", "status"), [("broad", 0), ("complete", 1)])
 def test_shards_meet_a_level_only_together(suite, claim, status):
     write_loader(claim)

@@ -274,6 +274,7 @@ def test_text_stays_text_in_markdown(hostile):
     assert not re.search("<(img|a|code|h1)", MarkdownIt("commonmark").render(text))
 
 
+@pytest.mark.slow
 def test_ten_full_reports_make_a_page_whose_links_all_lead_somewhere(tmp_path):
     """At its largest: most cases fail, each with a long story."""
     names = [name for name, each in all_features().items() if each.op == "tensors"]

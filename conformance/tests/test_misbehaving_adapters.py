@@ -38,6 +38,7 @@ def wait_for(condition):
         time.sleep(0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("way", "outcome", "timeout"),
     [
@@ -104,11 +105,13 @@ def test_logs_do_no_harm(ptconform, misbehaving):
     assert (done.status, set(done.outcomes.values())) == (0, {"pass"})
 
 
+@pytest.mark.slow
 def test_a_second_reply_is_a_protocol_error(ptconform, misbehaving):
     done = ptconform("run", *FEW, *misbehaving("answers-twice"))
     assert (done.status, done.outcomes["basic/size-1"]) == (1, "protocol-error")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("way", "outcome"), [("crashes-on-second", "crash"), ("hangs-on-second", "timeout")]
 )
@@ -150,6 +153,7 @@ def test_no_child_outlives_the_run(ptconform, misbehaving, tmp_path, way, status
     wait_for(lambda: not still_running(tmp_path / "pids"))
 
 
+@pytest.mark.slow
 @needs_proc
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])

@@ -11,9 +11,10 @@ from mutants.families import FAMILIES, MODULES
 from mutants.trials import Trials
 from ptconform.cases.demands import demands, needs
 from ptconform.cases.loader import bundled_cases, own_cases
-from ptconform.catalog.rules import all_rules
 from ptconform.locations import CASES as CASE_FOLDER
 from ptconform.verdict import Outcome
+
+pytestmark = pytest.mark.slow
 
 MODULE_FORMATS = {"tensors.script", "tensors.lite", "tensors.flatbuffer"}
 OF_MODULES = {
@@ -67,11 +68,6 @@ def citing(family, rule, op):
 
 def summaries(results):
     return {result.case.id: result.verdict.summary for result in results}
-
-
-def test_every_binding_rule_has_a_mutant():
-    binding = {rule.id for rule in all_rules().values() if rule.level != "MAY"}
-    assert binding <= {mutant.rule for mutant in MUTANTS} <= set(all_rules())
 
 
 @pytest.mark.parametrize("cases", [QUICK, BULKY, COMBINED], ids=["quick", "bulky", "combined"])

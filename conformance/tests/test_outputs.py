@@ -27,6 +27,7 @@ def refuses(kind, path):
     return False
 
 
+@pytest.mark.slow
 def test_only_an_earlier_report_of_that_kind_is_replaced(ptconform, misbehaving, tmp_path):
     failing = [*RUN, *flags(**{kind: kind for kind in KINDS}), *misbehaving("spoils-a")]
     assert [ptconform(*failing).status for _ in range(2)] == [1, 1]
@@ -53,6 +54,7 @@ def test_the_refusal_comes_before_any_work(command, ptconform, tmp_path):
     assert (tmp_path / "profile.yaml").read_text() == "command: ./adapter\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no /dev/stdout")
 def test_logs_are_added_to(tmp_path):
     summary, log = tmp_path / "summary", tmp_path / "log"
@@ -74,6 +76,7 @@ def test_logs_are_added_to(tmp_path):
     assert places == sorted(places)
 
 
+@pytest.mark.slow
 def test_keep_replaces_only_its_own_copies(ptconform, misbehaving, tmp_path):
     def status():
         return ptconform(*RUN, "--keep", "kept", *misbehaving("spoils-a")).status

@@ -34,6 +34,7 @@ def test_shards_are_even_complete_and_keep_twins(count):
     assert {case.id for case in shard(CASES[::-1], 1, count)} == {case.id for case in shards[0]}
 
 
+@pytest.mark.slow
 def test_a_shard_is_a_part_of_a_run(ptconform):
     parts = [
         ptconform("run", "--only", "container/version", "--shard", f"{index}/2") for index in (1, 2)
@@ -52,6 +53,7 @@ def test_a_wrong_or_empty_shard_is_status_2(ptconform, text):
     assert ptconform("run", "--only", "*/version/*", "--shard", text).status == 2
 
 
+@pytest.mark.slow
 def test_own_cases_run_alone_or_with_a_profile(ptconform, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "a.yml").write_text(OWN, "utf-8-sig")

@@ -45,6 +45,7 @@ def examples_of(names, settings, answer=reference):
     return cases
 
 
+@pytest.mark.slow
 def test_a_default_run_passes_on_the_reference_and_reaches_every_boundary():
     parts, requests = [], []
 
@@ -127,6 +128,7 @@ def test_a_seed_gives_the_same_examples_and_another_gives_others():
     assert first == again != other
 
 
+@pytest.mark.slow
 def test_every_example_survives_saving(tmp_path):
     for name, cases in examples_of(PROPERTIES, Search(examples=12)).items():
         for case in cases:
@@ -152,6 +154,7 @@ def with_seeds(usual, most):
     return pytest.mark.parametrize("seeds", [range(usual), more], ids=["first", "more"])
 
 
+@pytest.mark.slow
 @with_seeds(2, 10)
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_planted_fault_is_found_and_shrunk_with_each_seed(planted, tmp_path, topic, seeds):
@@ -161,6 +164,7 @@ def test_a_planted_fault_is_found_and_shrunk_with_each_seed(planted, tmp_path, t
         assert len(saving.save(case, tmp_path, "").read_text()) < 900
 
 
+@pytest.mark.slow
 @with_seeds(1, 3)
 @pytest.mark.parametrize(
     ("fault", "topic"),
@@ -178,6 +182,7 @@ def test_a_planted_fault_shrinks_to_one_small_tensor(planted, fault, topic, seed
         assert math.prod(tensor["shape"]) <= 16
 
 
+@pytest.mark.slow
 @with_seeds(1, 3)
 @pytest.mark.parametrize(
     ("fault", "name", "least", "most"),
@@ -192,6 +197,7 @@ def test_a_size_shrinks_to_about_where_the_fault_starts(planted, fault, name, le
         assert least < demands(case).weight <= most
 
 
+@pytest.mark.slow
 def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, planted, tmp_path):
     done = ptconform(
         "properties", "--only", "*/version", "--seed", 5, "--junit", "j.xml", *planted("version")
@@ -207,6 +213,7 @@ def test_a_failure_has_its_rule_and_seed_and_replays(ptconform, planted, tmp_pat
     assert (fixed.status, set(fixed.outcomes.values())) == (0, {"pass"})
 
 
+@pytest.mark.slow
 def test_an_excluded_fault_does_not_hide_the_rest(ptconform, planted, tmp_path):
     entry = "failures: [{case: container/write/crc, outcome: crash, reason: r, excludes: [%s]}]"
     arguments = ["properties", "--only", "property/padding/write", "--known-failures", "k.yaml"]
@@ -254,6 +261,7 @@ def test_a_crash_on_damage_is_found_and_an_error_is_not():
     assert (finding.result.outcome, len(finding.result.case.archive.patches)) == ("crash", 1)
 
 
+@pytest.mark.slow
 def test_an_adapter_that_varies_still_gives_a_finding():
     numbers = itertools.count(1)
 

@@ -56,6 +56,7 @@ def project(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["'reference'", "misbehaving('not')", "reference"])
 def test_each_kind_of_target(project, target):
     _, results = project(f"{target}, examples=5", "-k", f"{FEW} or property/id or version/too-new]")
@@ -65,6 +66,7 @@ def test_each_kind_of_target(project, target):
     )
 
 
+@pytest.mark.slow
 def test_known_failures_are_strict_xfails(project, tmp_path):
     (tmp_path / "k.yaml").write_text(
         f"failures:\n- {{case: {A}, outcome: wrong-value, reason: mine}}\n"
@@ -87,6 +89,7 @@ def test_other_wrong_data_is_no_xfail(project, tmp_path):
     assert (results, "the wrong data has changed" in text) == ({A: "failure"}, True)
 
 
+@pytest.mark.slow
 def test_xdist(project):
     _, results = project(
         "misbehaving('reads-core-only'), examples=5", "-n", "2", "-k", "version or gate"
@@ -98,16 +101,19 @@ def test_xdist(project):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["supports-nothing", "exits"])
 def test_doing_nothing_fails_the_gate_test(project, way):
     assert project(f"misbehaving({way!r})", "-k", "[gate]")[1] == {"gate": "failure"}
 
 
+@pytest.mark.slow
 def test_an_entry_for_no_case_fails_the_gate_test(project, tmp_path):
     (tmp_path / "k.yaml").write_text("failures: [{case: gone, outcome: crash, reason: r}]")
     assert project("reference, known_failures='k.yaml'", "-k", "[gate]")[1] == {"gate": "failure"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("refused", "result"), [("view/transposed", "failure"), ("", "passed")])
 def test_no_known_failure_excuses_a_claimed_level(project, tmp_path, refused, result):
     (tmp_path / "conftest.py").write_text(SMALL_SUITE)
@@ -122,6 +128,7 @@ def test_no_known_failure_excuses_a_claimed_level(project, tmp_path, refused, re
         assert (words in text) == bool(refused)
 
 
+@pytest.mark.slow
 def test_an_exception_is_a_crash_and_no_refusal(project):
     text, results = project(
         "lambda r: 1 / 0 if len(r['calls']) == 1 else reference(r)", "-k", "damaged/crc]"
@@ -130,6 +137,7 @@ def test_an_exception_is_a_crash_and_no_refusal(project):
     assert "crash  container/damaged/crc" in text
 
 
+@pytest.mark.slow
 def test_a_failed_property_is_saved(project, tmp_path):
     text, results = project(
         f"[sys.executable, {str(FAULTY / 'planted.py')!r}, 'version']",

@@ -65,6 +65,7 @@ def installed(release, target=None):
     return releases.installed(target or profile.from_name("p.yaml"), known_failures.load(KNOWN))
 
 
+@pytest.mark.slow
 def test_adopting_one_release_leaves_the_other_as_it_is():
     for release in "12":
         assert on(release, "adopt", "p.yaml", "--examples", 0)[0] == 0
@@ -121,6 +122,7 @@ def test_an_update_changes_only_what_holds_on_its_release(before, found, after):
     assert known_failures.load(KNOWN).rows == known_failures.load(Path("expected.yaml")).rows
 
 
+@pytest.mark.slow
 def test_only_shards_of_one_release_merge():
     for release, shard in ("21", "22", "12"):
         on(release, "run", "p.yaml", "--shard", f"{shard}/2", "--json", f"{release}-{shard}.json")

@@ -47,6 +47,7 @@ def test_text_from_an_adapter_stays_text(ptconform, misbehaving, tmp_path):
         assert not re.search("[\x00-\x09\x0b-\x1f]|^ *::", text, re.MULTILINE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("known", "failures", "skipped"),
     [
@@ -74,6 +75,7 @@ def test_junit_fails_exactly_when_the_gate_does(
     assert done.status == min(failures, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_progress_is_a_bar_on_a_terminal():
     ours, theirs = os.openpty()

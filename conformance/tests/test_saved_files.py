@@ -16,6 +16,7 @@ from ptconform import locations
 from ptconform.adapter import profile
 from ptconform.cases.demands import needs
 from ptconform.cases.loader import bundled_cases, select
+from ptconform.ops import table
 from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome
 
@@ -30,6 +31,7 @@ def attempts(answer, *globs):
         return [session.attempt(case) for case in select(CASES, globs)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "case"),
     [
@@ -70,10 +72,12 @@ def test_a_writer_of_records_that_hides_a_missing_folder_fails():
     assert [result.verdict.rule for result in results] == ["SAVE-NO-PLACE"] * 3
 
 
+@pytest.mark.slow
 def test_a_request_has_about_8_mib_at_most_and_only_the_nodes_that_the_protocol_lists():
     text = (locations.SPEC / "protocol-values.md").read_text("utf-8")
-    table = text.split("<!-- vectors: requests -->\n")[1].split("\n\n")[0]
-    rows = [re.findall(r"`([\w.-]+)`", "".join(r.split("|")[:3])) for r in table.splitlines()[2:]]
+    nodes_table = text.split("<!-- vectors: requests -->\n")[1].split("\n\n")[0]
+    lines = nodes_table.splitlines()[2:]
+    rows = [re.findall(r"`([\w.-]+)`", "".join(line.split("|")[:3])) for line in lines]
     for case in CASES.values():
         if not table.OPS[case.op].writes or case.large:
             continue

@@ -86,6 +86,7 @@ def test_every_call_of_a_feature_has_its_schema():
             assert set(feature.calls) <= set(calls)
 
 
+@pytest.mark.slow
 def test_real_requests_and_replies(varied):
     exchanges = []
 
@@ -118,6 +119,7 @@ def index(varied):
     return json.loads(export_index.render(selection, wanted)[export_index.INDEX].to_bytes())
 
 
+@pytest.mark.slow
 def test_a_real_export(index):
     validator("export").validate(index)
     assert {case["op"] for case in index["cases"]} == set(OPS)

@@ -238,6 +238,7 @@ def test_a_file_of_a_newer_suite_is_not_updated(tmp_path):
         update(tmp_path, KNOWN.replace("0.0.1", "99.0.0"), {A: "pass"})
 
 
+@pytest.mark.slow
 def test_from_red_to_green_and_back(ptconform, misbehaving, tmp_path):
     run = ["run", "--only", A, "--known-failures", "k.yaml"]
     assert ptconform(*run, "--update-known-failures", *misbehaving("spoils-a")).status == 0

@@ -74,6 +74,7 @@ def test_damaged_flatbuffers():
     check_refusals(damaged(rng, rng.choice(seeds)) for _ in range(COUNT))
 
 
+@pytest.mark.slow
 def test_damaged_records(repacked):
     names = [f"module/script/{name}" for name in (*RICH, "kind-coo", "state-tuple")]
     names += ["module/lite/debug-handles", "module/lite/functions-tensor-constants"]

@@ -147,6 +147,7 @@ COPYING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COPYING)
 def test_one_value_that_is_copied_again_and_again(name, saved):
     calls = [Object(Global.parse(name), *COPYING[name]) for _ in range(4000)]

@@ -171,6 +171,7 @@ def test_damaged_pickles_under_a_right_crc(archives, repacked):
     searched(attempt)
 
 
+@pytest.mark.slow
 def test_wrong_values_in_well_formed_pickles(archives, repacked):
     graphs = [(file, reader.read(io.BytesIO(pickle), KeepingIds())) for file, pickle in archives]
     foreign = [part for _, graph in graphs for part in all_within(graph)]

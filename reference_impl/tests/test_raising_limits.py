@@ -78,6 +78,7 @@ def test_a_fixed_limit_is_named_too(saved, with_pickle):
         assert refusal.value.limit == name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "value",
     [[False] * 2_600_000, [(0.5, "cat")] * 200_000, [[0, 0] for _ in range(30_000)]],
@@ -87,6 +88,7 @@ def test_plain_values_that_compress_to_nothing_are_no_bomb(saved, value):
     assert load(gzip.compress(saved(value))) == value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("codec", [bz2, lzma])
 def test_a_storage_of_zeros_is_no_bomb(codec, saved, path):
     size, piece = 300 << 20, bytes(1 << 20)  # A file can be compressed in several parts.
