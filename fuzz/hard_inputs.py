@@ -342,7 +342,7 @@ HARD: dict[str, Callable[[], bytes]] = {
     "export/deep-index": lambda: export(b"[" * DEEP),
     "export/long-number": lambda: export(index(1, 7).replace(b"7}", b"7" * 500_000 + b"}")),
     "export/graph-bomb": lambda: bomb(export(index()), "models/0.json", 400, b"["),
-    "export/pickled-bomb": lambda: bomb(export(index(pickled=True)), "data/weights/w", 900),
+    "export/pickled-bomb": lambda: bomb(export(index(pickled=True)), "data/weights/w", 560),
     "export/inner-bomb": lambda: export(
         index(pickled=True), bomb(checkpoint(b"N"), "data.pkl", 900, b"]")
     ),

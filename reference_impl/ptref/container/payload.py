@@ -1,5 +1,6 @@
 """A record's bytes: finding, inflating and checking them; then the headers that frame them."""
 
+import io
 from collections.abc import Iterable, Iterator
 
 import msgspec
@@ -9,6 +10,7 @@ from ptref.container import layout
 from ptref.container.directory import Entry, label
 from ptref.container.layout import LOCAL_HEADER
 from ptref.errors import FormatError
+from ptref.limits import past_limit
 from ptref.memory import PIECE
 from ptref.source import Source
 
@@ -93,6 +95,18 @@ def pieces(source: Source, entry: Entry) -> Iterator[bytes]:
         crc = zlib_ng.crc32(piece, crc)
         yield piece
     check_crc(entry, crc, offset)
+
+
+def whole(source: Source, entry: Entry) -> bytes:
+    gathered = io.BytesIO()  # Grows with what is really there, whatever size the entry declares.
+    try:
+        gathered.writelines(pieces(source, entry))
+    except MemoryError:
+        if entry.method == layout.STORED:  # The bytes are really there.
+            raise
+        gathered.close()
+        raise past_limit("memory", f"{label(entry)} inflates to more than memory holds") from None
+    return gathered.getvalue()
 
 
 def fill(view: memoryview, pieces: Iterable[bytes]) -> None:

@@ -3,12 +3,9 @@
 Opening reads the directory and the version. Everything else waits until it is asked for.
 """
 
-import io
-
 from ptref.container import (
     debug_filter,
     directory,
-    layout,
     names,
     payload,
     serialization_id,
@@ -70,18 +67,7 @@ class Archive:
         """The whole record; empty if the filter hides it."""
         if self._hides(name):
             return b""
-        # Grows with what is really there, whatever size the entry declares.
-        gathered = io.BytesIO()
-        try:
-            gathered.writelines(payload.pieces(self.source, self.entry(name)))
-        except MemoryError:
-            if self.entry(name).method == layout.STORED:  # The bytes are really there.
-                raise
-            gathered.close()
-            raise past_limit(
-                "memory", f"{name[:80]!r} inflates to more than memory holds"
-            ) from None
-        return gathered.getvalue()
+        return payload.whole(self.source, self.entry(name))
 
     def get_short(self, name: str, rule: str) -> bytes:
         """A record that should hold a word or a number. A long one is refused under `rule`."""

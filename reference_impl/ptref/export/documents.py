@@ -1,6 +1,5 @@
 """The JSON of an export: the two indexes, and the few fields of a graph that name its weights."""
 
-import io
 import json
 from typing import TypeVar
 
@@ -130,6 +129,4 @@ def parse(
 
 def contents(source: Source, entry: Entry, limits: Limits) -> bytes:
     limits.spend("pickle", entry.work, "the bytes of the records that it has to hold in memory")
-    gathered = io.BytesIO()
-    gathered.writelines(payload.pieces(source, entry))
-    return gathered.getvalue()
+    return payload.whole(source, entry)
