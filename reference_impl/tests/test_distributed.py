@@ -1,11 +1,13 @@
 """Distributed checkpoints: what is read of them, when, and in how much memory."""
 
+import functools
 import io
 import os
 import random
 import shutil
 import sys
 import tracemalloc
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -160,15 +162,15 @@ def test_views_share_memory_on_any_thread(written):
 
 @pytest.mark.parametrize("stored", [Tensor.from_numpy, column_major])
 def test_columns_are_copied_in_little_memory(written, stored, monkeypatch):
-    monkeypatch.setattr(assembly, "BAND", 1 << 18)
+    monkeypatch.setattr(assembly, "BAND", 1 << 17)
     array = np.arange(1 << 22, dtype="i4").reshape(1 << 16, 64)
     boxes = [(slice(0, 1 << 16), slice(at, at + 32)) for at in (0, 32)]
     storage = ptref.load(written(array, boxes, stored=stored))["w"].storage
     tracemalloc.start()
-    lasts = [bytes(piece[-4:]) for piece in storage.pieces()]
+    crc = functools.reduce(lambda crc, piece: zlib.crc32(piece, crc), storage.pieces(), 0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert b"".join(lasts) == array[1023::1024, -1].tobytes()
+    assert crc == zlib.crc32(array)
     assert peak < array.nbytes / 4
 
 

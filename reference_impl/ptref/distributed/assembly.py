@@ -3,7 +3,7 @@
 import itertools
 import math
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ from ptref.values import views
 from ptref.values.views import Numbers
 
 BAND = 4 * MIB  # So much of a tensor is put together at a time.
+# A transposed chunk takes a read for each column of each band, so its bands are larger.
+_BANDS_AT_ONCE = 8
 
 Box = tuple[Numbers, Numbers]  # Its first element, and its end in each dimension.
 
@@ -37,7 +39,11 @@ class Assembly:
         """Band by band. A chunk is open from its first element to its last, and is read once."""
         waiting = self.chunks[::-1]
         opened: dict[Chunk, Elements] = {}
-        for first, end in _bands(self.shape, self.element.itemsize):
+
+        def scale() -> int:
+            return 1 if all(each.is_row_major for each in opened.values()) else _BANDS_AT_ONCE
+
+        for first, end in _bands(self.shape, self.element.itemsize, scale):
             band = np.empty(tuple(map(operator.sub, end, first)), self.element)
             last = _last(end)
             for chunk in list(opened):
@@ -59,8 +65,9 @@ class Assembly:
         whole = np.ndarray(self.shape, self.element, buffer)
         target = _part(whole, tuple(map(slice, chunk.offsets, chunk.ends)))
         elements = self._items.elements(chunk, self._items.folder.scratch())
+        target = target.transpose(elements.transpose_to_storage_order())
         with naming(chunk):
-            for first, end in _bands(chunk.sizes, self.element.itemsize):
+            for first, end in _bands(target.shape, self.element.itemsize):
                 box = tuple(map(slice, first, end))
                 elements.read(box, _part(target, box))
             elements.finish()
@@ -141,8 +148,8 @@ def _element(number: int, shape: Numbers) -> Numbers:
     return tuple(number // step % length for step, length in zip(strides, shape, strict=True))
 
 
-def _bands(shape: Numbers, size: int) -> Iterator[Box]:
-    """Boxes of at most BAND bytes, whose elements follow each other in row-major order."""
+def _bands(shape: Numbers, size: int, scale: Callable[[], int] = lambda: 1) -> Iterator[Box]:
+    """Boxes of at most `scale()` times BAND bytes, which follow each other in row-major order."""
     if not shape:
         yield (), ()
     elif 0 not in shape:
@@ -150,9 +157,10 @@ def _bands(shape: Numbers, size: int) -> Iterator[Box]:
         axis = next(axis for axis, step in enumerate(strides) if step * size <= BAND)
         count, inner = BAND // (strides[axis] * size), shape[axis + 1 :]
         for outer in itertools.product(*map(range, shape[:axis])):
-            for at in range(0, shape[axis], count):
-                end = (*(each + 1 for each in outer), min(at + count, shape[axis]), *inner)
-                yield (*outer, at, *(0 for _ in inner)), end
+            stop = 0
+            while (start := stop) < shape[axis]:
+                stop = min(start + count * scale(), shape[axis])
+                yield (*outer, start, *(0 for _ in inner)), (*(n + 1 for n in outer), stop, *inner)
 
 
 def _last(end: Numbers) -> Numbers:

@@ -36,6 +36,18 @@ class Elements:
         stored = self.view.storage.memory.payload
         return isinstance(stored, payload.Record) and bool(stored.entry.crc)
 
+    @property
+    def is_row_major(self) -> bool:
+        return self.view.stride == views.contiguous_strides(self.view.shape)
+
+    def transpose_to_storage_order(self) -> list[int]:
+        """So that boxes in row-major order are read in order. Gives the dimensions' new order."""
+        shape, stride = self.view.shape, self.view.stride
+        axes = sorted(range(len(shape)), key=stride.__getitem__, reverse=True)
+        shape, stride = (tuple(numbers[axis] for axis in axes) for numbers in (shape, stride))
+        self.view = replace(self.view, shape=shape, stride=stride)
+        return axes
+
     def read(self, box: tuple[slice, ...], into: NDArray[Any]) -> None:
         """`into` has the box's shape, and elements of the right size."""
         part = self.view[box]
