@@ -70,14 +70,21 @@ def test_an_export_has_folders_only_on_request():
         assert len(case["members"]) == 3
         for member in case["members"]:
             data = Path("out", case["folder"], member["name"]).read_bytes()
-            assert (len(data), hashlib.sha256(data).hexdigest()) == (member["size"], member["sha256"])
+            assert (len(data), hashlib.sha256(data).hexdigest()) == (
+                member["size"],
+                member["sha256"],
+            )
 
 
 @pytest.mark.parametrize(
     ("op", "folder", "problem"),
     [
         ("tensors", "{split: {v: [2]}}", "nothing of the name v"),
-        ("tensors", "{split: {w: [2]}, variant: safetensors, habits: [one-file]}", "only one chunk"),
+        (
+            "tensors",
+            "{split: {w: [2]}, variant: safetensors, habits: [one-file]}",
+            "only one chunk",
+        ),
         ("read_value", "{}", "only the op tensors"),
     ],
 )

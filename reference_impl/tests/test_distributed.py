@@ -2,6 +2,7 @@
 
 import functools
 import io
+import json
 import os
 import random
 import shutil
@@ -226,16 +227,41 @@ def test_no_path_leads_out(written, tmp_path, path):
 
 
 @needs_links
-def test_links_may_lead_only_to_where_the_index_is(written, tmp_path):
-    folder = written(GRID, QUARTERS)
-    (tmp_path / "blobs").mkdir()
-    for number, path in enumerate(sorted(folder.iterdir(), reverse=True)):  # The index comes last.
-        if number:
-            with pytest.raises(FormatError, match="DIST-INSIDE"):
-                ptref.load(folder)
-        path.rename(tmp_path / "blobs" / str(number))
-        path.symlink_to(f"../blobs/{number}")
-    assert ptref.load(folder)["w"].numpy().tolist() == GRID.tolist()
+@pytest.mark.parametrize(
+    ("folder", "store", "is_followed"),
+    [
+        ("models--a--b/snapshots/1/step", "models--a--b/blobs", True),
+        ("models--a--b/snapshots/1", "blobs/ab", True),
+        ("models--a--b/snapshots/1", "models--other--b/blobs", False),
+        ("upload/snapshots/1", "blobs", False),
+        ("upload", "upload-of-another", False),
+    ],
+)
+def test_links_lead_out_only_in_a_download_cache(tmp_path, folder, store, is_followed):
+    for each in (folder, store):
+        (tmp_path / each).mkdir(parents=True)
+    for number, (name, data) in enumerate(files_of(GRID, QUARTERS).items()):
+        (blob := tmp_path / store / str(number)).write_bytes(data)
+        (tmp_path / folder / name).symlink_to(os.path.relpath(blob, tmp_path / folder))
+    if is_followed:
+        assert ptref.load(tmp_path / folder)["w"].numpy().tolist() == GRID.tolist()
+    else:
+        with pytest.raises(FormatError, match="DIST-INSIDE"):
+            ptref.load(tmp_path / folder)
+
+
+def test_the_chunks_of_one_image_are_no_repeats(tmp_path):
+    """They all have the image's offset."""
+    entries = {
+        n: {"dtype": "U8", "shape": [999], "data_offsets": [i * 999, i * 999 + 999]}
+        for i, n in enumerate("ab")
+    }
+    sharding = json.dumps({name: {"saved_offsets": [0]} for name in entries})
+    header = json.dumps(entries | {"__metadata__": {"DCP_SHARDING_INFO": sharding}}).encode()
+    image = len(header).to_bytes(8, "little") + header + b"a" * 999 + b"b" * 999
+    (tmp_path / "shard-00001-model-00001-of-00001.safetensors").write_bytes(image)
+    with ptref.limited_to(repeats=0):
+        assert ptref.load(tmp_path)["b"].numpy().tobytes() == b"b" * 999
 
 
 @needs_links

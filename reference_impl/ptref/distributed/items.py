@@ -23,6 +23,8 @@ from ptref.values import views
 from ptref.values.storage import Storage
 from ptref.values.tensor import AnyTensor, Tensor
 
+_BYTES_PER_REPEAT = 64
+
 
 @contextlib.contextmanager
 def naming(what: object) -> Iterator[None]:
@@ -39,6 +41,7 @@ class Items:
         self._limits = limits
         self._images: dict[tuple[str, int], safetensors.Image] = {}
         self._paid: set[Item] = set()
+        self._bytes_paid: Counter[str] = Counter()  # By file.
 
     def locate(self, item: Item) -> tuple[Source, Place]:
         """Its file and its place. This checks all that can be checked without reading it."""
@@ -68,7 +71,7 @@ class Items:
     def value(self, item: Item, scratch: Scratch) -> tuple[Any, list[Memory]]:
         file, place = self.locate(item)
         with naming(item):
-            limits = self._limits_for(item)
+            limits = self._limits_for(item, file, place)
             value, memories = archive.read(self._archive(file, place, scratch, limits), limits)
             if isinstance(item, Chunk):
                 _check_fit(item, value)
@@ -77,7 +80,7 @@ class Items:
     def elements(self, chunk: Chunk, scratch: Scratch) -> Elements:
         file, place = self.locate(chunk)
         with naming(chunk):
-            limits = self._limits_for(chunk)
+            limits = self._limits_for(chunk, file, place)
             if not place.transforms and safetensors.is_at(file, place.offset):
                 return self._in_image(chunk, file, place, scratch)
             opened = self._archive(file, place, scratch, limits)
@@ -125,10 +128,14 @@ class Items:
             payload.check_name(source, entry)
         return opened
 
-    def _limits_for(self, item: Item) -> Limits:
+    def _limits_for(self, item: Item, file: Source, place: Place) -> Limits:
         """An item counts against the checkpoint's limits once, however often it is read."""
         if item in self._paid:
             return replace(self._limits, spent=Counter())
+        # Any number of items can name the same bytes, and so add up to far more than the file.
+        again = max(0, min(place.length, self._bytes_paid[place.file] + place.length - file.size))
+        self._limits.spend("repeats", again // _BYTES_PER_REPEAT, "the work on shared items")
+        self._bytes_paid[place.file] += place.length
         self._paid.add(item)
         return self._limits
 

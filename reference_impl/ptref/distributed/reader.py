@@ -5,7 +5,6 @@ are not tensors. A chunk is opened only when its elements are asked for.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
@@ -27,7 +26,6 @@ INDEX = ".metadata"
 _RANK_INDEX = re.compile(r"__(0|[1-9][0-9]{0,8})\.metadata")
 _DATA = re.compile(r"__[0-9]+_[0-9]+\.distcp")
 _HUGGING_FACE = re.compile(r"shard-[0-9]+-model-[0-9]+-of-[0-9]+\.safetensors")
-_BYTES_PER_REPEAT = 64
 
 
 def is_part(name: str) -> bool:
@@ -62,7 +60,6 @@ class Checkpoint:
         self._limits = limits
         self._items = Items(folder, limits)
         self.index = self._read_index()
-        self._spend_on_sharing()
 
     def load(self, wanted: Callable[[str], bool] | None = None) -> tuple[Any, list[Memory]]:
         """The nested value and its memories; with `wanted`, only the entries of those names."""
@@ -116,16 +113,6 @@ class Checkpoint:
                 else:
                     images[name] = self._items.image(name, 0)
         return safetensors.index_of(images) if images else merged(indexes)
-
-    def _spend_on_sharing(self) -> None:
-        """Any number of items can name the same bytes, and so add up to far more than the files."""
-        total: Counter[str] = Counter()
-        end: Counter[str] = Counter()
-        for place in (item.place for item in self.items() if item.place):
-            total[place.file] += place.length
-            end[place.file] = max(end[place.file], place.offset + place.length)
-        again = sum((total - end).values()) // _BYTES_PER_REPEAT
-        self._limits.spend("repeats", again, "the bytes that several items share, in units of 64,")
 
     def _load_entry(self, entry: WholeTensor | Item, scratch: Scratch) -> tuple[Any, list[Memory]]:
         if isinstance(entry, Item):

@@ -5,6 +5,7 @@ import os
 import stat
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
 from ptref.distributed import reader
 from ptref.distributed.folder import Folder, Scratch
@@ -40,17 +41,16 @@ class DiskFolder(Folder):
         # Opening a pipe or a device could wait for ever.
         self.names = self._files = {n: s for n, s in found.items() if stat.S_ISREG(s.st_mode)}
         self.size = sum(status.st_size for status in self._files.values())
-        # A download cache keeps all files in one other folder, and links to them (DIST-INSIDE).
-        index = self._target(reader.index_files(self.names)[0])
-        self._homes = {self.path, os.path.dirname(index)}
+        self._homes = _homes(Path(self.path))
         self._open = functools.lru_cache(_MOST_OPEN)(_open)
         self._shards: dict[str, Source] = {}
 
     def open(self, name: str) -> Source:
         if name not in self._shards:
-            if os.path.dirname(target := self._target(name)) not in self._homes:
-                problem = "the file is a link that leads out of the folder, and away from the index"
-                raise FormatError("DIST-INSIDE", f"{problem}; if you trust it, copy it with cp -L")
+            target = os.path.realpath(os.path.join(self.path, name))
+            if not any(map(Path(target).is_relative_to, self._homes)):
+                problem = "the file is a link that leads out of the folder"
+                raise FormatError("DIST-INSIDE", f"{problem}; if you trust it, copy it with cp -rL")
             self._shards[name] = _Shard(target, _stamp(self._files[name]), self._open)
         return self._shards[name]
 
@@ -60,8 +60,15 @@ class DiskFolder(Folder):
     def new_lock(self) -> threading.Lock:
         return threading.Lock()
 
-    def _target(self, name: str) -> str:
-        return os.path.realpath(os.path.join(self.path, name))
+
+def _homes(folder: Path) -> list[Path]:
+    """Where a link may lead (DIST-INSIDE). In Hugging Face's cache, every file is a link.
+
+    It leads from CACHE/models--NAME/snapshots/ to CACHE/models--NAME/blobs/, or on to CACHE/blobs/.
+    """
+    snapshots = (each for each in folder.parents if each.name == "snapshots")
+    repositories = [each.parent for each in snapshots if "--" in each.parent.name]
+    return [folder, *(home / "blobs" for each in repositories for home in (each, each.parent))]
 
 
 class _Shard(Source):
