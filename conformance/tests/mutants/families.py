@@ -10,6 +10,7 @@ from mutants.container.base import adapter as container
 from mutants.container.base.reader import Reader
 from mutants.container.base.writer import Writer
 from mutants.distributed.base import FolderLoader, NoFolderWriter
+from mutants.exports.base.loader import ExportLoader
 from mutants.modules.base import adapter as modules
 from mutants.modules.base.loader import ModuleLoader
 from mutants.modules.base.saver import ModuleSaver
@@ -43,7 +44,9 @@ CONTAINER = _family("container", Reader, Writer, container)
 CHECKPOINTS = _family("checkpoint", Loader, Saver, checkpoints)
 MODULES = _family("module", ModuleLoader, ModuleSaver, modules)
 FOLDERS = Family("folder", FolderLoader, NoFolderWriter, checkpoints.answerer, ("tensors",), ())
-FAMILIES = (CONTAINER, CHECKPOINTS, MODULES, FOLDERS)
+# Nothing saves an export, so its loader stands in the place of a saver too.
+EXPORTS = Family("export", ExportLoader, ExportLoader, checkpoints.answerer, ("tensors",), ())
+FAMILIES = (CONTAINER, CHECKPOINTS, MODULES, FOLDERS, EXPORTS)
 
 
 def family_of(subclass):

@@ -14,6 +14,7 @@ from mutants.families import Answer, Family, answer_with, family_of
 EVERY_FEATURE = (
     "*",
     "tensors.cycles",
+    "tensors.export",
     "tensors.distributed",
     "bulk_write",
     "large-records",
