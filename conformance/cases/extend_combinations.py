@@ -14,7 +14,7 @@ import covertable
 import yaml
 
 from ptconform import __version__
-from ptconform.cases.combinations import exports, factors
+from ptconform.cases.combinations import factors, own_rows
 from ptconform.cases.combinations.factors import FACTORS_OF_OP, MODULE_FORMATS, RARE, TRIPLES, Row
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.files.atomic import replace_file
@@ -23,7 +23,6 @@ Domain = Mapping[str, Sequence[str]]  # Factors, each with the values that an ar
 
 _CHECKPOINTS = Path(__file__).with_name("checkpoint-combinations.yaml")
 _MODULES = Path(__file__).with_name("module-combinations.yaml")
-_EXPORTS = Path(__file__).with_name("checkpoint-export-combinations.yaml")
 _HEAD = "# Written by extend_combinations.py. docs/cases.md explains the names of the rows.\n"
 _PREFIXES = {"tensors": "tensor", "write_value": "save"}
 _WHY = "Code that is right for each of these conditions alone can be wrong where they meet."
@@ -113,16 +112,20 @@ def _filled(needed: Row, domain: Domain) -> Row:
             return row
 
 
-def extend_exports() -> None:
+def extend_own_rows(format_name: str) -> None:
     """Every pair, and nothing is rare."""
-    entries = yaml.safe_load(_EXPORTS.read_text("utf-8"))["tensors"]
-    rows = [exports.row_named(name) for entry in entries for name in entry["for"]["row"]]
-    covered = {each for row in rows for each in _tuples(row, exports.FACTORS, 2)}
-    made = _covering(exports.FACTORS, 2, rows)
-    if names := [exports.name_of(r) for r in made if _tuples(r, exports.FACTORS, 2) - covered]:
-        entries.append(_entry("tensor/export", f"{exports.PREFIX}$row", names))
-        _write(_EXPORTS, {"tensors": entries})
-    print(f"exports: {len(rows) + len(names)} rows, of which {len(names)} are new")
+    path = Path(__file__).with_name(f"checkpoint-{format_name}-combinations.yaml")
+    entries, domain = (
+        yaml.safe_load(path.read_text("utf-8"))["tensors"],
+        own_rows.FACTORS[format_name],
+    )
+    rows = [own_rows.row_named(n, format_name) for entry in entries for n in entry["for"]["row"]]
+    covered = {each for row in rows for each in _tuples(row, domain, 2)}
+    new = [row for row in _covering(domain, 2, rows) if _tuples(row, domain, 2) - covered]
+    if names := [own_rows.name_of(row, format_name) for row in new]:
+        entries.append(_entry(f"tensor/{format_name}", f"{format_name}-$row", names))
+        _write(path, {"tensors": entries})
+    print(f"{format_name}: {len(rows) + len(names)} rows, of which {len(names)} are new")
 
 
 def _entry(prefix: str, combination: str, names: list[str]) -> dict[str, Any]:
@@ -140,7 +143,8 @@ def _write(path: Path, document: dict[str, Any]) -> None:
 
 
 def main() -> None:
-    extend_exports()
+    for format_name in own_rows.FACTORS:
+        extend_own_rows(format_name)
     documents = {path: yaml.safe_load(path.read_text("utf-8")) for path in (_CHECKPOINTS, _MODULES)}
     for op in FACTORS_OF_OP:
         entries = [entry for each in documents.values() for entry in each.get(op, [])]

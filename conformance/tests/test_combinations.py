@@ -10,7 +10,7 @@ import pytest
 from ptconform import locations
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.cases import loader
-from ptconform.cases.combinations import exports
+from ptconform.cases.combinations import own_rows
 from ptconform.cases.combinations.factors import FACTORS_OF_OP, RARE, TRIPLES, is_valid
 from ptconform.cases.demands import needs
 from ptconform.catalog.dtypes import all_dtypes
@@ -62,11 +62,10 @@ def test_every_valid_triple_occurs_with_no_other_rare_value(op, among):
     assert [triple for triple in valid_tuples(own, 3) if fewest[triple]] == []
 
 
-def test_every_valid_pair_of_the_factors_of_exports_occurs():
-    found = fewest_rare_values(
-        "tensors", 2, [c for c in COMBINED if c.factors["format"] == "export"]
-    )
-    assert set(valid_tuples(exports.FACTORS, 2)) <= found.keys()
+@pytest.mark.parametrize("name", own_rows.FACTORS)
+def test_every_valid_pair_of_the_factors_of_a_format_with_its_own_rows_occurs(name):
+    found = fewest_rare_values("tensors", 2, [c for c in COMBINED if c.factors["format"] == name])
+    assert set(valid_tuples(own_rows.FACTORS[name], 2)) <= found.keys()
 
 
 def test_the_triples_have_every_dtype_and_at_1_mib_every_width_and_kind():

@@ -91,7 +91,7 @@ def test_an_export_has_folders_only_on_request():
 def test_a_mistake_in_a_recipe_is_told(op, folder, problem):
     Path("own.yaml").write_text(
         f"{op}:\n- id: my/case\n  rules: [DIST-CHUNKS]\n  why: x\n"
-        f"  value: '{{\"w\": torch.arange(4)}}'\n  file: {{format: distributed, folder: {folder}}}\n"
+        f"  value: '{{\"w\": torch.arange(4)}}'\n  file: {{format: distributed, folder: {folder}}}"
     )
     with pytest.raises(SetupError, match=problem):
         loader.load([Path("own.yaml")], validate=True)

@@ -187,6 +187,10 @@ causes:
     cases:
       - {case: tensor/distributed/ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/captured/torch-2.13.0/distributed-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/combination/columns-ranks-complex64-3d-nested-whole, outcome: wrong-value, data: varies}
+      - {case: tensor/distributed/combination/rows-ranks-int64-1d-flat-whole, outcome: wrong-value, data: varies}
+      - {case: tensor/distributed/combination/columns-ranks-uint8-2d-flat-permuted, outcome: wrong-value, data: varies}
+      - {case: tensor/distributed/combination/grid-ranks-float32-4d-flat-whole, outcome: wrong-value, data: varies}
 
   - reason: "DIST-COVER: what no chunk holds is uninitialised memory, which may by chance be the right bytes."
     cases:

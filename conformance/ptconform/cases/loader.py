@@ -11,7 +11,7 @@ import msgspec
 from ptconform import locations
 from ptconform.building.scripts.evaluator import MISTAKES
 from ptconform.cases import tables
-from ptconform.cases.combinations import exports
+from ptconform.cases.combinations import own_rows
 from ptconform.cases.combinations.entries import entry_of
 from ptconform.cases.combinations.factors import row_named
 from ptconform.cases.demands import needs
@@ -154,13 +154,12 @@ def _combined(entry: Entry, op: str) -> Entry:
     if "combination" not in entry:
         return entry
     name = str(entry["combination"])
+    format_name, _, rest = name.partition("-")
     try:
-        is_export = op == "tensors" and name.startswith(exports.PREFIX)
-        made = (
-            exports.entry_of(exports.row_named(name))
-            if is_export
-            else entry_of(row_named(name, op), op)
-        )
+        if op == "tensors" and format_name in own_rows.FACTORS:
+            made = own_rows.ENTRY_OF[format_name](own_rows.row_named(rest, format_name))
+        else:
+            made = entry_of(row_named(name, op), op)
     except ValueError as error:
         raise ValueError(f"combination: {error}") from None
     if given := {"value", "file", "factors"} & entry.keys():

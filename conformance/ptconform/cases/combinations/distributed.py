@@ -6,7 +6,6 @@ from ptconform.cases.combinations import factors
 from ptconform.cases.combinations.factors import Row
 from ptconform.cases.combinations.lines import line_of
 
-PREFIX = "distributed-"
 FACTORS: dict[str, tuple[str, ...]] = {
     "sharding": ("rows", "columns", "grid", "unsplit"),
     "variant": ("plain", "ranks", "zstd", "safetensors", "huggingface"),
@@ -24,24 +23,6 @@ _RULE_OF_VARIANT = {
 }
 
 
-def is_valid(*values: str) -> bool:
-    return "1d" not in values or {"columns", "grid", "permuted"}.isdisjoint(values)
-
-
-def name_of(row: Row) -> str:
-    return "-".join(row[factor] for factor in FACTORS)
-
-
-def row_named(name: str) -> Row:
-    """Raises ValueError."""
-    values = name.removeprefix(PREFIX).split("-")
-    row = dict(zip(FACTORS, values, strict=False))
-    is_known = len(values) == len(FACTORS) and all(row[f] in FACTORS[f] for f in FACTORS)
-    if not (is_known and is_valid(*values)):
-        raise ValueError(f"expected values of {', '.join(FACTORS)} that go together, in this order")
-    return row
-
-
 def entry_of(row: Row) -> dict[str, Any]:
     """Its tensor has 130 KiB, and odd lengths, so that every split is uneven."""
     plain = {factor: values[0] for factor, values in factors.FACTORS.items()}
@@ -50,7 +31,7 @@ def entry_of(row: Row) -> dict[str, Any]:
     value, name = {
         "flat": (tensors, "w"),
         "nested": (f'{{"model": {{"encoder": {tensors}}}}}', "model.encoder.w"),
-        "listed": (f'{{"groups": [w[:1], {tensors}]}}', "groups.1.w"),
+        "listed": (f'{{"groups": [torch.arange(2), {tensors}]}}', "groups.1.w"),
     }[row["place"]]
     inner = [1] * (int(row["rank"].removesuffix("d")) - 2)
     parts = {"rows": [3], "columns": [1, *inner, 2], "grid": [2, *inner, 2], "unsplit": []}

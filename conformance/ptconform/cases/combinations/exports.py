@@ -6,7 +6,6 @@ from ptconform.cases.combinations import factors
 from ptconform.cases.combinations.factors import Row
 from ptconform.cases.combinations.lines import line_of
 
-PREFIX = "export-"
 FACTORS: dict[str, tuple[str, ...]] = {
     "dtype": ("float32", "float16", "bfloat16", "int64", "uint8", "bool", "complex128"),
     "view": factors.FACTORS["view"],
@@ -22,20 +21,6 @@ RULE_OF_LAYOUT = {
     "checkpoints": "EXPORT-CHECKPOINTS",
     "flat": "EXPORT-FLAT",
 }
-
-
-def name_of(row: Row) -> str:
-    return "-".join(row[factor] for factor in FACTORS)
-
-
-def row_named(name: str) -> Row:
-    """Raises ValueError."""
-    values = name.removeprefix(PREFIX).split("-")
-    row = dict(zip(FACTORS, values, strict=False))
-    is_known = len(values) == len(FACTORS) and all(row[f] in FACTORS[f] for f in FACTORS)
-    if not (is_known and factors.is_valid(*values)):
-        raise ValueError(f"expected values of {', '.join(FACTORS)} that go together, in this order")
-    return row
 
 
 def entry_of(row: Row) -> dict[str, Any]:

@@ -70,7 +70,7 @@ _EXCLUSIONS = (
     (("grad",), _all_but("dtype", *_DIFFERENTIABLE)),
     (("neg",), _all_but("dtype", *_DIFFERENTIABLE, "int64", "int32", "int16", "int8")),
     (("0d",), (*_all_but("view", "whole", "offset"), *_all_but("size", "tiny"))),
-    (("1d",), ("permuted", "narrowed")),
+    (("1d",), ("permuted", "narrowed", "columns", "grid")),  # The last two split it in chunks.
     (("root",), ("tied", "shared")),
 )
 EXCLUDED = frozenset(
