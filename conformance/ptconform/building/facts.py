@@ -53,8 +53,8 @@ def of_form(form: Form, file_name: str, *, sound: bool) -> Facts:
         file_name=file_name,
         is_compressed=bool(form.compress),
         is_big_endian=form.big_endian,
+        variants={form.folder.variant} - {"plain"},
         # Nothing refers to a filler, so no loader needs its CRC.
-        variant=form.folder.variant,
         container=msgspec.structs.replace(container, lacks_crcs=not archive.crc),
         records=RecordFacts(
             alignment=archive.alignment,

@@ -12,7 +12,7 @@ from typing import Any
 
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.values.parts import compound_parts
-from ptref import ArchiveReader, FormatError, Memory, Module, PickleSurvey
+from ptref import ArchiveReader, FormatError, Global, Memory, Module, PickleSurvey
 from ptref.checkpoint.archive import PICKLE
 from ptref.container import directory
 from ptref.container.payload import Record
@@ -67,6 +67,7 @@ class Save:
     archive: ArchiveReader | None = None
     export: layouts.Export | None = None
     distributed: Checkpoint | None = None
+    index_globals: frozenset[Global] = frozenset()  # Those that its index names.
     compiled: FormatError | None = None  # Why the weights of a sound export are not read.
     survey: PickleSurvey = field(default_factory=PickleSurvey)
     value: Any = None
@@ -233,7 +234,7 @@ def _open_folder(path: Path, wanted: Wanted | None) -> OpenedFile:
     opened.saves.append(save := Save(0, BytesSource(b""), "distributed", opened.limits))
     with _reading(save):
         save.distributed = checkpoint = Checkpoint(shards.DiskFolder(path), opened.limits)
-        entries = checkpoint.index.entries
+        save.index_globals, entries = frozenset(save.survey.globals), checkpoint.index.entries
         save.take(checkpoint.load(wanted and (lambda name: wanted(entries[name]))))
     return opened
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from ptconform.file_tools.checksums import OnProgress
 from ptconform.file_tools.opening import OpenedFile, Save, title_of
-from ptconform.quoting import counted, quoted
+from ptconform.quoting import brief, counted, quoted
 from ptconform.writer_rules.breach import Breach
 from ptref import FormatError, MetaTensor
 from ptref.container import layout, payload
 from ptref.container.directory import Entry
 from ptref.distributed.reader import Checkpoint
 
+_INDEX_VERSION = "1.0.0"
 _UNSEEN = "so its data is not verified"
 
 
@@ -42,6 +43,8 @@ def _of_an_export(save: Save) -> Iterator[str]:
 def _of_a_folder(checkpoint: Checkpoint) -> Iterator[str]:
     if checkpoint.index_files[0].endswith(".safetensors"):
         yield "it has no index, so the loss of a tensor's last shards would not be seen"
+    if (version := checkpoint.index.version) not in (None, _INDEX_VERSION):
+        yield f"its index has the unknown version {brief(repr(version))}"
 
 
 def unfilled(save: Save, advance: OnProgress) -> Iterator[Breach]:

@@ -87,7 +87,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     file_name: str
     is_compressed: bool = False
     is_big_endian: bool = False
-    variant: str = "plain"  # Of a distributed checkpoint: ranks, zstd, safetensors or hugging-face.
+    variants: Collection[str] = ()  # Of a distributed checkpoint, such as ranks and zstd.
     container: ContainerFacts = ContainerFacts()
     records: RecordFacts = RecordFacts()
     pickle: PickleFacts = PickleFacts()
@@ -103,10 +103,11 @@ def to_load(file: Facts) -> set[str]:
     of_container.discard("odd-names")
     found = of_container | _those_that_hold(
         {
-            "any-name": not file.file_name.endswith(_usual_extensions(file.format)),
+            "any-name": file.format != "distributed"  # A folder has no usual extension.
+            and not file.file_name.endswith(_usual_extensions(file.format)),
             "compressed": file.is_compressed,
             "big-endian": file.is_big_endian,
-            f"distributed.{file.variant}": file.variant != "plain",
+            **{f"distributed.{variant}": True for variant in file.variants},
             "foreign": has_odd_name,
             "alignments": records.alignment != DEFAULT_ALIGNMENT,
             "older": file.format == "zip" and (records.are_fewer or records.have_other_keys),

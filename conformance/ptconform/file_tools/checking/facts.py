@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator
 
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
+from ptconform.file_tools.checking import distributed, exports
 from ptconform.file_tools.checking.breaches import alignment_of
 from ptconform.file_tools.opening import OpenedFile, Save
 from ptconform.needs.forms import (
     ContainerFacts,
     Departure,
+    ExportFacts,
     Facts,
     ModuleFacts,
     PickleFacts,
@@ -56,6 +58,10 @@ def of(opened: OpenedFile, save: Save, written: Written | None, broken_rules: se
         records=_records(save, save.archive) if save.archive else RecordFacts(),
         pickle=PickleFacts() if module or save.export or save.distributed else _pickle(save),
         module=_module(save, module) if module else ModuleFacts(),
+        export=exports.facts_of(save.export) if save.export else ExportFacts(),
+        variants=distributed.variants_of(save.distributed, save.index_globals)
+        if save.distributed
+        else (),
     )
 
 
