@@ -20,7 +20,7 @@ from ptconform.file_tools.opening import open_file
 
 REAL_FILES = locations.ROOT.parent / "shared" / "real_files"
 # Such a file is sound, and is refused for what is asked of it.
-NOT_OF_THE_FILE = ("FORMAT-RELATIVE", "READ-", "CPP-MISSING")
+NOT_OF_THE_FILE = ("FORMAT-RELATIVE", "READ-", "CPP-MISSING", "EXPORT-COMPILED")
 # Once a file is read, little shows these: they are in the spelling of a call or a pickle.
 NOT_ALWAYS_TOLD = {
     f"tensors.{name}" for name in ("old-calls", "foreign-pickle", "storage-views", "unrestricted")
@@ -36,7 +36,12 @@ UNTOLD = {
     "foreign-zip64": "archive/gap-after-directory",
     "comment": "archive/gap-after-directory",
     "extra-records": "archive/version-* form/big-endian-untyped-* order/big-record-last "
-    "pickle/after-stop-zeros script/debug-record-is-no-pickle script/traced-inputs",
+    "pickle/after-stop-zeros script/debug-record-is-no-pickle script/traced-inputs "
+    "export/other-records",
+    # A whole tensor does not show how its chunks are laid out.
+    "flags": "distributed/conj",
+    "permuted": "distributed/transposed",
+    "keys": "distributed/paths",
 }
 
 
@@ -52,7 +57,8 @@ def is_excused(case_id, feature):
 @cache
 def checked_goldens():
     found = []
-    for path in sorted(locations.GOLDEN.glob("[ct][oe]n*/**/*.pt")):
+    files, folders = (locations.GOLDEN.glob(f"[ct][oe]n*/**/*.{end}") for end in ("pt", "dcp"))
+    for path in sorted([*files, *folders]):
         case = json.loads(path.with_suffix(".json").read_bytes())
         if case["op"] in ("tensors", "read_records"):
             with open_file(path, as_container=case["op"] == "read_records") as opened:
@@ -69,7 +75,8 @@ def test_exactly_the_bad_golden_files_have_errors_and_need_what_their_cases_need
             wrong.append(case["id"])
         for each in checked.findings:
             assert each.rule in all_rules()
-            assert each.offset is not None or each.rule in ("PICKLE-ANY-INPUT", "STREAM-DAMAGED")
+            is_placed = each.offset is not None or checked.format == "distributed"
+            assert is_placed or each.rule in ("PICKLE-ANY-INPUT", "STREAM-DAMAGED")
         if checked.needs and case["expect"] == "accept":
             missed = {*case["features"]} - {*checked.needs.features} - NOT_ALWAYS_TOLD
             untold += [(case["id"], each) for each in missed if not is_excused(case["id"], each)]
