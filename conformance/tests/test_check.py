@@ -72,6 +72,7 @@ def test_exactly_the_bad_golden_files_have_errors_and_need_what_their_cases_need
     wrong, untold = [], []
     for case, checked in checked_goldens():
         is_bad = case["expect"] == "reject" and not case["rules"][0].startswith(NOT_OF_THE_FILE)
+        is_bad |= case["id"] == "tensor/relative/export"  # This imitation lacks an index.
         if case["expect"] != "either" and bool(checked.count("error")) != is_bad:
             wrong.append(case["id"])
         for each in checked.findings:
