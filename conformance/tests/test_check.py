@@ -38,10 +38,10 @@ UNTOLD = {
     "extra-records": "archive/version-* form/big-endian-untyped-* order/big-record-last "
     "pickle/after-stop-zeros script/debug-record-is-no-pickle script/traced-inputs "
     "export/other-records",
-    # A whole tensor does not show how its chunks are laid out.
+    # A merged value shows neither how its chunks are laid out, nor which keys were integers.
     "flags": "distributed/conj",
-    "permuted": "distributed/transposed",
-    "keys": "distributed/paths",
+    "permuted": "distributed/transposed captured/*/distributed-training",
+    "keys": "distributed/paths captured/*/distributed-training",
 }
 
 
