@@ -50,7 +50,7 @@ def adapter():
 
 
 def outcomes(answer, cases):
-    claims = ["tensors*", "tensors.cycles", "value.*"]
+    claims = ["tensors*", "tensors.cycles", "tensors.distributed", "tensors.export", "value.*"]
     target = profile.from_function(answer).with_overrides(claims, [], None)
     with open_session(target, Settings()) as session:
         return {case.id: session.attempt(case).verdict for case in cases}
