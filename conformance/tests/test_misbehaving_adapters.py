@@ -162,8 +162,7 @@ def test_nothing_outlives_a_run_that_is_ended(misbehaving, tmp_path, name, jobs)
     scratch.mkdir()
     command = [sys.executable, "-m", "ptconform", "run", "--jobs", jobs, *FEW]
     command += misbehaving("hangs-with-children", pids)
-    # After SIGKILL, Python's own tracker says that it removes the pool's semaphores.
-    environment = os.environ | {"TMPDIR": str(scratch), "PYTHONWARNINGS": "ignore:resource_tracker"}
+    environment = os.environ | {"TMPDIR": str(scratch)}
 
     def default_interrupt():  # A shell starts background jobs with SIGINT ignored.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
