@@ -172,7 +172,7 @@ def one_property(suite, monkeypatch):
 def test_a_property_that_fails_on_the_core_is_not_called_green(one_property, monkeypatch):
     monkeypatch.setattr(narrowing, "kind_of", lambda found, results: None)
     status, text = adopt(["spoils int8"], examples=30)
-    assert (status, "stays red" in text, list(recorded())) == (1, True, [INT8])
+    assert (status, "fails until you fix it" in text, list(recorded())) == (1, True, [INT8])
 
 
 @pytest.mark.slow
