@@ -60,16 +60,15 @@ def _demands(case: WriteCase) -> Demands:
     steps = case.calls
     weight = sum(step.noise * step.times for step in steps if isinstance(step, PutRepeatedStep))
     zeros = sum(step.size for step in steps if isinstance(step, calls.Reserve | calls.PutZeros))
-    has_bulky_put = any(
-        (step.series or 0) > BULKY_RECORDS or step.noise + step.prose > BULKY_BYTES
-        for step in steps
-        if isinstance(step, PutStep)
-    )
+    puts = [step for step in steps if isinstance(step, PutStep)]
+    lengths = [put.noise + put.prose for put in puts]
+    has_many = any((put.series or 0) > BULKY_RECORDS for put in puts)
+    has_much = max([weight, *lengths]) > BULKY_BYTES or sum(lengths) > 2 * BULKY_BYTES
     has_holes = any(isinstance(step, calls.Reserve) and step.size > 1 << 26 for step in steps)
     return Demands(
         frozenset(_features(case, weight + zeros)),
         weight,
-        is_bulky=weight > BULKY_BYTES or has_bulky_put,
+        is_bulky=has_many or has_much,
         needs_holes=has_holes,
         writes_holes=has_holes,
         bulk_bytes=weight + zeros,
