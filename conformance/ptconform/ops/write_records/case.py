@@ -61,7 +61,7 @@ def _demands(case: WriteCase) -> Demands:
     weight = sum(step.noise * step.times for step in steps if isinstance(step, PutRepeatedStep))
     zeros = sum(step.size for step in steps if isinstance(step, calls.Reserve | calls.PutZeros))
     puts = [step for step in steps if isinstance(step, PutStep)]
-    lengths = [put.noise + put.prose for put in puts]
+    lengths = [put.noise + put.prose + len(put.hex) // 2 for put in puts]
     has_many = any((put.series or 0) > BULKY_RECORDS for put in puts)
     has_much = max([weight, *lengths]) > BULKY_BYTES or sum(lengths) > 2 * BULKY_BYTES
     has_holes = any(isinstance(step, calls.Reserve) and step.size > 1 << 26 for step in steps)
