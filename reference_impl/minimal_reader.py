@@ -64,15 +64,15 @@ def read_archive(file: bytes) -> dict[str, memoryview]:
     """Each record by its name, without the archive's folder (spec/zip.md)."""
     end = len(file) - 22
     require(file.startswith(b"PK\3\4") and file.startswith(b"PK\5\6", end), "it is no plain ZIP")
-    count, _, at = struct.unpack_from("<HII", file, end + 10)
+    count, _size, at = struct.unpack_from("<HII", file, end + 10)
     if file.startswith(b"PK\6\7", end - 20):  # The locator of the ZIP64 end record.
         (zip64_end,) = struct.unpack_from("<Q", file, end - 12)
-        count, _, at = struct.unpack_from("<QQQ", file, zip64_end + 32)
+        count, _size, at = struct.unpack_from("<QQQ", file, zip64_end + 32)
     records: dict[str, memoryview] = {}
     folders, bytes_left = set(), len(file)  # Records that overlap could take hours to check.
     for _ in range(count):
         require(file.startswith(b"PK\1\2", at), "the directory is damaged")
-        # An x is a byte of a field that no reader needs.
+        # The entry's fields, in order. Each x skips a byte of a field that no reader needs.
         method, crc, size, *lengths, header = struct.unpack_from("<10xH4xII4x3H8xI", file, at)
         folder, _, name = str(file[at + 46 : at + 46 + lengths[0]], "latin-1").partition("/")
         at += 46 + sum(lengths)  # Of the name, the extra fields and the comment.
@@ -152,14 +152,15 @@ def run_pickle(pickle: bytes, record: Callable[[str], memoryview]) -> Any:
             case b"R":  # REDUCE
                 stack.append(call(*pop(2)))
             case b"b":  # BUILD. A state dict's attributes, such as _metadata, hold no weights.
-                require(type(pop(1)[0]) is type(stack[-1]) is dict, "an object has a state")
+                state = stack.pop()
+                require(type(state) is type(stack[-1]) is dict, "an object has a state")
             case _:
                 raise FormatError(f"the opcode {opcode!r} at byte {at - 1} is not known")
     return stack.pop()
 
 
 def make_storage(identifier: Any, record: Callable[[str], memoryview]) -> Tensor:
-    """A flat run of elements. Its device changes no byte (spec/storages.md)."""
+    """A storage, as a flat tensor. Its device changes no byte (spec/storages.md)."""
     tag, storage_class, key, _device, count = identifier
     dtype = DTYPE_OF_CLASS.get(storage_class.name)
     if tag != "storage" or type(key) is not str or not dtype:

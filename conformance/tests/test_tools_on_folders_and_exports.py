@@ -185,6 +185,16 @@ def test_a_weight_that_the_graph_needs_and_the_index_lacks_is_an_error(ptconform
     rewritten(tmp_path / "a.pt2", forget_a_weight)
     done = ptconform("check", "--json", "a.pt2")
     assert (done.status, findings(done)[0][0]) == (1, "EXPORT-GRAPH")
+    assert ptconform("convert", "a.pt2", "b.pt").status == 1
+
+
+def test_hugging_face_files_are_unverified_and_none_may_be_missing(ptconform, tmp_path):
+    folder = shutil.copytree(CAPTURED / "torch-2.13.0/distributed-hugging-face", tmp_path / "hf")
+    assert "no CRC" in ptconform("convert", "hf", "b.pt").text
+    for path in list(folder.iterdir()):
+        path.rename(path.with_name(path.name.replace("of-00001", "of-00002")))
+    done = ptconform("check", "hf")
+    assert (done.status, "number 2 of 2" in done.text) == (1, True)
 
 
 def test_a_compiled_package_has_a_sound_container_and_no_weights_to_convert(ptconform, tmp_path):

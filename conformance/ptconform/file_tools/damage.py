@@ -47,7 +47,7 @@ def find(save: Save, advance: OnProgress) -> Iterator[FormatError]:
     if save.has_value:
         yield from in_indices(save)
         yield from _in_an_optimizer(save)
-        yield from _against_the_graphs(save, save.export) if save.export else ()
+        yield from against_the_graphs(save, save.export) if save.export else ()
 
 
 def in_indices(save: Save) -> Iterator[FormatError]:
@@ -81,7 +81,7 @@ def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
             yield error
 
 
-def _against_the_graphs(save: Save, export: Export) -> Iterator[FormatError]:
+def against_the_graphs(save: Save, export: Export) -> Iterator[FormatError]:
     for model in export.models:
         values = save.value[model.name] if len(export.models) > 1 else save.value
         try:

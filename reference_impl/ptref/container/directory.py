@@ -147,7 +147,8 @@ def _parse_entry(window: bytes, start: int, offset: int, disk: int) -> tuple[Ent
         return None
     header = CENTRAL_HEADER.unpack(window, start)
     if header.signature != CENTRAL_HEADER.signature:
-        raise FormatError("ZIP-SIGNATURE", "no directory entry starts where one should", offset)
+        problem = "no directory entry starts where one should, so the file is damaged or cut off"
+        raise FormatError("ZIP-SIGNATURE", problem, offset)
     extra_start = name_start + header.name_length
     extra_end = extra_start + header.extra_length
     if extra_end + header.comment_length > len(window):

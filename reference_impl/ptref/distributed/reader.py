@@ -25,7 +25,7 @@ INDEX = ".metadata"
 
 _RANK_INDEX = re.compile(r"__(0|[1-9][0-9]{0,8})\.metadata")
 _DATA = re.compile(r"__[0-9]+_[0-9]+\.distcp")
-_HUGGING_FACE = re.compile(r"shard-[0-9]+-model-[0-9]+-of-[0-9]+\.safetensors")
+_HUGGING_FACE = re.compile(r"shard-[0-9]+-model-([0-9]{1,9})-of-([0-9]{1,9})\.safetensors")
 
 
 def is_part(name: str) -> bool:
@@ -42,13 +42,21 @@ def index_files(names: Collection[str]) -> list[str]:
     ranks = sorted(int(found[1]) for found in map(_RANK_INDEX.fullmatch, names) if found)
     if missing := [rank for rank, found in enumerate(ranks) if rank != found]:
         raise FormatError("DIST-FOLDER", f"the index '__{missing[0]}.metadata' is missing")
-    files = [f"__{rank}.metadata" for rank in ranks] or sorted(
-        filter(_HUGGING_FACE.fullmatch, names)
-    )
+    files = [f"__{rank}.metadata" for rank in ranks] or _hugging_face_files(names)
     if not files:
         causes = "its save was not finished, or it was copied without its hidden files"
         raise FormatError("DIST-FOLDER", f"the distributed checkpoint has no {INDEX}: {causes}")
     return files
+
+
+def _hugging_face_files(names: Collection[str]) -> list[str]:
+    """Without an index, only the numbers in their names can show that a file is missing."""
+    found = [match for match in map(_HUGGING_FACE.fullmatch, sorted(names)) if match]
+    numbers = {int(match[1]) for match in found}
+    count = max((int(match[2]) for match in found), default=0)
+    if missing := next((n for n in range(1, count + 1) if n not in numbers), None):
+        raise FormatError("DIST-FILE", f"no rank's file number {missing} of {count} is there")
+    return [match[0] for match in found]
 
 
 class Checkpoint:

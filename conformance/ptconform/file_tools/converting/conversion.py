@@ -1,15 +1,17 @@
 """From an opened file to the value that `convert` writes. It knows no format of output."""
 
+import contextlib
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ptconform.errors import SetupError
 from ptconform.file_tools import damage, unverified
+from ptconform.file_tools.checking.distributed import variants_of
 from ptconform.file_tools.converting.converter import Converter
 from ptconform.file_tools.converting.losses import Loss
 from ptconform.file_tools.converting.selection import NOTHING, Pruner, Selection
 from ptconform.file_tools.opening import OpenedFile, Save
-from ptref import Module, Object, OpaqueObject, ScriptObject, WrapperTensor
+from ptref import FormatError, Module, Object, OpaqueObject, ScriptObject, WrapperTensor
 
 
 class UnconvertibleError(Exception):
@@ -31,6 +33,8 @@ def convert(opened: OpenedFile, selection: Selection | None = None) -> Conversio
     if first.is_container_only:
         problem = f"only a checkpoint or a module can be converted ({opened.description})"
         raise UnconvertibleError(problem)
+    if first.export and (error := next(damage.against_the_graphs(first, first.export), None)):
+        raise UnconvertibleError(first.locate(error))
     if selection:
         first = replace(first, value=_holding_the_selected(first, selection))
     if error := next(damage.in_indices(first), None):
@@ -74,4 +78,8 @@ def doubts_about_the_data(opened: OpenedFile) -> list[str]:
     doubts = unverified.notes(opened)
     if unfilled := next(unverified.unfilled(opened.saves[0], lambda _: None), None):
         doubts.append(f"{unfilled.subject}: {unfilled.detail}")
+    if checkpoint := opened.saves[0].distributed:
+        with contextlib.suppress(FormatError):  # With --only, a file that is not needed may be bad.
+            if {"safetensors", "hugging-face"}.intersection(variants_of(checkpoint, ())):
+                doubts.append("its chunks are safetensors, which have no CRC, and are not verified")
     return doubts
