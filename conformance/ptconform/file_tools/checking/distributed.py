@@ -41,7 +41,7 @@ def find(checkpoint: Checkpoint, advance: OnProgress) -> Faults:
 
 
 def variants_of(checkpoint: Checkpoint, index_globals: Collection[Global]) -> list[str]:
-    """Of one without faults. Each is a feature."""
+    """Each is a feature."""
     if not (index := checkpoint.index_files[0]).endswith(INDEX):
         return ["hugging-face"]
     items = list(checkpoint.items())
@@ -53,6 +53,7 @@ def variants_of(checkpoint: Checkpoint, index_globals: Collection[Global]) -> li
         "safetensors": any(
             safetensors.is_at(checkpoint.folder.open(file), place.offset)
             for file, place in one_in_each_file.items()
+            if file in checkpoint.folder.names
         ),
         "classes": any(g.module.partition(".")[0] not in _ALWAYS_INSTALLED for g in index_globals),
     }
