@@ -158,7 +158,7 @@ def test_pytorch_reads_the_files_within_gzip(torch, tmp_path, monkeypatch):
             continue
         if case.file.format not in ("zip", "legacy"):  # Only these are read from a stream.
             continue
-        case.prepare().file.write(path := tmp_path / f"{confirmed}.gz")
+        table.golden(case).file.write(path := tmp_path / f"{confirmed}.gz")
         with gzip.open(path) as stream:
             loaded = tensor_list(torch.load(stream, "cpu", weights_only=False))
         listed = listed_tensors(evaluate(case.value).value)

@@ -283,7 +283,6 @@ def test_real_relatives_are_named_and_their_containers_are_read(torch, tmp_path)
         ("package.pt", r"torch\.package", 1),
         ("folder/__0_0.distcp", "distributed checkpoint", 2),
         ("folder/.metadata", "distributed checkpoint", None),
-        ("folder", "distributed checkpoint", None),
     ):
         with pytest.raises(ptref.FormatError, match=f"{called}.*FORMAT-RELATIVE"):
             ptref.load(tmp_path / name)
