@@ -163,7 +163,8 @@ def test_cmd_runs_the_rerun_line(windows):
     line = re.search(r"rerun +(.*)", text)[1]
     Path("again.cmd").write_text(f"@python -m {line}\n")
     windows.run("-c", "import os; os.system('again.cmd')")
-    assert Path("seen").read_text().splitlines() == [repr(words)] * 2
+    # Each of the two runs tries its failure again on a fresh adapter.
+    assert Path("seen").read_text().splitlines() == [repr(words)] * 4
 
 
 def wait_for(condition):
