@@ -68,9 +68,12 @@ class Memory:
             return self._read_pieces(payload)
         return in_pieces(self.fetch(0, self.size).data)
 
+    def _allocate(self) -> Bytes:
+        return np.empty(self.size, np.uint8)
+
     def _read_whole(self, payload: Payload) -> Bytes:
         try:
-            data = np.empty(self.size, np.uint8)
+            data = self._allocate()
         except MemoryError:
             if not payload.is_compressed:  # The bytes are really there.
                 raise

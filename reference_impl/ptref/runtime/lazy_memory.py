@@ -22,6 +22,7 @@ from ptref.source import Stretch
 BLOCK = 1 << 12
 
 _READ_WHOLE = 1 << 16
+_HUGE = 1 << 22
 _MAP_NORESERVE = 0x4000 if sys.platform == "linux" else 0  # It may be larger than memory.
 
 _Offsets = NDArray[np.int64]
@@ -52,15 +53,15 @@ class LazyMemory(Memory):
                 return copy
             return self._fill(payload, starts, length)[start:end]
 
+    def _allocate(self) -> Bytes:
+        """numpy would ask for huge pages, which a virtual machine can be slow to find."""
+        pages = _mapped(self.size) if self.size >= _HUGE else None
+        return super()._allocate() if pages is None else pages
+
     def _reserve(self) -> bool:
-        try:
-            if sys.platform == "win32":
-                space = mmap.mmap(-1, self.size)
-            else:  # The default is shared, so that a forked worker's writes would show here.
-                space = mmap.mmap(-1, self.size, mmap.MAP_PRIVATE | _MAP_NORESERVE)
-        except (OSError, OverflowError):
+        if (pages := _mapped(self.size, _MAP_NORESERVE)) is None:
             return False
-        self._data = np.frombuffer(space, np.uint8)
+        self._data = pages
         self._filled = np.zeros(-(-self.size // BLOCK), np.bool_)
         return True
 
@@ -115,6 +116,18 @@ class LazyMemory(Memory):
     def _check_undamaged(self) -> None:
         if self._damage:
             raise FormatError("ZIP-CRC-CHECK", *self._damage)
+
+
+def _mapped(size: int, flags: int = 0) -> Bytes | None:
+    """New pages, or None if the system has no room for them."""
+    try:
+        if sys.platform == "win32":
+            space = mmap.mmap(-1, size)
+        else:  # The default is shared, so that a forked worker's writes would show here.
+            space = mmap.mmap(-1, size, mmap.MAP_PRIVATE | flags)
+    except (OSError, OverflowError):
+        return None
+    return np.frombuffer(space, np.uint8)
 
 
 def _check_whole(payload: Payload) -> None:
