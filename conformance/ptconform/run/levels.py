@@ -50,8 +50,8 @@ def assess(results: Sequence[Result]) -> list[Attainment]:
     unrun = [case for name, case in cases.items() if name not in seen and not case.large]
     attainments = []
     for level in all_levels():
-        own = [result for result in ran if _belongs(result.case, level)]
-        lacking = (case for case in unrun if _belongs(case, level))
+        own = [result for result in ran if belongs(result.case, level)]
+        lacking = (case for case in unrun if belongs(case, level))
         attainments.append(_attainment(level, own, is_partial=not own or any(lacking)))
     return attainments
 
@@ -59,7 +59,7 @@ def assess(results: Sequence[Result]) -> list[Attainment]:
 def cases_of(names: Collection[str]) -> list[Case]:
     """Those that decide these levels."""
     named = [level for level in all_levels() if level.name in names]
-    return [c for c in _good_files().values() if any(_belongs(c, level) for level in named)]
+    return [c for c in _good_files().values() if any(belongs(c, level) for level in named)]
 
 
 def unmet_claims(attainments: Sequence[Attainment], claimed: Collection[str]) -> list[str]:
@@ -93,7 +93,7 @@ def _good_files() -> dict[str, Case]:
     return {name: case for name, case in cases if case.op == OP and case.expect == "accept"}
 
 
-def _belongs(case: Case, level: Level) -> bool:
+def belongs(case: Case, level: Level) -> bool:
     return case.id not in level.rare and needs(case) <= level.features
 
 

@@ -3,6 +3,7 @@
 import msgspec
 
 from ptconform import __version__
+from ptconform.cases.demands import needs
 from ptconform.catalog.features import all_features
 from ptconform.catalog.rules import all_rules
 from ptconform.files.sparse import SparseFile
@@ -24,7 +25,7 @@ def render(selection: Selection, wanted: Filter) -> dict[str, SparseFile]:
     files: dict[str, SparseFile] = {}
     entries = []
     for case, golden in selection.cases:
-        entry = head_of(case, golden)
+        entry = head_of(case, golden, needs(case))
         key, suffix = ("file", ".pt") if golden.folder is None else ("folder", FOLDER_SUFFIX)
         if golden.file and golden.has_holes and wanted.extents:
             del entry[key]

@@ -41,7 +41,7 @@ def _case_files(case: Case, demands: Demands, large: bool) -> Iterator[tuple[str
     if large or not (omitted or golden.has_holes):
         yield from inputs_of(case, golden).items()
     rest = {"omitted": True} if omitted else golden.expectation
-    head = head_of(case, golden)
+    head = head_of(case, golden, demands.features)
     if omitted:  # A folder can have hundreds.
         head.pop("members", None)
     yield f"{case.id}.json", as_json(head | rest)
@@ -54,14 +54,14 @@ def inputs_of(case: Case, golden: Golden) -> dict[str, SparseFile]:
     return {posixpath.normpath(path): file for path, file in files.items()}
 
 
-def head_of(case: Case, golden: Golden) -> dict[str, Any]:
+def head_of(case: Case, golden: Golden, features: frozenset[str]) -> dict[str, Any]:
     """All keys of a case but those of its expectation."""
     stem = case.id.rpartition("/")[2]
     head: dict[str, Any] = {
         "id": case.id,
         "op": case.op,
         "rules": case.rules,
-        "features": sorted(work_out_demands(case).features),
+        "features": sorted(features),
         "why": case.why,
         "expect": case.expect,
         **({"twin": case.twin} if case.twin else {}),

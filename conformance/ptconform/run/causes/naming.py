@@ -12,6 +12,7 @@ from ptconform.quoting import brief
 from ptconform.run.causes import evidence, traits
 from ptconform.run.causes.evidence import Index
 from ptconform.run.causes.grouping import Failure, Group
+from ptconform.run.levels import belongs
 from ptconform.verdict import MADE_THE_CALL, Outcome
 
 _SILENT = (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
@@ -64,11 +65,7 @@ def _harm(outcome: Outcome) -> int:
 
 def _level_rank(case: Case) -> int:
     levels = all_levels()
-    held = (
-        rank
-        for rank, level in enumerate(levels)
-        if needs(case) <= level.features and case.id not in level.rare
-    )
+    held = (rank for rank, level in enumerate(levels) if belongs(case, level))
     return next(held, len(levels)) if case.expect == "accept" else len(levels)
 
 
