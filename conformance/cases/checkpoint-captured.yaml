@@ -3,6 +3,10 @@ since: 0.1.0
 
 parts:
   - &releases [1.4.0, 1.13.1, 2.3.1, 2.13.0, 2.16.0]
+  - &earliest {release: 1.13.1, features: [tensors.older]}
+  - &earlier {release: 2.3.1, features: [tensors.older]}
+  - &current {release: 2.13.0, features: []}
+  - &newest {release: 2.16.0, features: []}
   - &training >-
     m = nn.Module(); m.fc = nn.Module(); m.fc.weight = nn.Parameter(torch.arange(1., 7.).reshape(2, 3));
     m.register_buffer("steps", torch.tensor(7));
@@ -19,10 +23,10 @@ parts:
 
 tensors:
   - id: tensor/captured/torch-$release/$label
-    for: {release: [1.13.1, 2.3.1, 2.13.0, 2.16.0], content: *contents}
+    for: {release: [*earliest, *earlier, *current, *newest], content: *contents}
     rules: [$rule]
     why: Releases differ in their keys, their records and their order.
-    features: [tensors.older]
+    features: $features
     file: {capture: torch-$release/$label.pt}
     value: $value
 
@@ -41,21 +45,21 @@ tensors:
     value: $value
 
   - id: tensor/captured/torch-$release/flags
-    for: {release: [2.3.1, 2.13.0, 2.16.0]}
+    for: {release: [*earlier, *current, *newest]}
     rules: [VIEW-CONJ, VIEW-NEG]
     why: Earlier releases drop the flags when they save.
-    features: [tensors.older]
+    features: $features
     file: {capture: torch-$release/flags.pt}
     value: 'z = torch.tensor([1 + 2j, 3 - 4j]); {"conj": z.conj(), "imag": torch.tensor([5 + 6j]).conj().imag}'
 
   - id: tensor/captured/torch-$release/$label
     for:
-      - {release: 2.3.1, label: float8, kinds: "torch.float8_e5m2, torch.float8_e4m3fn"}
-      - {release: 2.13.0, label: named-dtypes, kinds: "torch.uint16, torch.uint32, torch.uint64, torch.float8_e8m0fnu"}
-      - {release: 2.16.0, label: newest-dtypes, kinds: "torch.bcomplex32, torch.float8_e5m3fnu"}
+      - {release: 2.3.1, features: [tensors.older], label: float8, kinds: "torch.float8_e5m2, torch.float8_e4m3fn"}
+      - {release: 2.13.0, features: [], label: named-dtypes, kinds: "torch.uint16, torch.uint32, torch.uint64, torch.float8_e8m0fnu"}
+      - {release: 2.16.0, features: [], label: newest-dtypes, kinds: "torch.bcomplex32, torch.float8_e5m3fnu"}
     rules: [DTYPE-NAMED]
     why: Each release brings dtypes of its own.
-    features: [tensors.older]
+    features: $features
     file: {capture: torch-$release/$label.pt}
     value: '{f"t{n}": torch.arange(1, 17, dtype=torch.uint8).view(d) for n, d in enumerate([$kinds])}'
 

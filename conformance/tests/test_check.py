@@ -27,7 +27,7 @@ NOT_ALWAYS_TOLD = {
 }
 # Each of these cases has a feature for a reason that `check` does not see in its file.
 UNTOLD = {
-    "older": "captured/torch-2.1[36].0/* dtype/named-float32",
+    "older": "dtype/named-float32",
     "zip64": "view/empty-but-*",
     "big-endian": "legacy/says-*",
     "cpp-pickle": "cpp/pickle-tensor",
@@ -86,6 +86,8 @@ def test_exactly_the_bad_golden_files_have_errors_and_need_what_their_cases_need
     assert wrong == []
     # The rest are features of a value that a case names for a reason of its own.
     assert len(untold) < 15, untold
+    # A real file has no such reason. A feature too many would let a loader refuse it.
+    assert [each for each in untold if "/captured/" in each[0]] == []
 
 
 @pytest.mark.parametrize(

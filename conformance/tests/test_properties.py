@@ -189,6 +189,7 @@ def test_a_planted_fault_shrinks_to_one_small_tensor(planted, fault, topic, seed
     [
         ("strided-tail", "tensor/sizes", 1 << 16, 1 << 19),
         ("saves-64-kib", "save/sizes", 1 << 16, 1 << 17),
+        ("saves-64-kib", "save/bulk", 1 << 16, 1 << 21),
         ("offset-ignored", "tensor/sizes", 0, 1 << 8),
     ],
 )
@@ -291,4 +292,6 @@ def test_refusing_every_flatbuffer_earns_nothing_for_those_that_are_cut_off():
 
 def test_no_evidence_is_asked_for_an_op_that_has_no_property():
     run = Run([], frozenset({"write_value", "bulk_write"}))
-    assert [text.split()[0] for text in gate.missing_evidence(run, OPS)] == ["write_value"]
+    assert [text.split()[0] for text in gate.missing_evidence(run, OPS - {"bulk_write"})] == [
+        "write_value"
+    ]

@@ -12,6 +12,7 @@ from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.module_saving import ModuleSavingCase
+from ptconform.ops.bulk_write.case import BulkCase
 from ptconform.ops.interface import Case
 from ptconform.ops.read_stream.case import StreamCase
 from ptconform.ops.write_flatbuffer.case import SaveFlatbufferCase
@@ -138,6 +139,8 @@ def input_of(case: Case) -> _Input | None:
             return _Input(_parts([case.value]), [case.file], None, case.file_name)
         case SaveCase():
             return _Input(_parts([case.value]), [AS_SAVED], None, case.file_name)
+        case BulkCase():
+            return _Input(_parts([case.value]), [AS_SAVED])
         case SaveModuleCase():
             return _Input(_parts([case.value]), [case.file])
         case ModuleSavingCase():

@@ -11,6 +11,7 @@ from ptconform.building.archives.recipe import Archive, Data, Record, Style
 from ptconform.building.recipe import ALL_OTHERS, AS_SAVED, Codec, Form, Habit
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.ops.bases.stream_parts import Part
+from ptconform.ops.bulk_write.case import BulkCase
 from ptconform.ops.read_lazily import calls
 from ptconform.ops.read_lazily.case import LazyCase
 from ptconform.ops.read_stream.case import StreamCase
@@ -228,6 +229,14 @@ def save(draw: DrawFn, _: Offered) -> SaveCase:
 def save_real_size(draw: DrawFn, _: Offered, *, power: int | None = None) -> SaveCase:
     value = _of_real_size(draw, DTYPES, power, for_saving=True)
     return SaveCase(rules=("SAVE-VALUE", "SAVE-LOADABLE"), value=value, **UNNAMED)
+
+
+def save_bulk(draw: DrawFn, _: Offered) -> BulkCase:
+    name, power = lines.dtype(draw, _USUAL_DTYPES), pick(draw, real_sizes.BULK_POWERS)
+    flat, view = real_sizes.view(draw, name, real_sizes.MOST_IN_BULK, power)
+    made = [f"x{view}", *[pick(draw, _SLICES)] * chance(draw, 3)]
+    value = f"x = {flat}; {flat_dict(made)}"
+    return BulkCase(rules=("SAVE-VALUE", "SAVE-LOADABLE"), value=value, **UNNAMED)
 
 
 def write_stream(draw: DrawFn, offered: Offered) -> SaveStreamCase:

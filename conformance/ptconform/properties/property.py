@@ -24,11 +24,13 @@ class Property:
     generator: Generator
     # Each pins one boundary and varies the rest, so that no seed can miss that boundary.
     boundaries: Sequence[Generator] = ()
+    cost: int = 1  # An input is so slow that it counts as this many examples.
 
     def strategies(
         self, offered: Offered, examples: int
     ) -> list[tuple[st.SearchStrategy[Case], int]]:
         """Each strategy with its share of the examples. The boundaries get a third between them."""
+        examples = max(1, examples // self.cost)
         share = max(1, examples // 3 // len(self.boundaries)) if self.boundaries else 0
         pinned = list(self.boundaries)[: examples - 1]
         shares = [

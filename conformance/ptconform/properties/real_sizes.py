@@ -12,6 +12,8 @@ PINNED_POWERS = (12, 16, 20)  # 4 KiB, 64 KiB and 1 MiB.
 MOST_READ = 5 << 20
 MOST_SAVED = 9 << 17  # A request has 8 MiB, for the hex of a storage and of two views of it.
 
+MOST_IN_BULK = 1 << 25
+BULK_POWERS = (4, 12, 16, 20, *sorted((23, 24) * 8))  # The small ones are there to shrink to.
 # The first few are there to shrink to. The last two are slow, and so are rare.
 _POWERS = (0, 4, 8, 10, *sorted((*range(12, 21), 16, 17) * 3), 21, 22)
 _STEPS = 64  # Between two powers.

@@ -111,6 +111,13 @@ PROPERTIES = {
             [partial(checkpoints.save_real_size, power=power) for power in PINNED_POWERS],
         ),
         Property(
+            "property/save/bulk",
+            "A writer saves any view of a storage of about 8 or 16 MiB.",
+            ("bulk_write",),
+            checkpoints.save_bulk,
+            cost=20,
+        ),
+        Property(
             "property/save/stream",
             "A writer puts any saves in one stream, between any other bytes.",
             ("write", "save"),

@@ -12,6 +12,7 @@ _OF_CHECKPOINTS = (
     "tensor/basic/one-tensor", "value/basic/flat-dict", "stream/offset/zip-1",
     "stream/compressed/zip-gzip", "lazy/same/small-file", "save/basic/flat-dict",
     "save/stream/archive-at-an-offset", "save/legacy/flat-dict", "save/stream/zip-gzip",
+    "save/bulk/one-view",
 )  # fmt: skip
 _OF_MODULES = (
     "module/script/parameter-buffer-child", "module/flatbuffer/plain", "resave/script/arguments",
@@ -30,9 +31,9 @@ OF_EACH_CALL = (*_OF_CHECKPOINTS, *_OF_MODULES, *(f"container/{name}" for name i
 _OF_THE_REST = (
     "tensor/legacy/no-dimensions", "tensor/cpp/tensor", "tensor/lite/empty-child",
     "tensor/flatbuffer/empty-child", "value/legacy/devices", "stream/several/first-without-tensors",
-    "save/bulk/one-view", "module/lite/holding-the-identifier",
-    "module/captured/torch-2.3.1/operators-lite", "resave/lite/version-4",
-    "resave/flatbuffer/alignment", "cpp/pickle/tensor", "save-cpp/pickle/gradient",
+    "module/lite/holding-the-identifier", "module/captured/torch-2.3.1/operators-lite",
+    "resave/lite/version-4", "resave/flatbuffer/alignment", "cpp/pickle/tensor",
+    "save-cpp/pickle/gradient",
 )  # fmt: skip
 
 
