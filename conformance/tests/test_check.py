@@ -38,9 +38,7 @@ UNTOLD = {
     "extra-records": "archive/version-* form/big-endian-untyped-* order/big-record-last "
     "pickle/after-stop-zeros script/debug-record-is-no-pickle script/traced-inputs "
     "export/other-records",
-    # A merged value shows neither how its chunks are laid out, nor which keys were integers.
-    "flags": "distributed/conj",
-    "permuted": "distributed/transposed captured/*/distributed-training",
+    # A distributed checkpoint does not show which keys were integers.
     "keys": "distributed/paths captured/*/distributed-training",
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import zipfile
 
@@ -13,8 +14,12 @@ import ptref
 from ptconform import locations
 from ptconform.file_tools.checking.findings import check
 from ptconform.file_tools.opening import open_file
+from ptref.limits import limits_for
+from ptref.pickles import reader as pickles
+from ptref.pickles.writer import Pickler
 
 CAPTURED = locations.CASES / "captured"
+GOLDEN = locations.GOLDEN / "tensor/distributed"
 WEIGHT = np.arange(1, 16, dtype="f4").reshape(5, 3)  # Rank 0 has three rows, and rank 1 two.
 
 
@@ -74,6 +79,63 @@ def test_every_damaged_chunk_is_named_and_stops_only_a_conversion_that_needs_it(
     assert ptconform("convert", "--only=state", "shards", "out.pt").status == 0
 
 
+@pytest.mark.parametrize("kept", ["planner_data", "storage_data"])
+def test_a_name_that_only_the_list_of_tensors_lacks_gets_a_warning(ptconform, shards, kept):
+    with (shards / ".metadata").open("rb") as file:
+        index = pickles.read(file, pickles.CallHandler(), limits_for())
+    del index.state["state_dict_metadata"]["model.one"]
+    if kept == "planner_data":
+        places = index.state["storage_data"].items()
+        index.state["storage_data"] = {k: v for k, v in places if k.state["fqn"] != "model.one"}
+    else:
+        del index.state["planner_data"]["model.one"]
+    (shards / ".metadata").write_bytes(Pickler().dump(index))
+    done = ptconform("check", "--json", "shards")
+    ((rule, message),) = findings(done)
+    assert (done.status, rule, message.partition(":")[0]) == (0, "DIST-INDEX", "'model.one'")
+    assert ptconform("check", "--strict", "shards").status == 1
+    assert f"note: {message}" in ptconform("convert", "shards", "out.pt").text
+
+
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [
+        ("zstd", "Zstandard"),
+        ("safetensors", "safetensors"),
+        ("safetensors-after-values", "safetensors"),
+        ("hugging-face", "safetensors"),
+    ],
+)
+def test_a_shard_that_cannot_be_read_alone_asks_for_its_folder(ptconform, name, word):
+    advice = f"one shard of a distributed checkpoint, whose .* {word}; give its folder"
+    paths = list((GOLDEN / f"{name}.dcp").glob("[!.]*"))
+    assert paths
+    for path in paths:
+        with pytest.raises(ptref.FormatError, match=advice):
+            ptref.load(path)
+        for words in (["check", path], ["inspect", path], ["convert", path, "out.pt"]):
+            done = ptconform(*words)
+            assert (done.status, bool(re.search(advice, done.text))) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "features"), [("rows", []), ("conj", ["flags"]), ("transposed", ["permuted"])]
+)
+def test_a_checkpoint_needs_the_flags_and_strides_of_its_chunks(name, features):
+    with open_file(GOLDEN / f"{name}.dcp") as opened:
+        needed = check(opened).needs.features
+    of_views = ("flags", "permuted", "strides", "views")
+    assert [each for each in of_views if f"tensors.{each}" in needed] == features
+
+
+@pytest.mark.parametrize("words", [["check"], ["convert", "out.pt"]])
+def test_chunks_in_safetensors_get_one_note(ptconform, words):
+    done = ptconform(words[0], GOLDEN / "safetensors-after-values.dcp", *words[1:])
+    assert re.findall("note:? +(its chunks are safetensors|.*)", done.text) == [
+        "its chunks are safetensors"
+    ]
+
+
 def test_convert_merges_the_shards(ptconform, shards, tmp_path):
     assert ptconform("convert", "shards", "out.pt").status == 0
     got = ptref.load(tmp_path / "out.pt")
@@ -83,8 +145,9 @@ def test_convert_merges_the_shards(ptconform, shards, tmp_path):
     assert ptconform("check", "--strict", "out.pt").status == 0
 
 
-def test_only_needs_no_file_beyond_its_part(ptconform, shards, tmp_path):
-    (shards / "__1_0.distcp").unlink()
+@pytest.mark.parametrize("lose", [os.unlink, lambda path: os.truncate(path, 10)])
+def test_only_needs_no_file_beyond_its_part(ptconform, shards, tmp_path, lose):
+    lose(shards / "__1_0.distcp")
     assert ptconform("convert", "--only=model.one", "shards", "out.safetensors").status == 0
     got = safetensors.numpy.load_file(tmp_path / "out.safetensors")
     assert {name: each.tolist() for name, each in got.items()} == {"model.one": [[1, 2, 3]]}
@@ -122,6 +185,8 @@ def test_inspect_shows_whole_tensors_and_where_their_chunks_lie(ptconform, shard
         ("__0_0.distcp", {"offsets": [0, 0], "sizes": [3, 3]}),
         ("__1_0.distcp", {"offsets": [3, 0], "sizes": [2, 3]}),
     ]
+    chunks = [r["chunk"] for r in save["records"] if r["name"] == "model.one"]
+    assert chunks == [{"offsets": [0, 0], "sizes": [1, 3]}, {"offsets": [1, 0], "sizes": [0, 3]}]
 
 
 @pytest.mark.parametrize(

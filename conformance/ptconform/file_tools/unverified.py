@@ -1,4 +1,4 @@
-"""The data that no CRC vouches for, and the records among it that were never filled."""
+"""The data that no CRC vouches for, and the data that is missing from a file that loads."""
 
 import contextlib
 from collections.abc import Iterator
@@ -41,13 +41,24 @@ def _of_an_export(save: Save) -> Iterator[str]:
 
 
 def _of_a_folder(checkpoint: Checkpoint) -> Iterator[str]:
+    if checkpoint.has_safetensors():
+        yield "its chunks are safetensors, which have no CRC, and are not verified"
     if checkpoint.index_files[0].endswith(".safetensors"):
         yield "it has no index, so the loss of a tensor's last shards would not be seen"
     if (version := checkpoint.index.version) not in (None, _INDEX_VERSION):
         yield f"its index has the unknown version {brief(repr(version))}"
 
 
-def unfilled(save: Save, advance: OnProgress) -> Iterator[Breach]:
+def missing_data(save: Save, advance: OnProgress) -> Iterator[Breach]:
+    if save.distributed:
+        index = save.distributed.index
+        problem = "it is in planner_data or storage_data, but not in state_dict_metadata"
+        for name in sorted(index.mentioned - index.entries.keys()):
+            yield Breach("DIST-INDEX", quoted(name), f"{problem}, so no reader loads it")
+    yield from _unfilled(save, advance)
+
+
+def _unfilled(save: Save, advance: OnProgress) -> Iterator[Breach]:
     """A reserved record has no CRC, and holds zeros until it is filled."""
     entries = [entry for entry in save.archive.entries if entry.size] if save.archive else []
     if any(entry.crc for entry in entries):

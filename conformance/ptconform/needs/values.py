@@ -87,6 +87,11 @@ def to_load(root: Any) -> set[str]:
     return {name if name.startswith("tensors") else f"tensors.{name}" for name in found}
 
 
+def to_load_view(tensor: Tensor) -> set[str]:
+    """Those of one tensor, without that of its dtype."""
+    return {f"tensors.{name}" for name in _tensor_features(tensor)}
+
+
 def _values_in(part: Any) -> Iterable[Any]:
     """The keys of a dict, and a state dict's metadata, are not values to a loader."""
     if isinstance(part, dict):

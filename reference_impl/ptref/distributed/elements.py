@@ -32,11 +32,6 @@ class Elements:
     _crc: int = 0
 
     @property
-    def has_crc(self) -> bool:
-        stored = self.view.storage.memory.payload
-        return isinstance(stored, payload.Record) and bool(stored.entry.crc)
-
-    @property
     def is_row_major(self) -> bool:
         return self.view.stride == views.contiguous_strides(self.view.shape)
 

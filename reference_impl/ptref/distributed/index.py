@@ -68,6 +68,8 @@ class Index:
     entries: dict[str, WholeTensor | Item] = field(default_factory=dict)
     paths: dict[str, Path] = field(default_factory=dict)  # A name without one is a key of the root.
     version: str | None = None
+    # The names that have a place or a path. One that is no entry has been lost.
+    mentioned: set[str] = field(default_factory=set)
 
 
 def merged(indexes: dict[str, Index]) -> Index:
@@ -77,6 +79,7 @@ def merged(indexes: dict[str, Index]) -> Index:
     for file, index in indexes.items():
         whole.version = whole.version or index.version
         whole.paths.update(index.paths)
+        whole.mentioned |= index.mentioned
         for name, entry in index.entries.items():
             first = whole.entries.setdefault(name, entry)
             if _kind(first) != _kind(entry):

@@ -56,11 +56,14 @@ class _Parser:
             self._add_place(_attributes(key, "a key of storage_data"), info)
         for name, entry in entries.items():
             index.entries[name] = self._entry(self._text(name, "a name"), entry)
+        index.mentioned.update(name for name, _ in self._places)
         # Another planner than PyTorch's own may keep anything here.
         if isinstance(paths := state.get("planner_data"), dict):
-            for name in index.entries:
-                if isinstance(path := paths.get(name), tuple):
-                    index.paths[name] = self._path(name, path)
+            for name, path in paths.items():
+                if isinstance(name, str) and isinstance(path, tuple):
+                    index.mentioned.add(name)
+                    if name in index.entries:
+                        index.paths[name] = self._path(name, path)
         return index
 
     def _add_place(self, key: dict[str, Any], info: Any) -> None:

@@ -4,11 +4,11 @@ Opening reads the index. Loading checks it against the sizes of the files, and r
 are not tensors. A chunk is opened only when its elements are asked for.
 """
 
+import contextlib
 import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from ptref.container.payload import Record
 from ptref.distributed import coverage, metadata, nesting, safetensors
 from ptref.distributed.assembly import WholeMemory
 from ptref.distributed.folder import Folder, Scratch
@@ -80,12 +80,19 @@ class Checkpoint:
         return nesting.nested(values, self._limits), memories
 
     def items(self) -> Iterator[Item]:
-        """Every chunk, and every value that is no tensor. Empty chunks are never needed."""
+        """Every value that is no tensor, and every chunk. Empty chunks are never needed."""
         for entry in self.index.entries.values():
-            if isinstance(entry, WholeTensor):
-                yield from (chunk for chunk in entry.chunks if chunk.nbytes)
-            else:
-                yield entry
+            yield from entry.chunks if isinstance(entry, WholeTensor) else [entry]
+
+    def has_safetensors(self) -> bool:
+        """Whether chunks are kept in that format, which only their files' bytes show."""
+        places = (item.place for item in self.items() if isinstance(item, Chunk) and item.place)
+        starts = {place.file: place.offset for place in places if not place.transforms}
+        for file in starts.keys() & self.folder.names:
+            with contextlib.suppress(FormatError):  # `check_item` tells what is wrong with it.
+                if safetensors.is_at(self.folder.open(file), starts[file]):
+                    return True
+        return False
 
     def check_entry(self, entry: WholeTensor | Item) -> None:
         """That a tensor's chunks hold each of its elements once. No file is read."""
@@ -94,23 +101,24 @@ class Checkpoint:
                 views.checked(0, entry.shape, entry.shape)
             coverage.check(entry, self._limits)
 
-    def check_item(self, item: Item) -> bool:
+    def check_item(self, item: Item) -> tuple[Any, list[Memory]]:
         """Read all of it, in little memory: it is there, fits the index, and has the right CRC.
 
-        False if some of its data has no CRC.
+        Gives what is stored there, and its memories.
         """
+        if isinstance(item, Chunk) and not item.nbytes:
+            return None, []
         if isinstance(item, Chunk) and item.dtype.kind != "quantized":
             elements = self._items.elements(item, self.folder.scratch())
             with naming(item):
                 elements.finish()
-            return elements.has_crc
-        memories = self._items.value(item, self.folder.scratch())[1]
+            return elements.view, [elements.view.storage.memory]
+        value, memories = self._items.value(item, self.folder.scratch())
         with naming(item):
             for memory in memories:
                 for _ in memory.pieces():
                     pass
-        records = (memory.payload for memory in memories if memory.size)
-        return all(isinstance(record, Record) and record.entry.crc for record in records)
+        return value, memories
 
     def _read_index(self) -> Index:
         indexes, images = {}, {}

@@ -30,8 +30,9 @@ DTYPES = {
     "F4": "float4_e2m1fn_x2",
 }
 
+START = rb".{4}\x00{4}\{"
+
 _LENGTH = 8
-_START = re.compile(rb".{4}\x00{4}\{", re.DOTALL)
 _MEMORY_PER_BYTE = 32
 
 _T = TypeVar("_T")
@@ -58,7 +59,8 @@ Image = dict[str, Stored]
 
 
 def is_at(source: Source, offset: int) -> bool:
-    return bool(_START.match(source.read(offset, min(_LENGTH + 1, source.size - offset))))
+    head = source.read(offset, max(0, min(_LENGTH + 1, source.size - offset)))
+    return bool(re.match(START, head, re.DOTALL))
 
 
 def read(source: Source, offset: int, limits: Limits) -> Image:

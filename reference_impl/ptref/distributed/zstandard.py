@@ -12,6 +12,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+MAGIC = b"\x28\xb5\x2f\xfd"
+
 
 def is_descriptor(transform: str) -> bool:
     return transform == "stream.zstd/1" or transform.startswith("stream.zstd/1.")

@@ -11,6 +11,7 @@ import zipfile
 from typing import IO, Any
 
 from ptref.checkpoint import legacy
+from ptref.distributed import lone_shard
 from ptref.limits import Limits, limits_for, past_limit
 from ptref.recognition import dispatch, formats
 from ptref.recognition.dispatch import Loaded
@@ -62,6 +63,7 @@ def read_stream(stream: IO[bytes]) -> Loaded:
 
 def decompressed(source: Source, limits: Limits) -> tuple[Source, tuple[str, ...]]:
     """What lies within any gzip, bzip2 or xz, and the names of those from the outside in."""
+    lone_shard.refuse(source)
     codecs: tuple[str, ...] = ()
     while not dispatch.format_of(head := dispatch.head_of(source)):
         if (codec := formats.codec_of(head)) is None:

@@ -1,32 +1,40 @@
 """A distributed checkpoint as a whole: the faults of its index and items, and its variants."""
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ptconform.file_tools.checksums import OnProgress
+from ptconform.needs import values
 from ptconform.quoting import counted
-from ptref import FormatError, Global
-from ptref.distributed import safetensors
-from ptref.distributed.index import Chunk
+from ptref import FormatError, Global, Tensor
+from ptref.container.payload import Record
 from ptref.distributed.reader import INDEX, Checkpoint
 
 _ALWAYS_INSTALLED = {"torch", *sys.stdlib_module_names}
 
 
-class Faults(NamedTuple):
+class Examined(NamedTuple):
     errors: list[FormatError]
     notes: list[str]  # What could not be verified.
+    features: set[str]  # For how its chunks are laid out, which the whole tensors do not show.
 
 
-def find(checkpoint: Checkpoint, advance: OnProgress) -> Faults:
-    errors = list(_in_the_index(checkpoint))
+def examine(checkpoint: Checkpoint, advance: OnProgress) -> Examined:
+    errors, features = [], set()
+    for entry in checkpoint.index.entries.values():
+        try:
+            checkpoint.check_entry(entry)
+        except FormatError as error:
+            errors.append(error)
     lost: set[str] = set()  # A file that is missing or cut off is one error.
-    bare = 0
-    items = list(checkpoint.items())
+    bare, items = 0, list(checkpoint.items())
     for item in items:
         try:
-            bare += not checkpoint.check_item(item)
+            stored, memories = checkpoint.check_item(item)
+            features |= values.to_load_view(stored) if isinstance(stored, Tensor) else set()
+            records = (each.payload for each in memories if each.size)
+            bare += any(isinstance(each, Record) and not each.entry.crc for each in records)
         except FormatError as error:
             if not (item.place and error.rule == "DIST-FILE"):
                 errors.append(error)
@@ -37,32 +45,17 @@ def find(checkpoint: Checkpoint, advance: OnProgress) -> Faults:
                 break
         advance(item.place.length if item.place else 0)
     note = f"{counted(bare, 'item')} of {len(items):,} cannot be verified, for want of a CRC"
-    return Faults(errors, [note] if bare else [])
+    return Examined(errors, [note] if bare else [], features)
 
 
 def variants_of(checkpoint: Checkpoint, index_globals: Collection[Global]) -> list[str]:
     """Each is a feature."""
     if not (index := checkpoint.index_files[0]).endswith(INDEX):
         return ["hugging-face"]
-    items = list(checkpoint.items())
-    chunk_places = (item.place for item in items if isinstance(item, Chunk) and item.place)
-    one_in_each_file = {place.file: place for place in chunk_places if not place.transforms}
     conditions = {
         "ranks": index != INDEX,
-        "zstd": any(item.place and item.place.transforms for item in items),
-        "safetensors": any(
-            safetensors.is_at(checkpoint.folder.open(file), place.offset)
-            for file, place in one_in_each_file.items()
-            if file in checkpoint.folder.names
-        ),
+        "zstd": any(item.place and item.place.transforms for item in checkpoint.items()),
+        "safetensors": checkpoint.has_safetensors(),
         "classes": any(g.module.partition(".")[0] not in _ALWAYS_INSTALLED for g in index_globals),
     }
     return [name for name, holds in conditions.items() if holds]
-
-
-def _in_the_index(checkpoint: Checkpoint) -> Iterator[FormatError]:
-    for entry in checkpoint.index.entries.values():
-        try:
-            checkpoint.check_entry(entry)
-        except FormatError as error:
-            yield error

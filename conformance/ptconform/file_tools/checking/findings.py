@@ -59,16 +59,17 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
     for save in opened.saves:
         if save.distributed:
             with save.surveying():  # Loading has not opened the chunks.
-                faults = distributed.find(save.distributed, advance)
-            errors += map(save.locate, faults.errors)
-            notes += faults.notes
+                examined = distributed.examine(save.distributed, advance)
+            errors += map(save.locate, examined.errors)
+            notes += examined.notes
+            features |= examined.features
         errors += map(save.locate, damage.find(save, advance))
         parsed = breaches.parse(save) if save.archive else None
         found = breaches.find(save, parsed)
         listed = _listed((_warning(each, save) for each in found), 1)
         warnings += listed
         if not any(error.limit for error in errors):
-            warnings += (_warning(each, save) for each in unverified.unfilled(save, advance))
+            warnings += (_warning(each, save) for each in unverified.missing_data(save, advance))
         if save.has_value and not errors:
             written = parsed if isinstance(parsed, Written) else None
             form = facts.of(opened, save, written, {each.rule for each in listed})
@@ -100,7 +101,8 @@ def _warning(breach: Breach, save: Save) -> Finding:
     subject = breach.subject.removesuffix(f" at byte {breach.offset}")
     message = breach.detail if subject == "file" else f"{subject}: {breach.detail}"
     offset = save.start + (save.directory_offset if breach.offset is None else breach.offset)
-    return Finding(severity="warning", rule=breach.rule, offset=offset, message=message)
+    place = None if save.distributed else offset
+    return Finding(severity="warning", rule=breach.rule, offset=place, message=message)
 
 
 def _warnings_between_saves(opened: OpenedFile) -> Iterator[Finding]:

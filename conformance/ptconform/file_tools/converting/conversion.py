@@ -1,17 +1,15 @@
 """From an opened file to the value that `convert` writes. It knows no format of output."""
 
-import contextlib
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ptconform.errors import SetupError
 from ptconform.file_tools import damage, unverified
-from ptconform.file_tools.checking.distributed import variants_of
 from ptconform.file_tools.converting.converter import Converter
 from ptconform.file_tools.converting.losses import Loss
 from ptconform.file_tools.converting.selection import NOTHING, Pruner, Selection
 from ptconform.file_tools.opening import OpenedFile, Save
-from ptref import FormatError, Module, Object, OpaqueObject, ScriptObject, WrapperTensor
+from ptref import Module, Object, OpaqueObject, ScriptObject, WrapperTensor
 
 
 class UnconvertibleError(Exception):
@@ -76,10 +74,6 @@ def _holding_the_selected(save: Save, selection: Selection) -> Any:
 def doubts_about_the_data(opened: OpenedFile) -> list[str]:
     """The result gets CRCs of its own, so `check` can no longer tell these."""
     doubts = unverified.notes(opened)
-    if unfilled := next(unverified.unfilled(opened.saves[0], lambda _: None), None):
-        doubts.append(f"{unfilled.subject}: {unfilled.detail}")
-    if checkpoint := opened.saves[0].distributed:
-        with contextlib.suppress(FormatError):  # With --only, a file that is not needed may be bad.
-            if {"safetensors", "hugging-face"}.intersection(variants_of(checkpoint, ())):
-                doubts.append("its chunks are safetensors, which have no CRC, and are not verified")
+    if missing := next(unverified.missing_data(opened.saves[0], lambda _: None), None):
+        doubts.append(f"{missing.subject}: {missing.detail}")
     return doubts
