@@ -1,9 +1,10 @@
 """Progress in a log: seldom, and with an estimate that knows what is still to come."""
 
+from dataclasses import replace
+
 import msgspec
 import pytest
 
-from ptconform.cases import listing
 from ptconform.cases.loader import bundled_cases
 from ptconform.reports import progress
 from ptconform.run.results import Result
@@ -16,7 +17,7 @@ def copies(case, count):
     return [msgspec.structs.replace(case, id=f"{case.id}-{number}") for number in range(count)]
 
 
-def shares(results, claims=()):
+def shares(results, claims=frozenset()):
     seen = []
     cases = [result.case for result in results]
     advance = progress.over_cases(cases, claims, lambda done, total, share: seen.append(share))
@@ -49,15 +50,20 @@ def test_a_log_gets_few_lines(capsys, seconds, expected):
     assert capsys.readouterr().out.splitlines() == expected
 
 
-def test_a_large_case_counts_as_many(monkeypatch):
-    small, large = copies(LOAD, 2)
-    monkeypatch.setattr(listing, "looked_up", lambda c: listing.Listing(weight=(c is large) << 24))
-    first, last = shares(passed([small, large]))
-    assert (first < 0.01, last) == (True, 1)
+@pytest.mark.parametrize("name", ["past-16-mib-float32", "thousands-of-storages-zip"])
+def test_a_large_case_counts_as_many(name):
+    first, last = shares(passed([LOAD, bundled_cases()[f"tensor/size/{name}"]]))
+    assert (first < 0.05, last) == (True, pytest.approx(1))
+
+
+def test_one_slow_case_does_not_set_the_pace_of_the_rest():
+    results = passed(copies(LOAD, 110))
+    results[9] = replace(results[9], seconds=9.1)
+    assert shares(results)[9] == pytest.approx(0.5)  # Ten seconds have gone, and ten are left.
 
 
 def test_an_op_that_is_not_there_counts_for_nothing():
     unsent = [Result(case, Verdict(Outcome.UNSUPPORTED)) for case in copies(SAVE, 8)]
     loads = passed(copies(LOAD, 2))
-    assert shares([*loads, *unsent], claims=["tensors"])[0] == 0.5
-    assert shares([unsent[0], *loads, *unsent[1:]])[1] == 0.5
+    assert shares([*loads, *unsent], claims={"tensors"})[0] == pytest.approx(0.5)
+    assert shares([unsent[0], *loads, *unsent[1:]])[1] == pytest.approx(0.5)

@@ -1,16 +1,17 @@
 """How far a long run has come, and about how long the rest will take."""
 
+import bisect
 import contextlib
 import itertools
 import math
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from ptconform.cases import listing
+from ptconform.cases.demands import awaited_claims, demands
 from ptconform.ops.interface import Case
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome
@@ -22,7 +23,9 @@ _FIRST_LINES = (10, 30, 90)  # In seconds. A short run prints none.
 _SECONDS_BETWEEN_LINES = 240  # Some services end a job that is silent for ten minutes.
 _SECONDS_TO_ESTIMATE = 3
 _SHARE_TO_ESTIMATE = 0.05  # Before that, the adapter's start would count for too much.
-_BYTES_LIKE_A_CASE = 1 << 17  # So much tensor data takes about as long as one small case.
+# In small cases, as fitted to the runs of seven loaders.
+_BYTES_LIKE_A_CASE = 1 << 15
+_COST_OF_A_LONG_CASE = 100
 
 
 @contextlib.contextmanager
@@ -67,33 +70,43 @@ def _time_left(elapsed: float, share: float) -> str:
 
 
 def over_cases(
-    cases: Sequence[Case], claims: Collection[str], show: Show
+    cases: Sequence[Case], claims: frozenset[str], show: Show
 ) -> Callable[[Result], None]:
     """A few large cases take half of the time, and those of an op that is not there take none."""
-    costs = {case.id: _cost(case) for case in cases}
-    left: Counter[str] = Counter()
+    costs = {case.id: _cost(case, claims) for case in cases}
+    left: dict[str, float] = defaultdict(float)
     for case in cases:
         left[case.op] += costs[case.id]
     expected = {op for op in left if op in claims} or set(left)
-    done = spent = 0
+    paces: list[float] = []  # Seconds for each unit of cost, in ascending order.
+    done, spent = 0, 0.0
 
     def advance(result: Result) -> None:
         nonlocal done, spent
         op, cost, was_sent = result.case.op, costs[result.case.id], bool(result.seconds)
-        done, spent = done + 1, spent + cost * was_sent
+        done, spent = done + 1, spent + result.seconds
         left[op] -= cost
         if result.outcome is Outcome.UNSUPPORTED:
             expected.difference_update(() if was_sent or result.is_lacking else (op,))
         elif was_sent:
             expected.add(op)
-        show(done, len(cases), spent / (spent + sum(left[each] for each in expected) or 1))
+        if was_sent and op in expected:
+            bisect.insort(paces, result.seconds / (cost or 1))
+        # The median, since a start, a hang or one slow file says nothing of the other cases.
+        pace = paces[len(paces) // 2] if paces else 0
+        to_come = pace * sum(left[each] for each in expected)
+        show(done, len(cases), spent / (spent + to_come) if paces else 0)
 
     return advance
 
 
-def _cost(case: Case) -> int:
-    listed = listing.looked_up(case)
-    return 1 + (listed.weight // _BYTES_LIKE_A_CASE if listed and not case.large else 0)
+def _cost(case: Case, claims: frozenset[str]) -> float:
+    if awaited_claims(case, claims):
+        return 0
+    if case.large:  # Most runs skip it.
+        return 1
+    own = demands(case)
+    return 1 + math.sqrt(own.weight / _BYTES_LIKE_A_CASE) + _COST_OF_A_LONG_CASE * own.is_long
 
 
 def over_properties(done: int, total: int, examples: int, show: Show) -> Callable[[Case], None]:
