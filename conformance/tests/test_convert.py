@@ -156,7 +156,7 @@ def test_convert_leaves_no_partial_output(tmp_path, trouble):
             process.send_signal(signal.SIGINT)
         text = process.stderr.read()
     expected = {"damage": (1, "ZIP-CRC-CHECK"), "full disk": (2, "cannot write b.pt")}
-    status, message = expected.get(trouble, (130, ""))
+    status, message = expected.get(trouble, (130, "interrupted"))
     assert (process.returncode, message in text, "Traceback" in text) == (status, True, False)
     assert sorted(os.listdir(tmp_path)) == ["a.pt", "b.pt"]
     assert (tmp_path / "b.pt").read_text() == "old"

@@ -175,7 +175,7 @@ def test_nothing_outlives_a_run_that_is_ended(misbehaving, tmp_path, name, jobs)
     with subprocess.Popen(command, env=environment, **options) as runner:
         wait_for(lambda: pids.exists() and pids.read_text().endswith("\n"))
         runner.send_signal(getattr(signal, name))
-        assert runner.communicate(timeout=60)[1] == b""
+        assert runner.communicate(timeout=60)[1] == b"interrupted\n" * (name != "SIGKILL")
     assert runner.returncode in (130, 143, -9)
     wait_for(lambda: not still_running(pids) and not list(scratch.iterdir()))
 

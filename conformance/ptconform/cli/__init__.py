@@ -54,6 +54,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt as interrupt:
+            click.echo("interrupted", err=True)
             ctx.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
         except BrokenPipeError:
             ctx.exit(_CLOSED_PIPE)
