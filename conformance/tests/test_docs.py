@@ -136,3 +136,11 @@ def test_every_command_has_an_example_in_its_help(ptconform):
     assert "ptconform run" in ptconform("--help").text
     for name in commands.list_commands(None):
         assert f"ptconform {name}" in ptconform(name, "--help").text.partition("\n")[2], name
+
+
+def test_the_readme_ranks_the_loaders_as_the_generated_table_does():
+    table = (locations.ROOT / "docs" / "loaders.md").read_text("utf-8")
+    names, levels = re.findall(r"(?m)^\| (?:Features|Level) \| (.*) \|$", table)
+    readme = (locations.ROOT / "README.md").read_text("utf-8").replace("`", "")
+    for name, level in zip(names.split(" | "), levels.split(" | "), strict=True):
+        assert re.search(rf"(?m)^\| {level} \|.* {name}", readme), name
