@@ -43,6 +43,7 @@ class Verdict:
     by_refusal: bool = False  # A pass that counts only if the valid twin was not refused too.
     by_answer: bool = False  # An `unsupported` for what was answered, and not for a refusal.
     unmeasured: bool = False  # A skip after right answers, whose cost the system cannot measure.
+    is_excused: bool = False  # An `unsupported` in a rare case, which only a level claims.
     cause: str = ""  # The likely mistake behind a wrong value.
     data: str = ""  # A hash of the wrong data, for the outcomes of WITH_DATA.
     # Of a pass: the features of the kinds that a loader may leave out, by whether it sent them.

@@ -60,6 +60,12 @@ def started(ptconform, tmp_path, language, *words):
     return tmp_path / "conformance"
 
 
+def check_unfilled(done, function):
+    _, problem, _ = done.text.splitlines()
+    assert problem.startswith(f"the run ended early: {function} is not filled in yet")
+    assert (done.status, len(done.outcomes)) == (1, 1)
+
+
 def add_cases(folder, cases):
     (folder / "own.yaml").write_text(cases, "utf-8")
     settings = yaml.safe_load((folder / "profile.yaml").read_text())
@@ -71,8 +77,9 @@ def add_cases(folder, cases):
 def test_a_template_works_once_its_function_is_filled_in(ptconform, tmp_path, language):
     folder = started(ptconform, tmp_path, language)
     run = ["run", "conformance/profile.yaml", "--only", "tensor/basic/one-tensor"]
-    unfilled = ptconform(*run)
-    assert (unfilled.status, "is not filled in yet" in unfilled.text) == (1, True), unfilled.text
+    check_unfilled(
+        ptconform(*run, "--only", "tensor/view"), f"load() in {LANGUAGES[language].adapter}"
+    )
 
     filled = fill_in(folder, language, writer=False)
     add_cases(folder, CASES.replace("LONG", "x" * 99_999))
@@ -97,8 +104,7 @@ def test_a_template_works_once_its_function_is_filled_in(ptconform, tmp_path, la
 def test_a_writers_template_works_once_its_function_is_filled_in(ptconform, tmp_path, language):
     folder = started(ptconform, tmp_path, language, "--writer")
     run = ["run", "conformance/profile.yaml", "--only"]
-    unfilled = ptconform(*run, project.WRITER.first_case)
-    assert (unfilled.status, "is not filled in yet" in unfilled.text) == (1, True), unfilled.text
+    check_unfilled(ptconform(*run, "save/basic"), f"save() in {LANGUAGES[language].adapter}")
 
     fill_in(folder, language, writer=True)
     add_cases(folder, WRITER_CASES)

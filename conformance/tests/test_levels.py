@@ -27,6 +27,7 @@ CORE, VIEW, RARE = "tensor/basic/one-tensor", "tensor/view/transposed", "tensor/
 LEGACY, SPARSE = "tensor/legacy/no-dimensions", "tensor/rebuild/coo"
 ARRAY, TEXTS = "tensor/beside/numpy-array", "tensor/numpy-other/text"
 LARGE, WRITTEN = "tensor/size/past-64-mib-float32", "container/write/one-record"
+BY_NAME = sorted(needs(CASES[RARE]))
 
 # It gives only dense tensors, and refuses those whose strides are in refused.json.
 ADAPTER = """\
@@ -48,7 +49,7 @@ for line in sys.stdin:
     try:
         reply = {"tensors": list(load(request["path"]))}
     except ValueError as error:
-        reply = {"rejected": str(error)}
+        reply = {"unsupported" if "as-unsupported" in refused else "rejected": str(error)}
     print(json.dumps({"id": request["id"], **reply}), flush=True)
 """
 
@@ -132,12 +133,33 @@ def test_an_unclaimed_refusal_blocks_a_level_and_only_a_claim_fails_the_gate(sui
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("claims", "status"),
-    [("everyday", 0), (", ".join(["everyday", *sorted(needs(CASES[RARE]))]), 1), ("common", 1)],
+    [("everyday", 0), (", ".join(["everyday", *BY_NAME]), 1), ("common", 1)],
 )
 def test_a_level_that_is_met_can_be_claimed_though_a_rare_case_is_refused(suite, claims, status):
     write_loader(claims, refused=["tuple-keys"])
     assert command("run", "p.yaml", "--json", "r.json")[0] == status
     assert met("r.json") == ["everyday"]
+
+
+@pytest.mark.parametrize(
+    ("claims", "status"), [(["everyday"], 0), (BY_NAME, 1), (["everyday", *BY_NAME], 1)]
+)
+def test_only_the_claim_of_a_level_excuses_an_unsupported_rare_case(suite, claims, status):
+    write_loader(", ".join(claims), refused=["tuple-keys", "as-unsupported"])
+    assert command("run", "p.yaml", "--only", RARE)[0] == status
+
+
+def test_a_rare_case_stays_excused_in_a_merge(suite):
+    write_loader("everyday", refused=["tuple-keys"])
+    assert command("run", "p.yaml", "--json", "r.json")[0] == 0
+    assert command("merge", "r.json")[0] == 0
+
+
+def test_the_totals_explain_the_outcomes_that_occur(suite):
+    write_loader(refused=["permuted"])
+    text = command("run", "p.yaml", "--only", VIEW, "--only", CORE)[1]
+    assert "1 pass, 1 unsupported\n  (unsupported: lacks the feature" in text
+    assert "inconclusive" not in text
 
 
 @pytest.mark.slow

@@ -57,7 +57,7 @@ def merged(parts: Sequence[Part]) -> Report:
     _check_numbers(parts)
     reports = sorted((report for _, report in parts), key=_number)
     claims = frozenset(name for report in reports for name in report.claims)
-    graded = [_graded(case, claims) for report in reports for case in report.cases]
+    graded = [_graded(case, report, claims) for report in reports for case in report.cases]
     graded.sort(key=lambda each: each.result.case.id)
     problems = list(dict.fromkeys(text for report in reports for text in report.gate.problems))
     ids, expected = [each.result.case.id for each in graded], reports[0].shard_of
@@ -140,7 +140,7 @@ def _original(case: Case) -> Case:
     return loader.bundled_cases().get(case.id, case)
 
 
-def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
+def _graded(stored: StoredCase, shard: StoredReport, claims: frozenset[str]) -> Graded:
     case = ReportedCase(
         id=stored.id,
         rules=stored.rules,
@@ -174,7 +174,8 @@ def _graded(stored: StoredCase, claims: frozenset[str]) -> Graded:
     known = entry if entry.outcomes else None
     graded = Graded(result, stored.standing, known, stored.newer_than_known_failures)
     # A bare command claims the ops that it answers, and it may have done so only in other shards.
-    if stored.outcome is Outcome.UNSUPPORTED and needs(case) <= claims:
+    is_claimed_elsewhere = needs(case) <= claims and not needs(case).issubset(shard.claims)
+    if stored.outcome is Outcome.UNSUPPORTED and is_claimed_elsewhere:
         if graded.standing is Standing.OK:
             return replace(graded, standing=Standing.FAILED)
         if graded.standing is Standing.FIXED:

@@ -23,6 +23,7 @@ from ptconform.reports.report import (
     tally,
 )
 from ptconform.run.gate import Gate, Graded
+from ptconform.run.health import UNFILLED
 from ptconform.verdict import Outcome
 
 # One bug often fails many cases. Past this many alike, each gets one line.
@@ -30,9 +31,26 @@ _EXPLAINED_ALIKE = 2
 _FEW_CASES = 10
 _EXPLAINED_CAUSES = 8  # Each later one gets three lines.
 _LISTED = 3
+# The outcomes whose names do not say enough, with one line for each of these groups.
+_MEANINGS = (
+    {
+        Outcome.SKIPPED: "needs a claim, --large or another system",
+        Outcome.INCONCLUSIVE: "refused a bad file, but its good twin too",
+        Outcome.UNSUPPORTED: "lacks the feature, which fails only under a claim",
+    },
+    {
+        Outcome.FALSE_REJECT: "refused good input",
+        Outcome.FALSE_ACCEPT: "took bad input",
+        Outcome.BAD_OUTPUT: "wrote a wrong file",
+        Outcome.WRONG_VALUE: "gave wrong data, and no error",
+    },
+)
 
 
 def show(report: Report, *, verbose: bool) -> None:
+    if _is_unfilled(report.gate):
+        show_gate(report, verbose=verbose)
+        return
     is_few = len(report.gate.graded) <= _FEW_CASES
     if verbose:
         show_findings(report, every=is_few)
@@ -44,18 +62,32 @@ def show(report: Report, *, verbose: bool) -> None:
     show_causes(report)
     if not verbose:
         _show_the_rest(report, is_few=is_few)
-    counts = outcome_counts(report.gate)
-    total = len(report.gate.graded)
-    click.echo(f"\n{total} case{'s' * (total != 1)} in {report.seconds:.1f} s: {counts}")
-    verdicts = (each.result.verdict for each in report.gate.graded)
-    for reason, count in Counter(v.detail for v in verdicts if v.unmeasured).items():
-        click.echo(f"{count} answered rightly but skipped: {plain(reason)}")
+    _show_totals(report)
     for line in levels.lines(report.gate):
         click.echo(line)
     show_gate(report, verbose=verbose)
 
 
+def _is_unfilled(gate: Gate) -> bool:
+    """Then its refusals say nothing of any loader, and their rules would only mislead."""
+    return any(map(UNFILLED.search, gate.problems))
+
+
+def _show_totals(report: Report) -> None:
+    verdicts = [each.result.verdict for each in report.gate.graded]
+    cases = f"{len(verdicts)} case{'s' * (len(verdicts) != 1)}"
+    click.echo(f"\n{cases} in {report.seconds:.1f} s: {outcome_counts(report.gate)}")
+    seen = {verdict.outcome for verdict in verdicts}
+    for group in _MEANINGS:
+        if meanings := [f"{name}: {meaning}" for name, meaning in group.items() if name in seen]:
+            click.echo(f"  ({'; '.join(meanings)})")
+    for reason, count in Counter(v.detail for v in verdicts if v.unmeasured).items():
+        click.echo(f"{count} answered rightly but skipped: {plain(reason)}")
+
+
 def show_causes(report: Report) -> None:
+    if _is_unfilled(report.gate):
+        return
     if report.causes:
         click.echo(f"\n{causes.count(report.causes)}")
     for number, cause in enumerate(report.causes, 1):

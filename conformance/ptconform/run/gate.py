@@ -109,8 +109,7 @@ def _has_other_data(result: Result, entry: KnownFailure) -> bool:
 
 def is_failure(result: Result, claims: frozenset[str], *, strict: bool) -> bool:
     if result.outcome is Outcome.UNSUPPORTED:
-        # Refusing a rare case is a false reject already, unless a claimed level allows it.
-        return needs(result.case) <= claims and not levels.is_rare(result.case)
+        return needs(result.case) <= claims and not result.verdict.is_excused
     if result.outcome is Outcome.WARNING:
         return strict
     return result.outcome.severity > Outcome.WARNING.severity

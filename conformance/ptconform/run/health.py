@@ -1,5 +1,6 @@
 """What the replies so far say of an implementation, and whether the run should go on."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -8,6 +9,8 @@ from ptconform.verdict import Outcome, Verdict
 
 MAX_SILENT_STARTS = 3
 MAX_TIMEOUTS_IN_A_ROW = 10
+# How each adapter from `init` refuses every file, until its function has been written.
+UNFILLED = re.compile(r"(load|save)\(\) in adapter\.\w+ is not filled in yet")
 
 _FAULTS = (Outcome.TIMEOUT, Outcome.CRASH, Outcome.PROTOCOL_ERROR)
 
@@ -35,7 +38,9 @@ class Health:
             return
         self._timeouts = self._timeouts + 1 if result.outcome is Outcome.TIMEOUT else 0
         self._silent_starts += result.outcome in _FAULTS and not self.has_replied
-        if self._silent_starts >= MAX_SILENT_STARTS:
+        if unfilled := UNFILLED.search(result.verdict.detail):
+            self.ended_early = f'{unfilled[0]}; call your own code there, where it says "FILL IN"'
+        elif self._silent_starts >= MAX_SILENT_STARTS:
             self.ended_early = f"the adapter gave no valid reply in {MAX_SILENT_STARTS} starts"
         elif self._timeouts >= MAX_TIMEOUTS_IN_A_ROW:
             self.ended_early = f"the adapter timed out {MAX_TIMEOUTS_IN_A_ROW} times in a row"

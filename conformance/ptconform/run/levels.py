@@ -71,10 +71,6 @@ def unmet_claims(attainments: Sequence[Attainment], claimed: Collection[str]) ->
     ]
 
 
-def is_rare(case: Case) -> bool:
-    return any(_is_too_rare(case, level) for level in all_levels())
-
-
 def may_refuse(case: Case, claim_patterns: frozenset[str]) -> bool:
     """Whether only a level claims one of its features, and that level leaves the case out."""
     for level in all_levels():

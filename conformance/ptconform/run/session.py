@@ -220,8 +220,9 @@ class Session:
             case Outcome.WRONG_VALUE:
                 *_, last = asked.last.values()
                 return replace(verdict, data=digest(op.wrong_answers(case, last, context)))
-            case Outcome.FALSE_REJECT if levels.may_refuse(case, self._target.claim_patterns):
-                return replace(verdict, outcome=Outcome.UNSUPPORTED)
+            case Outcome.FALSE_REJECT | Outcome.UNSUPPORTED:
+                if levels.may_refuse(case, self._target.claim_patterns):
+                    return replace(verdict, outcome=Outcome.UNSUPPORTED, is_excused=True)
         return verdict
 
     def _verdict_on(self, fault: AdapterError) -> Verdict:
