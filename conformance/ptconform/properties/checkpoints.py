@@ -89,6 +89,7 @@ def _tree(draw: DrawFn, among: Sequence[str], *, for_saving: bool = False) -> st
 
 
 def view(draw: DrawFn, _: Offered, *, dtype: str | None = None) -> TensorsCase:
+    """A loader gives the right elements of any view of any dtype."""
     form, among = (AS_SAVED, [dtype]) if dtype else _usual_form(draw)
     name, made = lines.dtype(draw, among), lines.view(draw)
     tensor = lines.distinct(made.count, name) + made.text + lines.flags(draw, name)
@@ -97,6 +98,7 @@ def view(draw: DrawFn, _: Offered, *, dtype: str | None = None) -> TensorsCase:
 
 
 def elements(draw: DrawFn, _: Offered, *, dtype: str | None = None) -> TensorsCase:
+    """A loader gives any bits of any dtype exactly."""
     form, among = (AS_SAVED, [dtype]) if dtype else _usual_form(draw)
     made = [
         lines.any_bits(draw, pick(draw, among)) + pick(draw, _SIMPLE_VIEWS)
@@ -107,22 +109,26 @@ def elements(draw: DrawFn, _: Offered, *, dtype: str | None = None) -> TensorsCa
 
 
 def sharing(draw: DrawFn, _: Offered) -> TensorsCase:
+    """A loader gives each of any views of shared storages."""
     form, among = _usual_form(draw)
     return TensorsCase(rules=("STORAGE-SHARED",), value=_shared(draw, among), file=form, **UNNAMED)
 
 
 def real_size(draw: DrawFn, _: Offered, *, power: int | None = None) -> TensorsCase:
+    """A loader gives any view of a storage of any size, up to 5 MiB."""
     form, among = (_DEFLATED, DTYPES) if chance(draw, 10) else _usual_form(draw)
     value = _of_real_size(draw, among, power)
     return TensorsCase(rules=("VIEW-STRIDES", "STORAGE-COUNT"), value=value, file=form, **UNNAMED)
 
 
 def nesting(draw: DrawFn, _: Offered) -> TensorsCase:
+    """A loader finds each tensor in any containers, under any keys and beside any values."""
     form, among = _usual_form(draw)
     return TensorsCase(rules=("VALUE-TREE",), value=_tree(draw, among), file=form, **UNNAMED)
 
 
 def file_forms(draw: DrawFn, _: Offered) -> TensorsCase:
+    """A loader gives the same tensors in any format, protocol and layout of the archive."""
     kind: Any = pick(draw, ("zip", "zip", "zip", "legacy", "legacy", "tar"))
     value = _flat(draw, {"zip": DTYPES, "legacy": WITH_CLASS, "tar": _OLDEST_DTYPES}[kind], 12)
     fields: dict[str, Any] = {"format": kind}
@@ -154,6 +160,7 @@ def _archive(draw: DrawFn) -> Archive:
 
 
 def cut_off(draw: DrawFn, _: Offered) -> TensorsCase:
+    """A loader gives no wrong data for a file that is cut off anywhere."""
     form = pick(draw, (AS_SAVED, _LEGACY, _LEGACY))
     value = _flat(draw, WITH_CLASS, 2)
     size = builder.build(evaluate(value).value, form, "input").size
@@ -165,6 +172,7 @@ def cut_off(draw: DrawFn, _: Offered) -> TensorsCase:
 
 
 def graph(draw: DrawFn, _: Offered) -> ValueCase:
+    """A loader gives the graph of any value, with each detail that it claims."""
     form, among = _usual_form(draw)
     if form is AS_SAVED and chance(draw, 5):
         form = Form(protocol=pick(draw, (4, 5)))
@@ -172,6 +180,7 @@ def graph(draw: DrawFn, _: Offered) -> ValueCase:
 
 
 def lazy(draw: DrawFn, _: Offered) -> LazyCase:
+    """A lazy loader gives any views of one storage, in any order."""
     length = pick(draw, (2, 1000, 5000, 20000, 70000))
     views = []
     for _turn in at_least_once(draw, 5):
@@ -210,12 +219,14 @@ def _parts(draw: DrawFn, *, has_legacy: bool) -> tuple[Part, ...]:
 
 
 def read_stream(draw: DrawFn, offered: Offered) -> StreamCase:
+    """A loader reads any saves from one stream, between any other bytes."""
     codec = pick(draw, _CODECS) if "decompress" in offered and chance(draw, 3) else None
     parts = _parts(draw, has_legacy=True)
     return StreamCase(rules=("STREAM-OFFSET",), parts=parts, compress=codec, **UNNAMED)
 
 
 def save(draw: DrawFn, _: Offered) -> SaveCase:
+    """A writer saves any value, with each detail that it claims."""
     value = weighted(
         draw,
         (2, lambda: _flat(draw, DTYPES)),
@@ -227,11 +238,13 @@ def save(draw: DrawFn, _: Offered) -> SaveCase:
 
 
 def save_real_size(draw: DrawFn, _: Offered, *, power: int | None = None) -> SaveCase:
+    """A writer saves any view of a storage of any size, up to just past 1 MiB."""
     value = _of_real_size(draw, DTYPES, power, for_saving=True)
     return SaveCase(rules=("SAVE-VALUE", "SAVE-LOADABLE"), value=value, **UNNAMED)
 
 
 def save_bulk(draw: DrawFn, _: Offered) -> BulkCase:
+    """A writer saves any view of a storage of about 8 or 16 MiB."""
     name, power = lines.dtype(draw, _USUAL_DTYPES), pick(draw, real_sizes.BULK_POWERS)
     flat, view = real_sizes.view(draw, name, real_sizes.MOST_IN_BULK, power)
     made = [f"x{view}", *[pick(draw, _SLICES)] * chance(draw, 3)]
@@ -240,6 +253,7 @@ def save_bulk(draw: DrawFn, _: Offered) -> BulkCase:
 
 
 def write_stream(draw: DrawFn, offered: Offered) -> SaveStreamCase:
+    """A writer puts any saves in one stream, between any other bytes."""
     codec = pick(draw, _CODECS) if "compress" in offered and chance(draw, 3) else None
     parts = _parts(draw, has_legacy="save_legacy" in offered)
     return SaveStreamCase(rules=("STREAM-APPEND",), parts=parts, compress=codec, **UNNAMED)

@@ -16,6 +16,7 @@ _MOST_CUTS = 6
 
 
 def any_chunks(draw: DrawFn, _: Offered) -> TensorsCase:
+    """A loader puts any tensors together from any chunks."""
     tensors, boxes = {}, {}
     for number, _turn in enumerate(lines.at_least_once(draw, 2)):
         line = lines.whole(draw, lines.dtype(draw), 1 + 30 * number)

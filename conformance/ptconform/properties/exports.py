@@ -18,6 +18,7 @@ _KINDS = ("buffers", "parameters", "constants", "non_persistent", "pickled")
 
 
 def weights(draw: DrawFn, _: Offered) -> TensorsCase:
+    """A loader gives any views of shared storages in an export, of any kind and layout."""
     layout: Any = pick(draw, (*["indexed"] * 6, "checkpoints", "flat"))
     setup, tensors = lines.shared(draw, _DTYPES)
     kinds = {name: pick(draw, _KINDS[: 4 + chance(draw, 4)]) for name in lines.names_for(tensors)}

@@ -35,12 +35,14 @@ def _form(draw: DrawFn) -> Form:
 
 
 def state_dict(draw: DrawFn, _: Offered) -> TensorsCase:
+    """A loader gives the state dict of any module, in any of its formats."""
     value, rules = Modules(draw).line(), ("SCRIPT-STATE-DICT", "SCRIPT-CLASSES")
     return TensorsCase(rules=rules, value=value, file=_form(draw), **UNNAMED)
 
 
 def cut_off(draw: DrawFn, _: Offered) -> TensorsCase:
-    """The lost bytes may be only padding, or a part that a loader has no use for."""
+    """A loader gives no wrong data for a flatbuffer that is cut off anywhere."""
+    # The lost bytes may be only padding, or a part that a loader has no use for.
     value = Modules(draw).line()
     size = builder.build(evaluate(value).value, Form(format="flatbuffer")).size
     file = Form(format="flatbuffer", cut=size - pick(draw, range(1, size - _IDENTIFIED)))
@@ -49,21 +51,25 @@ def cut_off(draw: DrawFn, _: Offered) -> TensorsCase:
 
 
 def attributes(draw: DrawFn, _: Offered) -> ModuleCase:
+    """A reader gives any attributes of any module, with each detail that it claims."""
     value, rules = Modules(draw).line(), ("SCRIPT-OBJECT",)
     return ModuleCase(rules=rules, value=value, file=_form(draw), **UNNAMED)
 
 
 def save_again(draw: DrawFn, _: Offered) -> SaveModuleCase:
+    """A writer keeps all of any module that it has loaded."""
     value, file = Modules(draw).line(), Form(format=_format(draw))
     return SaveModuleCase(rules=("MODULE-VALUE",), value=value, file=file, **UNNAMED)
 
 
 def save_flatbuffer(draw: DrawFn, _: Offered) -> SaveFlatbufferCase:
+    """A writer saves any module as a flatbuffer."""
     rules = ("MODULE-VALUE", "FLAT-LOADABLE", "FLAT-ALIGN")
     return SaveFlatbufferCase(rules=rules, value=Modules(draw).line(), **UNNAMED)
 
 
 def load_cpp(draw: DrawFn, offered: Offered) -> CppCase:
+    """A reader loads any module, and any keys, from an archive of the C++ API."""
     if "read_key" in offered and chance(draw, 2):
         value = Modules(draw, keys=True).line()
         asked = [calls.ReadKey(key) for key in evaluate(value).value.root.attributes]
@@ -74,17 +80,20 @@ def load_cpp(draw: DrawFn, offered: Offered) -> CppCase:
 
 
 def save_cpp(draw: DrawFn, offered: Offered) -> SaveCppCase:
+    """A writer saves any module, and any keys, as the C++ API reads them."""
     saves: Any = "archive" if "save_archive" in offered and chance(draw, 2) else "module"
     value = Modules(draw, keys=True, plain=saves == "module").line()
     return SaveCppCase(rules=("MODULE-VALUE", "CPP-SAVE"), value=value, saves=saves, **UNNAMED)
 
 
 def load_optimizer(draw: DrawFn, _: Offered) -> CppCase:
+    """A reader gives each parameter of any groups its state, in either layout."""
     old = chance(draw, 3)
     rules, value = ("OPTIM-OLD" if old else "OPTIM-STATE",), module_lines.optimizer(draw, old=old)
     return CppCase(rules=rules, value=value, calls=(calls.LoadOptimizer(),), **UNNAMED)
 
 
 def save_optimizer(draw: DrawFn, _: Offered) -> SaveCppCase:
+    """A writer saves the state of each parameter of any groups."""
     value = module_lines.optimizer(draw)
     return SaveCppCase(rules=("OPTIM-SAVE",), value=value, saves="optimizer", **UNNAMED)

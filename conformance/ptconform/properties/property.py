@@ -5,13 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from hypothesis import strategies as st
-from hypothesis.strategies import DrawFn
 
 from ptconform.ops.interface import Case
 
 Offered = frozenset[str]  # The calls that an adapter answers.
-Generator = Callable[[DrawFn, Offered], Case]
-
 # A generator leaves these two to the property.
 UNNAMED: dict[str, Any] = {"id": "property/unnamed", "why": ""}
 
@@ -19,12 +16,15 @@ UNNAMED: dict[str, Any] = {"id": "property/unnamed", "why": ""}
 @dataclass(frozen=True)
 class Property:
     id: str
-    statement: str
     calls: tuple[str, ...]  # Without all of these, it does not apply.
-    generator: Generator
+    generator: Callable[..., Case]  # It takes a DrawFn, the offered calls, and a boundary's keys.
     # Each pins one boundary and varies the rest, so that no seed can miss that boundary.
-    boundaries: Sequence[Generator] = ()
+    boundaries: Sequence[dict[str, Any]] = ()
     cost: int = 1  # An input is so slow that it counts as this many examples.
+
+    @property
+    def statement(self) -> str:
+        return self.generator.__doc__ or ""
 
     def strategies(
         self, offered: Offered, examples: int
@@ -32,14 +32,7 @@ class Property:
         """Each strategy with its share of the examples. The boundaries get a third between them."""
         examples = max(1, examples // self.cost)
         share = max(1, examples // 3 // len(self.boundaries)) if self.boundaries else 0
-        pinned = list(self.boundaries)[: examples - 1]
-        shares = [
-            (self.generator, examples - share * len(pinned)),
-            *((each, share) for each in pinned),
-        ]
-        return [(_cases(generator, offered), count) for generator, count in shares]
-
-
-@st.composite
-def _cases(draw: DrawFn, generator: Generator, offered: Offered) -> Case:
-    return generator(draw, offered)
+        pinned = self.boundaries[: examples - 1]
+        cases = st.composite(self.generator)
+        rest = (cases(offered), examples - share * len(pinned))
+        return [rest, *((cases(offered, **each), share) for each in pinned)]

@@ -40,6 +40,7 @@ def _case(archive: Archive, *rules: str, **options: Any) -> ReadCase:
 
 
 def padding(draw: DrawFn, offered: Offered) -> ReadCase:
+    """A reader finds every payload, however it is padded."""
     records = some_records(draw, 8)
     archive = as_pytorch_writes(draw, records)
     archive = as_others_write(draw, archive) if chance(draw, 3) else archive
@@ -49,7 +50,8 @@ def padding(draw: DrawFn, offered: Offered) -> ReadCase:
 def zip64(
     draw: DrawFn, offered: Offered, offset: int | None = None, size: int | None = None
 ) -> ReadCase:
-    """An offset of 0 means no filler; a size of 0, no huge record."""
+    """Around 2^32, a reader finds each record."""
+    # An offset of 0 means no filler; a size of 0, no huge record.
     records = some_records(draw, 2)
     if offset is None:
         offset = 0 if chance(draw, 3) else values.near_4_gib(draw)
@@ -71,6 +73,8 @@ def zip64(
 
 
 def versions(draw: DrawFn, offered: Offered, version: int | None = None) -> ReadCase:
+    """A reader accepts exactly the versions 1 to 10, from the record that takes precedence."""
+
     def number() -> int:
         wrapped = pick(draw, range(1, 11)) + (1 << pick(draw, (8, 16, 32)))
         return weighted(
@@ -119,6 +123,8 @@ def _without_version(draw: DrawFn) -> ReadCase:
 
 
 def debug_filter(draw: DrawFn, offered: Offered, suffix: str | None = None) -> ReadCase:
+    """The filter hides exactly the names with the suffix, from exactly the right calls."""
+
     def name(ending: str | None = None) -> str:
         ending = ending or (
             values.DEBUG_SUFFIX if chance(draw, 2) else pick(draw, values.NEAR_SUFFIXES)
@@ -152,6 +158,7 @@ def debug_filter(draw: DrawFn, offered: Offered, suffix: str | None = None) -> R
 
 
 def ids(draw: DrawFn, offered: Offered) -> ReadCase:
+    """A reader hands over any id as it is, and none as the empty string."""
     records = some_records(draw, 4)
     if not chance(draw, 2):
         return _case(as_pytorch_writes(draw, records), "ID-READ", "ID-ABSENT")
@@ -174,6 +181,7 @@ def ids(draw: DrawFn, offered: Offered) -> ReadCase:
 
 
 def round_trip(draw: DrawFn, offered: Offered) -> ReadCase:
+    """The reader reads what ptref writes."""
     large = [Record(name="big", noise=real_sizes.record_length(draw))] if chance(draw, 10) else []
     records = some_records(draw, 8, large)
     archive = replace(as_pytorch_writes(draw, records), omit=())
@@ -183,7 +191,8 @@ def round_trip(draw: DrawFn, offered: Offered) -> ReadCase:
 
 
 def sequence(draw: DrawFn, offered: Offered) -> ReadCase:
-    """A state machine: calls in any order, on names that are there, missing, or hidden by then."""
+    """Any sequence of read calls, illegal ones included, agrees with the model."""
+    # A state machine: calls in any order, on names that are there, missing, or hidden by then.
     records = some_records(draw, 5, [one_record(draw, "a.debug_pkl", may_deflate=False)])
     names = [record.name for record in records]
 
@@ -226,6 +235,7 @@ def sequence(draw: DrawFn, offered: Offered) -> ReadCase:
 
 
 def damage(draw: DrawFn, offered: Offered) -> ReadCase:
+    """After any damage, a reader refuses or answers, and neither crashes nor hangs."""
     names = ["a", *(f"data/{number}" for number, _ in enumerate(some(draw, 2)))]
     deflate = chance(draw, 2)
     records = [

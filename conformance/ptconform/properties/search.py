@@ -89,7 +89,7 @@ def search(
     if result is None:
         return _untried(prop, Outcome.SKIPPED, session.ended_early or "every example is excluded")
     timed = replace(result, seconds=time.monotonic() - started)
-    return Finding(prop, timed, searcher.failure is not None, searcher.examples, searcher.inputs)
+    return Finding(prop, timed, searcher.failure is not None, len(searcher.inputs), searcher.inputs)
 
 
 def _untried(prop: Property, outcome: Outcome, detail: str) -> Finding:
@@ -113,7 +113,6 @@ class _Searcher:
     ) -> None:
         self.failure: Result | None = None
         self.best: Result | None = None
-        self.examples = 0
         self.inputs: list[Case] = []
         self._harmless = harmless
         self._property = prop
@@ -148,10 +147,10 @@ class _Searcher:
         # Left to itself, Hypothesis spends three examples in four on near copies of the last, and
         # favours small numbers. Fed random bytes, it keeps to the generators' own weights.
         try_bytes = holds.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
-        goal = self.examples + examples
+        goal = len(self.inputs) + examples
         try:
             for _ in range(examples * _DRAWS_PER_EXAMPLE):
-                if self.examples < goal:
+                if len(self.inputs) < goal:
                     try_bytes(self._random.randbytes(_BYTES_PER_DRAW))
         except _FalsifiedError:
             holds()  # Takes the failure from the database, and shrinks it.
@@ -187,7 +186,6 @@ class _Searcher:
         if (result := self._harmless.get(key) or self._attempt(case)) is None:
             raise _Stop
         if self.failure is None:
-            self.examples += 1
             self.inputs.append(case)
             self._on_example(case)
         if gate.is_failure(result, self._session.claims, strict=self._settings.strict):

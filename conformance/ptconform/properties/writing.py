@@ -1,8 +1,7 @@
 """The generators of the properties of writers."""
 
-from typing import Literal
-
 from hypothesis.strategies import DrawFn
+from msgspec.structs import replace
 
 from ptconform.ops.write_records import calls
 from ptconform.ops.write_records.case import WriteCase
@@ -17,6 +16,7 @@ _PADDING_RULES = ("PAD-ALIGN", "PAD-FIELD", "PAD-LENGTH", "PAD-FILLER", "PAD-LOC
 
 
 def padding(draw: DrawFn, offered: Offered, filler: int | None = None) -> WriteCase:
+    """Each payload is aligned by the right filler, for any names, sizes and alignment."""
     plan = Plan(draw, offered)
     if filler is not None:
         plan.add(plan.record(plan.name(filler=filler)))
@@ -31,7 +31,8 @@ def zip64(
     size: int | None = None,
     filler: int | None = None,
 ) -> WriteCase:
-    """An offset of 0 means no filler; a size below 2 GiB, an ordinary record."""
+    """Around 2^32, ZIP64 fields appear exactly when due, and alignment holds."""
+    # An offset of 0 means no filler; a size below 2 GiB, an ordinary record.
     plan = Plan(draw, offered)
     plan.add_records(2, may_deflate=False)
     if offset is None:
@@ -56,6 +57,7 @@ def zip64(
 
 
 def versions(draw: DrawFn, offered: Offered, version: int | None = None) -> WriteCase:
+    """After any minimums and caller's records, the right version is under the right name."""
     plan = Plan(draw, offered)
     raises = "min_version" in offered
     if raises and version is not None:
@@ -74,6 +76,7 @@ def versions(draw: DrawFn, offered: Offered, version: int | None = None) -> Writ
 
 
 def ids(draw: DrawFn, offered: Offered) -> WriteCase:
+    """The id has its shape and the right CRC half, and the same calls give the same id."""
     plan = Plan(draw, offered)
     if "min_version" in plan.enabled:
         plan.add(calls.MinVersion(pick(draw, range(11))))
@@ -89,9 +92,8 @@ def ids(draw: DrawFn, offered: Offered) -> WriteCase:
     )
 
 
-def round_trip(
-    draw: DrawFn, offered: Offered, reader: Literal["ptref", "itself"] = "ptref"
-) -> WriteCase:
+def round_trip(draw: DrawFn, offered: Offered) -> WriteCase:
+    """ptref reads what the writer writes."""
     plan = Plan(draw, offered)
     if "min_version" in plan.enabled:
         plan.add(calls.MinVersion(pick(draw, range(11))))
@@ -101,12 +103,18 @@ def round_trip(
         plan.add(PutStep(name=plan.name(), noise=real_sizes.record_length(draw)))
     plan.add_records(8)
     return plan.case(
-        "WRITE-CONTENT", read_back=reader, existing=100_000 if chance(draw, 8) else None
+        "WRITE-CONTENT", read_back="ptref", existing=100_000 if chance(draw, 8) else None
     )
 
 
+def own_round_trip(draw: DrawFn, offered: Offered) -> WriteCase:
+    """The reader reads what its own writer writes."""
+    return replace(round_trip(draw, offered), read_back="itself")
+
+
 def sequence(draw: DrawFn, offered: Offered) -> WriteCase:
-    """A state machine: each call, legal or not, is chosen from the model's state after the last."""
+    """Any sequence of write calls, illegal ones included, agrees with the model."""
+    # A state machine: each call, legal or not, is chosen from the model's state after the last.
     plan = Plan(draw, offered, alignments=(0, SAFE_ALIGNMENT + 1, 1 << 16, 1 << 17))
 
     def used_name() -> str:
