@@ -43,7 +43,7 @@ OP = Op(
     attempt=attempt,
     describe=checkpoint_case.describe,
     golden=golden,
-    schemas=lambda: Schemas(result=("count", WHOLE), required={"count": WHOLE}),
+    schemas=Schemas(result=("count", WHOLE), required={"count": WHOLE}),
 )
 """
 OP_CASES = "count_bytes: [{id: count/one, rules: [ZIP-END], why: New., value: torch.zeros(3)}]"

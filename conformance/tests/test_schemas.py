@@ -82,7 +82,7 @@ def test_each_is_a_schema_with_patterns_for_any_language(name):
 
 def test_every_call_of_a_feature_has_its_schema():
     for feature in all_features().values():
-        if calls := OPS[feature.op].schemas().calls:
+        if calls := OPS[feature.op].schemas.calls:
             assert set(feature.calls) <= set(calls)
 
 
@@ -107,7 +107,7 @@ def test_real_requests_and_replies(varied):
         for call, answer in zip(request.get("calls", ()), reply.get("results", ()), strict=False):
             validator("reply", f"{op}.{call['call']}").validate(answer)
             answered |= {f"{op}.{call['call']}"} if "value" in answer else set()
-    every_call = {f"{op}.{name}" for op, kind in OPS.items() for name in kind.schemas().calls}
+    every_call = {f"{op}.{name}" for op, kind in OPS.items() for name in kind.schemas.calls}
     assert answered == {*OPS, *every_call}
 
 

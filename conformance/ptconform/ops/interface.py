@@ -169,7 +169,7 @@ class Op(Generic[OwnCase]):
     attempt: Callable[[OwnCase, CaseContext], Verdict]  # Builds the input, asks, and judges.
     describe: Callable[[OwnCase], str]  # One line on what the adapter is given.
     golden: Callable[[OwnCase], Golden]
-    schemas: Callable[[], Schemas]
+    schemas: Schemas
 
     writes: bool = False
     # Whether a claim can fail an answer that passed without it, as by asking for more detail.

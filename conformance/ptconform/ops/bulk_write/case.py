@@ -111,10 +111,6 @@ def _golden(case: BulkCase) -> Golden:
     return Golden({"made_by": _describe(case), **fields}, file)
 
 
-def _schemas() -> Schemas:
-    return Schemas(request={"data": TEXT, **_KEYS}, result=WRITTEN, required=_KEYS)
-
-
 def _checked(value: Any) -> dict[str, Tensor]:
     """A request can say no more than this."""
     is_flat = type(value) is dict and all(
@@ -143,6 +139,6 @@ OP = Op(
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(request={"data": TEXT, **_KEYS}, result=WRITTEN, required=_KEYS),
     writes=True,
 )

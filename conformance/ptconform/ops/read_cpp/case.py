@@ -136,10 +136,6 @@ def _right(case: CppCase, call: Any, value: Any) -> Right:
     return Right(both, lambda got: list(optimizers.differences(both, got)))
 
 
-def _schemas() -> Schemas:
-    return Schemas(calls=calls_in(calls, CppCase.op), expected=expected_keys)
-
-
 def _is_tensor(value: Any) -> bool:
     return isinstance(value, AnyTensor)
 
@@ -159,5 +155,5 @@ OP = Op(
     attempt=_READING.attempt,
     describe=checkpoint_case.describe,
     golden=_READING.golden,
-    schemas=_schemas,
+    schemas=Schemas(calls=calls_in(calls, CppCase.op), expected=expected_keys),
 )

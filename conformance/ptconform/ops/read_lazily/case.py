@@ -126,15 +126,6 @@ def _expectation(case: LazyCase, value: Any) -> dict[str, Any]:
     return {"calls": listed, "most_read": MOST_READ}
 
 
-def _schemas() -> Schemas:
-    described = {"tensors": calls.Describe.value_type.schema}
-    return Schemas(
-        calls=calls_in(calls, LazyCase.op),
-        required={"most_read": terms.WHOLE},
-        expected=lambda kind: described if kind is calls.Describe else values.LISTED_TENSORS,
-    )
-
-
 def _measure(path: Path, context: CaseContext) -> tuple[int | None, int | None]:
     return meters.bytes_read_by(context.session_id()), meters.cached_bytes(path)
 
@@ -171,11 +162,16 @@ def _judge_counts(
         last, may_grow = count, False
 
 
+_DESCRIBED = {"tensors": calls.Describe.value_type.schema}
 OP = Op(
     case_type=LazyCase,
     demands=_demands,
     attempt=_attempt,
     describe=checkpoint_case.describe,
     golden=lambda case: checkpoint_case.golden(case, lambda value: _expectation(case, value)),
-    schemas=_schemas,
+    schemas=Schemas(
+        calls=calls_in(calls, LazyCase.op),
+        required={"most_read": terms.WHOLE},
+        expected=lambda kind: _DESCRIBED if kind is calls.Describe else values.LISTED_TENSORS,
+    ),
 )

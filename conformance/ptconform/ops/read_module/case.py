@@ -76,10 +76,6 @@ def _right(case: ModuleCase, call: Any, value: Module) -> Right:
     return Right(listed, lambda got: list(function_differences(listed, got)))
 
 
-def _schemas() -> Schemas:
-    return Schemas(calls=calls_in(calls, ModuleCase.op), expected=expected_keys)
-
-
 _READING = ModuleReading[ModuleCase](
     prefix="module",
     free=(),
@@ -95,5 +91,5 @@ OP = Op(
     attempt=_READING.attempt,
     describe=checkpoint_case.describe,
     golden=_READING.golden,
-    schemas=_schemas,
+    schemas=Schemas(calls=calls_in(calls, ModuleCase.op), expected=expected_keys),
 )

@@ -162,20 +162,16 @@ def _golden(case: ReadCase) -> Golden:
     return Golden({"calls": listed}, specimen.file, "imitated" if case.imitates else "built")
 
 
-def _schemas() -> Schemas:
-    others = {"tolerated": terms.list_of({}), "may_reject": terms.TRUE, "deciding": terms.TRUE}
-    return Schemas(
-        calls=calls_in(calls, ReadCase.op),
-        expected=lambda kind: {"values": terms.list_of(kind.value_type.schema)} | others,
-    )
-
-
+_BESIDE_VALUES = {"tolerated": terms.list_of({}), "may_reject": terms.TRUE, "deciding": terms.TRUE}
 OP = Op(
     case_type=ReadCase,
     demands=_demands,
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(
+        calls=calls_in(calls, ReadCase.op),
+        expected=lambda kind: {"values": terms.list_of(kind.value_type.schema)} | _BESIDE_VALUES,
+    ),
     smaller=_smaller,
 )

@@ -132,17 +132,15 @@ def _golden(case: StreamCase) -> Golden:
     return Golden(expectation, _built(case), "imitated" if case.imitates else "built")
 
 
-def _schemas() -> Schemas:
-    listed = values.LISTED_TENSORS | {"value": values.NODE, "hex": terms.HEX}
-    expected = listed | {"must_reject": terms.TRUE}
-    return Schemas(calls=calls_in(calls, StreamCase.op), expected=lambda _: expected)
-
-
+_EXPECTED = values.LISTED_TENSORS | {"value": values.NODE, "hex": terms.HEX}
 OP = Op(
     case_type=StreamCase,
     demands=_demands,
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(
+        calls=calls_in(calls, StreamCase.op),
+        expected=lambda _: _EXPECTED | {"must_reject": terms.TRUE},
+    ),
 )

@@ -51,10 +51,6 @@ def _attempt(case: ValueCase, context: CaseContext) -> Verdict:
     )
 
 
-def _schemas() -> Schemas:
-    return Schemas(result=("value", values.NODE), required={"value": values.NODE})
-
-
 def _golden(case: ValueCase) -> Golden:
     return checkpoint_case.golden(case, lambda value: {"value": Grapher(elements).node(value)})
 
@@ -65,5 +61,5 @@ OP = Op(
     attempt=_attempt,
     describe=checkpoint_case.describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(result=("value", values.NODE), required={"value": values.NODE}),
 )

@@ -134,14 +134,6 @@ def _wrong_answers(case: TensorsCase, last: Exchange, context: CaseContext) -> A
     return [in_any_order(wrong), sorted(leaf.name or "" for leaf in missing), len(of_modules)]
 
 
-def _schemas() -> Schemas:
-    return Schemas(
-        result=("tensors", values.TENSORS),
-        required={"tensors": values.LISTED_TENSORS["tensors"]},
-        optional=values.LISTED_TENSORS,
-    )
-
-
 def _golden(case: TensorsCase) -> Golden:
     golden = checkpoint_case.golden(case, lambda v: listed_tensors(checkpoint_case.held(case, v)))
     return replace(golden, expectation=golden.expectation | {"made_by": _describe(case)})
@@ -158,7 +150,11 @@ OP = Op(
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(
+        result=("tensors", values.TENSORS),
+        required={"tensors": values.LISTED_TENSORS["tensors"]},
+        optional=values.LISTED_TENSORS,
+    ),
     claims_tighten_passes=False,
     validate=_validate,
     wrong_answers=_wrong_answers,

@@ -170,16 +170,12 @@ def _golden(case: SaveCppCase) -> Golden:
     return Golden({"calls": msgspec.to_builtins(_calls(case))})
 
 
-def _schemas() -> Schemas:
-    return Schemas(calls=calls_in(calls, SaveCppCase.op), has_file=False)
-
-
 OP = Op(
     case_type=SaveCppCase,
     demands=_demands,
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(calls=calls_in(calls, SaveCppCase.op), has_file=False),
     writes=True,
 )

@@ -63,17 +63,13 @@ def _golden(case: SaveFlatbufferCase) -> Golden:
     return Golden(_fields(case))
 
 
-def _schemas() -> Schemas:
-    keys = values.GRAPH | {"extra_files": terms.list_of(terms.tuple_of(terms.TEXT, terms.HEX))}
-    return Schemas(request=keys, result=WRITTEN, has_file=False, required=keys)
-
-
+_KEYS = values.GRAPH | {"extra_files": terms.list_of(terms.tuple_of(terms.TEXT, terms.HEX))}
 OP = Op(
     case_type=SaveFlatbufferCase,
     demands=lambda case: module_saving.demands(case, "flat", ["views"]),
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(request=_KEYS, result=WRITTEN, has_file=False, required=_KEYS),
     writes=True,
 )

@@ -140,22 +140,18 @@ def _golden(case: SaveModuleCase) -> Golden:
     return Golden(_fields(case), _original(case))
 
 
-def _schemas() -> Schemas:
-    keys = {
-        "format": terms.enum_of(MODULE_FORMATS),
-        "changes": terms.list_of(terms.closed_object({"name": terms.TEXTS, "value": values.NODE})),
-        "storages": values.STORAGES,
-        "extra_files": terms.TEXTS,
-    }
-    return Schemas(request=keys | {"original": terms.TEXT}, result=WRITTEN, required=keys)
-
-
+_KEYS = {
+    "format": terms.enum_of(MODULE_FORMATS),
+    "changes": terms.list_of(terms.closed_object({"name": terms.TEXTS, "value": values.NODE})),
+    "storages": values.STORAGES,
+    "extra_files": terms.TEXTS,
+}
 OP = Op(
     case_type=SaveModuleCase,
     demands=_demands,
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(request=_KEYS | {"original": terms.TEXT}, result=WRITTEN, required=_KEYS),
     writes=True,
 )

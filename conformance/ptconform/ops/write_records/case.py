@@ -196,19 +196,6 @@ def _golden(case: WriteCase) -> Golden:
     return Golden(expectation | records | ({"written_sha256": case.sha256} if case.sha256 else {}))
 
 
-def _schemas() -> Schemas:
-    return Schemas(
-        calls=calls_in(calls, WriteCase.op),
-        has_file=False,
-        optional={
-            "archive_name": terms.TEXT,
-            "records": terms.TEXTS,
-            "obstacle": obstacles.SCHEMA,
-        },
-        expected=lambda _: {"expect": terms.of_type(Expect)},
-    )
-
-
 def _unsaved(path: Path, answers: list[Answer]) -> Verdict | None:
     """The verdict on a path with an obstacle, unless the writer has got past it."""
     if any(answer.kind == "rejected" for answer in answers):
@@ -225,7 +212,16 @@ OP = Op(
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(
+        calls=calls_in(calls, WriteCase.op),
+        has_file=False,
+        optional={
+            "archive_name": terms.TEXT,
+            "records": terms.TEXTS,
+            "obstacle": obstacles.SCHEMA,
+        },
+        expected=lambda _: {"expect": terms.of_type(Expect)},
+    ),
     writes=True,
     smaller=_smaller,
     wrong_answers=_wrong_answers,

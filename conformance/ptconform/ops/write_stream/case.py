@@ -146,10 +146,6 @@ def _golden(case: SaveStreamCase) -> Golden:
     return Golden({"calls": msgspec.to_builtins(_calls(case, room))})
 
 
-def _schemas() -> Schemas:
-    return Schemas(calls=calls_in(calls, SaveStreamCase.op), has_file=False)
-
-
 def _misplaced(detail: str) -> Verdict:
     return Verdict(Outcome.BAD_OUTPUT, "the stream", detail, "STREAM-APPEND")
 
@@ -160,7 +156,7 @@ OP = Op(
     attempt=_attempt,
     describe=_describe,
     golden=_golden,
-    schemas=_schemas,
+    schemas=Schemas(calls=calls_in(calls, SaveStreamCase.op), has_file=False),
     writes=True,
     wrong_output=_wrong_output,
 )

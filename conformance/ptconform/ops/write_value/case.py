@@ -122,8 +122,13 @@ def _golden(case: SaveCase) -> Golden:
     return Golden(listed)
 
 
-def _schemas() -> Schemas:
-    return Schemas(
+OP = Op(
+    case_type=SaveCase,
+    demands=_demands,
+    attempt=_attempt,
+    describe=_describe,
+    golden=_golden,
+    schemas=Schemas(
         request=values.GRAPH,
         result=WRITTEN,
         has_file=False,
@@ -132,15 +137,6 @@ def _schemas() -> Schemas:
             "after": terms.list_of(terms.closed_object(values.GRAPH)),
             "obstacle": obstacles.SCHEMA,
         },
-    )
-
-
-OP = Op(
-    case_type=SaveCase,
-    demands=_demands,
-    attempt=_attempt,
-    describe=_describe,
-    golden=_golden,
-    schemas=_schemas,
+    ),
     writes=True,
 )

@@ -39,7 +39,7 @@ def index() -> Schema:
     }
     entries = list_of(open_object({"name": any_of(TEXT, NULL)}) | ref("elements"))
     definitions = {"case": _case(), "entries": entries}
-    definitions |= {op: _of_op(op, kind.schemas()) for op, kind in OPS.items()}
+    definitions |= {op: _of_op(op, kind.schemas) for op, kind in OPS.items()}
     return closed_object(keys) | {"$defs": definitions}
 
 

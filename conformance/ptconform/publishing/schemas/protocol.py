@@ -22,7 +22,7 @@ _REASONS = ("rejected", "unsupported", "error")
 def request() -> Schema:
     definitions = {}
     for op, kind in OPS.items():
-        schemas = kind.schemas()
+        schemas = kind.schemas
         keys = {"id": WHOLE, "op": {"const": op}, "path": TEXT, **schemas.request}
         if each := {name: closed_object(keys_of(call)) for name, call in schemas.calls.items()}:
             keys["calls"] = list_of(tagged_union("call", each))
@@ -32,7 +32,7 @@ def request() -> Schema:
 
 def reply() -> Schema:
     """A reply does not name its op, so each op and each call has a definition to check against."""
-    definitions, of_ops = {}, {op: kind.schemas() for op, kind in OPS.items()}
+    definitions, of_ops = {}, {op: kind.schemas for op, kind in OPS.items()}
     for op, schemas in of_ops.items():
         definitions[op] = open_object({"id": WHOLE}) | _answer(*schemas.result)
         for name, call in schemas.calls.items():
