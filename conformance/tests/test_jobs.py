@@ -1,10 +1,13 @@
 """No number of jobs changes what a run comes to."""
 
 import os
+import pickle
 from concurrent.futures import Future
 
 import pytest
 
+from ptconform.cases import listing, loader
+from ptconform.ops.table import describe
 from ptconform.ops.tensors.case import TensorsCase
 from ptconform.run.health import Health
 from ptconform.run.pool import WorkerPool
@@ -58,3 +61,12 @@ def test_jobs_give_the_results_of_one(ptconform):
     one, three = (ptconform("run", "--jobs", jobs, *some) for jobs in (1, 3))
     assert list(one.outcomes.items()) == list(three.outcomes.items())
     assert one.text.partition("cases in")[0] == three.text.partition("cases in")[0]
+
+
+def test_a_case_is_the_same_in_another_process():
+    """Or the jobs would miss it in the index, and reports would list its defaults as edits."""
+    cases = list(loader.bundled_cases().values())
+    copies = pickle.loads(pickle.dumps(cases))
+    assert list(map(listing.digest, copies)) == list(map(listing.digest, cases))
+    plain = next(case for case in copies if case.id == "tensor/view/transposed")
+    assert "but with" not in describe(plain)

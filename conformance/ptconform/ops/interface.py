@@ -134,6 +134,10 @@ class Case(
         """Some fields are dicts, which have no hash."""
         return hash(self.id)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """By its keys. msgspec knows a default by its identity, which a pickled copy would lose."""
+        return msgspec.convert, (msgspec.to_builtins(self), type(self))
+
 
 class ReportedCase(Case, frozen=True, kw_only=True):
     """All that a report says of a case, which may be a user's own. It has all its `features`."""
