@@ -9,7 +9,7 @@ from reference_replies import BoundedGrapher, Message, Room, answer_each, entry,
 
 import ptref
 from ptconform.values.from_graphs import Valuer
-from ptconform.values.module_graphs import function_fields, optimizer_rows
+from ptconform.values.module_graphs import function_fields, optimizer_fields
 from ptref import ScriptObject, Tensor
 from ptref.values import dtypes
 
@@ -76,7 +76,7 @@ def optimizer(root: ScriptObject, call: Message) -> Message:
         raise ptref.FormatError("OPTIM-GROUPS", f"the file's groups have the sizes {sizes}")
     states = [read["state"].get(position) for position in range(sum(call["groups"]))]
     options = [{k: v for k, v in g.items() if k != "params"} for g in read.get("param_groups", ())]
-    return {"state": optimizer_rows(states, grapher), "options": optimizer_rows(options, grapher)}
+    return optimizer_fields(states, options, grapher)
 
 
 class Callbacks(io.RawIOBase):

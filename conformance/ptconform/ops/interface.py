@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
@@ -84,17 +84,20 @@ class CaseContext:
             file.write(path / own_name)
         return path
 
-    def refusal(
-        self,
-        needed: set[str] | frozenset[str],
-        subject: object,
-        reason: str,
-        rule: str | None = None,
-    ) -> Verdict:
+    def refusal(self, needed: Set[str], subject: object, reason: str) -> Verdict:
         """The verdict on refusing something good, which takes the features `needed`."""
-        if needed <= self.claims:
-            return Verdict(Outcome.FALSE_REJECT, str(subject), f"refused: {reason}", rule)
-        return Verdict(Outcome.UNSUPPORTED, str(subject), f"refused: {reason}")
+        outcome = Outcome.FALSE_REJECT if needed <= self.claims else Outcome.UNSUPPORTED
+        return Verdict(outcome, str(subject), f"refused: {reason}")
+
+    def unless_done(self, answer: Answer, subject: object, *, may_refuse: bool) -> Verdict | None:
+        """The verdict on an answer that is no value."""
+        if answer.kind == "unsupported":
+            return Verdict(Outcome.UNSUPPORTED, str(subject), answer.content)
+        if answer.kind == "rejected" and may_refuse:
+            return Verdict(Outcome.PASS, by_refusal=True)
+        if answer.kind == "rejected":
+            return self.refusal(self.needs, subject, answer.content)
+        return None
 
 
 @dataclass(frozen=True)

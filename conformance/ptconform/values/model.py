@@ -116,10 +116,7 @@ def _stored_rows(tensor: Tensor | QuantizedTensor, dtype: DType) -> NDArray[np.u
     if isinstance(memory, Blank):
         found = (memory.islands.get(start + at * size, bytes(size)) for at in places.tolist())
         return np.frombuffer(b"".join(found), np.uint8).reshape(-1, size)
-    first, last = int(places.min()), int(places.max())
-    places -= first
-    span = _between(memory, start + first * size, start + (last + 1) * size)
-    return span.view(f"V{size}")[places].view(np.uint8).reshape(-1, size)
+    return _between(memory, start, memory.size)[places, None]  # Several elements share a byte.
 
 
 def _whole_elements(tensor: Tensor | QuantizedTensor, size: int) -> NDArray[np.uint8]:

@@ -49,3 +49,9 @@ def optimizer_rows(fields: list[Any] | None, grapher: Grapher) -> Rows:
         return {name: grapher.node(value) for name, value in row.items()}
 
     return None if fields is None else [None if row is None else nodes(row) for row in fields]
+
+
+def optimizer_fields(
+    states: list[Any], options: list[Any] | None, grapher: Grapher
+) -> dict[str, Rows]:
+    return {"state": optimizer_rows(states, grapher), "options": optimizer_rows(options, grapher)}

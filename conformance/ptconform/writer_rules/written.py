@@ -56,6 +56,9 @@ class Part(Struct, frozen=True, gc=False):
     def breach(self, rule: str, detail: str) -> Breach:
         return Breach(rule, self.subject, detail, self.header_offset)
 
+    def unparsable(self, rule: str, detail: str) -> UnparsableError:
+        return UnparsableError(*self.breach(rule, detail))
+
 
 def _subject(full_name: bytes, header_offset: int) -> str:
     return f"{quoted(full_name)} at byte {header_offset}"

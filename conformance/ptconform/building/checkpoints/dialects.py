@@ -18,12 +18,6 @@ _SHORTEST_FRAME = 4
 _TEXT_OF_BYTE = [Distinct(chr(byte)) for byte in range(256)]
 
 
-def _counted(data: bytes, *choices: tuple[bytes, Any]) -> bytes:
-    """The opcode and the length, in the first layout that is wide enough."""
-    opcode, layout = next(each for each in choices if len(data) < 1 << 8 * each[1].size)
-    return bytes(opcode + layout.pack(len(data)))
-
-
 class Dialect(Pickler):
     def __init__(self, form: Form) -> None:
         super().__init__()
@@ -38,7 +32,8 @@ class Dialect(Pickler):
         if self.protocol >= 3 or "python2" in self.habits:
             self.writers[bytes] = self._write_bytes
         if self.protocol >= 4:
-            self.writers |= {set: self._write_set, frozenset: self._write_frozenset}
+            self.writers[set] = self._write_set
+            self.writers[frozenset] = lambda each: self._write_marked(each, [*each], op.FROZENSET)
         if self.protocol >= 5:
             self.writers[bytearray] = lambda each: self._write_sized(each, (op.BYTEARRAY8, op.U64))
 
@@ -114,15 +109,12 @@ class Dialect(Pickler):
         if self.protocol == 3:
             self.emit(op.GLOBAL + f"{value.module}\n{value.name}\n".encode())
         else:
-            self.write(self.shared_text(value.module))
+            # As the one object that has this text, so that the memo finds it again.
+            texts = (each for each in self.remembered if type(each) is str)
+            self.write(next((text for text in texts if text == value.module), value.module))
             self.write(value.name)
             self.emit(op.STACK_GLOBAL)
         self.remember(value)
-
-    def shared_text(self, text: str) -> str:
-        """The one object that has this text, so that the memo finds it again."""
-        earlier = (each for each in self.remembered if type(each) is str and each == text)
-        return next(earlier, text)
 
     def write_list(self, value: list[Any]) -> None:
         if "marked" in self.habits:
@@ -167,12 +159,14 @@ class Dialect(Pickler):
             self._write_sized(value, (op.SHORT_BINBYTES, op.U8), (op.BINBYTES, op.U32))
 
     def _write_sized(self, value: str | bytes, *choices: tuple[bytes, Any]) -> None:
+        """With the first opcode whose length is wide enough."""
         data = value.encode("utf-8", "surrogatepass") if isinstance(value, str) else value
+        opcode, length = next(each for each in choices if len(data) < 1 << 8 * each[1].size)
         if len(data) >= _FRAME_SIZE:  # CPython puts it between two frames.
             self._end_frame()
-            self._framed += _counted(data, *choices) + data
+            self._framed += opcode + length.pack(len(data)) + data
         else:
-            self.emit(_counted(data, *choices) + data)
+            self.emit(opcode + length.pack(len(data)) + data)
         self.remember(value)
 
     def _write_set(self, value: set[Any]) -> None:
@@ -181,9 +175,6 @@ class Dialect(Pickler):
         items = [Written(item, item) for item in value]
         for start in range(0, len(items) + bool(items), BATCH):
             self._write_parts(Opcodes((op.MARK, *items[start : start + BATCH], op.ADDITEMS)))
-
-    def _write_frozenset(self, value: frozenset[Any]) -> None:
-        self._write_marked(value, list(value), op.FROZENSET)
 
     def _end_frame(self) -> None:
         if self._has_frames and len(self.out) >= _SHORTEST_FRAME:

@@ -1,6 +1,7 @@
 """A module as an archive for the lite interpreter."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ptconform.building.archives.recipe import Record
@@ -9,17 +10,12 @@ from ptconform.building.formats.interface import Format
 from ptconform.building.modules.records import module_archive, pickled
 from ptconform.building.recipe import Form
 from ptconform.building.scripts.evaluator import evaluate
-from ptconform.files.sparse import SparseFile
 from ptconform.needs.forms import UNNUMBERED
 from ptref import Function, Memory, Module
 
 LITE_VERSION = 8
 FIRST_COUNTING = 6
 _FIRST_SHARING = 5
-
-
-def _build(value: Any, form: Form, folder: str) -> SparseFile:
-    return module_archive(value, form, folder, _constants_and_bytecode)
 
 
 def _constants_and_bytecode(module: Module, form: Form) -> Iterator[Record]:
@@ -56,7 +52,7 @@ def _entry(function: Function, version: int) -> tuple[Any, ...]:
 
 
 FORMAT = Format(
-    _build,
+    partial(module_archive, _constants_and_bytecode),
     lambda _: "{value}._save_for_lite_interpreter({target})",
     "a lite file",
     holds_module=True,

@@ -137,24 +137,18 @@ class ScriptDialect(Dialect):
             head = ({"sparse_coo": 1, "sparse_csr": 2}[tensor.layout], _marked(*tensor.shape), grad)
             parts = _marked(*head, *tensor.indices, tensor.values, _HOOKS)
             return _called("torch._utils._rebuild_sparse_tensor", parts)
-        if isinstance(tensor, MetaTensor):
-            sizes = (_marked(*tensor.shape), _marked(*tensor.stride))
-            parts = _marked(self._meta_identifier(tensor), 0, *sizes, grad, _HOOKS)
-            return _called("torch._utils._rebuild_tensor_v2", parts)
-        if not isinstance(tensor, Tensor | QuantizedTensor):
+        if not isinstance(tensor, Tensor | QuantizedTensor | MetaTensor):
             raise ValueError(f"a module cannot hold a {type(tensor).__name__}")
-        view = (self._identifier(tensor), tensor.offset)
         sizes = (_marked(*tensor.shape), _marked(*tensor.stride))
-        if isinstance(tensor, Tensor):
-            flags = {name: True for name in ("conj", "neg") if getattr(tensor, name)}
-            parts = _marked(*view, *sizes, grad, _HOOKS, *filter(None, [flags]))
+        view = (self._identifier(tensor), getattr(tensor, "offset", 0), *sizes)
+        if not isinstance(tensor, QuantizedTensor):
+            flags = {name: True for name in ("conj", "neg") if getattr(tensor, name, False)}
+            parts = _marked(*view, grad, _HOOKS, *filter(None, [flags]))
             return _called("torch._utils._rebuild_tensor_v2", parts)
         axis = () if tensor.axis is None else (tensor.axis,)
         scheme = Global("torch", "per_channel_affine" if axis else "per_tensor_affine")
         scaling = _marked(scheme, tensor.scale, tensor.zero_point, *axis)
-        return _called(
-            "torch._utils._rebuild_qtensor", _marked(*view, *sizes, scaling, grad, _HOOKS)
-        )
+        return _called("torch._utils._rebuild_qtensor", _marked(*view, scaling, grad, _HOOKS))
 
     def _store(self, storage: Storage, dtype: str) -> Stored:
         number = len(self._stored)
@@ -162,18 +156,18 @@ class ScriptDialect(Dialect):
         made = Stored(key + self._suffix, storage, all_dtypes()[dtype].unit)
         return self._stored.setdefault(storage.memory, made)
 
-    def _identifier(self, tensor: Tensor | QuantizedTensor) -> Any:
-        storage, dtype = tensor.storage, all_dtypes()[tensor.dtype]
+    def _identifier(self, tensor: Tensor | QuantizedTensor | MetaTensor) -> Any:
+        dtype = all_dtypes()[tensor.dtype]
         cls = Global("torch", str(dtype.storage or dtype.cpp_storage))
-        key = f"{self._prefix}{self._store(storage, dtype.name).key}"
-        count = storage.memory.size // dtype.size
-        parts = _marked("storage", cls, key, storage.device, count, *[None] * self._is_old)
+        if isinstance(
+            tensor, MetaTensor
+        ):  # The count is whole, and the record empty (SCRIPT-META).
+            key = self._store(Tensor.from_numpy(np.zeros(0, np.uint8)).storage, dtype.name).key
+            parts = _marked("storage", cls, key, "meta", math.prod(tensor.shape))
+        else:
+            key = f"{self._prefix}{self._store(tensor.storage, dtype.name).key}"
+            count = tensor.storage.memory.size // dtype.size
+            parts = _marked(
+                "storage", cls, key, tensor.storage.device, count, *[None] * self._is_old
+            )
         return self._canonical.setdefault((key, cls), _Loaded(Opcodes((parts, op.BINPERSID))))
-
-    def _meta_identifier(self, tensor: MetaTensor) -> _Loaded:
-        """The count is whole, and the record empty (SCRIPT-META)."""
-        dtype, empty = all_dtypes()[tensor.dtype], Tensor.from_numpy(np.zeros(0, np.uint8))
-        cls = Global("torch", str(dtype.storage or dtype.cpp_storage))
-        key = self._store(empty.storage, dtype.name).key
-        parts = _marked("storage", cls, key, "meta", math.prod(tensor.shape))
-        return _Loaded(Opcodes((parts, op.BINPERSID)))

@@ -42,7 +42,7 @@ def edited_sources(module: Module, form: ModuleForm) -> dict[str, str]:
     return {name: text for name, text in sources.items() if name not in form.without_sources}
 
 
-def module_archive(value: Any, form: Form, folder: str, code_parts: _CodeParts) -> SparseFile:
+def module_archive(code_parts: _CodeParts, value: Any, form: Form, folder: str) -> SparseFile:
     """`code_parts` gives the records that follow the sources."""
     records = [*_module(as_written(value), form, code_parts), byte_order(form)]
     return archived(records, form, folder)

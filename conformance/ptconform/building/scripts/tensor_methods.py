@@ -30,12 +30,9 @@ def as_strided(
     return Tensor(tensor.storage, tensor.dtype, offset, (*shape,), (*stride,), *flags)
 
 
-def is_contiguous(tensor: Tensor) -> bool:
-    return tensor.stride == contiguous_strides(tensor.shape)
-
-
 def reshape(tensor: Tensor, *shape: int) -> Tensor:
-    if not is_contiguous(tensor) or math.prod(shape) != math.prod(tensor.shape):
+    is_contiguous = tensor.stride == contiguous_strides(tensor.shape)
+    if not is_contiguous or math.prod(shape) != math.prod(tensor.shape):
         raise ValueError("reshape needs a contiguous tensor, and the same number of elements")
     return as_strided(tensor, shape, contiguous_strides(shape))
 

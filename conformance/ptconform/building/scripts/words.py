@@ -72,9 +72,8 @@ def _zeros(*shape: int, dtype: Global = _FLOAT32, device: str = "cpu") -> AnyTen
     if not 0 <= size < 1 << 44:
         raise ValueError("a storage's size is negative, or 16 TiB or more")
     memory = Blank(size) if size > _LARGEST_FILLED else Memory.holding(np.zeros(size, np.uint8))
-    return Tensor(
-        Storage(memory, element.storage and element.name, size), element.name, 0, shape, strides
-    )
+    storage = Storage(memory, element.storage and element.name, size)
+    return Tensor(storage, element.name, 0, shape, strides)
 
 
 def _noise(*shape: int, dtype: Global = _FLOAT32, seed: int = 0) -> Tensor:
@@ -135,14 +134,6 @@ def _call(callee: Any, *args: Any, **rest: Any) -> Object:
     return Object(Global.parse(callee) if isinstance(callee, str) else callee, args, **rest)
 
 
-def _np_array(data: Any, dtype: Any = None) -> Any:
-    return np.array(data, dtype)
-
-
-def _np_arange(*bounds: int, dtype: Any = np.int64) -> Any:
-    return np.array(_bounded(*bounds), dtype)
-
-
 _BY_HAND: dict[str, Any] = {
     "written": Written,
     "opcodes": lambda *parts: Opcodes(parts),
@@ -198,8 +189,8 @@ WORDS: dict[str, Any] = {
     "nn.ReLU": Global("torch.nn.modules.activation", "ReLU"),
     "nn.parameter.Buffer": Global("torch.nn.parameter", "Buffer"),
     "np.str_": np.str_,
-    "np.array": _np_array,
-    "np.arange": _np_arange,
+    "np.array": lambda data, dtype=None: np.array(data, dtype),
+    "np.arange": lambda *bounds, dtype=np.int64: np.array(_bounded(*bounds), dtype),
     "argparse.Namespace": lambda **state: _call("argparse.Namespace", state=state, new=True),
     "deque": lambda items: _call("collections.deque", items=items),
     "defaultdict": lambda factory, pairs: _call("collections.defaultdict", factory, pairs=pairs),

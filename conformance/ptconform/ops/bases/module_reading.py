@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from ptconform.adapter.messages import Answer, Call, for_each_call
+from ptconform.adapter.messages import NULL, Answer, Call, for_each_call
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.features import feature_of_call
 from ptconform.judging.graphs import Finding
@@ -56,7 +56,6 @@ class ModuleReading(Generic[OwnCase]):
     prefix: str  # Of its op's features.
     free: tuple[str, ...]
     rule_of_detail: dict[str, str]  # A shortfall in any other detail is not judged.
-    settings: tuple[str, ...]  # The calls that only change how the file is read.
     sent: Callable[[OwnCase], Sequence[Call]]
     right: Callable[[OwnCase, Any, Any], Right]  # Given a call, and the value that the file holds.
 
@@ -76,10 +75,10 @@ class ModuleReading(Generic[OwnCase]):
             case.op, context.place(case.file_name, checkpoint_case.built(case)), sent
         )
         answers = for_each_call(reply, sent)
-        verdicts = [
+        verdicts = [  # A call without a value only changes how the file is read.
             self._judge_answer(case, call, answer, context, alone=not isinstance(reply, Answer))
             for call, answer in zip(sent, answers, strict=True)
-            if call.call not in self.settings or answer.kind != "value"
+            if call.value_type is not NULL or answer.kind != "value"
         ]
         return worst(verdicts)
 
@@ -94,7 +93,7 @@ class ModuleReading(Generic[OwnCase]):
             ]
             return weigh(found, self.rule_of_detail, Outcome.WRONG_VALUE, case, context)
 
-        if answer.kind == "rejected" and call.call not in self.settings:
+        if answer.kind == "rejected" and call.value_type is not NULL:
             right = self._right(case, call, evaluate(case.value).value)
             if right.mention and right.mention not in answer.content and "CPP-PATH" in case.rules:
                 detail = f"expected the path {right.mention!r} in: {answer.content}"
@@ -110,7 +109,7 @@ class ModuleReading(Generic[OwnCase]):
         listed = []
         for call in self.sent(case):
             entry = msgspec.to_builtins(call)
-            if call.call not in self.settings:
+            if call.value_type is not NULL:
                 right = self._right(case, call, value)
                 entry |= {"must_reject": True} if right.must_reject else {"value": right.value}
                 entry |= {"may_reject": True} if right.may_reject else {}

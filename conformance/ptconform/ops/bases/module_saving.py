@@ -12,7 +12,7 @@ from ptconform.judging.graphs import Finding
 from ptconform.judging.modules import compare_values
 from ptconform.needs import other_ops
 from ptconform.ops.bases.saved_checkpoints import bounded
-from ptconform.ops.bases.saving import output, unless_done
+from ptconform.ops.bases.saving import output
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
 from ptconform.ops.interface import (
     Case,
@@ -82,7 +82,7 @@ def judged(
     keeps_order: bool = True,
 ) -> Verdict:
     """`findings` says what is wrong with the value that the file holds."""
-    data = unless_done(case, answer, "save", context) or output(path)
+    data = context.unless_done(answer, "save", may_refuse=case.expect == "either") or output(path)
     if isinstance(data, Verdict):
         return data
     rule = {"flatbuffer": "FLAT-LOADABLE", "cpp-pickle": "CPP-SAVE-PICKLE"}.get(wanted)

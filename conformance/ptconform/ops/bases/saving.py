@@ -1,29 +1,30 @@
 """What the cases of all ops that save a value have in common."""
 
+import io
 import lzma
 import zlib
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from ptconform.adapter.messages import Answer
 from ptconform.building import compression
-from ptconform.building.recipe import Codec
-from ptconform.ops.bases.saved_checkpoints import LARGEST_OUTPUT
+from ptconform.building.recipe import AS_SAVED, Codec
+from ptconform.ops.bases.checkpoint_case import made_by
+from ptconform.ops.bases.saved_checkpoints import LARGEST_OUTPUT, judge_save
 from ptconform.ops.interface import Case, CaseContext
 from ptconform.verdict import Outcome, Verdict
 
 
-def unless_done(
-    case: Case, answer: Answer, subject: object, context: CaseContext
-) -> Verdict | None:
-    """The verdict on a save that the writer did not carry out."""
-    if answer.kind == "unsupported":
-        return Verdict(Outcome.UNSUPPORTED, str(subject), answer.content)
-    if answer.kind == "rejected" and case.expect == "either":
-        return Verdict(Outcome.PASS, by_refusal=True)
-    if answer.kind == "rejected":
-        return context.refusal(context.needs, subject, answer.content)
-    return None
+def describe(lines: Iterable[str], file_name: str) -> str:
+    saves = (made_by(line, AS_SAVED, target=repr(file_name)) for line in lines)
+    return f"the writer, in place of {'; then '.join(saves)}"
+
+
+def judge_file(path: Path, value: Any, case: Case, context: CaseContext) -> Verdict:
+    if isinstance(data := output(path), Verdict):
+        return data
+    return judge_save(io.BytesIO(data), value, False, case, context)
 
 
 def unreported(verdict: Verdict, rule: str) -> Verdict:

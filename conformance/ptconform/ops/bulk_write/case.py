@@ -1,20 +1,15 @@
 """A case of bulk_write: tensors to save that are too large for a request, and come in a file."""
 
-import io
 import math
 from typing import Any, ClassVar
 
 from ptconform.building import traits
-from ptconform.building.recipe import AS_SAVED
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
 from ptconform.needs import other_ops
-from ptconform.ops.bases import save_requests
-from ptconform.ops.bases.checkpoint_case import made_by
-from ptconform.ops.bases.saved_checkpoints import judge_save
-from ptconform.ops.bases.saving import output, unless_done
+from ptconform.ops.bases import save_requests, saving
 from ptconform.ops.interface import (
     Case,
     CaseContext,
@@ -57,9 +52,7 @@ def _demands(case: BulkCase) -> Demands:
 
 
 def _describe(case: BulkCase) -> str:
-    target = repr(_FILE_NAME)
-    lines = (made_by(line, AS_SAVED, target=target) for line in (*case.after, case.value))
-    return f"the writer, in place of {'; then '.join(lines)}"
+    return saving.describe((*case.after, case.value), _FILE_NAME)
 
 
 def _laid_out(line: str) -> tuple[SparseFile, dict[str, Any]]:
@@ -86,24 +79,16 @@ def _laid_out(line: str) -> tuple[SparseFile, dict[str, Any]]:
     return SparseFile.joined(pieces), {"tensors": tensors, "storages": storages}
 
 
-def _ask(case: BulkCase, line: str, context: CaseContext) -> Verdict | None:
-    """The data is let go before the output is read."""
-    file, fields = _laid_out(line)
-    data = context.place("input.bin", file)
-    del file
-    path = context.path_for(_FILE_NAME)
-    answer = context.ask_once(case.op, path, "written", {"data": str(data), **fields})
-    return unless_done(case, answer, "save", context)
-
-
 def _attempt(case: BulkCase, context: CaseContext) -> Verdict:
-    for line in case.after:
-        if verdict := _ask(case, line, context):
+    path = context.path_for(_FILE_NAME)
+    for line in (*case.after, case.value):
+        file, fields = _laid_out(line)
+        data = context.place("input.bin", file)
+        del file  # The data is let go before the output is read.
+        answer = context.ask_once(case.op, path, "written", {"data": str(data), **fields})
+        if verdict := context.unless_done(answer, "save", may_refuse=case.expect == "either"):
             return verdict
-    data = _ask(case, case.value, context) or output(context.path_for(_FILE_NAME))
-    if isinstance(data, Verdict):
-        return data
-    return judge_save(io.BytesIO(data), evaluate(case.value).value, False, case, context)
+    return saving.judge_file(path, evaluate(case.value).value, case, context)
 
 
 def _golden(case: BulkCase) -> Golden:

@@ -1,6 +1,7 @@
 """A case of read_cpp: an archive of the C++ API, and what is to be loaded from it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Annotated, Any, ClassVar
 
 import msgspec
@@ -27,7 +28,7 @@ from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.tensors.case import listed_tensors
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
-from ptconform.values.module_graphs import optimizer_rows
+from ptconform.values.module_graphs import optimizer_fields
 from ptref import AnyTensor, Global, ScriptObject, Tensor
 
 # The C++ API shows none of these to its callers.
@@ -112,15 +113,13 @@ def _right(case: CppCase, call: Any, value: Any) -> Right:
         case calls.ReadKey():
             return Right(must_reject=not isinstance(call, calls.TryReadKey))
         case calls.LoadVector():
-            count = next(n for n in range(len(own) + 1) if not _is_tensor(own.get(str(n))))
-            return Right.graph(grapher.node([own[str(n)] for n in range(count)]), *_UNSEEN)
+            numbered = (own.get(str(number)) for number in range(len(own)))
+            tensors = takewhile(lambda each: isinstance(each, AnyTensor), numbered)
+            return Right.graph(grapher.node(list(tensors)), *_UNSEEN)
+        case calls.LoadTensor() if isinstance(own.get("0"), AnyTensor):
+            return Right.graph(grapher.node(own["0"]), *_UNSEEN)
         case calls.LoadTensor():
-            is_there = _is_tensor(own.get("0"))
-            return (
-                Right.graph(grapher.node(own["0"]), *_UNSEEN)
-                if is_there
-                else Right(must_reject=True)
-            )
+            return Right(must_reject=True)
         case calls.LoadModule(module):
             try:
                 return _tensors(dict(_loaded(module or {}, holder, "")))
@@ -128,23 +127,14 @@ def _right(case: CppCase, call: Any, value: Any) -> Right:
                 return Right(must_reject=True, mention=str(missing))
         case calls.LoadOptimizer(_, groups) if value.options and groups != (*value.sizes,):
             return Right(must_reject=True)
-    apart = Grapher(elements, copies=True)
-    both = {
-        "state": optimizer_rows(value.states, apart),
-        "options": optimizer_rows(value.options, apart),
-    }
+    both = optimizer_fields(value.states, value.options, Grapher(elements, copies=True))
     return Right(both, lambda got: list(optimizers.differences(both, got)))
-
-
-def _is_tensor(value: Any) -> bool:
-    return isinstance(value, AnyTensor)
 
 
 _READING = ModuleReading[CppCase](
     prefix="cpp",
     free=("values", "views"),
     rule_of_detail={},
-    settings=("read_via",),
     sent=_sent,
     right=_right,
 )

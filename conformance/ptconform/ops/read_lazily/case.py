@@ -88,10 +88,8 @@ def _attempt(case: LazyCase, context: CaseContext) -> Verdict:
 def _judge_answer(
     case: LazyCase, call: Call, answer: Answer, tensors: dict[str, Tensor], context: CaseContext
 ) -> Verdict:
-    if answer.kind == "unsupported":
-        return Verdict(Outcome.UNSUPPORTED, str(call), answer.content)
-    if answer.kind == "rejected":
-        return context.refusal(context.needs, call, answer.content)
+    if undone := context.unless_done(answer, call, may_refuse=False):
+        return undone
     if isinstance(call, calls.Fetch):
         if not isinstance(answer.content, dict):
             raise protocol_error(f"{call}: expected a tensor, got {brief(repr(answer.content))}")

@@ -80,7 +80,6 @@ _READING = ModuleReading[ModuleCase](
     prefix="module",
     free=(),
     rule_of_detail=_RULE_OF_DETAIL,
-    settings=("without_debug",),
     sent=lambda case: case.calls,
     right=_right,
 )

@@ -115,7 +115,7 @@ def _attempt(case: ReadCase, context: CaseContext) -> Verdict:
     specimen = specimen_of(case)
     path, model = context.place(case.file_name, specimen.file), ReaderModel(specimen)
     file_needs = frozenset({case.op, *case.features, *_file_features(case)})
-    exam = Exam(model, questions_for(case, model), case.expect, context.needs, file_needs)
+    exam = Exam(model, questions_for(case, model), case.expect, file_needs)
     reply = context.ask(case.op, path, [question.call for question in exam.questions])
     if case.any_answer:
         return judge_survival(reply)

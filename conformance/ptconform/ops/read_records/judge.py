@@ -30,8 +30,7 @@ class Exam:
     model: ReaderModel
     questions: list[Question]
     expect: str
-    needs: frozenset[str]
-    file_needs: frozenset[str]  # The part of `needs` that any call on this file has.
+    file_needs: frozenset[str]  # The part of the case's features that any call on this file has.
 
 
 def judge(exam: Exam, reply: Reply, context: CaseContext) -> Verdict:
@@ -39,7 +38,7 @@ def judge(exam: Exam, reply: Reply, context: CaseContext) -> Verdict:
         if reply.kind == "unsupported":
             return Verdict(Outcome.UNSUPPORTED, detail=reply.content)
         if exam.expect == "accept":
-            return context.refusal(exam.needs, "open", reply.content)
+            return context.refusal(context.needs, "open", reply.content)
         return Verdict(Outcome.PASS, by_refusal=True)
 
     findings = []
@@ -54,7 +53,7 @@ def judge(exam: Exam, reply: Reply, context: CaseContext) -> Verdict:
     answered = [call for call, answer in deciding if answer.kind == "value"]
     if exam.expect == "reject" and answered:
         taken = Verdict(Outcome.FALSE_ACCEPT, str(answered[0]), "expected a refusal, got an answer")
-        findings.append(taken.if_claimed(exam.needs <= context.claims))
+        findings.append(taken.if_claimed(context.needs <= context.claims))
     by_refusal = exam.expect != "accept" and not answered
     return worst([Verdict(Outcome.PASS, by_refusal=by_refusal), *findings])
 
@@ -89,7 +88,7 @@ def _judge_answer(
     if got in permitted.values:
         return None
     detail = mismatch.describe(call, permitted, got)
-    if got in question.tolerated and not exam.needs <= context.claims:
+    if got in question.tolerated and not context.needs <= context.claims:
         return Verdict(Outcome.WRONG_VALUE, str(call), detail).unclaimed()
     validation = permitted.rule and feature_of_rule(permitted.rule)
     if validation and permitted.unchecked is not None and got == permitted.unchecked:

@@ -47,11 +47,8 @@ def _demands(case: StreamCase) -> Demands:
     if case.past_end or any(part.is_save for part in case.parts[:-1]):
         found.add("stream.several")
     of_scripts = stream_parts.traits_of(case.parts)
-    weight, is_bulky = (
-        sum(each.weight for each in of_scripts),
-        any(each.is_bulky for each in of_scripts),
-    )
-    return Demands(frozenset(found), weight, is_bulky)
+    weight = sum(each.weight for each in of_scripts)
+    return Demands(frozenset(found), weight, any(each.is_bulky for each in of_scripts))
 
 
 def _describe(case: StreamCase) -> str:
@@ -84,12 +81,10 @@ def _attempt(case: StreamCase, context: CaseContext) -> Verdict:
     for number, ((call, part), answer) in enumerate(zip(steps, answers, strict=True), 1):
         subject = f"call {number}, {call}"
         is_past_end = case.past_end and number == len(steps)
-        if answer.kind == "unsupported":
-            return worst([*findings, Verdict(Outcome.UNSUPPORTED, subject, answer.content)])
-        if answer.kind == "rejected":  # Nobody knows where the stream now stands.
-            if is_past_end or (case.expect != "accept" and not case.past_end):
-                return worst([Verdict(Outcome.PASS, by_refusal=True), *findings])
-            return worst([*findings, context.refusal(context.needs, subject, answer.content)])
+        may_refuse = is_past_end or (case.expect != "accept" and not case.past_end)
+        # After a refusal, nobody knows where the stream stands.
+        if undone := context.unless_done(answer, subject, may_refuse=may_refuse):
+            return worst([undone, *findings] if undone.by_refusal else [*findings, undone])
         if is_past_end:
             findings.append(Verdict(Outcome.WRONG_VALUE, subject, "got a value past the end"))
         elif part is not None:

@@ -39,7 +39,7 @@ from ptconform.ops.write_cpp.calls import (
 from ptconform.quoting import brief, quoted
 from ptconform.values.graphs import Grapher
 from ptconform.values.model import elements
-from ptconform.values.module_graphs import optimizer_rows, without
+from ptconform.values.module_graphs import optimizer_fields, without
 from ptconform.verdict import Verdict
 from ptref import ScriptObject
 
@@ -89,13 +89,8 @@ def _optimizer_findings(expected: Any, got: ptref.Module) -> Iterator[Finding]:
     for position, (wanted, state) in enumerate(zip(expected.states, states, strict=True)):
         if wanted is None and state is not None:  # The next step would take it for a whole one.
             yield Finding(f"state[{position}]", "the parameter has no state, but an archive")
-    want, have = (
-        {"state": optimizer_rows(s, grapher), "options": optimizer_rows(o, grapher)}
-        for s, o, grapher in (
-            (expected.states, expected.options, Grapher(elements, copies=True)),
-            (states, options, Grapher(bounded, copies=True)),
-        )
-    )
+    want = optimizer_fields(expected.states, expected.options, Grapher(elements, copies=True))
+    have = optimizer_fields(states, options, Grapher(bounded, copies=True))
     yield from optimizers.differences(want, have)
 
 
@@ -128,8 +123,7 @@ def _calls(case: SaveCppCase) -> list[Call]:
             graph = grapher.node(ptref.ScriptList(value.root.vector(), "List[Tensor]"))
         case "optimizer":
             graph = {"kind": value.kind, "groups": value.sizes}
-            graph["state"] = optimizer_rows(value.states, grapher)
-            graph["options"] = optimizer_rows(value.options, grapher)
+            graph |= optimizer_fields(value.states, value.options, grapher)
         case _:
             graph = without(grapher.node(value.root), "class")
     save = _CALLS[case.saves](graph, storages_of(grapher))
@@ -166,16 +160,12 @@ def _attempt(case: SaveCppCase, context: CaseContext) -> Verdict:
     )
 
 
-def _golden(case: SaveCppCase) -> Golden:
-    return Golden({"calls": msgspec.to_builtins(_calls(case))})
-
-
 OP = Op(
     case_type=SaveCppCase,
     demands=_demands,
     attempt=_attempt,
     describe=_describe,
-    golden=_golden,
+    golden=lambda case: Golden({"calls": msgspec.to_builtins(_calls(case))}),
     schemas=Schemas(calls=calls_in(calls, SaveCppCase.op), has_file=False),
     writes=True,
 )

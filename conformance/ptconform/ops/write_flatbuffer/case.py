@@ -28,10 +28,6 @@ class SaveFlatbufferCase(ModuleSavingCase, frozen=True, kw_only=True):
     op: ClassVar[str] = "write_flatbuffer"
 
 
-def _describe(case: SaveFlatbufferCase) -> str:
-    return f"the writer, given {brief(case.value, 600)}"
-
-
 def _fields(case: SaveFlatbufferCase) -> dict[str, Any]:
     module, grapher = evaluate(case.value).value, Grapher(elements, flags=True)
     return {
@@ -59,17 +55,13 @@ def _attempt(case: SaveFlatbufferCase, context: CaseContext) -> Verdict:
     )
 
 
-def _golden(case: SaveFlatbufferCase) -> Golden:
-    return Golden(_fields(case))
-
-
 _KEYS = values.GRAPH | {"extra_files": terms.list_of(terms.tuple_of(terms.TEXT, terms.HEX))}
 OP = Op(
     case_type=SaveFlatbufferCase,
     demands=lambda case: module_saving.demands(case, "flat", ["views"]),
     attempt=_attempt,
-    describe=_describe,
-    golden=_golden,
+    describe=lambda case: f"the writer, given {brief(case.value, 600)}",
+    golden=lambda case: Golden(_fields(case)),
     schemas=Schemas(request=_KEYS, result=WRITTEN, has_file=False, required=_KEYS),
     writes=True,
 )

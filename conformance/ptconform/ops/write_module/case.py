@@ -136,10 +136,6 @@ def _attempt(case: SaveModuleCase, context: CaseContext) -> Verdict:
     )
 
 
-def _golden(case: SaveModuleCase) -> Golden:
-    return Golden(_fields(case), _original(case))
-
-
 _KEYS = {
     "format": terms.enum_of(MODULE_FORMATS),
     "changes": terms.list_of(terms.closed_object({"name": terms.TEXTS, "value": values.NODE})),
@@ -151,7 +147,7 @@ OP = Op(
     demands=_demands,
     attempt=_attempt,
     describe=_describe,
-    golden=_golden,
+    golden=lambda case: Golden(_fields(case), _original(case)),
     schemas=Schemas(request=_KEYS | {"original": terms.TEXT}, result=WRITTEN, required=_KEYS),
     writes=True,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import msgspec
 
@@ -15,7 +15,7 @@ from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
 from ptconform.needs import forms, other_ops
 from ptconform.ops.bases import obstacles
 from ptconform.ops.bases.weighing import weigh_breaches
-from ptconform.ops.exchanges import Exchange, answered, written
+from ptconform.ops.exchanges import answered, written
 from ptconform.ops.interface import (
     Case,
     CaseContext,
@@ -109,13 +109,8 @@ def _attempt(case: WriteCase, context: CaseContext) -> Verdict:
     if case.read_back == "ptref":
         findings.append(read_back.by_ptref(path, model))
     elif case.read_back == "itself":
-        findings.append(read_back.by_itself(path, model, context.needs, context))
+        findings.append(read_back.by_itself(path, model, context))
     return worst([verdict, *findings])
-
-
-def _wrong_answers(case: WriteCase, last: Exchange, context: CaseContext) -> Any:
-    """Of reading the file back. The writer chose its id."""
-    return answered(last, without=["serialization_id"])
 
 
 def _smaller(case: WriteCase) -> Iterator[WriteCase]:
@@ -160,14 +155,9 @@ def _judge_opening(case: WriteCase, reply: Answer | list[Answer], context: CaseC
 
 def _comparisons(
     case: WriteCase, path: Path, sent: list[Call], context: CaseContext
-) -> list[Breach]:
-    found = []
-    if case.sha256:
-        digest = judge.digest(path)
-        if digest != case.sha256:
-            found.append(
-                Breach("WRITE-IDENTICAL", "file", f"expected SHA-256 {case.sha256}, got {digest}")
-            )
+) -> Iterator[Breach]:
+    if case.sha256 and (digest := judge.digest(path)) != case.sha256:
+        yield Breach("WRITE-IDENTICAL", "file", f"expected SHA-256 {case.sha256}, got {digest}")
     if case.twice:
         other = context.path_for(f"again/{case.file_name}")
         verdict, closed = _write(case, other, sent, WriterModel(case.file_name), context)
@@ -176,10 +166,9 @@ def _comparisons(
         except (UnparsableError, OSError):
             ids = []
         if not ids or verdict.outcome is not Outcome.PASS:
-            found.append(Breach(verdict.rule or "WRITE-CONTENT", "second time", verdict.summary))
+            yield Breach(verdict.rule or "WRITE-CONTENT", "second time", verdict.summary)
         elif ids[0] != ids[1]:
-            found.append(Breach("ID-STABLE", "id", f"it was {ids[0]!r}, and then {ids[1]!r}"))
-    return found
+            yield Breach("ID-STABLE", "id", f"it was {ids[0]!r}, and then {ids[1]!r}")
 
 
 def _golden(case: WriteCase) -> Golden:
@@ -224,6 +213,7 @@ OP = Op(
     ),
     writes=True,
     smaller=_smaller,
-    wrong_answers=_wrong_answers,
+    # Of reading the file back. The writer chose its id.
+    wrong_answers=lambda case, last, context: answered(last, without=["serialization_id"]),
     wrong_output=lambda case, path: written(path, as_records=True),
 )

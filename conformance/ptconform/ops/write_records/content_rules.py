@@ -11,11 +11,13 @@ from ptconform.files.sparse import crc_of_zeros
 from ptconform.ops.write_records.model import Wanted, WriterModel
 from ptconform.quoting import first_difference, quoted
 from ptconform.writer_rules import id_rules
-from ptconform.writer_rules.breach import Breach, UnparsableError
+from ptconform.writer_rules.breach import Breach
 from ptconform.writer_rules.written import Part, Written
 from ptref.container.layout import DEFLATED, STORED
 
 _LONGEST_CLOSING_RECORD = 4096
+_RULE_OF_REPEAT = {ID_NAME: "ID-CALLER", "byteorder": "WRITE-BYTEORDER"}
+_RULE_OF_REPEAT |= dict.fromkeys(VERSION_NAMES, "VERSION-OWN")
 
 
 def check(written: Written, model: WriterModel) -> Iterator[Breach]:
@@ -43,32 +45,26 @@ def check(written: Written, model: WriterModel) -> Iterator[Breach]:
 def payload(written: Written, part: Part, limit: int) -> bytes:
     """A record's plain bytes, if it has no more than `limit` of them."""
     if part.size > limit or part.compressed_size > 2 * limit + 4096:
-        raise UnparsableError(
-            "WRITE-CONTENT",
-            part.subject,
-            f"it has {part.size} bytes, stored in {part.compressed_size}",
+        raise part.unparsable(
+            "WRITE-CONTENT", f"it has {part.size} bytes, stored in {part.compressed_size}"
         )
     raw = written.data.read(part.offset, part.compressed_size)
     if part.central.method == STORED:
         if len(raw) != part.size:
-            raise UnparsableError(
-                "WRITE-STORED", part.subject, f"its size is {part.size}, but {len(raw)} are stored"
+            raise part.unparsable(
+                "WRITE-STORED", f"its size is {part.size}, but {len(raw)} are stored"
             )
         return raw
     if part.central.method != DEFLATED:
-        raise UnparsableError(
-            "WRITE-DEFLATED", part.subject, f"its method is {part.central.method}"
-        )
+        raise part.unparsable("WRITE-DEFLATED", f"its method is {part.central.method}")
     inflater = zlib_ng.decompressobj(-15)
     try:
         data = inflater.decompress(raw, part.size + 1)
     except zlib_ng.error as error:  # type: ignore[misc]  # Its stub has the wrong type.
-        raise UnparsableError(
-            "WRITE-DEFLATED", part.subject, f"it is no raw deflate stream: {error}"
-        ) from None
+        raise part.unparsable("WRITE-DEFLATED", f"it is no raw deflate stream: {error}") from None
     if len(data) != part.size or not inflater.eof or inflater.unused_data:
         detail = f"its {len(raw)} bytes are not one whole deflate stream of {part.size}"
-        raise UnparsableError("WRITE-DEFLATED", part.subject, detail)
+        raise part.unparsable("WRITE-DEFLATED", detail)
     return data
 
 
@@ -77,24 +73,12 @@ def _by_name(written: Written, folder: str) -> dict[str, Part]:
     parts: dict[str, Part] = {}
     for part in written.parts:
         if not part.full_name.startswith(prefix):
-            raise UnparsableError(
-                "NAME-STEM", part.subject, f"expected it in the folder {quoted(prefix)}"
-            )
+            raise part.unparsable("NAME-STEM", f"expected it in the folder {quoted(prefix)}")
         name = part.full_name[len(prefix) :].decode("utf-8", "surrogateescape")
         if parts.setdefault(name, part) is not part:
-            raise UnparsableError(
-                _rule_for_repeat(name), part.subject, "the archive has this name twice"
-            )
+            rule = _RULE_OF_REPEAT.get(name, "NAME-UNIQUE")
+            raise part.unparsable(rule, "the archive has this name twice")
     return parts
-
-
-def _rule_for_repeat(name: str) -> str:
-    special = {
-        ID_NAME: "ID-CALLER",
-        "byteorder": "WRITE-BYTEORDER",
-        **dict.fromkeys(VERSION_NAMES, "VERSION-OWN"),
-    }
-    return special.get(name, "NAME-UNIQUE")
 
 
 def _names(parts: dict[str, Part], model: WriterModel) -> Iterator[Breach]:
@@ -110,14 +94,10 @@ def _names(parts: dict[str, Part], model: WriterModel) -> Iterator[Breach]:
         else:
             rule = "ID-LAST" if name == ID_NAME else "WRITE-BYTEORDER"
         yield Breach(rule, quoted(name), f"the archive has no such record{instead}")
+    of_version = "VERSION-OWN" if model.records.keys() & VERSION_NAMES else "VERSION-PLACE"
     for name in extra:
-        own_version = any(each in model.records for each in VERSION_NAMES)
-        rule = (
-            ("VERSION-OWN" if own_version else "VERSION-PLACE")
-            if name in VERSION_NAMES
-            else "WRITE-CONTENT"
-        )
-        yield Breach(rule, parts[name].subject, "nothing put this record")
+        rule = of_version if name in VERSION_NAMES else "WRITE-CONTENT"
+        yield parts[name].breach(rule, "nothing put this record")
     if missing or extra:
         return
     in_file = sorted(parts, key=lambda name: parts[name].header_offset)
@@ -132,42 +112,28 @@ def _names(parts: dict[str, Part], model: WriterModel) -> Iterator[Breach]:
 
 
 def _record(written: Written, part: Part, wanted: Wanted, with_crc: bool) -> Iterator[Breach]:
+    method = part.central.method
     if part.size != wanted.size:
-        cut = part.size == wanted.size % 2**32
-        rule = (
-            "ZIP64-DUE"
-            if cut
-            else "WRITE-RESERVE"
-            if wanted.kind == "reserved"
-            else "WRITE-CONTENT"
-        )
-        detail = (
-            f"expected {wanted.size} bytes, got {part.size}"
-            + "; this size was cut to 32 bits" * cut
-        )
-        yield Breach(rule, part.subject, detail)
-        return
-    if wanted.kind != "deflated" and (part.central.method, part.compressed_size) != (
-        STORED,
-        part.size,
-    ):
-        detail = (
-            f"it has method {part.central.method} and a compressed size of {part.compressed_size}"
-        )
-        yield Breach("WRITE-STORED", part.subject, detail)
+        detail = f"expected {wanted.size} bytes, got {part.size}"
+        if part.size == wanted.size % 2**32:
+            yield part.breach("ZIP64-DUE", f"{detail}; this size was cut to 32 bits")
+        else:
+            rule = "WRITE-RESERVE" if wanted.kind == "reserved" else "WRITE-CONTENT"
+            yield part.breach(rule, detail)
+    elif wanted.kind != "deflated" and (method != STORED or part.compressed_size != part.size):
+        detail = f"it has method {method} and a compressed size of {part.compressed_size}"
+        yield part.breach("WRITE-STORED", detail)
     elif wanted.kind == "zeros":
         if not written.data.is_zero(part.offset, part.size):
-            yield Breach("WRITE-CONTENT", part.subject, "it holds a byte that is not zero")
+            yield part.breach("WRITE-CONTENT", "it holds a byte that is not zero")
         yield from _crc(part, crc_of_zeros(part.size), with_crc)
     elif wanted.kind != "reserved":
         data = payload(written, part, wanted.size)
         if data != wanted.data:
-            yield Breach("WRITE-CONTENT", part.subject, first_difference(wanted.data, data))
+            yield part.breach("WRITE-CONTENT", first_difference(wanted.data, data))
         yield from _crc(part, zlib_ng.crc32(wanted.data), with_crc)
-        if wanted.kind == "deflated" and part.central.method == STORED and _halves(wanted.data):
-            yield Breach(
-                "WRITE-DEFLATED", part.subject, "it is stored, though deflating would halve it"
-            )
+        if wanted.kind == "deflated" and method == STORED and _halves(wanted.data):
+            yield part.breach("WRITE-DEFLATED", "it is stored, though deflating would halve it")
 
 
 def _halves(data: bytes) -> bool:
@@ -178,7 +144,7 @@ def _crc(part: Part, true_crc: int, with_crc: bool) -> Iterator[Breach]:
     expected = true_crc if with_crc else 0
     if part.central.crc != expected:
         detail = f"expected the CRC {expected:08x}, got {part.central.crc:08x}"
-        yield Breach("ZIP-CRC" if with_crc else "WRITE-NO-CRC", part.subject, detail)
+        yield part.breach("ZIP-CRC" if with_crc else "WRITE-NO-CRC", detail)
 
 
 def _version(closing: dict[str, bytes], model: WriterModel) -> Iterator[Breach]:

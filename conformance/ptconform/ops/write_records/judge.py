@@ -16,6 +16,7 @@ from ptconform.writer_rules.breach import Breach, UnparsableError
 from ptref.container.layout import PADDING_FIELD_ID, ZIP64_FIELD_ID
 
 _UNHASHED_SIZE = 1 << 30
+_MOVING_PAYLOADS = ("ZIP-DESCRIPTOR-USE", "ZIP64-SHAPE", "PAD-ALIGN", "PAD-FIELD", "PAD-LENGTH")
 
 
 def judge_answers(
@@ -65,28 +66,14 @@ def breaches(path: Path, model: WriterModel) -> list[Breach]:
 
 def _check(archive: written.Written, model: WriterModel) -> Iterator[Breach]:
     yield from content_rules.check(archive, model)
+    promises_offsets = ".format_version" in model.records
     for breach in form_rules.check(archive, model.alignment):
         yield breach
-        moves_payloads = breach.rule in (
-            "ZIP-DESCRIPTOR-USE",
-            "ZIP64-SHAPE",
-            "PAD-ALIGN",
-            "PAD-FIELD",
-            "PAD-LENGTH",
-        )
-        if moves_payloads and ".format_version" in model.records:
+        if promises_offsets and breach.rule in _MOVING_PAYLOADS:
             yield breach._replace(rule="PAD-PREDICTABLE")
-    if ".format_version" in model.records:
-        for part in archive.parts:
-            others = [
-                body
-                for key, body in part.local_fields
-                if key not in (ZIP64_FIELD_ID, PADDING_FIELD_ID)
-            ]
-            if others:
-                yield Breach(
-                    "PAD-PREDICTABLE", part.subject, "its local header has another extra field"
-                )
+    for part in archive.parts if promises_offsets else ():
+        if any(key not in (ZIP64_FIELD_ID, PADDING_FIELD_ID) for key, _ in part.local_fields):
+            yield part.breach("PAD-PREDICTABLE", "its local header has another extra field")
 
 
 def digest(path: Path) -> str:

@@ -25,7 +25,6 @@ ACCEPT = Demand("accept")
 class Wanted(Struct, frozen=True, gc=False):
     """A record that the archive must hold."""
 
-    name: str
     kind: Literal["stored", "deflated", "zeros", "reserved"]
     size: int
     data: bytes = b""
@@ -104,13 +103,8 @@ class WriterModel:
 
 
 def _wanted(call: calls.Add) -> Wanted:
-    if isinstance(call, calls.PutRepeated):
-        data = bytes.fromhex(call.hex) * call.times
-        return Wanted(call.name, "stored", len(data), data)
-    if isinstance(call, (calls.Put, calls.PutDeflated)):
-        data = bytes.fromhex(call.hex)
-        return Wanted(
-            call.name, "stored" if isinstance(call, calls.Put) else "deflated", len(data), data
-        )
-    assert isinstance(call, calls.PutZeros | calls.Reserve)
-    return Wanted(call.name, "zeros" if isinstance(call, calls.PutZeros) else "reserved", call.size)
+    if isinstance(call, calls.PutZeros | calls.Reserve):
+        return Wanted("zeros" if isinstance(call, calls.PutZeros) else "reserved", call.size)
+    assert isinstance(call, calls.Put | calls.PutDeflated | calls.PutRepeated)
+    data = bytes.fromhex(call.hex) * getattr(call, "times", 1)
+    return Wanted("deflated" if isinstance(call, calls.PutDeflated) else "stored", len(data), data)

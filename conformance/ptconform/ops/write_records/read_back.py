@@ -33,14 +33,11 @@ def by_ptref(path: Path, model: WriterModel) -> Verdict:
     return Verdict(Outcome.PASS)
 
 
-def by_itself(
-    path: Path, model: WriterModel, needs: frozenset[str], context: CaseContext
-) -> Verdict:
+def by_itself(path: Path, model: WriterModel, context: CaseContext) -> Verdict:
     reader = ReaderModel(_specimen(path, model))
     calls = reader.survey(thorough=True)
-    exam = Exam(
-        reader, [Question(call, call.call == "get") for call in calls], "accept", needs, needs
-    )
+    questions = [Question(call, call.call == "get") for call in calls]
+    exam = Exam(reader, questions, "accept", context.needs)
     return judge(exam, context.ask("read_records", path, calls), context)
 
 

@@ -14,7 +14,7 @@ from ptconform.judging.hashes import outputs
 from ptconform.needs import other_ops
 from ptconform.ops.bases import save_requests, stream_parts
 from ptconform.ops.bases.saved_checkpoints import judge_save
-from ptconform.ops.bases.saving import output, recovered, unless_done, unreported
+from ptconform.ops.bases.saving import output, recovered, unreported
 from ptconform.ops.bases.stream_parts import Part
 from ptconform.ops.interface import (
     Case,
@@ -109,10 +109,12 @@ def _room(case: SaveStreamCase, whole: int) -> int:
 
 def _write(case: SaveStreamCase, path: Path, room: int, context: CaseContext) -> Verdict:
     sent = _calls(case, room)
-    reply = context.ask(case.op, path, sent)
-    answers = for_each_call(reply, sent)
-    undone = (unless_done(case, a, c, context) for c, a in zip(sent, answers, strict=True))
-    data = next(filter(None, undone), None) or output(path, case.compress)
+    for call, answer in zip(
+        sent, for_each_call(context.ask(case.op, path, sent), sent), strict=True
+    ):
+        if undone := context.unless_done(answer, call, may_refuse=case.expect == "either"):
+            return undone
+    data = output(path, case.compress)
     if isinstance(data, Verdict):
         return data
     stream, findings = io.BytesIO(data), []

@@ -1,7 +1,6 @@
 """A case of write_value: a value to save, after which the file is judged."""
 
 import hashlib
-import io
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,10 +11,7 @@ from ptconform.building.archives.recipe import Length
 from ptconform.building.recipe import AS_SAVED
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.needs import other_ops
-from ptconform.ops.bases import obstacles, save_requests
-from ptconform.ops.bases.checkpoint_case import made_by
-from ptconform.ops.bases.saved_checkpoints import judge_save
-from ptconform.ops.bases.saving import output, recovered, unless_done, unreported
+from ptconform.ops.bases import obstacles, save_requests, saving
 from ptconform.ops.interface import (
     Case,
     CaseContext,
@@ -56,8 +52,8 @@ def _demands(case: SaveCase) -> Demands:
 
 
 def _describe(case: SaveCase) -> str:
-    lines = (made_by(v, AS_SAVED, target=repr(case.file_name)) for v in (*case.after, case.value))
-    return f"the writer, in place of {'; then '.join(lines)}{obstacles.described(case.obstacle)}"
+    line = saving.describe((*case.after, case.value), case.file_name)
+    return line + obstacles.described(case.obstacle)
 
 
 def _pytorchs_bytes(case: SaveCase, path: str) -> bytes:
@@ -70,24 +66,18 @@ def _save(
 ) -> Verdict:
     value = evaluate(line).value
     answer = context.ask_once(case.op, path, "written", save_requests.fields(value))
-    if may_refuse and answer.kind == "rejected":
-        return Verdict(Outcome.PASS, by_refusal=True)
-    if answer.kind == "rejected":
-        return context.refusal(context.needs, "save", answer.content)
-    data = unless_done(case, answer, "save", context) or output(path)
-    if isinstance(data, Verdict):
-        return data
-    return judge_save(io.BytesIO(data), value, False, case, context)
+    undone = context.unless_done(answer, "save", may_refuse=may_refuse)
+    return undone or saving.judge_file(path, value, case, context)
 
 
 def _past_the_obstacle(case: SaveCase, path: Path, context: CaseContext) -> Verdict:
     blocked = obstacles.obstructed(path, case.obstacle)
     verdict = _save(case, case.value, blocked, context, may_refuse=True)
     if verdict.outcome is Outcome.BAD_OUTPUT and not blocked.is_file():
-        return unreported(verdict, "SAVE-NO-PLACE")
+        return saving.unreported(verdict, "SAVE-NO-PLACE")
     if not verdict.by_refusal:
         return verdict
-    return recovered(verdict, _save(case, case.value, path, context, may_refuse=False))
+    return saving.recovered(verdict, _save(case, case.value, path, context, may_refuse=False))
 
 
 def _attempt(case: SaveCase, context: CaseContext) -> Verdict:
