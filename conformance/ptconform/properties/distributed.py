@@ -26,9 +26,8 @@ def any_chunks(draw: DrawFn, _: Offered) -> TensorsCase:
         boxes[f"t{number}"] = _boxes(draw, evaluate(line).value.shape)
     habits = tuple(habit for habit in _HABITS if chance(draw, 4))
     folder = FolderForm(boxes=boxes, habits=habits, variant="zstd" if chance(draw, 5) else "plain")
-    value = "{" + ", ".join(f'"{name}": {line}' for name, line in tensors.items()) + "}"
     form = Form(format="distributed", folder=folder)
-    return TensorsCase(rules=("DIST-CHUNKS",), value=value, file=form, **UNNAMED)
+    return TensorsCase(rules=("DIST-CHUNKS",), value=lines.named(tensors), file=form, **UNNAMED)
 
 
 def _boxes(draw: DrawFn, shape: Numbers) -> tuple[Box, ...]:

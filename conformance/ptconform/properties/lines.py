@@ -198,11 +198,15 @@ def names_for(tensors: Sequence[str]) -> list[str]:
 
 
 def flat_dict(tensors: Sequence[str]) -> str:
-    return _dict([(f'"{n}"', t) for n, t in zip(names_for(tensors), tensors, strict=True)])
+    return named(dict(zip(names_for(tensors), tensors, strict=True)))
 
 
-def _dict(pairs: Sequence[tuple[str, str]]) -> str:
-    return "{" + ", ".join(f"{key}: {item}" for key, item in pairs) + "}"
+def named(items: dict[str, str]) -> str:
+    return _dict({f'"{name}"': item for name, item in items.items()})
+
+
+def _dict(pairs: dict[str, str]) -> str:
+    return "{" + ", ".join(f"{key}: {item}" for key, item in pairs.items()) + "}"
 
 
 class Tree:
@@ -244,8 +248,7 @@ class Tree:
         for item in items:
             key = pick(draw, self._keys)()
             pairs[f'"k{len(pairs)}"' if key in pairs else key] = item
-        text = _dict(list(pairs.items()))
-        return text if kind == "dict" else f"OrderedDict({text})"
+        return _dict(pairs) if kind == "dict" else f"OrderedDict({_dict(pairs)})"
 
     def _branch(self, depth: int) -> str:
         return self.container(depth - 1) if depth and chance(self._draw, 3) else self._tensor()

@@ -120,18 +120,13 @@ def optimizer(draw: DrawFn, *, old: bool = False) -> str:
     fields = [name for name in fields if not (old and kind == "RMSprop" and name == "step")]
     sizes = [pick(draw, (1, 2, 3, 11)) for _ in at_least_once(draw, 0 if old else 2)]
 
+    def field(name: str) -> str:
+        if name == "step":
+            return pick(draw, ("1", "300", "2**31"))
+        return lines.distinct(2, "float32", next(numbers))
+
     def state() -> str:
-        made = (
-            pick(draw, ("1", "300", "2**31"))
-            if name == "step"
-            else lines.distinct(2, "float32", next(numbers))
-            for name in fields
-        )
-        return (
-            "{"
-            + ", ".join(f'"{name}": {each}' for name, each in zip(fields, made, strict=True))
-            + "}"
-        )
+        return lines.named({name: field(name) for name in fields})
 
     if old:  # Its lists have no gaps, and Adagrad's have every parameter.
         held = sizes[0] - (0 if kind == "Adagrad" else pick(draw, range(sizes[0])))

@@ -126,19 +126,13 @@ def name(draw: DrawFn) -> str:
         (2, lambda: pick(draw, _LOOKALIKES)),
         (2, lambda: pick(draw, MAGIC_NAMES)),
         (2, lambda: "m" + pick(draw, (DEBUG_SUFFIX, *NEAR_SUFFIXES))),
-        (
-            2,
-            lambda: (
-                "l"
-                * weighted(
-                    draw,
-                    (5, lambda: pick(draw, range(131, 504))),
-                    (1, lambda: pick(draw, (504, 1024, 4096, 40000))),
-                )
-            ),
-        ),
+        (2, lambda: "l" * _long_length(draw)),
         (1, lambda: pick(draw, _ODD_NAMES)),
     )
+
+
+def _long_length(draw: DrawFn) -> int:
+    return pick(draw, (504, 1024, 4096, 40000) if chance(draw, 6) else range(131, 504))
 
 
 def unused(wanted: str, taken: Iterable[str]) -> str:

@@ -37,9 +37,10 @@ class Stored:
 
     def record(self, folder: str, form: Form) -> Record:
         data, name = content(self.storage.memory), f"{folder}{self.key}"
+        unit = self.unit if form.big_endian else 1
         if data.extents and len(data.extents[0][1]) == data.size:
-            return Holding(name=name, data=swapped(data.to_bytes(), self.unit**form.big_endian))
-        islands = tuple(Patch(at, part.hex()) for at, part in data.extents)
+            return Holding(name=name, data=swapped(data.to_bytes(), unit))
+        islands = tuple(Patch(at, swapped(part, unit).hex()) for at, part in data.extents)
         return Record(name=name, hole=data.size, islands=islands)
 
 

@@ -14,11 +14,7 @@ from ptconform.needs import other_ops
 from ptconform.ops.bases.saved_checkpoints import bounded
 from ptconform.ops.bases.saving import output
 from ptconform.ops.bases.weighing import weigh, weigh_breaches
-from ptconform.ops.interface import (
-    Case,
-    CaseContext,
-    Demands,
-)
+from ptconform.ops.interface import Case, CaseContext, Demands
 from ptconform.quoting import brief
 from ptconform.values.graphs import UnsentGrapher
 from ptconform.values.model import elements

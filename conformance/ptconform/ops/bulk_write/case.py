@@ -10,13 +10,7 @@ from ptconform.errors import RecipeError
 from ptconform.files.sparse import SparseFile
 from ptconform.needs import other_ops
 from ptconform.ops.bases import save_requests, saving
-from ptconform.ops.interface import (
-    Case,
-    CaseContext,
-    Demands,
-    Golden,
-    Op,
-)
+from ptconform.ops.interface import Case, CaseContext, Demands, Golden, Op
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.schemas import values
 from ptconform.schemas.terms import TEXT, WHOLE, closed_object, list_of
@@ -45,7 +39,7 @@ class BulkCase(Case, frozen=True, kw_only=True):
 def _demands(case: BulkCase) -> Demands:
     of_scripts = [traits.of(line) for line in (*case.after, case.value)]
     weight = max(each.weight for each in of_scripts)
-    features = frozenset(other_ops.for_saving(of_scripts[-1].features))
+    features = frozenset(other_ops.for_saving(f for each in of_scripts for f in each.features))
     return Demands(
         features, weight, any(map(save_requests.is_bulky, of_scripts)), bulk_bytes=weight
     )

@@ -19,9 +19,7 @@ from ptconform.judging.tensors.leaves import leaves
 from ptconform.ops.bases import checkpoint_case
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.module_reading import ModuleReading, Right, expected_keys
-from ptconform.ops.interface import (
-    Op,
-)
+from ptconform.ops.interface import Op
 from ptconform.ops.read_cpp import calls
 from ptconform.ops.read_cpp.calls import CppCall
 from ptconform.ops.schemas import Schemas, calls_in

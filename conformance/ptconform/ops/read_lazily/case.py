@@ -15,11 +15,7 @@ from ptconform.catalog.features import feature_of_call, feature_of_rule
 from ptconform.errors import RecipeError
 from ptconform.ops.bases import checkpoint_case
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
-from ptconform.ops.interface import (
-    CaseContext,
-    Demands,
-    Op,
-)
+from ptconform.ops.interface import CaseContext, Demands, Op
 from ptconform.ops.read_lazily import calls, meters
 from ptconform.ops.read_lazily.calls import LazyCall
 from ptconform.ops.schemas import Schemas, calls_in

@@ -11,15 +11,7 @@ from ptconform.building.archives.contents import Specimen
 from ptconform.building.archives.recipe import BULKY_BYTES, BULKY_RECORDS, Archive
 from ptconform.catalog.features import feature_of_call
 from ptconform.needs import forms
-from ptconform.ops.interface import (
-    Case,
-    CaseContext,
-    Demands,
-    FileName,
-    Golden,
-    Op,
-    without_some,
-)
+from ptconform.ops.interface import Case, CaseContext, Demands, FileName, Golden, Op, without_some
 from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
 from ptconform.ops.read_records.judge import Exam, Question, judge, judge_survival

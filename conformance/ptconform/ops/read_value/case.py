@@ -6,13 +6,7 @@ from ptconform.judging.graphs import compare
 from ptconform.ops.bases import checkpoint_case
 from ptconform.ops.bases.checkpoint_case import CheckpointCase
 from ptconform.ops.bases.weighing import weigh
-from ptconform.ops.interface import (
-    Case,
-    CaseContext,
-    Demands,
-    Golden,
-    Op,
-)
+from ptconform.ops.interface import Case, CaseContext, Demands, Golden, Op
 from ptconform.ops.schemas import Schemas
 from ptconform.schemas import values
 from ptconform.values.graphs import Grapher

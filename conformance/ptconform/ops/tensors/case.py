@@ -19,12 +19,7 @@ from ptconform.judging.tensors.leaves import Leaf, leaves
 from ptconform.ops.bases import checkpoint_case
 from ptconform.ops.bases.checkpoint_case import CheckpointCase, made_by
 from ptconform.ops.exchanges import Exchange
-from ptconform.ops.interface import (
-    CaseContext,
-    Golden,
-    Op,
-    UnusableNameError,
-)
+from ptconform.ops.interface import CaseContext, Golden, Op, UnusableNameError
 from ptconform.ops.schemas import Schemas
 from ptconform.schemas import values
 from ptconform.verdict import Outcome, Verdict

@@ -19,12 +19,7 @@ from ptconform.ops.bases import module_saving
 from ptconform.ops.bases.module_saving import ModuleSavingCase, held
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.bases.saved_checkpoints import bounded
-from ptconform.ops.interface import (
-    CaseContext,
-    Demands,
-    Golden,
-    Op,
-)
+from ptconform.ops.interface import CaseContext, Demands, Golden, Op
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_cpp import calls
 from ptconform.ops.write_cpp.calls import (

@@ -9,11 +9,7 @@ from ptconform.judging.graphs import Finding
 from ptconform.ops.bases import module_saving
 from ptconform.ops.bases.module_saving import ModuleSavingCase, extra_file_differences, held
 from ptconform.ops.bases.save_requests import storages_of
-from ptconform.ops.interface import (
-    CaseContext,
-    Golden,
-    Op,
-)
+from ptconform.ops.interface import CaseContext, Golden, Op
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import brief
 from ptconform.schemas import terms, values

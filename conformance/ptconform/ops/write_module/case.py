@@ -21,12 +21,7 @@ from ptconform.ops.bases.checkpoint_case import made_by
 from ptconform.ops.bases.module_saving import ModuleSavingCase, extra_file_differences, held
 from ptconform.ops.bases.save_requests import storages_of
 from ptconform.ops.bases.saved_checkpoints import bounded
-from ptconform.ops.interface import (
-    CaseContext,
-    Demands,
-    Golden,
-    Op,
-)
+from ptconform.ops.interface import CaseContext, Demands, Golden, Op
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import first_difference, quoted
 from ptconform.schemas import terms, values

@@ -16,15 +16,7 @@ from ptconform.needs import forms, other_ops
 from ptconform.ops.bases import obstacles
 from ptconform.ops.bases.weighing import weigh_breaches
 from ptconform.ops.exchanges import answered, written
-from ptconform.ops.interface import (
-    Case,
-    CaseContext,
-    Demands,
-    FileName,
-    Golden,
-    Op,
-    without_some,
-)
+from ptconform.ops.interface import Case, CaseContext, Demands, FileName, Golden, Op, without_some
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_records import calls, judge, read_back
 from ptconform.ops.write_records.model import SAFE_ALIGNMENT, WriterModel

@@ -16,13 +16,7 @@ from ptconform.ops.bases import save_requests, stream_parts
 from ptconform.ops.bases.saved_checkpoints import judge_save
 from ptconform.ops.bases.saving import output, recovered, unreported
 from ptconform.ops.bases.stream_parts import Part
-from ptconform.ops.interface import (
-    Case,
-    CaseContext,
-    Demands,
-    Golden,
-    Op,
-)
+from ptconform.ops.interface import Case, CaseContext, Demands, Golden, Op
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_stream import calls
 from ptconform.quoting import first_difference

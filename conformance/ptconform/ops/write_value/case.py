@@ -12,14 +12,7 @@ from ptconform.building.recipe import AS_SAVED
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.needs import other_ops
 from ptconform.ops.bases import obstacles, save_requests, saving
-from ptconform.ops.interface import (
-    Case,
-    CaseContext,
-    Demands,
-    FileName,
-    Golden,
-    Op,
-)
+from ptconform.ops.interface import Case, CaseContext, Demands, FileName, Golden, Op
 from ptconform.ops.schemas import WRITTEN, Schemas
 from ptconform.quoting import first_difference
 from ptconform.schemas import terms, values
