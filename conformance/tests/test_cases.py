@@ -6,6 +6,7 @@ import zlib
 
 import pytest
 
+import ptref
 from mutants import MUTANTS
 from ptconform import locations
 from ptconform.building.archives import builder, deflate, filler
@@ -208,6 +209,32 @@ def test_every_known_failure_of_pytorch_is_a_fault_that_the_spec_explains():
 def test_a_faulty_case_is_refused_with_its_place(tmp_path, fields, message):
     with pytest.raises(SetupError, match=rf"cases\.yaml:2:\d+: .*{message}"):
         load(tmp_path, f"read_records:\n  - {{id: a/b, why: w, archive: {{}}, {fields}}}\n")
+
+
+HUGE_ZEROS = "x = torch.zeros(400000); x[5:6] = torch.tensor([1.])"
+
+
+def test_the_elements_within_a_hole_take_the_byte_order_of_their_file(tmp_path):
+    entry = f"id: a/b, why: w, rules: [ORDER-BIG], value: '{HUGE_ZEROS}; [x[5]]'"
+    (case,) = load(tmp_path, f"tensors: [{{{entry}, file: {{big_endian: true}}}}]").values()
+    (loaded,) = ptref.load(io.BytesIO(table.golden(case).file.to_bytes()))
+    assert loaded.numpy() == 1
+
+
+def test_a_hole_that_is_read_in_another_width_is_refused_and_not_taken_for_zeros(tmp_path):
+    value = f"{HUGE_ZEROS}; [x.view(torch.uint8)[20:24]]"
+    (case,) = load(
+        tmp_path, f"tensors: [{{id: a/b, why: w, rules: [VIEW-OFFSET], value: '{value}'}}]"
+    ).values()
+    with pytest.raises(ValueError, match="two widths"):
+        table.golden(case)
+
+
+@pytest.mark.parametrize("op", ["write_value", "bulk_write"])
+def test_a_save_needs_the_features_of_those_before_it(tmp_path, op):
+    lines = """value: '{"w": noise(3)}', after: ['{"w": noise(3, dtype=torch.bfloat16)}']"""
+    (case,) = load(tmp_path, f"{op}: [{{id: a/b, why: w, rules: [SAVE-VALUE], {lines}}}]").values()
+    assert "save.dtypes" in needs(case)
 
 
 def test_every_binding_rule_has_a_mutant():

@@ -114,6 +114,8 @@ def _stored_rows(tensor: Tensor | QuantizedTensor, dtype: DType) -> NDArray[np.u
     places = positions(tensor)
     places //= dtype.per_byte
     if isinstance(memory, Blank):
+        if any(len(island) != size for island in memory.islands.values()):
+            raise ValueError("a huge tensor of zeros is set and read as dtypes of two widths")
         found = (memory.islands.get(start + at * size, bytes(size)) for at in places.tolist())
         return np.frombuffer(b"".join(found), np.uint8).reshape(-1, size)
     return _between(memory, start, memory.size)[places, None]  # Several elements share a byte.
