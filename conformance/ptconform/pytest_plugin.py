@@ -9,6 +9,7 @@ import contextlib
 import os
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -28,7 +29,6 @@ from ptconform.reports import levels as levels_in_words
 from ptconform.reports.report import Rows, explanation
 from ptconform.run import gate, levels, releases
 from ptconform.run import known_failures as known_failures_file
-from ptconform.run.gate import Graded
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.probe import probe
 from ptconform.run.results import Result, Run
@@ -79,7 +79,10 @@ def conformance_tests(
         known = known_failures_file.load_optional(chosen.known_failures)
         chosen, known = releases.installed(chosen, known)  # The marks depend on it.
         searching = Search(seed, examples, strict, known.excludes)
-        suite = _Suite(chosen, known, Settings(large=large), searching, Path(save).absolute())
+        cases = loader.with_own_cases(chosen.cases)
+        suite = _Suite(
+            chosen, known, cases, Settings(large=large), searching, Path(save).absolute()
+        )
     except SetupError as error:
         _fail(plain_lines(str(error)))
 
@@ -105,39 +108,29 @@ def _fail(lines: Sequence[str]) -> NoReturn:
     raise pytest.fail.Exception("\n".join(lines), pytrace=False) from None
 
 
+@dataclass
 class _Suite:
-    def __init__(
-        self,
-        target: Target,
-        known: KnownFailures,
-        settings: Settings,
-        searching: Search,
-        save: Path,
-    ) -> None:
-        self._target = target
-        self._known = known
-        self._settings = settings
-        self._searching = searching
-        self._save = save
-        self._cases = loader.with_own_cases(target.cases)
-        self._opened: Session | SetupError | None = None
-        self._probed: list[Result] = []
-        self._results: dict[str, Result] = {}
+    target: Target
+    known: KnownFailures
+    cases: dict[str, Case]
+    settings: Settings
+    searching: Search
+    save: Path
+    _opened: Session | SetupError | None = None
+    _probed: list[Result] = field(default_factory=list)
+    _results: dict[str, Result] = field(default_factory=dict)
 
     def parameters(self) -> list[Any]:
-        names = [*self._cases, *(PROPERTIES if self._searching.examples else ()), _GATE]
+        names = [*self.cases, *(PROPERTIES if self.searching.examples else ()), _GATE]
         return [pytest.param(name, id=name, marks=self._marks(name)) for name in names]
 
     def _marks(self, name: str) -> list[pytest.MarkDecorator]:
-        entry = self._known.entries.get(name) if name in self._cases else None
+        entry = self.known.entries.get(name) if name in self.cases else None
         if entry is None:
             return []
         varies = Outcome.PASS in entry.outcomes
-        return [
-            pytest.mark.xfail(
-                reason=plain(entry.reason), raises=KnownFailureError, strict=not varies
-            )
-        ]
+        reason = plain(entry.reason)
+        return [pytest.mark.xfail(reason=reason, raises=KnownFailureError, strict=not varies)]
 
     def check(self, name: str, config: pytest.Config) -> None:
         session = self._session(config)
@@ -146,15 +139,10 @@ class _Suite:
         elif name in PROPERTIES:
             self._check_property(name, session)
         else:
-            case = self._cases[name]
-            result = self._attempt(case, session)
-            if result.verdict.by_refusal and case.twin:
-                result = result.given_twin(
-                    self._results.get(case.twin) or self._attempt(self._cases[case.twin], session)
-                )
-            self._conclude(
-                gate.grade(result, session.claims, self._known, strict=self._searching.strict), []
-            )
+            result = self._attempt(name, session)
+            if result.verdict.by_refusal and (twin := result.case.twin):
+                result = result.given_twin(self._results.get(twin) or self._attempt(twin, session))
+            self._conclude(result, session, [])
 
     def _session(self, config: pytest.Config) -> Session:
         """Started by the first test that runs in this process, and ended with pytest."""
@@ -163,7 +151,7 @@ class _Suite:
             config.add_cleanup(stack.close)
             config.add_cleanup(self._forget)
             try:
-                self._opened = stack.enter_context(open_session(self._target, self._settings))
+                self._opened = stack.enter_context(open_session(self.target, self.settings))
                 # What a bare command claims must not depend on which tests are selected.
                 self._probed = probe(self._opened)
             except SetupError as error:
@@ -175,74 +163,58 @@ class _Suite:
     def _forget(self) -> None:
         self._opened, self._results = None, {}
 
-    def _attempt(self, case: Case, session: Session) -> Result:
-        result = session.attempt(case)
+    def _attempt(self, name: str, session: Session) -> Result:
+        result = session.attempt(self.cases[name])
         if result is None:
             self._fail_as_ended(session)
-        self._results[case.id] = result
+        self._results[name] = result
         return result
 
     def _fail_as_ended(self, session: Session) -> NoReturn:
         last = self._probed[-1]
-        _fail(
-            [
-                f"the run ended early: {session.ended_early}",
-                *plain_lines(f"{last.verdict.summary}\n{last.log}"),
-            ]
-        )
+        seen = plain_lines(f"{last.verdict.summary}\n{last.log}")
+        _fail([f"the run ended early: {session.ended_early}", *seen])
 
     def _check_property(self, name: str, session: Session) -> None:
         if session.ended_early:
             self._fail_as_ended(session)
-        finding = search(PROPERTIES[name], session, self._searching)
-        rows = [("seed", str(self._searching.seed))]
+        finding = search(PROPERTIES[name], session, self.searching)
+        rows = [("seed", str(self.searching.seed))]
         if finding.failed:
-            path = saving.save(
-                finding.result.case,
-                self._save,
-                f"Found by {name} with seed {self._searching.seed}.",
-            )
+            comment = f"Found by {name} with seed {self.searching.seed}."
+            path = saving.save(finding.result.case, self.save, comment)
             rows.append(("saved", shell_line([str(path)])))
-        self._conclude(
-            gate.grade(
-                finding.result, session.claims, KnownFailures({}), strict=self._searching.strict
-            ),
-            rows,
-        )
+        self._conclude(finding.result, session, rows)
 
     def _check_gate(self, session: Session) -> None:
         """What a full run asks beyond its cases. It stands alone, whatever -k and xdist do."""
         results = list(self._probed)
         probed = {result.case.id for result in results}
-        for case in levels.cases_of(self._target.levels):
+        for case in levels.cases_of(self.target.levels):
             if case.id not in probed:
-                results.append(self._results.get(case.id) or self._attempt(case, session))
+                results.append(self._results.get(case.id) or self._attempt(case.id, session))
         for op in session.claims & set(OPS):
-            for case in self._cases.values():
+            for case in self.cases.values():
                 if any(r.case.op == op and gate.upholds_claim(r) for r in results):
                     break
                 if case.op == op and case.expect == "accept":
-                    results.append(self._attempt(case, session))
+                    results.append(self._attempt(case.id, session))
         run = Run(results, session.claims, session.ended_early)
-        decided = gate.decide(run, self._known, self._cases, full=True, strict=False)
-        if self._target.levels:
-            decided = gate.with_levels(decided, self._target.levels)
+        decided = gate.decide(run, self.known, self.cases, full=True, strict=False)
+        if self.target.levels:
+            decided = gate.with_levels(decided, self.target.levels)
         if decided.problems:
             _fail([*map(plain, decided.problems), *levels_in_words.lines(decided)])
 
-    def _conclude(self, graded: Graded, rows: Rows) -> None:
-        result = graded.result
-        lines = [
-            f"{result.outcome}  {result.case.id}",
-            *(f"  {line}" for line in explanation(graded, rows)),
-        ]
+    def _conclude(self, result: Result, session: Session, rows: Rows) -> None:
+        known = self.known if result.case.id in self.cases else KnownFailures({})
+        graded = gate.grade(result, session.claims, known, strict=self.searching.strict)
+        lines = [f"{result.outcome}  {result.case.id}"]
+        lines += [f"  {line}" for line in explanation(graded, rows)]
         if graded.standing is Standing.KNOWN:
             raise KnownFailureError("\n".join(lines))
-        if (
-            graded.standing is Standing.FIXED
-            and graded.entry
-            and Outcome.PASS not in graded.entry.outcomes
-        ):
+        is_strict = graded.entry and Outcome.PASS not in graded.entry.outcomes
+        if graded.standing is Standing.FIXED and is_strict:
             return  # Its strict xfail mark fails the test.
         if graded.fails_gate:
             _fail(lines)

@@ -46,6 +46,11 @@ def abridged(items: Sequence[str], most: int) -> list[str]:
     return [*items[:most], *[f"and {len(items) - most} more"] * (len(items) > most)]
 
 
+def listed(items: Sequence[str], most: int) -> str:
+    """The same on one line."""
+    return ", ".join(abridged(items, most))
+
+
 def quoted(name: str | bytes) -> str:
     text = name if isinstance(name, str) else name.decode("utf-8", "surrogateescape")
     return repr(text) if len(text) <= 80 else f"{text[:60]!r}... ({len(text)} characters)"

@@ -207,3 +207,19 @@ def test_a_reply_does_not_overtake_the_log(monkeypatch):
         adapter.ask({}, ReplyAllowance())
         assert adapter.log == "why"
         adapter.stop(gracefully=True)
+
+
+@needs_proc
+def test_ctrl_c_keeps_its_status_when_it_has_ended_the_pipes_reader_too(misbehaving, tmp_path):
+    pids = tmp_path / "pids"
+    command = [sys.executable, "-m", "ptconform", "run", *FEW]
+    with subprocess.Popen(
+        command + misbehaving("hangs-with-children", pids),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+    ) as runner:
+        wait_for(pids.exists)
+        runner.stdout.close()
+        runner.send_signal(signal.SIGINT)
+    assert runner.returncode == 130

@@ -1,15 +1,15 @@
 """Keeping known faults out of the properties, each by the narrowest kind of input that holds it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ptconform.adoption import narrowing
 from ptconform.cases import kinds
 from ptconform.cases.demands import needs
 from ptconform.ops.interface import Case
-from ptconform.properties.search import Finding, Search, search
+from ptconform.properties.search import Search, search
 from ptconform.properties.table import PROPERTIES
-from ptconform.reports.progress import Show, over_properties
+from ptconform.reports.progress import ShowProgress, over_properties
 from ptconform.run.results import Result, Run
 from ptconform.run.session import Session
 from ptconform.verdict import Outcome
@@ -17,15 +17,13 @@ from ptconform.verdict import Outcome
 _ONLY_IF_CLAIMED = (Outcome.UNSUPPORTED, Outcome.FALSE_REJECT, Outcome.FALSE_ACCEPT)
 
 
-@dataclass(frozen=True)
-class Exclusion:
-    finding: Finding
-    kind: str | None  # None where only leaving out the whole op would do.
+def find(
+    session: Session, settings: Search, baseline: Run, show: ShowProgress
+) -> Iterator[tuple[Result, str | None]]:
+    """Each failure with its kind, which is left out from then on, until every property passes.
 
-
-def find(session: Session, settings: Search, baseline: Run, show: Show) -> Iterator[Exclusion]:
-    """Each is in force for the next. At the end, every property has passed with all of them."""
-
+    The kind is None, and the search ends, where only leaving out the whole op would do.
+    """
     pending = [each for each in PROPERTIES.values() if session.answered_calls >= set(each.calls)]
     total = len(pending)
     passed: dict[str, Sequence[Case]] = {}  # With their inputs.
@@ -37,7 +35,7 @@ def find(session: Session, settings: Search, baseline: Run, show: Show) -> Itera
             passed[pending.pop(0).id] = finding.inputs
             continue
         kind = narrowing.kind_of(finding.result, baseline.results)
-        yield Exclusion(finding, kind)
+        yield finding.result, kind
         if kind is None:
             return
         settings = replace(settings, excludes=settings.excludes | {kind})

@@ -7,11 +7,9 @@ from ptconform.adapter.profile import Target
 from ptconform.cases.demands import awaited_claims
 from ptconform.catalog.features import all_features
 from ptconform.ops.interface import Case
+from ptconform.run.health import BREAKDOWNS
 from ptconform.run.results import Result
 from ptconform.run.session import Session, Settings, open_session
-from ptconform.verdict import Outcome
-
-_BREAKDOWNS = (Outcome.TIMEOUT, Outcome.CRASH, Outcome.PROTOCOL_ERROR)
 
 
 def try_cases(
@@ -34,7 +32,7 @@ def _unless_it_breaks_down(session: Session, cases: Sequence[Case]) -> list[Resu
     results = []
     for case in cases:
         result = session.attempt(case)
-        if result is None or result.outcome in _BREAKDOWNS:
+        if result is None or result.outcome in BREAKDOWNS:
             return []
         results.append(result)
     return results

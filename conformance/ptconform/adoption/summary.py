@@ -20,25 +20,25 @@ from ptconform.verdict import Outcome
 _CAUSES_SHOWN = 5
 
 
-def summary(target: Target, known: KnownFailures, made: Plan, decided: Gate) -> list[str]:
+def summary(target: Target, known: KnownFailures, plan: Plan, decided: Gate) -> list[str]:
     """`decided` is the gate as it will be."""
-    claims, run = recording.new_claims(target, made), made.baseline.run
+    claims, run = recording.new_claims(target, plan), plan.run
     lines = ["", f"New claims: {len(claims)}"]
     lines += _wrapped(claims)
     if left_out := sorted(passed_over(run.results) - run.claims - target.disclaims):
         lines += ["Not claimed, since the loader passes over their data:", *_wrapped(left_out)]
-    entries = made.baseline.entries
+    entries = plan.entries
     before = {name: entry.outcomes for name, entry in known.entries.items()}
     changed = {name for name, entry in entries.items() if before.get(name) != entry.outcomes}
     fresh = [result for result in run.results if result.case.id in changed]
     counts = Counter(entries[result.case.id].outcomes[0] for result in fresh)
     listed = ", ".join(f"{counts[each]} {each}" for each in reversed(Outcome) if counts[each])
-    found = sum(bool(each.kind) for each in made.exclusions)
+    found = len(plan.excluded)
     lines.append(f"New known failures: {listed or 0}" + f"; {found} from properties" * bool(found))
     lines += _first_to_fix(run, [result.case.id for result in fresh], decided)
-    for each in (each for each in made.exclusions if each.kind):
-        name, outcome = each.finding.property.id, each.finding.result.outcome
-        lines.append(f"Left out of the properties: {each.kind}, for a {outcome} in {name}")
+    for kind, result in plan.excluded.items():
+        name, outcome = result.case.id, result.outcome
+        lines.append(f"Left out of the properties: {kind}, for a {outcome} in {name}")
     if "tensors" in run.claims and "tensors.zip64" not in run.claims | target.disclaims:
         lines.append("If the loader does not read a file whole, try --claim tensors.zip64.")
     lines += levels.lines(decided)

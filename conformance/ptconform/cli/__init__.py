@@ -54,7 +54,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt as interrupt:
-            click.echo("interrupted", err=True)
+            _say_if_possible("interrupted")
             ctx.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
         except BrokenPipeError:
             ctx.exit(_CLOSED_PIPE)
@@ -75,6 +75,12 @@ def ptconform() -> None:
     """
 
 
+def _say_if_possible(text: str) -> None:
+    """Standard error may be on the same full disk, or in a pipe whose reader Ctrl-C has ended."""
+    with contextlib.suppress(streams.StreamError):
+        click.echo(text, err=True)
+
+
 def _interrupt(number: int, _: object) -> None:
     # Not SystemExit, which Hypothesis would take for a failure to shrink.
     raise KeyboardInterrupt(number)
@@ -93,6 +99,5 @@ def main() -> None:
     except streams.StreamError as error:
         if error.is_closed_pipe:
             sys.exit(_CLOSED_PIPE)
-        with contextlib.suppress(streams.StreamError):  # Both may be on the same full disk.
-            click.echo(f"error: {error}", err=True)
+        _say_if_possible(f"error: {error}")
         sys.exit(2)

@@ -1,9 +1,8 @@
 """How far the work on a large file has got. It goes to standard error, and only after a while."""
 
-import contextlib
 import sys
 import time
-from collections.abc import Iterator
+from contextlib import AbstractContextManager
 
 import click
 
@@ -15,10 +14,10 @@ _LINES = 10
 _MEGABYTE = 10**6
 
 
-class Progress:
+class BytesProgress(AbstractContextManager["BytesProgress"]):
     """One line that is drawn again on a terminal; elsewhere, a line for each tenth."""
 
-    def __init__(self, label: str, total: int) -> None:
+    def __init__(self, label: str, total: int = 0) -> None:
         self._label, self._total = plain(brief(label, 30)), total
         self._done = self._tenths = self._width = 0
         self._is_terminal = sys.stderr.isatty()
@@ -41,15 +40,6 @@ class Progress:
             click.echo(text, err=True)
             self._tenths = tenths
 
-    def clear(self) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._width:
             click.echo(f"\r{' ' * self._width}\r", err=True, nl=False)
-
-
-@contextlib.contextmanager
-def bytes_progress(label: str, total: int = 0) -> Iterator[Progress]:
-    progress = Progress(label, total)
-    try:
-        yield progress
-    finally:
-        progress.clear()

@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from ptconform.cli.bytes_progress import bytes_progress
+from ptconform.cli.bytes_progress import BytesProgress
 from ptconform.cli.file_commands import limits_options, path_error, within_memory
 from ptconform.colours import styled
 from ptconform.errors import SetupError
@@ -98,7 +98,7 @@ def _checked(
 ) -> tuple[str, CheckResult, list[Prediction]]:
     with (
         open_file(path, as_container=as_container) as opened,
-        bytes_progress(path.name, opened.size) as progress,
+        BytesProgress(path.name, opened.size) as progress,
     ):
         checked = check(opened, progress.advance)
         features = set(checked.needs.features) if checked.needs else None

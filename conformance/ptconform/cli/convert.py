@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 import ptref
-from ptconform.cli.bytes_progress import bytes_progress
+from ptconform.cli.bytes_progress import BytesProgress
 from ptconform.cli.file_commands import (
     INPUT,
     fail,
@@ -86,7 +86,7 @@ def _write(
     _show_losses(losses, drop=drop)
     if losses and not drop:
         fail(source, "these cannot be carried over, so nothing was written")
-    with bytes_progress(target.name) as progress:
+    with BytesProgress(target.name) as progress:
         (safetensors_file.write if is_flat else ptref.save)(value, target, progress=progress.reach)
     _show_notes(conversion.doubts_about_the_data(opened))
 

@@ -15,7 +15,7 @@ from ptconform.ops.bases.checkpoint_case import lines_to_capture
 from ptconform.publishing.golden import folder
 from ptconform.publishing.golden.render import render
 from ptconform.publishing.schemas import published
-from ptconform.quoting import plain
+from ptconform.quoting import abridged, plain
 
 _LISTED = 50
 
@@ -83,10 +83,8 @@ def _check(out: Path, files: folder.Files) -> None:
 
 def _show(names_by_kind: dict[str, list[str]]) -> None:
     for kind, names in names_by_kind.items():
-        for name in names[:_LISTED]:
+        for name in abridged(names, _LISTED):
             click.echo(f"{kind}: {plain(name)}")
-        if len(names) > _LISTED:
-            click.echo(f"{kind}: {len(names) - _LISTED} more")
 
 
 def _schemas() -> folder.Files:

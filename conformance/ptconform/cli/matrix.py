@@ -5,21 +5,20 @@ from pathlib import Path
 
 import click
 
+from ptconform.cli.targets import FILE
 from ptconform.errors import SetupError
 from ptconform.files import outputs
 from ptconform.quoting import plain
 from ptconform.reports.matrix import columns, markdown, page, saving, table
 
-_OUTPUT = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command("matrix")
 @click.argument("reports", metavar="[NAME=]REPORT...", nargs=-1, required=True)
-@click.option("--html", "html_path", type=_OUTPUT, help="Write one self-contained page.")
+@click.option("--html", "html_path", type=FILE, help="Write one self-contained page.")
 @click.option(
     "--markdown",
     "markdown_path",
-    type=_OUTPUT,
+    type=FILE,
     help="Write Markdown, or replace the matrix within this file; - is standard output.",
 )
 @click.option("--compact", is_flag=True, help="In Markdown, only the table of grouped features.")

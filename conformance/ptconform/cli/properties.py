@@ -1,6 +1,8 @@
 """ptconform properties"""
 
 import time
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from ptconform.cli.targets import FOLDER, TargetChoice, TargetCommand, target_op
 from ptconform.errors import SetupError
 from ptconform.properties.search import DEFAULT_EXAMPLES, Finding, Search, hypothesis_home, search
 from ptconform.properties.table import OPS, PROPERTIES
-from ptconform.quoting import plain
+from ptconform.quoting import listed, plain
 from ptconform.reports import progress, terminal
 from ptconform.reports.report import Report, Rows
 from ptconform.run import gate, known_failures, releases
@@ -102,24 +104,15 @@ def properties_command(
     full = len(selected) == len(PROPERTIES)
     decided = gate.decide(run, KnownFailures({}), (), full=full, strict=choice.strict, ops=OPS)
     saved = {f.property.id: _save(f, save, seed) for f in findings if f.failed}
-
-    def rerun(graded: Graded) -> Rows:
-        name = graded.result.case.id
-        if name not in PROPERTIES:
-            return [("rerun", choice.command_line("run", "--only", name))]
-        words = ["--only", name, "--seed", str(seed)]
-        words += ["--examples", str(examples)] * (examples != DEFAULT_EXAMPLES)
-        rows = [("seed", str(seed)), ("rerun", choice.command_line("properties", *words))]
-        if path := saved.get(name):
-            rows += [
-                ("saved", str(path)),
-                ("replay", choice.command_line("run", "--cases", str(path))),
-            ]
-        return rows
-
     details = {"seed": seed, "examples": {f.property.id: f.examples for f in findings}}
     details["saved"] = {name: str(path) for name, path in saved.items() if path}
-    report = Report(target.name, decided, time.monotonic() - started, rerun, details)
+    report = Report(
+        target.name,
+        decided,
+        time.monotonic() - started,
+        partial(rerun, choice, settings, saved),
+        details,
+    )
     try:
         files.write(report)
     finally:
@@ -133,11 +126,24 @@ def properties_command(
     click.get_current_context().exit(0 if decided.passed else 1)
 
 
+def rerun(
+    choice: TargetChoice, settings: Search, saved: Mapping[str, Path | None], graded: Graded
+) -> Rows:
+    name = graded.result.case.id
+    if name not in PROPERTIES:
+        return choice.rerun(graded)
+    words = ["--only", name, "--seed", str(settings.seed)]
+    words += ["--examples", str(settings.examples)] * (settings.examples != DEFAULT_EXAMPLES)
+    rows = [("seed", str(settings.seed)), ("rerun", choice.command_line("properties", *words))]
+    if path := saved.get(name):
+        rows += [("saved", str(path)), ("replay", choice.command_line("run", "--cases", str(path)))]
+    return rows
+
+
 def _show_outcomes(findings: list[Finding]) -> None:
     for outcome in Outcome:
         if names := [each.property.id for each in findings if each.result.outcome is outcome]:
-            named = ", ".join(names[:_NAMED]) + ", ..." * (len(names) > _NAMED)
-            which = "" if outcome is Outcome.PASS else f": {named}"
+            which = "" if outcome is Outcome.PASS else f": {listed(names, _NAMED)}"
             click.echo(f"{outcome:<14} {len(names)} of the properties{which}")
 
 

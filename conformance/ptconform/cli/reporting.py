@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import click
 
-from ptconform.cli.targets import FILE, Function
+from ptconform.cli.targets import FILE, Decorated
 from ptconform.errors import SetupError
 from ptconform.files import outputs
 from ptconform.reports import annotations, badge, json_report, junit, markdown, terminal
@@ -33,7 +33,7 @@ verbose_option = click.option(
 )
 
 
-def report_options(function: Function) -> Function:
+def report_options(function: Decorated) -> Decorated:
     for name, (summary, _) in reversed(_FORMATS.items()):
         function = click.option(f"--{name}", type=FILE, help=summary)(function)
     return function

@@ -21,7 +21,7 @@ from ptconform.cli.targets import (
 from ptconform.errors import SetupError
 from ptconform.quoting import plain
 from ptconform.reports import merging, progress
-from ptconform.reports.report import Report, new_failures
+from ptconform.reports.report import Report
 from ptconform.run import (
     causes,
     gate,
@@ -102,6 +102,7 @@ def run_command(
             "no case ran: " + ("this shard is empty" if candidates else "the case files hold none")
         )
     full = len(selected) == len(cases)
+    decide = partial(gate.decide, all_ids=cases, full=full, strict=choice.strict)
     if keep:
         keeping.check(keep, selected)
 
@@ -113,22 +114,22 @@ def run_command(
         with progress.shown("cases") as show:
             advance = progress.over_cases(selected, session.claims, show)
             run = run_cases(session, selected, cases, advance)
-        failing = new_failures(gate.decide(run, known, cases, full=full, strict=choice.strict))
+        failing = decide(run, known).new_failures
         simplest = [cause.cases[0] for cause in causes.find(run.results, failing)]
         run = retrying.retried(run, simplest, session)
     if all(r.outcome is Outcome.SKIPPED and not r.verdict.unmeasured for r in run.results):
         raise SetupError(f"no case ran: {run.results[0].case.id} {run.results[0].verdict.detail}")
 
-    decided = gate.decide(run, known, cases, full=full, strict=choice.strict)
+    decided = decide(run, known)
     if update and target.known_failures and not run.ended_early:
-        entries = known_failures_update.entries_after(known, decided, set(cases))
+        entries = known_failures_update.entries_after(known, decided, cases)
         entries = stability.confirmed(entries, known, cases, target, settings)
         updated = known_failures_update.write(
             target.known_failures, known, entries, run.results, full=full
         )
         changes = known_failures_update.summary(target.known_failures, known, updated, cases)
         click.echo("\n".join(changes))
-        decided = gate.decide(run, updated, cases, full=full, strict=choice.strict)
+        decided = decide(run, updated)
     decided = gate.with_levels(decided, target.levels)
 
     details: dict[str, object] = {}

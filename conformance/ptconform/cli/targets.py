@@ -15,7 +15,7 @@ from ptconform.quoting import shell_line
 from ptconform.reports.report import Rows
 from ptconform.run.gate import Graded
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -52,7 +52,7 @@ def _check_seconds(_: click.Context, __: click.Parameter, value: float | None) -
     return value
 
 
-def target_options(function: Function) -> Function:
+def target_options(function: Decorated) -> Decorated:
     """Adds the parameters that make a TargetChoice."""
     options = [
         click.argument("names", nargs=-1),

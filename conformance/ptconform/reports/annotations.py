@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ptconform.quoting import plain
 from ptconform.reports import causes
-from ptconform.reports.report import Report, explanation, fixed
+from ptconform.reports.report import Report, explanation
 from ptconform.run.causes import Cause
 from ptconform.run.gate import Graded
 
@@ -23,7 +23,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 def render(report: Report) -> bytes:
     problems = [plain(problem) for problem in report.gate.problems]
     errors = [_command("error", "ptconform: the gate", problems[:_MOST], {})] if problems else []
-    if stale := fixed(report.gate):
+    if stale := report.gate.fixed:
         first = stale[0]
         title = f"{first.result.outcome}: {plain(first.result.case.id)}"
         title += f", and {len(stale) - 1} more known failures that no longer fail" * bool(stale[1:])

@@ -6,7 +6,6 @@ from ptconform import __version__
 from ptconform.files import outputs
 from ptconform.reports import levels
 from ptconform.reports.report import Report
-from ptconform.run.gate import Gate
 
 _START = '<svg xmlns="http://www.w3.org/2000/svg" class="ptconform-badge"'
 _GREEN, _ORANGE, _GREY = "#2e7d32", "#b45309", "#555"
@@ -15,7 +14,10 @@ _LETTER, _MARGIN = 6.5, 6  # In pixels. The text is stretched to fit, whatever t
 
 def render(report: Report) -> bytes:
     label = f"ptconform {__version__}"
-    message, colour = _message(report.gate)
+    stated = levels.stored(report.gate)
+    message = levels.highest(stated)
+    is_met, is_missed = any(each.met for each in stated), any(each.missed for each in stated[:1])
+    colour = _GREEN if is_met else _ORANGE if is_missed else _GREY
     left, right = _width(label), _width(message)
     parts = [
         f'{_START} width="{left + right}" height="20" role="img">',
@@ -29,13 +31,6 @@ def render(report: Report) -> bytes:
 
 def is_earlier(path: Path) -> bool:
     return outputs.head_and_tail(path)[0].startswith(_START)
-
-
-def _message(gate: Gate) -> tuple[str, str]:
-    stated = levels.stored(gate)
-    if any(each.met for each in stated):
-        return levels.highest(stated), _GREEN
-    return levels.highest(stated), _ORANGE if stated and stated[0].missed else _GREY
 
 
 def _width(text: str) -> int:

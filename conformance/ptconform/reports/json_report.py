@@ -11,7 +11,7 @@ from ptconform.cases.demands import needs
 from ptconform.errors import SetupError
 from ptconform.ops import table
 from ptconform.reports import causes, levels, pytorch_notes
-from ptconform.reports.report import PASSED_OVER, TALLIES, Report, tallies_by_feature, tally
+from ptconform.reports.report import PASSED_OVER, TALLIES, Report, tallies_by_feature
 from ptconform.reports.stored import (
     FORMAT,
     StoredCase,
@@ -107,7 +107,7 @@ def _case(graded: Graded, report: Report) -> StoredCase:
         known_data=entry.data if entry else "",
         newer_than_known_failures=graded.newer,
     )
-    if tally(graded) not in ("failed", "warned"):
+    if graded.tally not in ("failed", "warned"):
         return made
     rerun = dict(report.rerun(graded)).get("rerun", "")
     return msgspec.structs.replace(

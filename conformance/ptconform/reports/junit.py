@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ptconform.files import outputs
 from ptconform.quoting import plain
-from ptconform.reports.report import Report, explanation, tally
+from ptconform.reports.report import Report, explanation
 from ptconform.run.gate import Graded
 
 _START = re.compile(r'<\?xml[^>]*>\s*<testsuites [^>]*>\s*<testsuite name="ptconform ')
@@ -45,7 +45,7 @@ def _add_case(suite: Element, graded: Graded, report: Report) -> None:
         suite, "testcase", classname=group, name=result.case.id, time=f"{result.seconds:.3f}"
     )
     message = plain(f"{result.outcome}: {graded.remark or result.verdict.summary}")
-    match tally(graded):
+    match graded.tally:
         case "passed":
             pass
         case "failed":

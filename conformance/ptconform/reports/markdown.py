@@ -12,7 +12,7 @@ from ptconform.reports.report import (
     TALLIES,
     Report,
     explanation,
-    fixed,
+    is_idle,
     outcome_counts,
     standing_counts,
     tallies_by_feature,
@@ -53,7 +53,7 @@ def is_earlier(path: Path) -> bool:
 
 
 def _findings(report: Report) -> Iterator[str]:
-    if stale := fixed(report.gate):
+    if stale := report.gate.fixed:
         lines = explanation(stale[0], report.rerun(stale[0]))
         lines += ["", *abridged([each.result.case.id for each in stale], _LISTED)]
         yield f"#### Known failures that no longer fail\n\n{_fenced(lines)}"
@@ -80,7 +80,7 @@ def _finding(cause: Cause, report: Report) -> str:
 def _features(gate: Gate) -> str:
     rows = [["feature", "claimed", *TALLIES], ["---", "---", *["--:"] * len(TALLIES)]]
     for feature, counts in tallies_by_feature(gate).items():
-        if feature in gate.claims or set(counts) - {"unsupported", "other"}:
+        if not is_idle(feature, counts, gate):
             cells = (str(counts[name] or "") for name in TALLIES)
             rows.append([_code(feature), "yes" if feature in gate.claims else "no", *cells])
     table = "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -17,7 +17,7 @@ from ptconform.run.results import Result
 from ptconform.verdict import Outcome
 
 # Takes the steps that are done, all the steps, and the share of the work that is done.
-Show = Callable[[int, int, float], None]
+ShowProgress = Callable[[int, int, float], None]
 
 _FIRST_LINES = (10, 30, 90)  # In seconds. A short run prints none.
 _SECONDS_BETWEEN_LINES = 240  # Some services end a job that is silent for ten minutes.
@@ -29,7 +29,7 @@ _COST_OF_A_LONG_CASE = 100
 
 
 @contextlib.contextmanager
-def shown(unit: str, clock: Callable[[], float] = time.monotonic) -> Iterator[Show]:
+def shown(unit: str, clock: Callable[[], float] = time.monotonic) -> Iterator[ShowProgress]:
     """A bar on a terminal, which is gone afterwards. Elsewhere, a line now and then."""
     started = clock()
 
@@ -70,7 +70,7 @@ def _time_left(elapsed: float, share: float) -> str:
 
 
 def over_cases(
-    cases: Sequence[Case], claims: frozenset[str], show: Show
+    cases: Sequence[Case], claims: frozenset[str], show: ShowProgress
 ) -> Callable[[Result], None]:
     """A few large cases take half of the time, and those of an op that is not there take none."""
     costs = {case.id: _cost(case, claims) for case in cases}
@@ -109,7 +109,9 @@ def _cost(case: Case, claims: frozenset[str]) -> float:
     return 1 + math.sqrt(own.weight / _BYTES_LIKE_A_CASE) + _COST_OF_A_LONG_CASE * own.is_long
 
 
-def over_properties(done: int, total: int, examples: int, show: Show) -> Callable[[Case], None]:
+def over_properties(
+    done: int, total: int, examples: int, show: ShowProgress
+) -> Callable[[Case], None]:
     """Gives a function to call after each example of the property that comes after `done`."""
     tried = itertools.count(1)
     return lambda _: show(done, total, (done + min(1, next(tried) / examples)) / total)

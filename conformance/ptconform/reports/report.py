@@ -42,39 +42,26 @@ class Report:
     @cached_property
     def causes(self) -> list[Cause]:
         """Of the failures that fail the gate."""
-        return self._causes_of(new_failures(self.gate))
+        return self._causes_of(self.gate.new_failures)
 
     @cached_property
     def known_causes(self) -> list[Cause]:
         """As the maintainer has grouped them. Those that have no reason yet are estimated."""
-        known = {
-            n: g.entry.reason for n, g in self.by_id.items() if g.entry and tally(g) == "known"
-        }
+        known = {n: g.entry.reason for n, g in self.by_id.items() if g.entry and g.tally == "known"}
         reasons = {n: text for n, text in known.items() if not text.startswith(UNEXPLAINED)}
         stated = causes.explained(self._results, reasons) if reasons else []
         return stated + self._causes_of([name for name in known if name not in reasons])
 
     @cached_property
     def warning_causes(self) -> list[Cause]:
-        return self._causes_of([n for n, each in self.by_id.items() if tally(each) == "warned"])
+        return self._causes_of([n for n, each in self.by_id.items() if each.tally == "warned"])
 
     def _causes_of(self, names: list[str]) -> list[Cause]:
         return causes.find(self._results, names) if names else []
 
     @cached_property
     def _results(self) -> list[Result]:
-        results = (each.result for each in self.gate.graded)
-        return [replace(result, case=self.original(result.case)) for result in results]
-
-
-def new_failures(gate: Gate) -> list[str]:
-    """The ids of the cases that fail the gate by failing, and not by passing unexpectedly."""
-    failed = (g for g in gate.graded if g.fails_gate and g.standing is not Standing.FIXED)
-    return [each.result.case.id for each in failed]
-
-
-def fixed(gate: Gate) -> list[Graded]:
-    return [each for each in gate.graded if each.standing is Standing.FIXED]
+        return [replace(result, case=self.original(result.case)) for result in self.gate.results]
 
 
 def _retry_note(result: Result) -> str:
@@ -85,51 +72,43 @@ def _retry_note(result: Result) -> str:
     return "it passes on a fresh adapter; no one earlier file was found to bring the failure back"
 
 
-def tally(graded: Graded) -> str:
-    if graded.fails_gate:
-        return "failed"
-    if graded.standing is Standing.KNOWN:
-        return "known"
-    names = {Outcome.PASS: "passed", Outcome.WARNING: "warned", Outcome.UNSUPPORTED: "unsupported"}
-    return names.get(graded.result.outcome, "other")
-
-
 def tallies_by_feature(gate: Gate) -> dict[str, Counter[str]]:
     """A case counts for each feature that it needs, and for its op only if it needs no other.
 
     An unsupported one counts only for those that are not claimed, which are why it does not fail.
     """
     counts: dict[str, Counter[str]] = {name: Counter() for name in all_features()}
-    never = passing_over.never_delivered(each.result.verdict for each in gate.graded)
+    never = passing_over.never_delivered(result.verdict for result in gate.results)
     for each in gate.graded:
         case = each.result.case
         left_out = passing_over.features_of(case.op, each.result.verdict, never)
         needed = needs(case) - {case.op} or {case.op}
-        if tally(each) == "unsupported":
+        if each.tally == "unsupported":
             needed = {case.op} - gate.claims or needed - gate.claims or needed
         for feature in needed:
-            is_left_out = feature in left_out and tally(each) == "passed"
-            counts[feature][PASSED_OVER if is_left_out else tally(each)] += 1
+            is_left_out = feature in left_out and each.tally == "passed"
+            counts[feature][PASSED_OVER if is_left_out else each.tally] += 1
     return {name: count for name, count in counts.items() if count}
+
+
+def is_idle(feature: str, counts: Counter[str], gate: Gate) -> bool:
+    """Whether its row in a table would say only that it is not there."""
+    return feature not in gate.claims and counts.keys() <= {"unsupported", "other"}
 
 
 def absent_features(gate: Gate) -> list[str]:
     """Parts of a writer that fail every file. One such part hides all other faults."""
-    results = [each.result for each in gate.graded]
     blamed = {
-        feature_of_rule(r.verdict.rule or "") for r in results if r.outcome is Outcome.BAD_OUTPUT
+        feature_of_rule(r.verdict.rule or "")
+        for r in gate.results
+        if r.outcome is Outcome.BAD_OUTPUT
     }
-    writes = any(is_evidence(r) and r.case.op == "write_records" for r in results)
+    writes = any(is_evidence(r) and r.case.op == "write_records" for r in gate.results)
     return [] if writes or not gate.full else sorted(filter(None, blamed))
 
 
-def outcome_and_rule(graded: Graded) -> tuple[Outcome, str]:
-    """Cases that share their outcome and their rule need not each be explained."""
-    return graded.result.outcome, graded.result.verdict.rule or graded.result.case.rules[0]
-
-
 def outcome_counts(gate: Gate) -> str:
-    outcomes = Counter(each.result.outcome for each in gate.graded)
+    outcomes = Counter(result.outcome for result in gate.results)
     return ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome if outcomes[outcome])
 
 
@@ -163,16 +142,14 @@ def history_rows(graded: Graded) -> Rows:
 
 def explanation(graded: Graded, rerun: Rows) -> list[str]:
     """The lines under a failure's heading, each safe to print."""
-    case, verdict = graded.result.case, graded.result.verdict
-    rules = [
-        all_rules()[name] for name in dict.fromkeys([verdict.rule or case.rules[0], case.rules[0]])
-    ]
-    log = plain_lines(graded.result.log)[-_LOG_LINES:] if graded.result.log else []
+    result, case = graded.result, graded.result.case
+    rules = [all_rules()[name] for name in dict.fromkeys([result.rule, case.rules[0]])]
+    log = plain_lines(result.log)[-_LOG_LINES:] if result.log else []
     rows = [
         ("why", case.why),
         ("factors", in_words(case.factors)),
         ("made by", table.describe(case)),
-        ("found", verdict.summary),
+        ("found", result.verdict.summary),
         *history_rows(graded),
         *labelled("log", [line[:300] for line in log]),
         *rerun,

@@ -101,8 +101,11 @@ class StoredReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def load(path: Path) -> StoredReport:
-    with path.open("rb") as file:
-        text = file.read(LARGEST + 1)
+    try:
+        with path.open("rb") as file:
+            text = file.read(LARGEST + 1)
+    except OSError as error:
+        raise SetupError(f"cannot read {path}: {error.strerror}") from None
     advice = "expected a report of `ptconform run --json`"
     if len(text) > LARGEST:
         raise SetupError(f"{path}: {advice}, which has at most {LARGEST >> 20} MiB")

@@ -7,7 +7,7 @@ import click
 
 from ptconform.cases.demands import needs
 from ptconform.colours import styled
-from ptconform.quoting import brief, counted, plain
+from ptconform.quoting import brief, counted, listed, plain
 from ptconform.reports import causes, levels
 from ptconform.reports.conditions import failing_conditions
 from ptconform.reports.report import (
@@ -15,12 +15,10 @@ from ptconform.reports.report import (
     Report,
     absent_features,
     explanation,
-    fixed,
-    outcome_and_rule,
+    is_idle,
     outcome_counts,
     standing_counts,
     tallies_by_feature,
-    tally,
 )
 from ptconform.run.gate import Gate, Graded
 from ptconform.run.health import UNFILLED
@@ -74,7 +72,7 @@ def _is_unfilled(gate: Gate) -> bool:
 
 
 def _show_totals(report: Report) -> None:
-    verdicts = [each.result.verdict for each in report.gate.graded]
+    verdicts = [result.verdict for result in report.gate.results]
     cases = f"{len(verdicts)} case{'s' * (len(verdicts) != 1)}"
     click.echo(f"\n{cases} in {report.seconds:.1f} s: {outcome_counts(report.gate)}")
     seen = {verdict.outcome for verdict in verdicts}
@@ -94,24 +92,24 @@ def show_causes(report: Report) -> None:
         click.echo(f"\n{number}. {styled(causes.heading(cause), 'red')}")
         for line in causes.explanation(cause, report, short=number > _EXPLAINED_CAUSES):
             click.echo(f"   {line}")
-    if stale := fixed(report.gate):
+    if stale := report.gate.fixed:
         _explain(stale[0], report)
         if others := [plain(each.result.case.id) for each in stale[1:]]:
-            named = ", ".join(others[:_LISTED]) + ", ..." * (len(others) > _LISTED)
+            named = listed(others, _LISTED)
             click.echo(f"{len(others):,} more are known to fail, but do not: {named}")
 
 
 def _show_the_rest(report: Report, *, is_few: bool) -> None:
     """What does not fail the gate. Whoever picks a few cases wants to know how each went."""
     graded = report.gate.graded
-    others = [each for each in graded if tally(each) not in ("passed", "failed")]
+    others = [each for each in graded if each.tally not in ("passed", "failed")]
     if is_few and len(others) == 1 and not report.causes:
         _explain(others[0], report)
     elif is_few:
         for each in others:
             click.echo(f"{_heading(each)}  {plain(brief(each.result.verdict.summary))}")
-    elif warned := [each for each in others if tally(each) == "warned"]:
-        rules = ", ".join(sorted({outcome_and_rule(each)[1] for each in warned}))
+    elif warned := [each for each in others if each.tally == "warned"]:
+        rules = ", ".join(sorted({each.result.rule for each in warned}))
         click.echo(f"{counted(len(warned), 'warning')}, which --verbose shows: {rules}")
     if sum(len(cause.cases) for cause in report.causes) > len(report.causes):
         click.echo("\nAll failures: --verbose, or --json FILE")
@@ -130,7 +128,7 @@ def show_gate(report: Report, *, verbose: bool) -> None:
     for feature in absent_features(gate):
         click.echo(f"no file passed; a writer that is not meant to have {feature} can disclaim it")
     remarks = standing_counts(gate)
-    if gate.passed and not any(each.result.outcome is Outcome.PASS for each in gate.graded):
+    if gate.passed and not any(result.outcome is Outcome.PASS for result in gate.results):
         click.echo("no case passed; only a full run shows that the implementation does anything")
     word = styled("PASS", "green") if gate.passed else styled("FAIL", "red")
     click.echo(f"gate: {word}" + (f" ({remarks})" if remarks else ""))
@@ -169,35 +167,29 @@ def _explain(graded: Graded, report: Report) -> None:
 def show_findings(report: Report, *, every: bool) -> None:
     graded = report.gate.graded
     shown = TALLIES[1:] if every else ("failed", "warned")
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: Counter[tuple[Outcome, str]] = Counter()
     abridged = []
-    for each in (each for each in graded if tally(each) in shown):
-        seen[outcome_and_rule(each)] += 1
-        if seen[outcome_and_rule(each)] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
-            abridged.append(
-                f"{_heading(each)}  {outcome_and_rule(each)[1]}"
-                + (f"  ({plain(each.remark)})" * bool(each.remark))
-            )
-            continue
-        _explain(each, report)
+    for each in (each for each in graded if each.tally in shown):
+        kind = (each.result.outcome, each.result.rule)
+        seen[kind] += 1
+        if seen[kind] > _EXPLAINED_ALIKE and len(graded) > 2 * _FEW_CASES:
+            remark = f"  ({plain(each.remark)})" if each.remark else ""
+            abridged.append(f"{_heading(each)}  {each.result.rule}{remark}")
+        else:
+            _explain(each, report)
     if abridged:
         click.echo("\nMore of the same kinds:\n" + "\n".join(abridged))
 
 
 def _show_features(gate: Gate) -> None:
     table = tallies_by_feature(gate)
-    idle = [f for f, counts in table.items() if f not in gate.claims and _is_idle(counts)]
-    left_out = idle if len(idle) > _FEW_CASES else []
-    for feature in left_out:
-        del table[feature]
+    idle = [feature for feature, counts in table.items() if is_idle(feature, counts, gate)]
+    if len(idle) > _FEW_CASES:
+        table = {feature: counts for feature, counts in table.items() if feature not in idle}
     width = max(map(len, ["feature", *table]))
     click.echo(f"\n{'feature':<{width}}  claimed  " + "  ".join(TALLIES))
     for feature, counts in table.items():
         cells = "  ".join(f"{counts[name] or '-':>{len(name)}}" for name in TALLIES)
         click.echo(f"{feature:<{width}}  {'yes' if feature in gate.claims else 'no':<7}  {cells}")
-    if count := len(left_out):
-        click.echo(f"and {count} features that are not claimed, and neither passed nor failed")
-
-
-def _is_idle(counts: Counter[str]) -> bool:
-    return not any(counts[name] for name in TALLIES if name not in ("unsupported", "other"))
+    if len(idle) > _FEW_CASES:
+        click.echo(f"and {len(idle)} features that are not claimed, and neither passed nor failed")

@@ -8,11 +8,12 @@ from ptconform.errors import suggestion
 from ptconform.ops.table import OPS
 from ptconform.run import levels
 from ptconform.run.known_failures import KnownFailure, KnownFailures
-from ptconform.run.levels import Attainment
+from ptconform.run.levels import LevelStatus
 from ptconform.run.results import Result, Run
 from ptconform.verdict import Outcome, Standing
 
 _SUGGESTIONS = 5  # Each costs a comparison with every case id.
+_TALLIES = {Outcome.PASS: "passed", Outcome.WARNING: "warned", Outcome.UNSUPPORTED: "unsupported"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,20 @@ class Graded:
     @property
     def fails_gate(self) -> bool:
         return self.standing not in (Standing.OK, Standing.KNOWN)
+
+    @property
+    def is_new_failure(self) -> bool:
+        """Whether it fails the gate by failing, and not by passing unexpectedly."""
+        return self.standing in (Standing.FAILED, Standing.CHANGED)
+
+    @property
+    def tally(self) -> str:
+        """Its column in a table of features."""
+        if self.fails_gate:
+            return "failed"
+        if self.standing is Standing.KNOWN:
+            return "known"
+        return _TALLIES.get(self.result.outcome, "other")
 
     @property
     def remark(self) -> str:
@@ -50,12 +65,24 @@ class Gate:
     problems: list[str]  # Those of the run as a whole.
     full: bool
     strict: bool
-    levels: Sequence[Attainment] = ()  # The properties show none.
+    levels: Sequence[LevelStatus] = ()  # The properties show none.
     claimed_levels: frozenset[str] = frozenset()
 
     @property
     def passed(self) -> bool:
         return not self.problems and not any(each.fails_gate for each in self.graded)
+
+    @property
+    def results(self) -> list[Result]:
+        return [each.result for each in self.graded]
+
+    @property
+    def new_failures(self) -> list[str]:
+        return [each.result.case.id for each in self.graded if each.is_new_failure]
+
+    @property
+    def fixed(self) -> list[Graded]:
+        return [each for each in self.graded if each.standing is Standing.FIXED]
 
 
 def decide(
@@ -80,10 +107,10 @@ def decide(
 
 
 def with_levels(gate: Gate, claimed: frozenset[str]) -> Gate:
-    attainments = levels.assess([each.result for each in gate.graded])
-    unmet = levels.unmet_claims(attainments, claimed) if gate.full else []
+    statuses = levels.assess(gate.results)
+    unmet = levels.unmet_claims(statuses, claimed) if gate.full else []
     problems = gate.problems + [text for text in unmet if text not in gate.problems]
-    return replace(gate, problems=problems, levels=attainments, claimed_levels=claimed)
+    return replace(gate, problems=problems, levels=statuses, claimed_levels=claimed)
 
 
 def grade(result: Result, claims: frozenset[str], known: KnownFailures, *, strict: bool) -> Graded:

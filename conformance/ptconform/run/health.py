@@ -12,7 +12,7 @@ MAX_TIMEOUTS_IN_A_ROW = 10
 # How each adapter from `init` refuses every file, until its function has been written.
 UNFILLED = re.compile(r"(load|save)\(\) in adapter\.\w+ is not filled in yet")
 
-_FAULTS = (Outcome.TIMEOUT, Outcome.CRASH, Outcome.PROTOCOL_ERROR)
+BREAKDOWNS = (Outcome.TIMEOUT, Outcome.CRASH, Outcome.PROTOCOL_ERROR)
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Health:
         if result.outcome is Outcome.SKIPPED or result.is_lacking:
             return
         self._timeouts = self._timeouts + 1 if result.outcome is Outcome.TIMEOUT else 0
-        self._silent_starts += result.outcome in _FAULTS and not self.has_replied
+        self._silent_starts += result.outcome in BREAKDOWNS and not self.has_replied
         if unfilled := UNFILLED.search(result.verdict.detail):
             self.ended_early = f'{unfilled[0]}; call your own code there, where it says "FILL IN"'
         elif self._silent_starts >= MAX_SILENT_STARTS:

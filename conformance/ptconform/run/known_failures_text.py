@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import yaml
@@ -126,14 +126,14 @@ def _entry(row: Row) -> str:
     keys = {
         "case": scalar(row.case),
         "releases": _list(map(_quoted, row.releases)),
-        "outcome": outcomes[0] if len(outcomes) == 1 else _list(iter(outcomes)),
+        "outcome": outcomes[0] if len(outcomes) == 1 else _list(outcomes),
         "data": _data(row.data) if isinstance(row.data, str) else f"{{{hashes}}}",
         "excludes": _list(map(scalar, excludes)),
     }
     return "{" + ", ".join(f"{key}: {text}" for key, text in keys.items() if text) + "}"
 
 
-def _list(words: Iterator[str]) -> str:
+def _list(words: Iterable[str]) -> str:
     joined = ", ".join(words)
     return joined and f"[{joined}]"
 

@@ -10,7 +10,7 @@ from ptconform.errors import SetupError
 from ptconform.files import yaml_document, yaml_edits
 from ptconform.files.atomic import replace_file
 from ptconform.files.yaml_edits import end_of
-from ptconform.quoting import brief, counted, plain
+from ptconform.quoting import brief, counted, listed, plain
 from ptconform.run import causes, known_failures, known_failures_text
 from ptconform.run.gate import Gate
 from ptconform.run.known_failures import FORMAT, VARIES, KnownFailure, KnownFailures, Row, is_flat
@@ -92,9 +92,8 @@ def _additions(added: dict[str, KnownFailure], old_reasons: set[str]) -> Iterato
         by_reason.setdefault(entry.reason, []).append(name)
     for reason, names in by_reason.items():
         if reason in old_reasons:
-            more = f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
             yield f"  {len(names)} added to | reason: {brief(reason, 100)}"
-            yield f"    {', '.join(names[:_NAMED])}{more}"
+            yield f"    {listed(names, _NAMED)}"
     if new := by_reason.keys() - old_reasons:
         yield f'  {counted(len(new), "new cause")}: write a reason in place of "{UNEXPLAINED}"'
 
@@ -107,7 +106,9 @@ def check_not_newer(known: KnownFailures) -> None:
         )
 
 
-def entries_after(known: KnownFailures, gate: Gate, all_ids: set[str]) -> dict[str, KnownFailure]:
+def entries_after(
+    known: KnownFailures, gate: Gate, all_ids: Collection[str]
+) -> dict[str, KnownFailure]:
     """Their new hashes are those of one try; see `stability`."""
     check_not_newer(known)
     entries = {name: entry for name, entry in known.entries.items() if name in all_ids}

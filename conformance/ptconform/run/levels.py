@@ -16,7 +16,7 @@ _LOADED = (Outcome.PASS, Outcome.WARNING)
 
 
 @dataclass(frozen=True)
-class Attainment:
+class LevelStatus:
     """A level, with all that keeps it from being met. Each list has the simplest case first."""
 
     level: Level
@@ -36,7 +36,7 @@ class Attainment:
         return not (self.is_missed or self.skipped or self.is_partial)
 
 
-def assess(results: Sequence[Result]) -> list[Attainment]:
+def assess(results: Sequence[Result]) -> list[LevelStatus]:
     """The lowest first. Only bundled cases count, so that a level means the same for everyone."""
     cases = _good_files()
     ran = [
@@ -48,12 +48,12 @@ def assess(results: Sequence[Result]) -> list[Attainment]:
     ran.sort(key=lambda result: _complexity(result.case))
     seen = {result.case.id for result in ran}
     unrun = [case for name, case in cases.items() if name not in seen and not case.large]
-    attainments = []
+    statuses = []
     for level in all_levels():
         own = [result for result in ran if belongs(result.case, level)]
         lacking = (case for case in unrun if belongs(case, level))
-        attainments.append(_attainment(level, own, is_partial=not own or any(lacking)))
-    return attainments
+        statuses.append(_status(level, own, is_partial=not own or any(lacking)))
+    return statuses
 
 
 def cases_of(names: Collection[str]) -> list[Case]:
@@ -62,11 +62,11 @@ def cases_of(names: Collection[str]) -> list[Case]:
     return [c for c in _good_files().values() if any(belongs(c, level) for level in named)]
 
 
-def unmet_claims(attainments: Sequence[Attainment], claimed: Collection[str]) -> list[str]:
+def unmet_claims(statuses: Sequence[LevelStatus], claimed: Collection[str]) -> list[str]:
     """Problems for the gate of a full run."""
     return [
         f"the level {each.level.name} is claimed, but not met; no known failure excuses that"
-        for each in attainments
+        for each in statuses
         if each.level.name in claimed and not each.met
     ]
 
@@ -93,9 +93,9 @@ def belongs(case: Case, level: Level) -> bool:
     return case.id not in level.rare and needs(case) <= level.features
 
 
-def _attainment(level: Level, own: list[Result], *, is_partial: bool) -> Attainment:
+def _status(level: Level, own: list[Result], *, is_partial: bool) -> LevelStatus:
     unloaded = [result for result in own if result.outcome not in (*_LOADED, Outcome.SKIPPED)]
-    return Attainment(
+    return LevelStatus(
         level,
         faulty=[result for result in unloaded if not _is_refusal(result)],
         refused=[result for result in unloaded if _is_refusal(result)],

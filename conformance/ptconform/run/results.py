@@ -28,6 +28,11 @@ class Result:
     def outcome(self) -> Outcome:
         return self.verdict.outcome
 
+    @property
+    def rule(self) -> str:
+        """The one that it broke, or else its case's first."""
+        return self.verdict.rule or self.case.rules[0]
+
     def given_twin(self, twin: "Result | None") -> "Result":
         """A refusal earns credit only from an implementation that took the valid twin."""
         if not self.verdict.by_refusal or (twin and twin.outcome in _TWIN_WAS_TAKEN):

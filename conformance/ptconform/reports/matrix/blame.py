@@ -19,7 +19,7 @@ class Mark:
     features: frozenset[str]  # Those that it counts for.
 
 
-def subjects(case: StoredCase) -> frozenset[str]:
+def own_features(case: StoredCase) -> frozenset[str]:
     """The features of its own op that it needs, or else the op itself."""
     known = all_features()
     own = {name for name in case.features if name not in known or known[name].op == case.op}
@@ -45,22 +45,24 @@ def _of_op(
 ) -> Iterator[Mark]:
     outcomes = {case.outcome for case in cases} - {Outcome.SKIPPED}
     if op not in claims and outcomes == {Outcome.UNSUPPORTED}:
-        yield from (Mark(case, Kind.ABSENT, subjects(case)) for case in cases)
+        yield from (Mark(case, Kind.ABSENT, own_features(case)) for case in cases)
         return
     by_kind: dict[Kind, list[StoredCase]] = defaultdict(list)
     for case in cases:
         by_kind[kind_of(case)].append(case)
-    yield from (Mark(case, Kind.UNDECIDED, subjects(case)) for case in by_kind[Kind.UNDECIDED])
+    yield from (Mark(case, Kind.UNDECIDED, own_features(case)) for case in by_kind[Kind.UNDECIDED])
     never = passing_over.never_delivered(cases)
     for case in by_kind[Kind.PASSED]:
-        left_out = passing_over.features_of(op, case, never) & subjects(case)
-        yield Mark(case, Kind.PASSED_OVER if left_out else Kind.PASSED, left_out or subjects(case))
+        left_out = passing_over.features_of(op, case, never) & own_features(case)
+        yield Mark(
+            case, Kind.PASSED_OVER if left_out else Kind.PASSED, left_out or own_features(case)
+        )
 
     passes = Counter(name for case in by_kind[Kind.PASSED] for name in {op, *case.features})
     works = any(case.expect == "accept" for case in by_kind[Kind.PASSED])
     for kind in FAULTS:
         failed = by_kind[kind]
-        if not works and any(subjects(case) == {op} for case in failed):
+        if not works and any(own_features(case) == {op} for case in failed):
             yield from (Mark(case, kind, frozenset({op})) for case in failed)
             continue
         suspects = [_suspects(case, claims, blamed[kind]) for case in failed]
@@ -70,7 +72,7 @@ def _of_op(
 
 def _suspects(case: StoredCase, claims: frozenset[str], blamed: Collection[str]) -> frozenset[str]:
     """A feature of another op is one only if it fails in this way there."""
-    suspects = subjects(case) | {name for name in case.features if name in blamed}
+    suspects = own_features(case) | {name for name in case.features if name in blamed}
     return (suspects - claims or suspects) if case.outcome is Outcome.UNSUPPORTED else suspects
 
 

@@ -46,10 +46,7 @@ def _split(argument: str) -> tuple[str, Path]:
 
 
 def _report(path: Path) -> StoredReport:
-    try:
-        report = stored.load(path)
-    except OSError as error:
-        raise SetupError(f"cannot read {path}: {error.strerror}") from None
+    report = stored.load(path)
     if report.seed is not None:
         raise SetupError(f"{path}: this is from `ptconform properties`; expected a report of `run`")
     if not report.cases:

@@ -8,15 +8,13 @@ from ptconform.reports.matrix import markdown, page
 
 
 def as_page(path: Path, html: str) -> bytes:
-    old = _content(path)
-    if old.strip() and page.GENERATOR.encode() not in old[:1024]:
-        raise outputs.refusal(path, "matrix")
+    outputs.check(path, "matrix", lambda old: page.GENERATOR in outputs.head_and_tail(old, 1024)[0])
     return html.encode()
 
 
 def as_markdown(path: Path, text: str) -> bytes:
     """In a file that has a matrix, such as a README, only that is replaced."""
-    old, new = _content(path), text.encode()
+    old, new = path.read_bytes() if outputs.is_replaced(path) else b"", text.encode()
     if not old.strip():
         return new
     lines = old.splitlines(keepends=True)
@@ -32,7 +30,3 @@ def as_markdown(path: Path, text: str) -> bytes:
     if lines[first].endswith(b"\r\n"):
         inner = [line.replace(b"\n", b"\r\n") for line in inner]
     return b"".join(lines[: first + 1] + inner + lines[last:])
-
-
-def _content(path: Path) -> bytes:
-    return path.read_bytes() if outputs.is_replaced(path) else b""

@@ -97,7 +97,7 @@ def build(columns: Sequence[Column], ops: Collection[str] = ()) -> Matrix:
     # Reports of other suites may differ on what a case needs, so each has its say.
     cases: dict[str, dict[str, StoredCase]] = defaultdict(dict)
     for mark in (mark for each in marks for mark in each.values()):
-        for feature in blame.subjects(mark.case) | mark.features:
+        for feature in blame.own_features(mark.case) | mark.features:
             cases[feature].setdefault(mark.case.id, mark.case)
 
     def row(name: str, summary: str, features: Collection[str]) -> Row:
@@ -126,7 +126,7 @@ def _cell(cases: Sequence[StoredCase], features: set[str], marks: dict[str, Mark
         mark = marks.get(case.id)
         if mark and not features.isdisjoint(mark.features):
             own.append(mark)
-        elif features.isdisjoint(blame.subjects(case)):
+        elif features.isdisjoint(blame.own_features(case)):
             continue  # It is in this row only for another column's failure.
         elif mark is None:
             not_run += 1
