@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, Literal, Protocol, get_args
 
@@ -26,7 +26,7 @@ NAMES: tuple[Name, ...] = get_args(Name)
 
 _ASSUMED_SIZE = 16 * MIB  # Of a file whose size is unknown.
 _NONE = sys.maxsize
-_chosen: ContextVar[Mapping[str, int]] = ContextVar("chosen", default=MappingProxyType({}))
+_chosen: ContextVar[Mapping[str, Any]] = ContextVar("chosen", default=MappingProxyType({}))
 
 
 class Survey(Protocol):
@@ -94,10 +94,7 @@ def past_limit(
 
 def limits_for(size: int | None = None) -> Limits:
     """For a file of that size; without one, also for a call on a value that is loaded already."""
-    limits = Limits.of_file(size)
-    for name, figure in _chosen.get().items():
-        setattr(limits, name, figure)
-    return limits
+    return replace(Limits.of_file(size), **_chosen.get())
 
 
 def limited_to(**figures: int | None) -> AbstractContextManager[None]:

@@ -66,9 +66,7 @@ class Release:
     check: Launch | None  # Without one, it stands for every release that is left.
     claims: frozenset[str]
     disclaims: frozenset[str]
-    claim_patterns: frozenset[str] = (
-        frozenset()
-    )  # The ids, globs and levels that `claims` came from.
+    claim_patterns: frozenset[str] = frozenset()  # The ids, globs and levels behind `claims`.
 
 
 @dataclass(frozen=True)
@@ -78,9 +76,7 @@ class Target:
     prepare: Launch | None = None
     claims: frozenset[str] = frozenset()
     disclaims: frozenset[str] = frozenset()
-    claim_patterns: frozenset[str] = (
-        frozenset()
-    )  # The ids, globs and levels that `claims` came from.
+    claim_patterns: frozenset[str] = frozenset()  # The ids, globs and levels behind `claims`.
     check: Launch | None = None  # If it fails, the implementation lacks the `optional` features.
     optional: frozenset[str] = frozenset()
     releases: tuple[Release, ...] = ()
@@ -245,13 +241,10 @@ def _check_releases(document: Document, releases: list[_Release]) -> None:
 
 
 def _command_words(document: Document, command: str | list[str], at: Steps) -> list[str]:
+    if isinstance(command, str) and os.name == "nt":
+        command = command.replace("\\", "\\\\")
     try:
-        escaped = (
-            command.replace("\\", "\\\\")
-            if isinstance(command, str) and os.name == "nt"
-            else command
-        )
-        words = shlex.split(escaped) if isinstance(escaped, str) else escaped
+        words = shlex.split(command) if isinstance(command, str) else command
     except ValueError as error:
         raise document.error(f"expected a command line: {str(error).lower()}", *at) from None
     if not words or not words[0]:

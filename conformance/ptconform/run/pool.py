@@ -22,6 +22,8 @@ from ptconform.run.session import Session, Setup
 _LARGEST_BATCH = 32
 _BATCHES_FOR_A_JOB = 16  # At least, so that all end at about the same time.
 _MOST_ON_WINDOWS = 61  # The limit of ProcessPoolExecutor.
+# After a kill, Python's helper process frees the pool's semaphores. That needs no warning.
+_NO_WARNING = "ignore:resource_tracker"
 
 
 class WorkerPool:
@@ -66,8 +68,8 @@ class WorkerPool:
 def open_pool(size: int, session: Session) -> Iterator[WorkerPool]:
     """It works in place of the session. No job, and so no adapter, outlives the block."""
     size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
-    # After a kill, Python's helper process frees the pool's semaphores. That needs no warning.
-    sys.warnoptions.append("ignore:resource_tracker")
+    if _NO_WARNING not in sys.warnoptions:
+        sys.warnoptions.append(_NO_WARNING)
     processes = multiprocessing.get_context("spawn")
     # Nothing is sent. The jobs see the pipe close, even if this process is killed.
     their_end, own_end = processes.Pipe(duplex=False)

@@ -8,7 +8,7 @@ from ptconform.ops.interface import Case
 
 def shard(cases: Sequence[Case], index: int, count: int) -> list[Case]:
     """Part `index` of `count`, from 1. It depends only on the cases, and keeps their order."""
-    if count == 1:  # Finding the slow ones evaluates every script, which takes seconds.
+    if count == 1:
         return list(cases)
     families: dict[str, list[Case]] = {}
     for case in cases:

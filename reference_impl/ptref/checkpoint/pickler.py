@@ -59,9 +59,7 @@ class CheckpointPickler(Pickler):
     def _write_storage(self, storage: Storage) -> None:
         """PyTorch gives all references to one key the first one's dtype (STORAGE-TWO-TYPES)."""
         soundness.check_storage(storage)
-        if (
-            storage.dtype and not storage.element.storage
-        ):  # Only the C++ pickler has a class for it.
+        if storage.dtype and not storage.element.storage:  # Only C++ has a class for it.
             storage = replace(storage, dtype=None)
         element = storage.element
         key, _ = self.storages.setdefault(

@@ -97,10 +97,8 @@ def _read_end(source: Source) -> layout.End | layout.Zip64End:
         message = f"the file has no ZIP end record: {cause}"
         raise FormatError("ZIP-NOT-ARCHIVE", message, source.size)
     end = _read_zip64_end(source, offset) or END.unpack(source.read(offset, END.size))
-    if end.count_on_disk != end.total_count or (end.disk, end.directory_disk) not in (
-        (0, 0),
-        (1, 1),
-    ):
+    is_first_disk = (end.disk, end.directory_disk) in ((0, 0), (1, 1))
+    if end.count_on_disk != end.total_count or not is_first_disk:
         raise FormatError("ZIP-DISKS", "the archive is one part of several", offset)
     if end.total_count == 0:
         raise FormatError("ZIP-NOT-ARCHIVE", "the ZIP file has no entries", offset)

@@ -112,8 +112,8 @@ class _Pickles:
     def _opened(self, name: str, folder: str) -> Iterator[tuple[Any, ScriptHandler]]:
         """A refusal of what the pickle holds is at its first byte."""
         offset = self._archive.offset(name)
-        meaning = BytecodeHandler if name == _BYTECODE else ScriptHandler
-        values = meaning(self._records, folder, self._classes, offset)
+        handler = BytecodeHandler if name == _BYTECODE else ScriptHandler
+        values = handler(self._records, folder, self._classes, offset)
         value = self._records.unpickle(name, values)
         self.devices |= values.devices
         try:

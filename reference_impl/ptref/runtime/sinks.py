@@ -122,8 +122,6 @@ def descriptor_named(path: Path) -> int | None:
 
 
 def open_sink(target: PathOrStream) -> StreamSink:
-    return (
-        _PathSink(os.fspath(target))
-        if isinstance(target, str | os.PathLike)
-        else StreamSink(target)
-    )
+    if isinstance(target, str | os.PathLike):
+        return _PathSink(os.fspath(target))
+    return StreamSink(target)

@@ -41,15 +41,11 @@ class Spool(StreamSource):
         self.size += len(data)
 
     def _read(self, offset: int, length: int) -> bytes:
-        if self.size > _KEPT_IN_MEMORY and hasattr(os, "pread"):  # A fork shares the position.
-            is_short = length <= PIECE
-            file = self._stream.fileno()
-            return (
-                os.pread(file, length, offset)
-                if is_short
-                else b"".join(self.pieces(offset, length))
-            )
-        return super()._read(offset, length)
+        if self.size <= _KEPT_IN_MEMORY or not hasattr(os, "pread"):
+            return super()._read(offset, length)
+        if length > PIECE:
+            return b"".join(self.pieces(offset, length))
+        return os.pread(self._stream.fileno(), length, offset)  # A fork shares the position.
 
 
 class ForwardCursor:

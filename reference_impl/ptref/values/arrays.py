@@ -23,14 +23,8 @@ def call(name: str, args: tuple[Any, ...]) -> Any:
     match _modern(name), *args:
         case "numpy._core.multiarray.scalar", np.dtype() as dtype, (bytes() | str()) as data:
             return _array(data, dtype, (), "C")[()]
-        case (
-            "numpy._core.numeric._frombuffer",
-            data,
-            np.dtype() as dtype,
-            shape,
-            "C" | "F" as order,
-        ):
-            return _array(data, dtype, shape, order)
+        case "numpy._core.numeric._frombuffer", data, np.dtype() as dtype, shape, "C" | "F":
+            return _array(data, dtype, shape, args[3])
         case "numpy._core.numeric._frombuffer", data, np.dtype() as dtype, shape, "K", [*axes]:
             if all(type(axis) is int for axis in axes):
                 return _array(data, dtype, shape, "C").transpose(axes)

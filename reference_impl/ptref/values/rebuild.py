@@ -150,12 +150,9 @@ class Rebuilder:
 
     def quantized(self, args: Arguments) -> QuantizedTensor | None:
         match args:
-            case Storage() as storage, offset, shape, stride, (
-                Global("torch", name),
-                *rest,
-            ), grad, _:
+            case Storage() as storage, _, _, _, (Global("torch", name), *rest), grad, _:
                 element = storage.element
-                offset, shape, stride = views.checked(offset, shape, stride)
+                offset, shape, stride = views.checked(*args[1:4])
                 scaling = _scaling(name, rest, shape)
                 if element.kind == "quantized" and scaling and grad is False:
                     count = storage.nbytes // element.size * element.per_byte
@@ -192,11 +189,9 @@ class Rebuilder:
 
     def wrapper(self, args: Arguments) -> AnyTensor | None:
         match args:
-            case Global() as cls, dtype, shape, stride, offset, Layout(
-                layout
-            ), Device() as at, grad:
+            case Global() as cls, dtype, shape, stride, offset, Layout(name), Device() as at, grad:
                 view = views.checked(offset, shape, stride)
-                made = WrapperTensor(dtype_named(dtype).name, *view, layout, str(at), subclass=cls)
+                made = WrapperTensor(dtype_named(dtype).name, *view, name, str(at), subclass=cls)
                 return _traits(made, grad is True)
         return None
 
@@ -232,9 +227,9 @@ def _scaling(scheme: str, rest: list[Any], shape: tuple[int, ...]) -> tuple[Any,
         case "per_tensor_affine", scale, int(zero_point):
             if _is_number(scale) and _is_number(zero_point):
                 return scale, zero_point, None
-        case _, scales, zero_points, int(axis) if scheme in _PER_CHANNEL and _is_in(
-            axis, 0, len(shape)
-        ):
+        case _, scales, zero_points, int(axis) if scheme in _PER_CHANNEL:
+            if not _is_in(axis, 0, len(shape)):
+                return None
             both = [_as_tensor(each) for each in (scales, zero_points)]
             fit = all(each is not None and each.shape == (shape[axis],) for each in both)
             if fit and type(scales) is type(zero_points):

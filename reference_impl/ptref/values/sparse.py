@@ -41,7 +41,7 @@ class SparseTensor(AnyTensor):
         (self._check_coo if self.layout == COO else self._check_compressed)(*indices)
 
     def numpy(self, limits: Limits | None = None) -> NDArray[Any]:
-        """The dense array. ValueHandler at the same place are added."""
+        """The dense array. Values at the same place are added."""
         limits = limits or limits_for()
         views.check_repeats(limits, self.values, *self.indices)
         values, indices = self.values.numpy(), [each.numpy() for each in self.indices]
@@ -87,9 +87,8 @@ class SparseTensor(AnyTensor):
         fits = height and width and not rows % height and not columns % width
         if not fits or self.values.shape != (*plain.shape, *block, *rest):
             raise _misfit(f"the values have the size {self.values.shape[:10]}")
-        lines, across = (rows // height, columns // width)[
-            :: -1 if self.layout in _BY_COLUMN else 1
-        ]
+        grid = (rows // height, columns // width)
+        lines, across = grid[::-1] if self.layout in _BY_COLUMN else grid
         if compressed.shape[-1] != lines + 1 or not (
             np.all(compressed[..., 0] == 0) and np.all(compressed[..., -1] == plain.shape[-1])
         ):
