@@ -178,6 +178,14 @@ def test_a_date_that_is_dropped_becomes_text(ptconform, tmp_path):
     assert ptref.load(tmp_path / "b.pt") == [each.isoformat() for each in moments]
 
 
+@pytest.mark.parametrize("fields", [b"\7\xe4\2\x1e", b"\7\xe4\x0d\1", b"\0\0\1\1", b"\7"])
+def test_a_date_that_does_not_exist_stays_its_bytes(ptconform, tmp_path, fields):
+    date = ptref.Object(ptref.Global("datetime", "date"), (fields,))
+    ptref.save([date], tmp_path / "a.pt", weights_only=False)
+    assert ptconform("convert", "--drop", "a.pt", "b.pt").status == 0
+    assert ptref.load(tmp_path / "b.pt") == [fields]
+
+
 def test_what_numpy_has_keeps_its_meaning(ptconform, tmp_path):
     value = [np.dtype(">f4"), np.dtype("<U5"), np.empty((2, 0), "U1")]
     with_pickle(tmp_path / "a.pt", pickle.dumps(value, 4))

@@ -91,7 +91,7 @@ def test_each_difference_is_seen_alone_and_repaired(tmp_path, kind):
     regenerate(tmp_path, SOME, large=False)
     path = tmp_path / ("mine.txt" if kind == "stray" else "container/version/too-new.json")
     path.unlink() if kind == "missing" else path.write_text("x")
-    found = vars(folder.check(tmp_path, render(SOME, large=False)))
+    found = vars(folder.compare(tmp_path, render(SOME, large=False)))
     assert [key for key, value in found.items() if value and key != "total"] == [kind]
     regenerate(tmp_path, SOME, large=False)
     assert (path.read_text() == "x") == (kind == "stray")

@@ -80,7 +80,7 @@ def _write(
 ) -> None:
     value, losses, notes = conversion.convert(opened, selection)
     if is_flat := target.name.endswith(safetensors_file.SUFFIX):
-        value, not_held = safetensors_file.flatten(value, selection, opened.limits)
+        value, not_held = safetensors_file.flatten(value, selection, opened.saves[0].limits)
         losses += not_held
     _show_notes(notes)
     _show_losses(losses, drop=drop)

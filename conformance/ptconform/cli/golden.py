@@ -71,7 +71,7 @@ def golden_command(
 
 
 def _check(out: Path, files: folder.Files) -> None:
-    found = folder.check(out, files)
+    found = folder.compare(out, files)
     differing = {"changed": found.changed, "missing": found.missing, "stray": found.stray}
     _show(differing)
     if counts := ", ".join(f"{len(names)} {kind}" for kind, names in differing.items() if names):

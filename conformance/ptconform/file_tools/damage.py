@@ -1,12 +1,14 @@
 """The errors of a save: all that shows that its data is damaged, or cannot be read."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
-from ptconform.file_tools import checksums
-from ptconform.file_tools.checksums import OnProgress
-from ptconform.file_tools.opening import Save
+from zlib_ng import zlib_ng
+
+from ptconform.file_tools.opening import OnProgress, Save
 from ptref import (
     ArchiveReader,
     FormatError,
@@ -20,34 +22,71 @@ from ptref import (
     optimizer_state,
 )
 from ptref.checkpoint.archive import PICKLE, ArchiveHandler, Records
-from ptref.container import payload
+from ptref.container import directory, layout, payload
 from ptref.container.payload import Record
 from ptref.export import graph
-from ptref.export.layouts import Export
-from ptref.source import Stretch
+from ptref.limits import MIB
+from ptref.runtime.sources import THREADS
+from ptref.source import Source, Stretch
 
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 2 * MIB, 32 * MIB  # What one thread takes at a time.
+_RECORDS = "the bytes of its records"
 _MOST_IN_A_PICKLE = 1000
 # Once a storage is missing, so are the arguments of its tensor.
 _FOLLOWING_RULE = "REBUILD-ARGUMENTS"
-_RULES_OF_ONE_VALUE = ("STORAGE-", "VIEW-", "DTYPE-", "REBUILD-")
 
 
 def find(save: Save, advance: OnProgress) -> Iterator[FormatError]:
     """The same error may come twice."""
     if save.error:
         yield save.error
-        if (
-            save.archive
-            and save.format == "zip"
-            and save.error.rule.startswith(_RULES_OF_ONE_VALUE)
-        ):
-            yield from _later_in_the_pickle(save, save.archive)
-    if save.entries:
-        yield from checksums.check(save.source, save.entries, save.limits, advance)
+        yield from _later_in_the_pickle(save) if _is_of_one_value(save.error) else ()
+    yield from _in_records(save, advance)
     if save.has_value:
         yield from in_indices(save)
         yield from _in_an_optimizer(save)
-        yield from against_the_graphs(save, save.export) if save.export else ()
+        yield from against_the_graphs(save)
+
+
+def _in_records(save: Save, advance: OnProgress) -> Iterator[FormatError]:
+    try:
+        directory.spend_on_reading(save.entries, save.source, save.limits, _RECORDS)
+    except FormatError as error:
+        yield error
+        return
+    with ThreadPoolExecutor(THREADS) as pool:
+        for entry in save.entries:
+            try:
+                _check_crc(save.source, entry, pool, advance)
+            except FormatError as error:
+                yield error
+
+
+def _check_crc(source: Source, entry: directory.Entry, pool: Executor, advance: OnProgress) -> None:
+    """A large record is shared among threads."""
+    if entry.method != layout.STORED or (entry.crc and entry.size <= _SHORTEST_STRETCH):
+        for piece in payload.pieces(source, entry):
+            advance(len(piece) * entry.compressed_size // max(1, entry.size))
+        return
+    payload.check_readable(entry)
+    crc, offset = 0, payload.locate(source, entry)
+    if entry.crc:  # Without one, reading it would tell nothing.
+        whole = range(offset, offset + entry.size)
+        length = min(entry.size // THREADS + 1, _LONGEST_STRETCH)
+        stretches = [whole[start : start + length] for start in range(0, entry.size, length)]
+        crcs = pool.map(partial(_crc_of, source), stretches)
+        for stretch, own in zip(stretches, crcs, strict=True):
+            crc = zlib_ng.crc32_combine(crc, own, len(stretch))
+            advance(len(stretch))
+        payload.check_crc(entry, crc, offset)
+
+
+def _crc_of(source: Source, stretch: range) -> int:
+    crc, buffer = 0, memoryview(bytearray(MIB))
+    for start in stretch[::MIB]:
+        piece = buffer[: stretch.stop - start]
+        crc = zlib_ng.crc32_combine(crc, source.read_into(start, piece), len(piece))
+    return crc
 
 
 def in_indices(save: Save) -> Iterator[FormatError]:
@@ -81,7 +120,9 @@ def _in_an_optimizer(save: Save) -> Iterator[FormatError]:
             yield error
 
 
-def against_the_graphs(save: Save, export: Export) -> Iterator[FormatError]:
+def against_the_graphs(save: Save) -> Iterator[FormatError]:
+    if not (export := save.export):
+        return
     for model in export.models:
         values = save.value[model.name] if len(export.models) > 1 else save.value
         try:
@@ -91,15 +132,17 @@ def against_the_graphs(save: Save, export: Export) -> Iterator[FormatError]:
             yield error
 
 
+def _is_of_one_value(error: FormatError) -> bool:
+    return error.rule.startswith(("STORAGE-", "VIEW-", "DTYPE-", "REBUILD-"))
+
+
 class _TolerantHandler(ArchiveHandler):
     """Notes what it would refuse, and leaves an inert object in its place."""
 
-    def __init__(self, records: Records, pickle_offset: int, *, is_stored: bool) -> None:
+    def __init__(self, records: Records, archive: ArchiveReader) -> None:
         super().__init__(records, "data/")
         self.errors: list[FormatError] = []
-        self._offset: Callable[[], int] = lambda: (
-            pickle_offset + (self.budget.bytes_read() - 1) * is_stored
-        )
+        self._start, self._is_stored = archive.offset(PICKLE), not archive.entry(PICKLE).method
 
     def persistent(self, identifier: Any) -> Any:
         try:
@@ -114,19 +157,20 @@ class _TolerantHandler(ArchiveHandler):
             return self._in_place_of(error)
 
     def _in_place_of(self, error: FormatError) -> Object:
-        if not error.rule.startswith(_RULES_OF_ONE_VALUE) or len(self.errors) >= _MOST_IN_A_PICKLE:
+        if not _is_of_one_value(error) or len(self.errors) >= _MOST_IN_A_PICKLE:
             raise error
         if error.rule != _FOLLOWING_RULE:
-            self.errors.append(FormatError(error.rule, error.message, self._offset()))
+            offset = self._start + (self.budget.bytes_read() - 1) * self._is_stored
+            self.errors.append(FormatError(error.rule, error.message, offset))
         return Object(Global("", ""))
 
 
-def _later_in_the_pickle(save: Save, archive: ArchiveReader) -> list[FormatError]:
-    if archive.version == 1:  # Its storages may be in another folder.
+def _later_in_the_pickle(save: Save) -> list[FormatError]:
+    # The storages of version 1 may be in another folder.
+    if not save.archive or save.format != "zip" or save.archive.version == 1:
         return []
-    records, is_stored = Records(archive, save.limits), not archive.entry(PICKLE).method
-    values = _TolerantHandler(records, archive.offset(PICKLE), is_stored=is_stored)
-    # What ends this reading may follow from an object that stands in.
-    with save.surveying(), contextlib.suppress(FormatError):
+    records = Records(save.archive, save.limits)
+    values = _TolerantHandler(records, save.archive)
+    with contextlib.suppress(FormatError):  # It may follow from an object that stands in.
         records.unpickle(PICKLE, values)
     return values.errors

@@ -5,7 +5,7 @@ import errno
 import os
 import stat
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from ptref.source import BytesSource, Source
 
 STANDARD_INPUT = Path("-")
 
+OnProgress = Callable[[int], object]  # Hears of so many more bytes of the file that were read.
 Wanted = Callable[[WholeTensor | Item], bool]  # Which entries of a distributed checkpoint to load.
 
 _TITLES = {
@@ -43,12 +44,10 @@ _TITLES = {
     "package": "torch.package archive",
     "model-json": "TorchScript archive of the model.json kind",
 }
-_RELATIVE_BY_MARK = {
-    ".data/extern_modules": "package",
-    "model.json": "model-json",
-}
+_RELATIVE_BY_MARK = {".data/extern_modules": "package", "model.json": "model-json"}
 # A torch.save that fails on its value leaves an archive of these alone.
 _CLOSING_RECORDS = {*VERSION_NAMES, "byteorder", ID_NAME}
+_OF_CPP = "torch.jit._pickle"  # Only C++ names this module in a checkpoint.
 _ADVICE = "raise it with --limit, or pass --no-limits"
 _CONTAINERS_ONLY = ("container", *_RELATIVE_BY_MARK.values())
 
@@ -73,6 +72,9 @@ class Save:
     value: Any = None
     places: dict[Memory, object] = field(default_factory=dict)  # Of its storages.
     error: FormatError | None = None  # What ended the reading.
+
+    def __post_init__(self) -> None:
+        self.limits = replace(self.limits, survey=self.survey)  # The copy shares what is spent.
 
     @property
     def is_container_only(self) -> bool:
@@ -113,23 +115,13 @@ class Save:
             return directory.offset_in(self.source)
         return self.source.size
 
-    @contextlib.contextmanager
-    def surveying(self) -> Iterator[None]:
-        """The pickles that are read within it count as this save's."""
-        self.limits.survey = self.survey
-        try:
-            yield
-        finally:
-            self.limits.survey = None
-
     def take(self, loaded: dispatch.Loaded) -> None:
         """A memory forgets its place once it has been read."""
         self.value, memories = loaded
-        self.places = {each: each.payload for each in memories if not self._is_nested(each)}
-
-    def _is_nested(self, memory: Memory) -> bool:
-        """In a checkpoint that is itself a record, or an item of a distributed checkpoint."""
-        return isinstance(memory.payload, Record) and memory.payload.source is not self.source
+        for memory in memories:
+            # Not those of a checkpoint that is itself a record, or an item of a distributed one.
+            if not isinstance(place := memory.payload, Record) or place.source is self.source:
+                self.places[memory] = place
 
     def locate(self, error: FormatError) -> FormatError:
         """The same error, at its offset in the whole file."""
@@ -146,7 +138,6 @@ class OpenedFile:
 
     name: str
     size: int
-    limits: Limits
     codecs: tuple[str, ...] = ()
     saves: list[Save] = field(default_factory=list)
     error: FormatError | None = None  # If no format can be told, or the saves are too many.
@@ -185,24 +176,21 @@ def open_file(
     if path != STANDARD_INPUT and path.is_dir():
         yield _open_folder(path, wanted)
         return
-    with contextlib.ExitStack() as stack:
-        is_standard = path == STANDARD_INPUT
-        file = stack.enter_context(open(os.dup(0) if is_standard else path, "rb", buffering=0))
+    is_standard = path == STANDARD_INPUT
+    with open(os.dup(0) if is_standard else path, "rb", buffering=0) as file:
         mode = os.fstat(file.fileno()).st_mode
-        is_pipe = not (stat.S_ISREG(mode) or stat.S_ISBLK(mode))
-        name = None if is_standard else str(path)
-        source: Source | None = None if is_pipe else FileSource.owning(file, name)
-        limits = limits_for(source.size if source else None)
-        opened = OpenedFile(path.name, source.size if source else 0, limits)
+        source: Source | None = None
+        if stat.S_ISREG(mode) or stat.S_ISBLK(mode):
+            source = FileSource.owning(file, None if is_standard else str(path))
+        opened = OpenedFile(path.name, source.size if source else 0)
         try:
-            if source is None:
-                source = opening.copy_of(file, limits)
-                opened.size, opened.limits = source.size, limits_for(source.size)
+            source = source or opening.copy_of(file, limits_for())  # That of a pipe.
+            opened.size, limits = source.size, limits_for(source.size)
             if as_container:
-                _add_archives(opened, source, 0, as_container=True)
+                _add_archives(opened, source, 0, limits, _open_archive)
             else:
                 with folders.naming_unzipped(path):
-                    _add_saves(opened, source)
+                    _add_saves(opened, source, limits)
         except FormatError as error:
             opened.error = with_command_advice(error, error.offset if opened.size else 0)
         yield opened
@@ -229,24 +217,23 @@ def _are_same(source: Path, other: Path) -> bool:
 def _open_folder(path: Path, wanted: Wanted | None) -> OpenedFile:
     if not shards.is_checkpoint(path):
         raise IsADirectoryError(errno.EISDIR, "it is a folder, and no distributed checkpoint")
-    size = sum(each.stat().st_size for each in path.iterdir() if each.is_file())
-    opened = OpenedFile(path.name, size, limits_for(size))
-    opened.saves.append(save := Save(0, BytesSource(b""), "distributed", opened.limits))
+    folder = shards.DiskFolder(path)
+    save = Save(0, BytesSource(b""), "distributed", limits_for(folder.size))
     with _reading(save):
-        save.distributed = checkpoint = Checkpoint(shards.DiskFolder(path), opened.limits)
+        save.distributed = checkpoint = Checkpoint(folder, save.limits)
         save.index_globals, entries = frozenset(save.survey.globals), checkpoint.index.entries
         save.take(checkpoint.load(wanted and (lambda name: wanted(entries[name]))))
-    return opened
+    return OpenedFile(path.name, folder.size, saves=[save])
 
 
-def _add_saves(opened: OpenedFile, source: Source) -> None:
-    whole, opened.codecs = opening.decompressed(source, opened.limits)
+def _add_saves(opened: OpenedFile, source: Source, limits: Limits) -> None:
+    whole, opened.codecs = opening.decompressed(source, limits)
     rest, start, name = whole, 0, dispatch.format_of(dispatch.head_of(whole))
     while name and name != "archive":
-        opened.limits.spend("memory", relatives.SAVE_MEMORY, relatives.SAVES)
-        opened.saves.append(save := Save(start, rest, name, opened.limits))
+        limits.spend("memory", relatives.SAVE_MEMORY, relatives.SAVES)
+        opened.saves.append(save := Save(start, rest, name, limits))
         with _reading(save):
-            loaded, length = dispatch.read(rest, opened.limits)
+            loaded, length = dispatch.read(rest, save.limits)
             save.take(loaded)
         if save.error or (start := start + length) == whole.size:
             return
@@ -255,27 +242,29 @@ def _add_saves(opened: OpenedFile, source: Source) -> None:
         if name not in ("legacy", "archive"):
             opened.unused = range(start, whole.size)
             return
-    _add_archives(opened, rest, start)
+    _add_archives(opened, rest, start, limits, _read_zip)
 
 
 def _add_archives(
-    opened: OpenedFile, whole: Source, start: int, *, as_container: bool = False
+    opened: OpenedFile, whole: Source, start: int, limits: Limits, read: Callable[[Save], object]
 ) -> None:
-    for first, end in relatives.spans(whole, opened.limits):
+    for first, end in relatives.spans(whole, limits):
         source = whole if end - first == whole.size else whole.part(first, end)
-        opened.saves.append(save := Save(start + first, source, "container", opened.limits))
+        opened.saves.append(save := Save(start + first, source, "container", limits))
         with _reading(save):
-            if as_container:
-                save.archive = ArchiveReader(source, limits=opened.limits)
-            else:
-                _read_zip(save)
-        if save.format == "zip" and _is_in_cpp_dialect(save.survey):
+            read(save)
+        if save.format == "zip" and any(g.module == _OF_CPP for g in save.survey.globals):
             save.format = "cpp-pickle"
+
+
+def _open_archive(save: Save) -> ArchiveReader:
+    save.archive = ArchiveReader(save.source, limits=save.limits)
+    return save.archive
 
 
 def _read_zip(save: Save) -> None:
     try:
-        save.archive = ArchiveReader(save.source, limits=save.limits)
+        archive = _open_archive(save)
     except FormatError as error:
         if error.rule in layouts.NO_ARCHIVE:
             save.export = layouts.of_flat_zip(save.source, save.limits)
@@ -284,25 +273,22 @@ def _read_zip(save: Save) -> None:
         save.format = "export"
         save.take(weights.read(save.export, save.limits))
         return
-    save.format = _format_of(save.archive)
+    save.format = _format_of(archive)
     if save.format == "export":
-        try:
-            save.export = layouts.of_archive(save.archive)
-        except FormatError as error:
-            if error.rule != "EXPORT-COMPILED":
-                raise
-            save.compiled = error
+        save.export = layouts.of_archive(archive)
     if not save.is_container_only:
-        save.take(dispatch.read_archive(save.archive, save.limits))
+        save.take(dispatch.read_archive(archive, save.limits))
 
 
 @contextlib.contextmanager
 def _reading(save: Save) -> Iterator[None]:
     try:
-        with save.surveying():
-            yield
+        yield
     except FormatError as error:
-        save.error = error
+        if error.rule == "EXPORT-COMPILED":
+            save.compiled = error
+        else:
+            save.error = error
 
 
 def _format_of(archive: ArchiveReader) -> str:
@@ -315,7 +301,3 @@ def _format_of(archive: ArchiveReader) -> str:
     # Only torch.save writes the second, so with it, a missing pickle is damage.
     is_checkpoint = archive.has(PICKLE) or archive.has(".format_version")
     return "zip" if is_checkpoint or _CLOSING_RECORDS.issuperset(archive.names()) else "container"
-
-
-def _is_in_cpp_dialect(survey: PickleSurvey) -> bool:
-    return any(each.module == "torch.jit._pickle" for each in survey.globals)

@@ -3,14 +3,12 @@
 import contextlib
 from collections.abc import Iterator
 
-from ptconform.file_tools.checksums import OnProgress
-from ptconform.file_tools.opening import OpenedFile, Save, title_of
+from ptconform.file_tools.opening import OnProgress, OpenedFile, Save, title_of
 from ptconform.quoting import brief, counted, quoted
 from ptconform.writer_rules.breach import Breach
 from ptref import FormatError, MetaTensor
 from ptref.container import layout, payload
 from ptref.container.directory import Entry
-from ptref.distributed.reader import Checkpoint
 
 _INDEX_VERSION = "1.0.0"
 _UNSEEN = "so its data is not verified"
@@ -19,34 +17,30 @@ _UNSEEN = "so its data is not verified"
 def notes(opened: OpenedFile) -> list[str]:
     """Each names a part of the file in which damage would not be seen."""
     saves = [save for save in opened.saves if not save.error]
-    without_crcs = (save for save in saves if not (save.entries or save.distributed))
-    found = [f"a {title_of(save.format)} has no CRC, {_UNSEEN}" for save in without_crcs]
+    found = [note for save in saves for note in _of_its_format(save)]
     entries = [entry for save in saves for entry in save.entries if entry.size]
     if bare := sum(not entry.crc for entry in entries):
         some = (
             f"{counted(bare, 'record')} of {len(entries):,} cannot be verified, for want of a CRC"
         )
         found.append(f"it was written with CRCs off, {_UNSEEN}" if bare == len(entries) else some)
-    if any(save.is_container_only for save in saves):
-        found.append("only its container is checked")
-    for save in saves:
-        found += _of_an_export(save) if save.export else ()
-        found += _of_a_folder(save.distributed) if save.distributed else ()
     return list(dict.fromkeys(found))
 
 
-def _of_an_export(save: Save) -> Iterator[str]:
-    if count := sum(isinstance(part, MetaTensor) for part in save.parts):
+def _of_its_format(save: Save) -> Iterator[str]:
+    if save.is_container_only:
+        yield "only its container is checked"
+    if save.export and (count := sum(isinstance(part, MetaTensor) for part in save.parts)):
         yield f"it has no data for {counted(count, 'tensor')}, as if exported meta or fake"
-
-
-def _of_a_folder(checkpoint: Checkpoint) -> Iterator[str]:
-    if checkpoint.has_safetensors():
-        yield "its chunks are safetensors, which have no CRC, and are not verified"
-    if checkpoint.index_files[0].endswith(".safetensors"):
-        yield "it has no index, so the loss of a tensor's last shards would not be seen"
-    if (version := checkpoint.index.version) not in (None, _INDEX_VERSION):
-        yield f"its index has the unknown version {brief(repr(version))}"
+    if checkpoint := save.distributed:
+        if checkpoint.has_safetensors():
+            yield "its chunks are safetensors, which have no CRC, and are not verified"
+        if checkpoint.index_files[0].endswith(".safetensors"):
+            yield "it has no index, so the loss of a tensor's last shards would not be seen"
+        if (version := checkpoint.index.version) not in (None, _INDEX_VERSION):
+            yield f"its index has the unknown version {brief(repr(version))}"
+    elif not save.entries:
+        yield f"a {title_of(save.format)} has no CRC, {_UNSEEN}"
 
 
 def missing_data(save: Save, advance: OnProgress) -> Iterator[Breach]:

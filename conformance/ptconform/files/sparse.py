@@ -4,7 +4,6 @@ import errno
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from zlib_ng import zlib_ng
@@ -56,8 +55,7 @@ class SparseFile:
         """Of extents that are in order and apart."""
         crc = position = 0
         for offset, data in (*self.extents, (self.size, b"")):
-            if gap := offset - position:
-                crc = zlib_ng.crc32_combine(crc, crc_of_zeros(gap), gap)
+            crc = zlib_ng.crc32_combine(crc, crc_of_zeros(gap := offset - position), gap)
             crc, position = zlib_ng.crc32(data, crc), offset + len(data)
         return crc
 
@@ -78,12 +76,9 @@ class SparseFile:
 SparseFolder = dict[str, SparseFile]  # By their paths from the folder.
 
 
-@lru_cache(maxsize=256)
 def crc_of_zeros(length: int) -> int:
-    if length <= 4096:
-        return zlib_ng.crc32(bytes(length))
-    half = length // 2
-    return int(zlib_ng.crc32_combine(crc_of_zeros(length - half), crc_of_zeros(half), half))
+    """Combining shifts the first CRC, as zeros shift the ones that a CRC starts and ends with."""
+    return int(zlib_ng.crc32_combine(0xFFFFFFFF, 0xFFFFFFFF, length))
 
 
 def supports_holes(folder: Path, *, by_seeking_alone: bool = False) -> bool:

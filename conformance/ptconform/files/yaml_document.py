@@ -10,13 +10,7 @@ import msgspec
 import yaml
 
 from ptconform.errors import SetupError
-from ptconform.files.yaml_mistakes import (
-    QUOTE_PYTHON,
-    Key,
-    Steps,
-    shape_message,
-    syntax_message,
-)
+from ptconform.files.yaml_mistakes import QUOTE_PYTHON, Key, Steps, shape_message, syntax_message
 
 MAX_BYTES = 16 << 20
 MAX_DEPTH = 40
@@ -73,9 +67,8 @@ class Document:
     def error(self, message: str, *steps: str | int) -> SetupError:
         node = self.node(*steps)
         place = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).lstrip(".")
-        return _error(
-            self.path, node and node.start_mark, f"{place}: {message}" if place else message
-        )
+        placed = f"{place}: {message}" if place else message
+        return _error(self.path, node and node.start_mark, placed)
 
 
 def read(path: Path, *, scalars_as_text: bool = False) -> Document:
@@ -180,10 +173,8 @@ def _check_keys(path: Path, mapping: yaml.MappingNode) -> None:
 
 def check_format(document: Document, newest: int) -> None:
     """Before any other check, since a newer format may have keys that this release lacks."""
-    stated = (
-        str(document.data.get("format", newest)) if isinstance(document.data, dict) else str(newest)
-    )
-    if stated not in map(str, range(1, newest + 1)):
+    stated = document.data.get("format", newest) if isinstance(document.data, dict) else newest
+    if str(stated) not in map(str, range(1, newest + 1)):
         raise document.error(
             f"expected {newest}, got {stated}; a newer format needs a newer ptconform", "format"
         )

@@ -44,44 +44,35 @@ def shape_message(problem: str, shape: type) -> tuple[str, Steps]:
     """msgspec's message in YAML's words, and the place that it names."""
     message, _, place = problem.partition(" - at `$")
     steps: Steps = tuple(key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)]", place))
+    there = _type_at(shape, steps)
+    choices = " or ".join(map(str, getattr(there, "values", ())))
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
-        keys = list(_fields(_type_at(msgspec.inspect.type_info(shape), steps)))
+        keys = list(_fields(there))
         expected = f" (expected one of {', '.join(keys)})" if keys else ""
         return f"unknown key{expected}{suggestion(unknown[1], keys)}", (*steps, Key(unknown[1]))
     if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
         return f"expected the key {missing[1]}", steps
-    wrong = re.fullmatch(r"Invalid enum value (.*)", message, re.DOTALL)
-    if wrong and (choices := _choices(shape, steps)):
+    if choices and (wrong := re.fullmatch(r"Invalid enum value (.*)", message, re.DOTALL)):
         return f"expected {choices}, got {wrong[1]}", steps
     if mismatch := re.fullmatch(r"Expected `(.*)`, got `(.*)`", message):
         kinds = [f"`{kind}`" for kind in mismatch[1].split(" | ") if kind != "null"]
         message = f"Expected {' or '.join(kinds)}, got `{mismatch[2]}`"
         if kinds == ["`str`"] and mismatch[2] in ("int", "float", "bool"):
-            choices = _choices(shape, steps)
             message += f"; try {choices}" if choices else "; put it in quotes"
     for term, words in _YAML_WORDS.items():
         message = message.replace(term, words)
     return message[0].lower() + message[1:], steps
 
 
-def _choices(shape: type, steps: Steps) -> str:
-    values = getattr(_type_at(msgspec.inspect.type_info(shape), steps), "values", ())
-    return " or ".join(map(str, values))
-
-
 def _fields(info: Any) -> dict[str, Any]:
     return {field.encode_name: field.type for field in getattr(info, "fields", ())}
 
 
-def _type_at(info: Any, steps: Steps) -> Any:
+def _type_at(shape: type, steps: Steps) -> Any:
+    info: Any = msgspec.inspect.type_info(shape)
     for step in steps:
-        info = (
-            _fields(info).get(step) if isinstance(step, str) else getattr(info, "item_type", None)
-        )
-        options = [
-            each
-            for each in getattr(info, "types", ())
-            if not isinstance(each, msgspec.inspect.NoneType)
-        ]
+        item = getattr(info, "item_type", None)
+        info = _fields(info).get(step) if isinstance(step, str) else item
+        options = [t for t in getattr(info, "types", ()) if t != msgspec.inspect.NoneType()]
         info = options[0] if len(options) == 1 else info
     return info

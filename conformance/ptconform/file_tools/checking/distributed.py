@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ptconform.file_tools.checksums import OnProgress
+from ptconform.file_tools.opening import OnProgress
 from ptconform.needs import values
 from ptconform.quoting import counted
 from ptref import FormatError, Global, Tensor

@@ -1,11 +1,14 @@
 """The facts of a save's form, told from its bytes. The features that it needs follow from them."""
 
+import contextlib
 import pickletools
 import re
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from ptconform.catalog.record_names import ID_NAME, VERSION_NAMES
-from ptconform.file_tools.checking import distributed, exports
+from ptconform.file_tools.checking import distributed
 from ptconform.file_tools.checking.breaches import alignment_of
 from ptconform.file_tools.opening import OpenedFile, Save
 from ptconform.needs.forms import (
@@ -18,12 +21,14 @@ from ptconform.needs.forms import (
     RecordFacts,
 )
 from ptconform.writer_rules.written import Part, Written
-from ptref import ArchiveReader, Module, ScriptObject
+from ptref import ArchiveReader, FormatError, Module, ScriptObject
 from ptref.checkpoint.archive import PICKLE
 from ptref.container import layout, names
-from ptref.export import layouts
+from ptref.export import documents, layouts
+from ptref.limits import limits_for
 
 _USUAL_VERSION = 3
+_FIRST_SCHEMA_STILL_READ = 8  # Of an export.
 _LATER_RECORDS = (".format_version", "byteorder", ID_NAME)
 _SAVED_RECORDS = {PICKLE, ".storage_alignment", *_LATER_RECORDS, *VERSION_NAMES}
 _OF_PYTHON_2 = {"SHORT_BINSTRING", "BINSTRING"}
@@ -47,21 +52,28 @@ _DEPARTURE_OF_RULE: dict[str, Departure | None] = {
 }
 
 
-def of(opened: OpenedFile, save: Save, written: Written | None, broken_rules: set[str]) -> Facts:
-    module = save.module
+class _Version(Struct):
+    major: int
+
+
+class _Graph(Struct):
+    schema_version: _Version
+
+
+def of(opened: OpenedFile, save: Save, written: Written | None, broken: set[str]) -> Facts:
+    """`broken` has the writer rules that it breaks."""
+    module, folder = save.module, save.distributed
     return Facts(
         format=save.format,
         file_name=opened.name,
         is_compressed=bool(opened.codecs),
         is_big_endian=save.is_big_endian,
-        container=_container(opened, save, written, broken_rules),
+        container=_container(opened, save, written, broken),
         records=_records(save, save.archive) if save.archive else RecordFacts(),
-        pickle=PickleFacts() if module or save.export or save.distributed else _pickle(save),
+        pickle=PickleFacts() if module or save.export or folder else _pickle(save),
         module=_module(save, module) if module else ModuleFacts(),
-        export=exports.facts_of(save.export) if save.export else ExportFacts(),
-        variants=distributed.variants_of(save.distributed, save.index_globals)
-        if save.distributed
-        else (),
+        export=_export(save.export) if save.export else ExportFacts(),
+        variants=distributed.variants_of(folder, save.index_globals) if folder else (),
     )
 
 
@@ -185,4 +197,22 @@ def _module(save: Save, module: Module) -> ModuleFacts:
         is_of_first_release=archive.version == 1,
         bytecode_version=module.bytecode_version,
         has_numbered_constants=module.bytecode_version == 5 and any(numbered),
+    )
+
+
+def _export(export: layouts.Export) -> ExportFacts:
+    source = export.source
+    limits = limits_for(source.size)  # Loading has paid for these documents already.
+    indexes = (part.entry for model in export.models for part in model.parts if part.folder)
+    parsed = (documents.parse(documents.Index, source, e, limits, "EXPORT-INDEX") for e in indexes)
+    items = (item for index in parsed for item in index.config.values())
+    if is_early := export.layout == "flat":
+        with contextlib.suppress(FormatError):  # The first schemas have no major version.
+            graph = documents.parse(_Graph, source, export.models[0].graph, limits, "EXPORT-GRAPH")
+            is_early = graph.schema_version.major < _FIRST_SCHEMA_STILL_READ
+    return ExportFacts(
+        layout=export.layout,
+        has_several_models=len(export.models) > 1,
+        has_pickled_tensors=any(item.use_pickle and item.tensor_meta for item in items),
+        is_early=is_early,
     )

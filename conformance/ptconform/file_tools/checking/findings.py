@@ -1,18 +1,14 @@
 """All that `ptconform check` finds out about one file."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from ptconform.file_tools import damage, unverified
-from ptconform.file_tools.checking import breaches, distributed, facts
-from ptconform.file_tools.checking.torch_load import answers
-from ptconform.file_tools.checking.torch_load.answers import Answers
-from ptconform.file_tools.checking.torch_load.objection import Objection
-from ptconform.file_tools.checksums import OnProgress
-from ptconform.file_tools.opening import OpenedFile, Save
+from ptconform.file_tools.checking import answers, breaches, distributed, facts, objections
+from ptconform.file_tools.opening import OnProgress, OpenedFile, Save
 from ptconform.needs import forms, values
 from ptconform.writer_rules.breach import Breach
 from ptconform.writer_rules.written import Written
@@ -30,10 +26,10 @@ class Finding(Struct, kw_only=True):
     count: int = 1  # With the later ones of its rule that are not listed.
 
 
-class Needs(Struct, kw_only=True):
+class Needs(Struct):
     features: list[str]
-    weights_only: Answers
-    mmap: Answers
+    weights_only: answers.Answers
+    mmap: answers.Answers
 
 
 class CheckResult(Struct, kw_only=True):
@@ -54,19 +50,17 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
     errors = [opened.error] if opened.error else []
     warnings: list[Finding] = []
     features: set[str] = set()
-    objections: list[Objection] = []
+    objected: list[objections.Objection] = []
     notes = unverified.notes(opened)
     for save in opened.saves:
         if save.distributed:
-            with save.surveying():  # Loading has not opened the chunks.
-                examined = distributed.examine(save.distributed, advance)
+            examined = distributed.examine(save.distributed, advance)  # Loading opened no chunk.
             errors += map(save.locate, examined.errors)
             notes += examined.notes
             features |= examined.features
         errors += map(save.locate, damage.find(save, advance))
         parsed = breaches.parse(save) if save.archive else None
-        found = breaches.find(save, parsed)
-        listed = _listed((_warning(each, save) for each in found), 1)
+        listed = _listed((_warning(each, save) for each in breaches.find(save, parsed)), 1)
         warnings += listed
         if not any(error.limit for error in errors):
             warnings += (_warning(each, save) for each in unverified.missing_data(save, advance))
@@ -75,10 +69,13 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
             form = facts.of(opened, save, written, {each.rule for each in listed})
             own = {"tensors", *forms.to_load(form), *values.to_load(save.value)}
             features |= own
-            objections += answers.objections_to_save(save, written, own)
-    objections += answers.objections_to_file(opened)
+            objected += objections.to_save(save, written, own)
+    objected += objections.to_file(opened)
     warnings += _warnings_between_saves(opened)
-    is_whole = not errors and all(save.has_value for save in opened.saves)
+    needs = None
+    if not errors and all(save.has_value for save in opened.saves):
+        by_mode = (answers.for_mode(mode, objected, features) for mode in ("weights_only", "mmap"))
+        needs = Needs(sorted(features), *by_mode)
     return CheckResult(
         format=opened.format,
         compression=opened.codecs,
@@ -87,13 +84,7 @@ def check(opened: OpenedFile, advance: OnProgress = lambda _: None) -> CheckResu
         findings=_listed(_distinct(errors), _LISTED_ERRORS) + _listed(warnings, 1),
         notes=notes,
         globals=sorted({str(each) for save in opened.saves for each in save.survey.globals}),
-        needs=Needs(
-            features=sorted(features),
-            weights_only=answers.for_mode("weights_only", objections, features),
-            mmap=answers.for_mode("mmap", objections, features),
-        )
-        if is_whole
-        else None,
+        needs=needs,
     )
 
 
@@ -123,13 +114,11 @@ def _distinct(errors: list[FormatError]) -> Iterator[Finding]:
 def _listed(findings: Iterable[Finding], most: int) -> list[Finding]:
     """The first few of each rule. The last of those counts the rest."""
     kept: list[Finding] = []
-    last: dict[str, Finding] = {}
-    seen = Counter[str]()
+    by_rule = defaultdict[str, list[Finding]](list)
     for each in findings:
-        seen[each.rule] += 1
-        if seen[each.rule] <= most:
+        if len(same := by_rule[each.rule]) < most:
+            same.append(each)
             kept.append(each)
-            last[each.rule] = each
         else:
-            last[each.rule].count += each.count
+            same[-1].count += each.count
     return kept

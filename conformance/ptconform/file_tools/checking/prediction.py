@@ -146,11 +146,8 @@ def _of_global(name: str) -> str:
 
 
 def _is_shareable(value: Any) -> bool:
-    return isinstance(value, AnyTensor | dict | list | tuple) and not _is_empty_tuple(value)
-
-
-def _is_empty_tuple(value: Any) -> bool:
-    return isinstance(value, tuple) and not value
+    """All empty tuples are one."""
+    return bool(value) if isinstance(value, tuple) else isinstance(value, AnyTensor | dict | list)
 
 
 def _traits_of_part(part: Any) -> Iterator[str]:

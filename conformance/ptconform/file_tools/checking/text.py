@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ptconform.file_tools.checking.answers import Answer, Answers
 from ptconform.file_tools.checking.findings import CheckResult, Finding
 from ptconform.file_tools.checking.prediction import Prediction
-from ptconform.file_tools.checking.torch_load.answers import Answer, Answers
 
 _SHOWN_GLOBALS = 200
 _SHOWN_REASONS = 5

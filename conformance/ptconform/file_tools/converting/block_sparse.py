@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ptconform.file_tools.converting.costs import Costs
+from ptconform.file_tools.converting.costs import BYTES_PER_INDEX, Costs
 from ptref import QuantizedTensor, Tensor
 
 _BIAS_OF_VALUES = 128
-_BYTES_PER_INDEX = 32  # With the arrays that are worked out from it.
 
 
 class _Packed(NamedTuple):
@@ -78,7 +77,7 @@ def _dense(packed: _Packed, costs: Costs) -> NDArray[np.int8] | None:
     down, across = -(-packed.rows // height), -(-packed.columns // width)
     indices = down * height + packed.block_columns.shape[0]
     elements = down * height * across * width + packed.values.shape[0]
-    costs.spend_on_bytes(2 * elements + _BYTES_PER_INDEX * indices)
+    costs.spend_on_bytes(2 * elements + BYTES_PER_INDEX * indices)
     starts, columns = _unsigned(packed.row_starts), _unsigned(packed.block_columns)
     counts = np.diff(starts)
     if starts[0] or starts[-1] != len(columns) or (counts < 0).any() or (columns >= across).any():

@@ -11,6 +11,8 @@ from ptconform.file_tools.converting.selection import NOTHING, Pruner, Selection
 from ptconform.file_tools.opening import OpenedFile, Save
 from ptref import Module, Object, OpaqueObject, ScriptObject, WrapperTensor
 
+_OF_AN_EXPORT = "an export becomes its weights. Left behind: graph, sample inputs, extra files"
+
 
 class UnconvertibleError(Exception):
     """The file is damaged, or holds no value."""
@@ -26,29 +28,23 @@ def convert(opened: OpenedFile, selection: Selection | None = None) -> Conversio
     if opened.error:
         raise UnconvertibleError(opened.error)
     first, *later = opened.saves
-    if error := first.error or first.compiled:
+    if error := first.error or first.compiled or next(damage.against_the_graphs(first), None):
         raise UnconvertibleError(first.locate(error))
     if first.is_container_only:
         problem = f"only a checkpoint or a module can be converted ({opened.description})"
         raise UnconvertibleError(problem)
-    if first.export and (error := next(damage.against_the_graphs(first, first.export), None)):
-        raise UnconvertibleError(first.locate(error))
     if selection:
         first = replace(first, value=_holding_the_selected(first, selection))
     if error := next(damage.in_indices(first), None):
         raise UnconvertibleError(first.locate(error))
-    converter = Converter(first.parts, opened.limits)
+    converter = Converter(first.parts, first.limits)
     value, losses = converter.convert(first.value), converter.losses
     if selection:
-        value = Pruner(selection, opened.limits).prune(value)
+        value = Pruner(selection, first.limits).prune(value)
         value = None if value is NOTHING else value  # All of it is among the losses.
     if later:
         losses.append(Loss("after the first save", f"{len(later)} more", "they are left out"))
-    notes = converter.notes()
-    if first.export:
-        notes.append(
-            "an export becomes its weights. Left behind: graph, sample inputs, extra files"
-        )
+    notes = converter.notes() + [_OF_AN_EXPORT] * bool(first.export)
     return Conversion(value, losses, notes)
 
 
@@ -56,9 +52,8 @@ def _holding_the_selected(save: Save, selection: Selection) -> Any:
     """Before converting, so that the rest is neither read nor counted as a loss."""
 
     def names_within(value: Any) -> Any:
-        if not isinstance(value, Module | Object | ScriptObject | OpaqueObject | WrapperTensor):
-            return None
-        return on_trial.convert(value)
+        is_object = isinstance(value, Module | Object | ScriptObject | OpaqueObject | WrapperTensor)
+        return on_trial.convert(value) if is_object else None
 
     # What it spends is given back, since the parts that are kept are converted again.
     limits = replace(save.limits, spent=save.limits.spent.copy())

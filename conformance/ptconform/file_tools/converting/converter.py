@@ -15,10 +15,9 @@ import numpy as np
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.catalog.torch_names import DEVICES, LAYOUTS
 from ptconform.catalog.weights_only import admits
-from ptconform.file_tools import tensor_properties
-from ptconform.file_tools.converting import dill_calls, objects, sparse_sorting
+from ptconform.file_tools import sparse_order, tensor_properties
+from ptconform.file_tools.converting import dill_calls, objects
 from ptconform.file_tools.converting.costs import Costs
-from ptconform.file_tools.converting.layers import Layers
 from ptconform.file_tools.converting.losses import KeyPath, Loss, keys_of
 from ptconform.file_tools.converting.quantized import Unpacked
 from ptconform.file_tools.converting.weights import WeightCollector, Weights
@@ -43,7 +42,6 @@ from ptref import (
     WrapperTensor,
 )
 from ptref.limits import Limits
-from ptref.values import dtypes
 
 DEEPEST = 100
 NAMED_LOSSES = 50  # Further losses are only counted.
@@ -65,10 +63,10 @@ class Converter:
         self._depth = 0
         self._untyped, self._overlapping = _needing_untyped_storage(parts), _overlapping(parts)
         self._costs = Costs(parts, limits)
-        self._collector = WeightCollector(Layers(self._costs))
+        self._collector = WeightCollector(self._costs)
         self._is_state: dict[int, bool] = {}
         self._dtypes: set[str] = set()
-        self._modules_by_note: dict[str, list[KeyPath]] = {}
+        self._modules_by_note = defaultdict[str, list[KeyPath]](list)
 
     def convert(self, root: Any) -> Any:
         return None if (value := self._converted(root, None)) is _LEFT_OUT else value
@@ -84,9 +82,7 @@ class Converter:
         return lines + [f"PyTorch 2.13 has no {name}; it takes a later release" for name in newest]
 
     def _converted(self, value: Any, path: KeyPath) -> Any:
-        if type(value) in _UNCHANGED:
-            return value
-        if type(value) is int and not _is_too_long(value):
+        if type(value) in _UNCHANGED or (type(value) is int and not _is_too_long(value)):
             return value
         if id(value) in self._done:
             return self._done[id(value)][0]
@@ -167,12 +163,11 @@ class Converter:
     def _array(self, array: np.ndarray[Any, Any], path: KeyPath) -> Any:
         if array.dtype.kind not in "SU":
             return Tensor.from_numpy(array)
-        if array.size or math.prod(filter(None, array.shape)) <= _MOST_EMPTY_LISTS:
-            self._costs.spend(
-                0 if array.size else math.prod(filter(None, array.shape)) * array.ndim
-            )
-            return array.tolist()
-        return self._lose(path, "the shape of an empty array of text", "it becomes []", [])
+        empty_lists = 0 if array.size else math.prod(filter(None, array.shape))
+        if empty_lists > _MOST_EMPTY_LISTS:
+            return self._lose(path, "the shape of an empty array of text", "it becomes []", [])
+        self._costs.spend(empty_lists * array.ndim)
+        return array.tolist()
 
     def _dict(self, value: dict[Any, Any], path: KeyPath) -> dict[Any, Any]:
         kind = next((each for each in (OrderedDict, Counter) if isinstance(value, each)), dict)
@@ -209,8 +204,9 @@ class Converter:
         if isinstance(tensor, WrapperTensor):
             self._lose(path, f"the class {tensor.subclass}", "it becomes its attributes")
             return self._converted(tensor.attributes, path)
-        if isinstance(tensor, SparseTensor):
-            if (ordered := sparse_sorting.in_order(tensor, self._costs)) is None:
+        if isinstance(tensor, SparseTensor) and sparse_order.irregularity(tensor):
+            self._costs.spend_on_sorting(tensor)
+            if (ordered := sparse_order.regular(tensor)) is None:
                 what = "a compressed sparse tensor that has an index twice"
                 self._lose(path, what, "it becomes a dict of its parts")
                 return self._converted(_parts_of(tensor), path)
@@ -263,7 +259,7 @@ class Converter:
         self._fill(made, ((name, self._detach(value)) for name, value in entries), path)
         vars(made)["_metadata"] = self._converted(OrderedDict(found.metadata), ("_metadata", path))
         for note in found.notes():
-            self._modules_by_note.setdefault(note, []).append(path)
+            self._modules_by_note[note].append(path)
         return made
 
     def _detach(self, entry: Any) -> Any:
@@ -320,7 +316,7 @@ def _needing_untyped_storage(parts: list[Any]) -> set[Memory]:
     kinds: defaultdict[Memory, set[str]] = defaultdict(set)
     for part in parts:
         if isinstance(part, Tensor):
-            is_ragged = part.storage.nbytes % dtypes.BY_NAME[part.dtype].size
+            is_ragged = part.storage.nbytes % all_dtypes()[part.dtype].size
             kinds[part.storage.memory] |= {part.dtype, *["ragged"] * bool(is_ragged)}
     return {memory for memory, found in kinds.items() if len(found) > 1}
 

@@ -3,14 +3,18 @@
 Modules, keys and objects can share their parts, and each then has to be gone through for them.
 """
 
+import math
 from collections.abc import Sized
 from functools import cache
 from typing import Any
 
+from ptconform.catalog.dtypes import all_dtypes
 from ptconform.values.parts import children, storages
-from ptref import FormatError
+from ptref import FormatError, SparseTensor
 from ptref.limits import Limits
 from ptref.pickles.budget import Budget
+
+BYTES_PER_INDEX = 32  # Of a sparse tensor, with the arrays that are worked out from it.
 
 _FREE_STEPS_PER_PART = 8
 _CHARACTERS_PER_STEP = 64
@@ -52,6 +56,12 @@ class Costs:
     def spend_on_text(self, length: int) -> None:
         self.spend(1 + length // _CHARACTERS_PER_STEP)
         self.spend_on_bytes(_BYTES_PER_CHARACTER * length)
+
+    def spend_on_sorting(self, tensor: SparseTensor) -> None:
+        if tensor.layout != "sparse_coo":
+            values = 2 * math.prod(tensor.values.shape) * all_dtypes()[tensor.dtype].size
+            indices = sum(math.prod(each.shape) for each in tensor.indices)
+            self.spend_on_bytes(values + BYTES_PER_INDEX * indices)
 
     def spend_on_members(self, members: list[Any]) -> None:
         """The file has paid for the first time."""

@@ -150,8 +150,7 @@ def _from_attributes(module: ScriptObject, costs: Costs) -> Layer:
 
 def _is_scripted_module(value: Any) -> bool:
     if isinstance(value, OpaqueObject):  # Only its name can tell.
-        name = torch_classes.present_name(value.class_name)
-        return name in torch_classes.QUANTIZED
+        return torch_classes.present_name(value.class_name) in torch_classes.QUANTIZED
     return isinstance(value, ScriptObject) and value.is_module
 
 
@@ -179,9 +178,8 @@ def _lineage(cls: Any, costs: Costs) -> tuple[list[str], dict[Any, Any]]:
 
 
 def _version(names: list[str], own: dict[str, Any], members: dict[Any, Any], held: set[str]) -> Any:
-    for source in (own, members):
-        if "_version" in source:
-            return source["_version"]
+    if "_version" in own or "_version" in members:
+        return own.get("_version", members.get("_version"))
     listed = (torch_classes.VERSIONS[name] for name in names if name in torch_classes.VERSIONS)
     is_torch = all(name.startswith("torch.") for name in names)
     return next(listed, 1 if names and is_torch else torch_classes.version_of_subclass(held))

@@ -1,7 +1,7 @@
 """The data of an inert object, for when its class has to go."""
 
 import contextlib
-import datetime
+from datetime import date, datetime, time, timedelta, timezone
 from pathlib import PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -17,6 +17,7 @@ _PATHS: dict[str, type[PurePath]] = {
     for pure in ("", "Pure")
     for system, cls in (("Posix", PurePosixPath), ("Windows", PureWindowsPath))
 }
+_MOMENTS: dict[str, Any] = {f"datetime.{cls.__name__}": cls for cls in (date, time, datetime)}
 _MOST_PATH_PARTS = 4096
 _LAZY = ("torch.nn.parameter.UninitializedParameter", "torch.nn.parameter.UninitializedBuffer")
 _PLAIN = (str, bytes, int, float, complex)
@@ -89,7 +90,7 @@ def builtin_attributes(call: Object) -> dict[str, Any] | None:
 
 def _as_text(call: Object, costs: Costs) -> str | None:
     if call.name not in _PATHS:
-        return _moment(call)
+        return _moment(call) if call.name in _MOMENTS else None
     if len(call.args) > _MOST_PATH_PARTS or not all(type(each) is str for each in call.args):
         return None
     costs.spend(len(call.args))  # Any number of objects can share them.
@@ -98,32 +99,16 @@ def _as_text(call: Object, costs: Costs) -> str | None:
 
 
 def _moment(call: Object) -> str | None:
-    """In ISO 8601. Python pickles the fields as bytes, with a flag in a top bit."""
-    with contextlib.suppress(ValueError, OverflowError):  # Fields that are out of range.
-        match call.name, *call.args[:3]:
-            case "datetime.date", bytes(fields) if len(fields) == 4:
-                return _date(fields).isoformat()
-            case "datetime.time", bytes(fields), *zone if len(fields) == 6:
-                return _time(fields, zone).isoformat()
-            case "datetime.datetime", bytes(fields), *zone if len(fields) == 10:
-                return datetime.datetime.combine(_date(fields), _time(fields[4:], zone)).isoformat()
+    """In ISO 8601. Only the rules of a named zone could tell its offset."""
+    # The class takes its pickled bytes unchecked, and `replace` then refuses what is out of range.
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        match _MOMENTS[call.name], *call.args[:3]:
+            case cls, bytes(fields):
+                return str(cls(fields).replace().isoformat())
+            case cls, bytes(fields), Object(Global("datetime", "timezone"), (Object() as by, *_)):
+                zone = timezone(timedelta(*by.args[:3]))
+                return str(cls(fields).replace(tzinfo=zone).isoformat())
     return None
-
-
-def _date(fields: bytes) -> datetime.date:
-    return datetime.date(int.from_bytes(fields[:2]), fields[2] & 0x7F, fields[3])
-
-
-def _time(fields: bytes, zone: list[Any]) -> datetime.time:
-    time = datetime.time(fields[0] & 0x7F, fields[1], fields[2], int.from_bytes(fields[3:]))
-    match zone:
-        case []:
-            return time
-        case [
-            Object(Global("datetime", "timezone"), (Object(args=(int(), int(), int())) as by, *_))
-        ]:
-            return time.replace(tzinfo=datetime.timezone(datetime.timedelta(*by.args)))
-    raise ValueError("only the rules of its zone can tell its offset")
 
 
 def _is_empty(part: Any) -> bool:
@@ -133,14 +118,14 @@ def _is_empty(part: Any) -> bool:
 def _repeats(state: dict[Any, Any], pairs: dict[Any, Any]) -> bool:
     """A dict whose items are also its attributes is pickled with both."""
     return len(state) <= len(pairs) and all(
-        key in pairs and (pairs[key] is each or _is_same_number(pairs[key], each))
-        for key, each in state.items()
+        key in pairs and _is_same(pairs[key], each) for key, each in state.items()
     )
 
 
-def _is_same_number(first: Any, second: Any) -> bool:
+def _is_same(first: Any, second: Any) -> bool:
     """The memo does not hold numbers."""
-    return type(first) is type(second) and type(first) in (int, float) and first == second
+    are_numbers = type(first) is type(second) and type(first) in (int, float)
+    return first is second or (are_numbers and first == second)
 
 
 def _is_setting(argument: Any) -> bool:

@@ -3,7 +3,6 @@
 They keep their weights packed, in objects of C++ classes that pickle them unpacked.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,11 @@ FIELDS = {
     ),
     "packed sparse": ("_packed_params", "training", "dtype"),
 }  # fmt: skip
+_AS_THEY_ARE = {
+    "packed recurrent": ["param"],
+    "packed cell": ["_packed_weight_ih", "_packed_weight_hh"],
+    "reference": ["weight_qscheme", "weight_dtype"],
+}
 _DTYPES_IN_TORCHSCRIPT = {5: "float16", 12: "qint8", 13: "quint8", 16: "quint4x2"}
 
 
@@ -32,7 +36,25 @@ class Unpacked(tuple[Any, ...]):
 
 def entries(kind: str, attributes: Entries, costs: Costs) -> Entries | None:
     """None if the attributes are not those that this kind of layer has."""
-    return _KINDS[kind](attributes, costs)
+    if names := _AS_THEY_ARE.get(kind):
+        return {name: attributes[name] for name in names} if attributes.keys() >= {*names} else None
+    scaling = {name: _as_tensor(attributes.get(name)) for name in ("scale", "zero_point")}
+    is_scaled, dtype = all(each is not None for each in scaling.values()), _dtype(attributes)
+    packed = "_packed_weight" if kind == "packed embedding" else "_packed_params"
+    match kind, attributes if kind == "convolution" else packed_state(attributes.get(packed)):
+        case "scaled", _ if is_scaled:
+            return scaling
+        case "convolution", {"weight": AnyTensor(), "bias": AnyTensor() | None} if is_scaled:
+            return {"weight": attributes["weight"], "bias": attributes["bias"], **scaling}
+        case "packed linear", (AnyTensor(), AnyTensor() | None) as state if dtype:
+            return {"dtype": dtype, packed: Unpacked(state)}
+        case "packed embedding", (int(1), [AnyTensor() as weight], _, _) if dtype:
+            return {"dtype": dtype, packed: weight}
+        case "packed sparse", state if dtype and (unpacked := block_sparse.unpack(state, costs)):
+            return {"dtype": dtype, packed: Unpacked(unpacked)}
+        case "dynamic sparse", _:
+            return {"op_type": "sparse_dynamic"}
+    return None
 
 
 def packed_state(value: Any) -> Any:
@@ -43,47 +65,6 @@ def packed_state(value: Any) -> Any:
         case OpaqueObject():
             return value.state
     return None
-
-
-def _scaled(attributes: Entries, costs: Costs) -> Entries | None:
-    made = {name: _as_tensor(attributes.get(name)) for name in ("scale", "zero_point")}
-    return None if any(each is None for each in made.values()) else made
-
-
-def _convolution(attributes: Entries, costs: Costs) -> Entries | None:
-    match attributes, _scaled(attributes, costs):
-        case {"weight": AnyTensor() as weight, "bias": (AnyTensor() | None) as bias}, dict(scaling):
-            return {"weight": weight, "bias": bias, **scaling}
-    return None
-
-
-def _packed_linear(attributes: Entries, costs: Costs) -> Entries | None:
-    match _dtype(attributes), packed_state(attributes.get("_packed_params")):
-        case Global() as dtype, (AnyTensor() as weight, (AnyTensor() | None) as bias):
-            return {"dtype": dtype, "_packed_params": Unpacked((weight, bias))}
-    return None
-
-
-def _packed_embedding(attributes: Entries, costs: Costs) -> Entries | None:
-    match _dtype(attributes), packed_state(attributes.get("_packed_weight")):
-        case Global() as dtype, (int(1), [AnyTensor() as weight], _, _):
-            return {"dtype": dtype, "_packed_weight": weight}
-    return None
-
-
-def _packed_sparse(attributes: Entries, costs: Costs) -> Entries | None:
-    dtype, state = _dtype(attributes), packed_state(attributes.get("_packed_params"))
-    unpacked = block_sparse.unpack(state, costs)
-    return {"dtype": dtype, "_packed_params": Unpacked(unpacked)} if dtype and unpacked else None
-
-
-def _as_they_are(*names: str) -> Callable[[Entries, Costs], Entries | None]:
-    def made(attributes: Entries, costs: Costs) -> Entries | None:
-        if all(name in attributes for name in names):
-            return {name: attributes[name] for name in names}
-        return None
-
-    return made
 
 
 def _dtype(attributes: Entries) -> Global | None:
@@ -108,16 +89,3 @@ def _as_tensor(number: Any) -> Tensor | None:
         case int() if number.bit_length() < 64:
             return Tensor.from_numpy(np.int64(number))
     return None
-
-
-_KINDS: dict[str, Callable[[Entries, Costs], Entries | None]] = {
-    "scaled": _scaled,
-    "convolution": _convolution,
-    "packed linear": _packed_linear,
-    "packed embedding": _packed_embedding,
-    "packed sparse": _packed_sparse,
-    "packed recurrent": _as_they_are("param"),
-    "packed cell": _as_they_are("_packed_weight_ih", "_packed_weight_hh"),
-    "dynamic sparse": lambda *_: {"op_type": "sparse_dynamic"},
-    "reference": _as_they_are("weight_qscheme", "weight_dtype"),
-}

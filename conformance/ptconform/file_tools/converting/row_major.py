@@ -9,17 +9,18 @@ import itertools
 import math
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ptconform.catalog.dtypes import all_dtypes
 from ptref import Memory, Storage, Tensor
 from ptref.limits import MIB
 from ptref.runtime.sources import writing_temporary_file
-from ptref.values import dtypes, views
+from ptref.values import views
 
 _LARGEST_IN_MEMORY = 32 * MIB
 _BLOCK = _WINDOW = 16 * MIB
@@ -29,7 +30,7 @@ _Window = Callable[[int, int], NDArray[np.uint8]]  # A storage's bytes, from a s
 
 def pieces(tensors: Iterable[Tensor]) -> Iterator[bytes | memoryview]:
     """Little-endian. Neighbours that share a storage share one reading of it."""
-    filled = (tensor for tensor in tensors if math.prod(tensor.shape))
+    filled = (_without_ones(tensor) for tensor in tensors if math.prod(tensor.shape))
     for memory, neighbours in itertools.groupby(filled, lambda tensor: tensor.storage.memory):
         sharing = list(neighbours)
         if all(map(_is_its_memory, sharing)):
@@ -42,26 +43,22 @@ def pieces(tensors: Iterable[Tensor]) -> Iterator[bytes | memoryview]:
 
 
 def size_of(tensor: Tensor) -> int:
-    return math.prod(tensor.shape) * dtypes.BY_NAME[tensor.dtype].size
+    return math.prod(tensor.shape) * all_dtypes()[tensor.dtype].size
 
 
 def _is_its_memory(tensor: Tensor) -> bool:
-    shape, stride = _without_ones(tensor)
+    # A stored bool is true for any byte but 0.
+    is_resolved = not (tensor.conj or tensor.neg or tensor.dtype == "bool")
     is_whole = size_of(tensor) == tensor.storage.memory.size
-    is_as_stored = sys.byteorder == "little" and not _needs_resolving(tensor)
-    return is_whole and stride == views.contiguous_strides(shape) and is_as_stored
+    is_row_major = tensor.stride == views.contiguous_strides(tensor.shape)
+    return is_whole and is_row_major and is_resolved and sys.byteorder == "little"
 
 
-def _needs_resolving(tensor: Tensor) -> bool:
-    """A stored bool is true for any byte but 0."""
-    return tensor.conj or tensor.neg or tensor.dtype == "bool"
-
-
-def _without_ones(tensor: Tensor) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The shape and strides. A dimension of 1 may have any stride, and numpy takes only 64."""
+def _without_ones(tensor: Tensor) -> Tensor:
+    """A dimension of 1 may have any stride, and numpy takes only 64 dimensions."""
     axes = [axis for axis in zip(tensor.shape, tensor.stride, strict=True) if axis[0] != 1]
     shape, stride = zip(*axes or [(1, 1)], strict=True)
-    return shape, stride
+    return replace(tensor, shape=shape, stride=stride)
 
 
 @contextlib.contextmanager
@@ -79,43 +76,27 @@ def _random_access(memory: Memory) -> Iterator[_Window]:
 
 
 def _gathered(tensor: Tensor, window: _Window) -> Iterator[memoryview]:
-    element = dtypes.BY_NAME[tensor.dtype]
-    size = element.size
-    shape, stride = _without_ones(tensor)
-    steps = [step * size for step in stride]
-    first = tensor.storage.start + tensor.offset * size
-    for start, block_shape in _blocks(first, shape, steps, _BLOCK // size):
-        block = np.empty(block_shape, f"u{size}")
-        _fill(block, start, steps[-block.ndim :], window)
-        data = block.reshape(-1).view(np.uint8)
-        if _needs_resolving(tensor):
-            storage = Storage(Memory.holding(data), None, len(data))
-            flat = replace(tensor, storage=storage, offset=0, shape=(block.size,), stride=(1,))
-            data = flat.numpy().view(np.uint8)
-        units = data.view(f"u{element.unit}")
+    """In blocks of whole rows, or of parts of a row that is too long."""
+    element = all_dtypes()[tensor.dtype]
+    if not (count := _BLOCK // size_of(tensor[0])):
+        for row in tensor:
+            yield from _gathered(row, window)
+        return
+    for start in range(0, tensor.shape[0], count):
+        rows = tensor[start : start + count]
+        _fill(block := np.empty(rows.shape, f"u{element.size}"), rows, window)
+        units = block.reshape(-1).view(f"u{element.unit}")
         yield units.astype(f"<u{element.unit}", copy=False).view(np.uint8).data
 
 
-def _blocks(
-    start: int, shape: Sequence[int], steps: Sequence[int], most: int
-) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """The starts and shapes of consecutive parts, each of at most so many elements."""
-    if rows := most // math.prod(shape[1:]):
-        for row in range(0, shape[0], rows):
-            yield start + row * steps[0], (min(rows, shape[0] - row), *shape[1:])
-    else:
-        for row in range(shape[0]):
-            yield from _blocks(start + row * steps[0], shape[1:], steps[1:], most)
-
-
-def _fill(block: NDArray[Any], start: int, steps: Sequence[int], window: _Window) -> None:
+def _fill(block: NDArray[Any], part: Tensor, window: _Window) -> None:
     """A part that spans more than a window is halved where it reaches farthest."""
-    reaches = [(length - 1) * step for length, step in zip(block.shape, steps, strict=True)]
-    if (span := sum(reaches) + block.itemsize) <= _WINDOW:
-        block[...] = np.ndarray(block.shape, block.dtype, window(start, start + span), 0, steps)
+    if (span := views.extent(part.shape, part.stride) * block.itemsize) <= _WINDOW:
+        start = part.storage.start + part.offset * block.itemsize
+        storage = Storage(Memory.holding(window(start, start + span)), None, span)
+        block[...] = replace(part, storage=storage, offset=0).numpy().view(block.dtype)
         return
-    axis = reaches.index(max(reaches))
-    middle = block.shape[axis] // 2
-    before, after = np.split(block, [middle], axis)
-    _fill(before, start, steps, window)
-    _fill(after, start + middle * steps[axis], steps, window)
+    axis = max(range(block.ndim), key=lambda axis: (part.shape[axis] - 1) * part.stride[axis])
+    for half in (slice(part.shape[axis] // 2), slice(part.shape[axis] // 2, None)):
+        index = (*[slice(None)] * axis, half)
+        _fill(block[index], part[index], window)

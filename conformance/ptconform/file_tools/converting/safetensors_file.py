@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import ptref
+from ptconform.catalog.dtypes import all_dtypes
 from ptconform.file_tools.converting import row_major
 from ptconform.file_tools.converting.conversion import UnconvertibleError
 from ptconform.file_tools.converting.losses import Loss
@@ -21,7 +22,6 @@ from ptref import AnyTensor, Tensor
 from ptref.distributed import safetensors
 from ptref.limits import Limits
 from ptref.runtime.sinks import open_sink
-from ptref.values import dtypes
 from ptref.values.walk import NO_KEY, key_name, leading_to_tensors, named_steps
 
 SUFFIX = ".safetensors"
@@ -32,7 +32,6 @@ _METADATA = "__metadata__"
 _LENGTH_BYTES = _ALIGNMENT = 8
 _LONGEST_HEADER = 100_000_000  # The library refuses a longer one.
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_LEFT_OUT = "it is left out"
 _LONGEST_PLACE = 1000
 
 
@@ -107,7 +106,7 @@ def _beside_the_items(name: str, container: Any) -> Iterator[Loss]:
         yield _loss(name, "tensors as keys", "they are left out")
 
 
-def _loss(name: str, what: str, instead: str = _LEFT_OUT) -> Loss:
+def _loss(name: str, what: str, instead: str = "it is left out") -> Loss:
     return Loss(brief(name) or "the root", what, instead)
 
 
@@ -116,11 +115,10 @@ def _in_stored_order(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     memories = dict.fromkeys(tensor.storage.memory for tensor in tensors.values())
     rank = {memory: number for number, memory in enumerate(memories)}
 
-    def place(name: str) -> tuple[int, int]:
-        tensor = tensors[name]
-        return -dtypes.BY_NAME[tensor.dtype].size, rank[tensor.storage.memory]
+    def place(pair: tuple[str, Tensor]) -> tuple[int, int]:
+        return -all_dtypes()[pair[1].dtype].size, rank[pair[1].storage.memory]
 
-    return {name: tensors[name] for name in sorted(tensors, key=place)}
+    return dict(sorted(tensors.items(), key=place))
 
 
 def _header(tensors: dict[str, Tensor], stored: dict[str, Tensor]) -> tuple[bytes, int]:

@@ -14,7 +14,7 @@ import numpy as np
 from ptconform.file_tools.converting import objects
 from ptconform.file_tools.converting.costs import Costs
 from ptconform.file_tools.converting.layers import Layer, Layers
-from ptconform.file_tools.converting.losses import KeyPath, keys_of
+from ptconform.file_tools.converting.losses import KeyPath, Loss, keys_of
 from ptconform.values.parts import children
 from ptref import AnyTensor, Global, Object, OpaqueObject, ScriptObject, Tensor, WrapperTensor
 
@@ -24,6 +24,7 @@ _SAME, _NAMELESS = object(), object()  # In place of a name: no step at all, and
 _LEAF_TYPES = frozenset({str, int, float, bool, type(None), Global})
 _SHORT = 16
 _OF_BUFFERS = ("_is_buffer", "persistent", "_is_param")  # PyTorch sets these on tensors.
+_IN_BYTES = "bytes that hold an archive, which may have weights"
 _ARCHIVE = re.compile(
     rb"""PK\x03\x04 | \x80[\x02-\x05](\x95.{8})?\x8a\x0al\xfc\x9cF  # ZIP, and a legacy stream.
     | .{4}PTMF | \x93NUMPY | .{4}\0{4}\{"                         # Flatbuffer, numpy, safetensors.
@@ -39,9 +40,8 @@ class Steps:
 
     def __init__(self, costs: Costs) -> None:
         self._costs = costs
-        self._of_long_containers: dict[
-            int, tuple[list[Step], Any]
-        ] = {}  # With the value, to keep its id.
+        # Each with the value, to keep its id.
+        self._of_long_containers: dict[int, tuple[list[Step], Any]] = {}
         self._archives: dict[int, bool] = {}
 
     def out_of(self, value: Any) -> list[Step]:
@@ -107,8 +107,7 @@ class TensorSearch:
     """Through one module. Each container is entered once, by the shortest path to it."""
 
     def __init__(self, layers: Layers, steps: Steps) -> None:
-        self.archives: list[str] = []  # The paths of bytes that hold one.
-        self.in_arguments: list[str] = []  # Those of modules whose class is called with tensors.
+        self.losses: list[Loss] = []
         self.left: dict[str, None] = {}  # The names of attributes that are not carried over.
         self._layers, self._steps, self._costs = layers, steps, layers.costs
         self._waiting: deque[tuple[KeyPath, Any, bool]] = deque()  # And whether it is an attribute.
@@ -126,9 +125,6 @@ class TensorSearch:
             for key, tensor in layer.own.items():
                 if isinstance(tensor, AnyTensor):
                     self._add_attributes_of((key, _start(name)), tensor)
-
-    def look_at(self, name: str, steps: Iterable[Step]) -> None:
-        self._waiting += (((key, _start(name)), value, False) for key, value in steps)
 
     def look_into(self, name: str, value: Any) -> None:
         self._waiting.append((_start(name), value, False))
@@ -148,7 +144,7 @@ class TensorSearch:
             if self._place_within(path, within) and id(holder) not in kept:
                 kept.add(id(holder))
                 if self._layers.of(holder):
-                    self.in_arguments.append(self._dotted(path))
+                    self._lose(path, "tensors among the arguments of its class")
                 else:
                     self._found.append((self._dotted(path), holder))
         return self._found
@@ -166,7 +162,7 @@ class TensorSearch:
             return
         self._entered[id(value)] = value
         if self._steps.is_archive(value):
-            self.archives.append(self._dotted(path))
+            self._lose(path, _IN_BYTES)
         elif layer := self._layers.of(value):  # One that is nobody's child, as in a plain list.
             for held in (layer.own, layer.unscripted, layer.transient, layer.children):
                 self._add(path, held, are_attributes=False)
@@ -219,9 +215,12 @@ class TensorSearch:
             if isinstance(part, AnyTensor):
                 self._placed.add(_identity(part))
             elif self._steps.is_archive(part):
-                self.archives.append(self._dotted(path))
+                self._lose(path, _IN_BYTES)
             waiting += (each for _, each in self._steps.out_of(part))
         return len(self._placed) > before
+
+    def _lose(self, path: KeyPath, what: str) -> None:
+        self.losses.append(Loss(self._dotted(path), what, "they are left out"))
 
     def _dotted(self, path: KeyPath) -> str:
         names = [str(name) for name in keys_of(path)]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container
 
-_BATCH_NORMS = "BatchNorm1d BatchNorm2d BatchNorm3d"
 _INSTANCE_NORMS = "InstanceNorm1d InstanceNorm2d InstanceNorm3d"
 _CONVOLUTIONS = "Conv1d Conv2d Conv3d ConvTranspose1d ConvTranspose2d ConvTranspose3d"
 
@@ -14,10 +13,6 @@ def _classes(module: str, names: str) -> list[str]:
 
 def _in_ao(package: str, module: str, names: str) -> list[str]:
     return _classes(f"ao.nn.{package}.modules.{module}", names)
-
-
-def _and_lazy(names: str) -> str:
-    return " ".join(f"{name} Lazy{name}" for name in names.split())
 
 
 _STATIC_LINEAR = [
@@ -31,9 +26,11 @@ _DYNAMIC_LINEAR = [
 
 _OF_VERSION = {
     2: [
-        *_classes("nn.modules.batchnorm", _and_lazy(_BATCH_NORMS)),
+        *_classes("nn.modules.batchnorm", "BatchNorm1d BatchNorm2d BatchNorm3d"),
+        *_classes("nn.modules.batchnorm", "LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d"),
         *_classes("nn.modules.batchnorm", "SyncBatchNorm _BatchNorm _LazyNormBase _NormBase"),
-        *_classes("nn.modules.instancenorm", f"{_and_lazy(_INSTANCE_NORMS)} _InstanceNorm"),
+        *_classes("nn.modules.instancenorm", f"{_INSTANCE_NORMS} _InstanceNorm"),
+        *_classes("nn.modules.instancenorm", _INSTANCE_NORMS.replace("Instance", "LazyInstance")),
         *_in_ao("quantized", "batchnorm", "BatchNorm2d BatchNorm3d _BatchNorm"),
         *_in_ao("quantized", "normalization", _INSTANCE_NORMS),
         *_in_ao("quantized.dynamic", "rnn", "GRU LSTM RNNBase"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ptconform.file_tools.converting.costs import Costs
 from ptconform.file_tools.converting.layers import Layer, Layers
 from ptconform.file_tools.converting.losses import Loss
 from ptconform.file_tools.converting.stray_tensors import Steps, TensorSearch
@@ -12,6 +13,7 @@ from ptconform.quoting import brief
 from ptref import Module
 
 _ATTRIBUTES, _TRANSIENT, _FILES = "attributes", "buffers that are not persistent", "extra files"
+_STRAYS = "these are not in its state dict, so loading it needs strict=False"
 
 
 @dataclass
@@ -29,9 +31,7 @@ class Weights:
         lines = [f"a module becomes its weights. Left behind: {'; '.join(left)}"]
         if self.strays:
             names = brief(", ".join(name for name, _ in self.strays))
-            lines.append(
-                f"these are not in its state dict, so loading it needs strict=False: {names}"
-            )
+            lines.append(f"{_STRAYS}: {names}")
         return lines
 
 
@@ -45,9 +45,8 @@ class _Visit(NamedTuple):
 class WeightCollector:
     """One for all the modules of a file, which may share their parts."""
 
-    def __init__(self, layers: Layers) -> None:
-        self._layers, self._costs = layers, layers.costs
-        self._steps = Steps(self._costs)
+    def __init__(self, costs: Costs) -> None:
+        self._costs, self._layers, self._steps = costs, Layers(costs), Steps(costs)
 
     def weights_of(self, value: Any) -> Weights | None:
         """None if it is no module, or one whose form is not known."""
@@ -62,13 +61,11 @@ class WeightCollector:
             self._add_the_rest(visit, found, search)
         found.state += unscripted
         if isinstance(value, Module):
-            search.look_at("", [step for step in value.steps() if step[1] is not root])
+            for name, constant in [*value.steps()][1:]:
+                search.look_into(name, constant)
             found.left[_FILES] = dict.fromkeys(value.extra_files)
         found.strays = search.run([each for _, each in found.state])
-        what = "bytes that hold an archive, which may have weights"
-        found.losses += [Loss(name, what, "they are left out") for name in search.archives]
-        what = "tensors among the arguments of its class"
-        found.losses += [Loss(name, what, "they are left out") for name in search.in_arguments]
+        found.losses += search.losses
         found.left[_ATTRIBUTES] |= search.left
         self._costs.spend_on_text(sum(map(len, found.left[_ATTRIBUTES])))
         return found

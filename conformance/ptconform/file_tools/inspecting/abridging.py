@@ -9,6 +9,7 @@ from ptconform.values.parts import PLAIN
 Item = tuple[Any, Any]  # A key and a value.
 # The lines that a value's items may take, once something above it was too large.
 LineBudget = int | None
+Shown = tuple[Item, LineBudget]
 
 _PLAIN_ITEMS = 20
 _MANY_VALUES = 1000
@@ -22,23 +23,19 @@ class Abridger:
         self._leading = leading
         self._items_of = items_of
 
-    def shown(
-        self, container: Any, lines: LineBudget, *, is_root: bool
-    ) -> Iterator[tuple[Item, LineBudget]]:
+    def shown(self, container: Any, lines: LineBudget, depth: int) -> Iterator[Shown]:
         if lines is None and self._are_many(self._others(container)):
-            lines = _LINES_OF_THE_ROOT if is_root else _LINES_OF_A_PART
-        if lines is None:
-            return self._of_few(container)
-        return self._of_many(container, lines)
+            lines = _LINES_OF_A_PART if depth else _LINES_OF_THE_ROOT
+        return self._of_few(container) if lines is None else self._of_many(container, lines)
 
-    def _of_few(self, container: Any) -> Iterator[tuple[Item, LineBudget]]:
+    def _of_few(self, container: Any) -> Iterator[Shown]:
         plain = 0
         for item in self._items_of(container):
             plain += (is_plain := type(item[1]) in PLAIN)
             if plain <= _PLAIN_ITEMS or not is_plain:
                 yield item, None
 
-    def _of_many(self, container: Any, lines: int) -> Iterator[tuple[Item, LineBudget]]:
+    def _of_many(self, container: Any, lines: int) -> Iterator[Shown]:
         """The first of the others get a line each, and share the lines that are left."""
         first = list(islice(self._others(container), min(lines, _PLAIN_ITEMS)))
         share = (lines - len(first)) // max(1, sum(type(each) not in PLAIN for each in first))

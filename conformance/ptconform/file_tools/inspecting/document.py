@@ -1,17 +1,19 @@
 """All that `ptconform inspect` shows of one file."""
 
 import contextlib
+from collections import Counter
 from typing import Any
 
-from ptconform.file_tools.inspecting import distributed
 from ptconform.file_tools.inspecting.outline import LONGEST_TEXT, Outliner, footprint
 from ptconform.file_tools.opening import OpenedFile, Save
-from ptconform.quoting import brief
+from ptconform.quoting import brief, counted
 from ptref import ArchiveReader, FormatError, Memory, Module, tensors
 from ptref.checkpoint import legacy
 from ptref.container import layout, names, payload
 from ptref.container.directory import Entry
 from ptref.container.payload import Record
+from ptref.distributed.assembly import Assembly
+from ptref.distributed.index import Chunk, Item
 from ptref.limits import Limits
 from ptref.source import Stretch
 from ptref.values.walk import leading_to_tensors
@@ -36,23 +38,19 @@ def inspect(opened: OpenedFile, *, abridged: bool) -> Document:
 
 def _save(save: Save, *, abridged: bool) -> Document:
     found: Document = {"format": save.format, "offset": save.start, "version": None, "id": None}
-    if save.archive:
-        found |= _archive(save.archive)
-        records = [_record(save, save.archive, entry) for entry in save.archive.entries]
-        storage_names = {
-            memory: _name(save.archive, place.entry)
-            for memory, place in save.places.items()
-            if isinstance(place, Record)
-        }
+    storage_names = _storage_names(save)
+    if save.entries:
+        found |= _archive(save.archive) if save.archive else {}
+        records = [_record(save, entry) for entry in save.entries]
     elif save.distributed:
-        found["version"] = save.distributed.index.version
-        records = distributed.records(save.distributed, abridged=abridged)
-        storage_names = distributed.storage_names(save)
-    elif save.export:
-        records, storage_names = [_record(save, None, entry) for entry in save.entries], {}
+        found["version"], items = save.distributed.index.version, list(save.distributed.items())
+        records = _shards(items) if abridged else list(map(_item, items))
     else:
         found["version"] = legacy.VERSION if save.format == "legacy" else None
-        records, storage_names = _stretches(save)
+        records = [
+            {"name": storage_names[memory], "offset": save.start + offset, "size": memory.size}
+            for offset, memory in _stretches(save)
+        ]
     if module := save.module:
         found |= _module(module)
         found["version"] = found["version"] or module.bytecode_version
@@ -76,19 +74,35 @@ def _archive(archive: ArchiveReader) -> Document:
     return found
 
 
-def _name(archive: ArchiveReader | None, entry: Entry) -> str:
+def _storage_names(save: Save) -> dict[Memory, str]:
+    """A format without records has its storages numbered as they lie."""
+    found = {memory: f"storage {n}" for n, (_, memory) in enumerate(_stretches(save))}
+    for memory, place in save.places.items():
+        if isinstance(place, Record):
+            found[memory] = _name(save, place.entry)
+        elif isinstance(place, Assembly):
+            found[memory] = counted(len(place.chunks), "chunk")
+    return found
+
+
+def _stretches(save: Save) -> list[tuple[int, Memory]]:
+    placed = [(at.offset, memory) for memory, at in save.places.items() if isinstance(at, Stretch)]
+    return sorted(placed, key=lambda pair: pair[0])
+
+
+def _name(save: Save, entry: Entry) -> str:
     full = names.decode(entry.full_name)
-    prefix = f"{archive.archive_name}/" if archive else ""
+    prefix = f"{save.archive.archive_name}/" if save.archive else ""
     return full.removeprefix(prefix) if full.startswith(prefix) else f"../{full}"
 
 
-def _record(save: Save, archive: ArchiveReader | None, entry: Entry) -> Document:
+def _record(save: Save, entry: Entry) -> Document:
     try:
         offset: int | None = save.start + payload.locate(save.source, entry)
     except FormatError:
         offset = None
     return {
-        "name": _name(archive, entry),
+        "name": _name(save, entry),
         "offset": offset,
         "size": entry.size,
         "stored_size": entry.compressed_size,
@@ -98,14 +112,29 @@ def _record(save: Save, archive: ArchiveReader | None, entry: Entry) -> Document
     }
 
 
-def _stretches(save: Save) -> tuple[list[Document], dict[Memory, str]]:
-    """The other formats have no records, so their storages are numbered as they lie."""
-    placed = [(at.offset, m) for m, at in save.places.items() if isinstance(at, Stretch)]
-    placed.sort(key=lambda pair: pair[0])
-    named = {memory: f"storage {number}" for number, (_, memory) in enumerate(placed)}
+def _item(item: Item) -> Document:
+    place = item.place
+    chunk = {"offsets": item.offsets, "sizes": item.sizes} if isinstance(item, Chunk) else None
+    return {
+        "name": item.name,
+        "file": place and place.file,
+        "offset": place and place.offset,
+        "size": place and place.length,
+        "transforms": place and place.transforms,
+        "chunk": chunk,
+    }
+
+
+def _shards(items: list[Item]) -> list[Document]:
+    """Each rank has a chunk of every tensor, which makes too many lines for people."""
+    sizes, counts = Counter[str](), Counter[str]()
+    for place in (item.place for item in items if item.place):
+        sizes[place.file] += place.length
+        counts[place.file] += 1
     return [
-        {"name": named[m], "offset": save.start + at, "size": m.size} for at, m in placed
-    ], named
+        {"name": brief(file, LONGEST_TEXT), "size": sizes[file], "items": counts[file]}
+        for file in sorted(sizes, key=lambda name: (len(name), name))  # Rank 10 comes after 9.
+    ]
 
 
 def _module(module: Module) -> Document:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ptconform.file_tools.inspecting.abridging import Abridger, Item, LineBudget
+from ptconform.file_tools.inspecting.abridging import Abridger, Item, LineBudget, Shown
 from ptconform.quoting import brief
 from ptconform.values.parts import PLAIN
 from ptref import (
@@ -42,9 +42,14 @@ _LARGEST_SHOWN_BITS = 600
 _MOST_DIMENSIONS = 100
 _USUAL_DIMENSIONS, _DIMENSION_WIDTH = 5, 20
 _NODE_MEMORY, _COPIES_OF_TEXT = 512, 4
+_CALL_PARTS = ("args", "kwargs", "items", "pairs")
 _TEXTS = ("value", "class", "device", "storage")
-_KINDS = {"SparseTensor": "sparse", "QuantizedTensor": "quantized", "NestedTensor": "nested"}
-_KINDS |= {"JaggedTensor": "jagged", "MetaTensor": "meta", "WrapperTensor": "wrapper"}
+_TENSOR_PARTS: dict[type, tuple[str, ...]] = {
+    SparseTensor: ("indices", "values"),
+    QuantizedTensor: ("scale", "zero_point", "axis"),
+    NestedTensor: ("buffer", "sizes"),
+    JaggedTensor: ("values", "offsets", "lengths"),
+}
 
 
 def footprint(text: str, shape: tuple[int, ...] | None) -> int:
@@ -76,9 +81,7 @@ class Outliner:
         node = self._without_items(value)
         if count := _count(value):
             self._seen[id(value)] = (value, node)
-            for item, its_lines in (
-                self._shown_items(value, depth, lines) if depth < _DEEPEST else ()
-            ):
+            for item, its_lines in self._shown(value, lines, depth) if depth < _DEEPEST else ():
                 if self._limits.left("memory") <= 0:
                     break
                 node.setdefault("items", []).append(self._item(item, depth + 1, its_lines))
@@ -86,11 +89,9 @@ class Outliner:
                 node["left_out"] = left_out
         return node
 
-    def _shown_items(
-        self, value: Any, depth: int, lines: LineBudget
-    ) -> Iterable[tuple[Item, LineBudget]]:
+    def _shown(self, value: Any, lines: LineBudget, depth: int) -> Iterable[Shown]:
         if self._abridger:
-            return self._abridger.shown(value, lines, is_root=not depth)
+            return self._abridger.shown(value, lines, depth)
         return ((item, None) for item in _items(value))
 
     def _item(self, item: Item, depth: int, lines: LineBudget) -> Node:
@@ -131,7 +132,7 @@ class Outliner:
         shape = getattr(tensor, "shape", None)
         node: Node = {
             "type": "tensor",
-            "kind": _KINDS.get(type(tensor).__name__, "dense"),
+            "kind": type(tensor).__name__.removesuffix("Tensor").lower() or "dense",
             "dtype": getattr(tensor, "dtype", None),
             "shape": shape and shape[:_MOST_DIMENSIONS],
         }
@@ -160,7 +161,8 @@ def _items(value: Any) -> Items:
         return ()
     match value:
         case AnyTensor():
-            return _within_tensor(value)
+            names = (*["attributes"] * value.has_attributes, *_TENSOR_PARTS.get(type(value), ()))
+            return [(name, part) for name in names if (part := getattr(value, name)) is not None]
         case OrderedDict():
             return chain(value.items(), ((f".{_text(k)}", v) for k, v in vars(value).items()))
         case dict():
@@ -168,9 +170,8 @@ def _items(value: Any) -> Items:
         case list() | tuple() | set() | frozenset() if not isinstance(value, Size):
             return enumerate(value)
         case Module():
-            return chain(
-                _items(value.root), [("CONSTANTS", value.constants)] * bool(value.constants)
-            )
+            constants = [("CONSTANTS", value.constants)] if value.constants else []
+            return chain(_items(value.root), constants)
         case ScriptObject():
             return value.attributes.items()
         case OpaqueObject():
@@ -184,26 +185,11 @@ def _count(value: Any) -> int:
     return len(value) if type(value) in (list, tuple, dict) else sum(1 for _ in _items(value))
 
 
-def _within_tensor(tensor: AnyTensor) -> Items:
-    parts: dict[str, Any] = {"attributes": tensor.attributes} if tensor.has_attributes else {}
-    if isinstance(tensor, SparseTensor):
-        parts |= {"indices": tensor.indices, "values": tensor.values}
-    elif isinstance(tensor, QuantizedTensor):
-        parts |= {"scale": tensor.scale, "zero_point": tensor.zero_point, "axis": tensor.axis}
-    elif isinstance(tensor, NestedTensor):
-        parts |= {"buffer": tensor.buffer, "sizes": tensor.sizes}
-    elif isinstance(tensor, JaggedTensor):
-        parts |= {"values": tensor.values, "offsets": tensor.offsets, "lengths": tensor.lengths}
-    return [(key, each) for key, each in parts.items() if each is not None]
-
-
 def _within_call(call: Object) -> Items:
     """Each part stays one item, since many objects can share it."""
-    callee = call.callable if isinstance(call.callable, Object) else None
-    parts: dict[str, Any] = {"callable": callee, "args": call.args or None}
-    parts |= {"kwargs": call.kwargs or None}
-    parts |= {"items": call.items or None, "pairs": call.pairs or None, "state": call.state}
-    return [(key, each) for key, each in parts.items() if each is not None]
+    held = {name: part for name in _CALL_PARTS if (part := getattr(call, name))}
+    callee = {"callable": call.callable} if isinstance(call.callable, Object) else {}
+    return (callee | held | ({} if call.state is None else {"state": call.state})).items()
 
 
 def _json_value(value: Any) -> Any:

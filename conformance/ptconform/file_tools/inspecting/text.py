@@ -48,9 +48,9 @@ def _summary(node: Node) -> str:
     if "same_as" in node:
         return f"the {node['type']} #{node['same_as']} again"
     if "value" in node:
-        is_bare = node["type"] in ("none", "bool", "int", "float", "bytes")
-        text = repr(node["value"]) if node["type"] == "str" else str(node["value"])
-        return text if is_bare or node["type"] == "str" else f"{node['type']} {text}"
+        if node["type"] in ("none", "bool", "int", "float", "bytes"):
+            return str(node["value"])
+        return repr(node["value"]) if node["type"] == "str" else f"{node['type']} {node['value']}"
     words = [node["type"]] if node["type"] != "tensor" else []
     words += [node.get("layout") or node["kind"]] if node.get("kind", "dense") != "dense" else []
     words += [node[key] for key in ("dtype", "class") if node.get(key)]

@@ -50,11 +50,7 @@ def update(
     if not next(each for each in (folder, *folder.parents) if os.path.lexists(each)).is_dir():
         raise SetupError(f"{folder} is not a folder, and cannot be made one")
     earlier = _read(folder / LEDGER)
-    ours = {
-        each.path: each
-        for each in earlier
-        if _is_on_disk(folder, each) and _is_free_of_links(folder, each)
-    }
+    ours = {each.path: each for each in earlier if _is_as_we_left_it(folder, each)}
     contents = {**optional, **files}
     wanted = {name: _entry(name, content) for name, content in contents.items()}
     # A file of the user's that has the right content serves, and stays theirs.
@@ -101,9 +97,10 @@ def _is_on_disk(folder: Path, entry: _WrittenFile) -> bool:
     return digest.hexdigest() == entry.sha256
 
 
-def _is_free_of_links(folder: Path, entry: _WrittenFile) -> bool:
+def _is_as_we_left_it(folder: Path, entry: _WrittenFile) -> bool:
     """An export makes no link, and what lies behind one is outside the folder."""
-    return not any((folder / step).is_symlink() for step in _steps(entry.path))
+    has_link = any((folder / step).is_symlink() for step in _steps(entry.path))
+    return not has_link and _is_on_disk(folder, entry)
 
 
 def _steps(name: str) -> list[str]:

@@ -33,10 +33,6 @@ class Differences:
     removed: list[str] = field(default_factory=list)
 
 
-def check(folder: Path, files: Files) -> Differences:
-    return _compare(folder, files, repair=False)
-
-
 def regenerate(folder: Path, files: Callable[[], Files], *, has_index: bool) -> Differences:
     """Only earlier files of this command are replaced, and only those of an index are removed."""
     ours = _listed_in_index(folder) if has_index else set()
@@ -45,7 +41,7 @@ def regenerate(folder: Path, files: Callable[[], Files], *, has_index: bool) -> 
     for name, content in files() if others else ():
         if name in others and not _holds(folder / name, content):
             raise outputs.refusal(folder / name, "file of `ptconform golden`")
-    found = _compare(folder, files(), repair=True)
+    found = compare(folder, files(), repair=True)
     found.removed = [name for name in found.stray if name in ours]
     found.stray = [name for name in found.stray if name not in ours]
     for name in found.removed:
@@ -74,7 +70,7 @@ def _is_earlier(folder: Path, name: str) -> bool:
     return head.startswith(case) or (path == described and _OTHER_STARTS.match(head) is not None)
 
 
-def _compare(folder: Path, files: Files, *, repair: bool) -> Differences:
+def compare(folder: Path, files: Files, *, repair: bool = False) -> Differences:
     present = _names_in(folder)
     found = Differences()
     for name, content in files:

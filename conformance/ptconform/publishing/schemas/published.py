@@ -13,6 +13,7 @@ from ptconform.schemas.terms import Schema
 FOLDER = locations.SPEC / "schemas"
 
 _WIDTH = 110
+_REFERENCE = re.compile(r'"#/\$defs/([^/"]*)')
 _SCHEMAS: dict[str, tuple[Callable[[], Schema], str]] = {
     "request": (protocol.request, "A line from ptconform to an adapter. See spec/protocol.md."),
     "reply": (
@@ -45,9 +46,7 @@ def text(name: str) -> bytes:
 def _with_shared_definitions(schema: Schema) -> Schema:
     """Only those that it refers to."""
     shared = values.definitions()
-    while missing := set(re.findall(r'"#/\$defs/([^/"]*)', json.dumps(schema))) - set(
-        schema.get("$defs", ())
-    ):
+    while missing := {*_REFERENCE.findall(json.dumps(schema))} - {*schema.get("$defs", ())}:
         schema["$defs"] = schema.get("$defs", {}) | {name: shared[name] for name in sorted(missing)}
     return schema
 

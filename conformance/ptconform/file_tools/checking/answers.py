@@ -1,14 +1,9 @@
 """From the objections to a file, the answer for each mode and release of torch.load."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from ptconform.catalog.weights_only import RELEASES
-from ptconform.file_tools.checking.torch_load import of_archives, of_pickles, of_values
-from ptconform.file_tools.checking.torch_load.objection import Mode, Objection
-from ptconform.file_tools.opening import OpenedFile, Save
-from ptconform.writer_rules.written import Written
+from ptconform.file_tools.checking.objections import Mode, Objection
 
 
 class Answer(Struct):
@@ -21,22 +16,6 @@ class Answers(Answer):
     """Those for one mode. Its own fields repeat the answer of the first release."""
 
     releases: dict[str, Answer]
-
-
-def objections_to_save(save: Save, written: Written | None, features: set[str]) -> list[Objection]:
-    found = list(of_archives.find(save, features))
-    if written:
-        found += of_archives.in_headers(save, written)
-    if save.format in of_archives.CHECKPOINTS:
-        found += [*of_pickles.find(save), *of_values.find(save)]
-    return found
-
-
-def objections_to_file(opened: OpenedFile) -> Iterator[Objection]:
-    if len(opened.saves) > 1:
-        yield Objection(f"it has {len(opened.saves)} saves, and one call does not load them all")
-    if opened.name.endswith(".safetensors"):
-        yield Objection("its name makes torch.load take it for a safetensors file")
 
 
 def for_mode(mode: Mode, found: list[Objection], features: set[str]) -> Answers:
