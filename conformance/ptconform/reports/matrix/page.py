@@ -2,14 +2,15 @@
 
 import base64
 import hashlib
+import json
 from collections import Counter
+from functools import cache
 from importlib import resources
 
 import jinja2
 
-from ptconform import __version__
-from ptconform.cases.loader import bundled_cases
-from ptconform.ops.table import describe
+from ptconform import __version__, locations
+from ptconform.locations import GOLDEN_INDEX
 from ptconform.quoting import brief, counted, plain
 from ptconform.reports.matrix import chapters
 from ptconform.reports.matrix.blame import Mark
@@ -80,7 +81,16 @@ def _culprits(cell: Cell) -> list[tuple[str, int]]:
     return Counter(name for mark in cell.elsewhere for name in sorted(mark.features)).most_common()
 
 
-def _why_and_recipe(name: str) -> dict[str, str]:
-    """What a report leaves out."""
-    case = bundled_cases().get(name)
-    return {"why": case.why, "made by": describe(case)} if case else {}
+@cache
+def _golden_ids() -> frozenset[str]:
+    cases = json.loads((locations.GOLDEN / GOLDEN_INDEX).read_bytes())["cases"]
+    return frozenset(case["id"] for case in cases)
+
+
+@cache
+def _why_and_recipe(case: str) -> dict[str, str]:
+    """What a report leaves out. The golden files have it, and are quicker than the cases."""
+    if case not in _golden_ids():
+        return {}
+    golden = json.loads((locations.GOLDEN / f"{case}.json").read_bytes())
+    return {key.replace("_", " "): golden[key] for key in ("why", "made_by") if key in golden}
