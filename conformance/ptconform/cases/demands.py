@@ -1,7 +1,5 @@
 """What a case asks of an implementation, and what follows from that for a run."""
 
-from functools import cache
-
 from ptconform.cases import listing
 from ptconform.catalog.features import opt_in_features
 from ptconform.ops.interface import Case, Demands
@@ -10,10 +8,15 @@ from ptconform.ops.table import work_out_demands
 _LARGE_TIMEOUTS = 60
 _BULKY_TIMEOUTS = 6
 
+# One for each id. A property's inputs all share theirs, and would make a cache of cases quadratic.
+_latest: dict[str, tuple[Case, Demands]] = {}
 
-@cache
+
 def demands(case: Case) -> Demands:
-    return listing.looked_up(case) or work_out_demands(case)
+    known = _latest.get(case.id)
+    if known is None or known[0] != case:
+        known = _latest[case.id] = (case, listing.looked_up(case) or work_out_demands(case))
+    return known[1]
 
 
 def needs(case: Case) -> frozenset[str]:
