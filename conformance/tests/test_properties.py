@@ -6,7 +6,9 @@ import math
 import re
 import runpy
 import shlex
+import sys
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -20,7 +22,7 @@ from ptconform.ops import table
 from ptconform.ops.read_records.case import specimen_of
 from ptconform.properties.lines import DTYPES
 from ptconform.properties.real_sizes import PINNED_POWERS
-from ptconform.properties.search import Search, search
+from ptconform.properties.search import History, Search, search
 from ptconform.properties.table import OPS, PROPERTIES
 from ptconform.properties.values import BOUNDARIES, NEAR_SUFFIXES
 from ptconform.run import gate
@@ -295,3 +297,41 @@ def test_no_evidence_is_asked_for_an_op_that_has_no_property():
     assert [text.split()[0] for text in gate.missing_evidence(run, OPS - {"bulk_write"})] == [
         "write_value"
     ]
+
+
+def test_a_search_with_a_history_tries_what_a_fresh_one_would_and_draws_nothing_twice():
+    draws, history = [], History()
+    views = PROPERTIES["property/tensor/views"]
+
+    def counted(draw, offered):
+        draws.append(offered)
+        return views.generator(draw, offered)
+
+    prop = replace(views, generator=counted, boundaries=())
+    narrower = Search(examples=24, excludes=frozenset({"tensors.permuted"}))
+    with open_session(profile.from_function(reference), Settings()) as session:
+        probe(session)
+        fresh = search(prop, session, narrower).inputs
+        afresh = len(draws)
+        wider = search(prop, session, Search(examples=24), history=history).inputs
+        assert search(prop, session, narrower, history=history).inputs == fresh != wider
+    assert len(draws) == 2 * afresh
+
+
+def test_a_property_that_waits_for_a_claim_sends_nothing():
+    with open_session(profile.from_function(reference), Settings()) as session:
+        probe(session)
+        finding = search(PROPERTIES["property/tensor/exports"], session, Search())
+    assert (finding.examples, finding.result.verdict.detail) == (
+        0,
+        "needs a claim to tensors.export",
+    )
+
+
+def test_inputs_that_share_an_id_have_their_own_demands_and_are_not_kept():
+    first = loader.bundled_cases()["tensor/basic/one-tensor"]
+    cases = [msgspec.structs.replace(first, value=f"torch.zeros({n})") for n in range(1, 4)]
+    before = sys.getrefcount(cases[0])
+    assert [demands(case).weight for case in cases] == [4, 8, 12]
+    after = sys.getrefcount(cases[0])
+    assert after == before

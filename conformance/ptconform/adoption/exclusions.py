@@ -7,7 +7,7 @@ from ptconform.adoption import narrowing
 from ptconform.cases import kinds
 from ptconform.cases.demands import needs
 from ptconform.ops.interface import Case
-from ptconform.properties.search import Search, search
+from ptconform.properties.search import History, Search, search
 from ptconform.properties.table import PROPERTIES
 from ptconform.reports.progress import ShowProgress, over_properties
 from ptconform.run.results import Result, Run
@@ -27,10 +27,10 @@ def find(
     pending = [each for each in PROPERTIES.values() if session.answered_calls >= set(each.calls)]
     total = len(pending)
     passed: dict[str, Sequence[Case]] = {}  # With their inputs.
-    harmless: dict[int, Result] = {}
+    history = History()
     while pending and not session.ended_early:
         advance = over_properties(len(passed), total, settings.examples, show)
-        finding = search(pending[0], session, settings, advance, harmless)
+        finding = search(pending[0], session, settings, advance, history)
         if not finding.failed:
             passed[pending.pop(0).id] = finding.inputs
             continue

@@ -108,7 +108,8 @@ class Adoption:
     def _under_new_claims(self, first: Run, session: Session) -> Run:
         """A claim changes how the cases of its op are judged."""
         ops = {all_features()[name].op for name in session.claims - first.claims}
-        undecided = [r.case for r in first.results if r.case.op in ops and _depends_on_claims(r)]
+        of_ops = (result for result in first.results if result.case.op in ops)
+        undecided = [result.case for result in of_ops if _may_change(result, session.claims)]
         again = self._run(session, undecided, "with the new claims")
         self._check_health(again)
         newest = {result.case.id: result for result in (*first.results, *again.results)}
@@ -149,6 +150,9 @@ class Adoption:
         self._check_health(Run([], session.claims, session.ended_early))
 
 
-def _depends_on_claims(result: Result) -> bool:
-    undecided = (Outcome.UNSUPPORTED, Outcome.SKIPPED, Outcome.INCONCLUSIVE)
-    return OPS[result.case.op].claims_tighten_passes or result.outcome in undecided
+def _may_change(result: Result, claims: frozenset[str]) -> bool:
+    if OPS[result.case.op].claims_tighten_passes:
+        return True
+    if result.outcome is Outcome.UNSUPPORTED:  # A refusal counts once all its features are claimed.
+        return result.verdict.by_answer or needs(result.case) <= claims
+    return result.outcome in (Outcome.SKIPPED, Outcome.INCONCLUSIVE)

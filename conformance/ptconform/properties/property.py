@@ -21,6 +21,7 @@ class Property:
     # Each pins one boundary and varies the rest, so that no seed can miss that boundary.
     boundaries: Sequence[dict[str, Any]] = ()
     cost: int = 1  # An input is so slow that it counts as this many examples.
+    awaits: str | None = None  # The opt-in feature that every input needs.
 
     @property
     def statement(self) -> str:

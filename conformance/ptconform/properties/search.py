@@ -5,7 +5,7 @@ import random
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import hypothesis
 import msgspec
@@ -53,6 +53,15 @@ class Finding:
     inputs: Sequence[Case] = ()  # Those examples.
 
 
+@dataclass
+class History:
+    """What earlier searches have met, so that one with more exclusions repeats none of it."""
+
+    harmless: dict[int, Result] = field(default_factory=dict)  # By the hash of the input.
+    # By the strategy and the hash of the random bytes. None if they gave no allowed input.
+    drawn: dict[tuple[int, int], Case | None] = field(default_factory=dict)
+
+
 class _FalsifiedError(Exception):
     pass
 
@@ -69,16 +78,19 @@ def search(
     session: Session,
     settings: Search,
     on_example: Callable[[Case], None] = lambda _: None,
-    harmless: dict[int, Result] | None = None,
+    history: History | None = None,
 ) -> Finding:
-    """The session must have been probed. No input that is in `harmless` is sent again."""
+    """The session must have been probed."""
     if missing := [call for call in prop.calls if call not in session.answered_calls]:
         return _untried(prop, Outcome.UNSUPPORTED, f"needs the call {missing[0]}")
-    searcher = _Searcher(prop, session, settings, on_example, {} if harmless is None else harmless)
+    if prop.awaits and prop.awaits not in session.assumed_claims:
+        return _untried(prop, Outcome.SKIPPED, f"needs a claim to {prop.awaits}")
+    searcher = _Searcher(prop, session, settings, on_example, history or History())
     started = time.monotonic()
     try:
-        for strategy, examples in prop.strategies(session.answered_calls, settings.examples):
-            searcher.explore(strategy, examples)
+        strategies = prop.strategies(session.answered_calls, settings.examples)
+        for number, (strategy, examples) in enumerate(strategies):
+            searcher.explore(number, strategy, examples)
     except _FalsifiedError:
         with contextlib.suppress(_Stop):
             searcher.drop_calls()
@@ -109,12 +121,12 @@ class _Searcher:
         session: Session,
         settings: Search,
         on_example: Callable[[Case], None],
-        harmless: dict[int, Result],
+        history: History,
     ) -> None:
         self.failure: Result | None = None
         self.best: Result | None = None
         self.inputs: list[Case] = []
-        self._harmless = harmless
+        self._harmless, self._drawn = history.harmless, history.drawn
         self._property = prop
         self._session = session
         self._settings = settings
@@ -125,7 +137,7 @@ class _Searcher:
         self._failures: dict[int, Result | None] = {}
         self._twins: dict[str, Result | None] = {}
 
-    def explore(self, strategy: SearchStrategy[Case], examples: int) -> None:
+    def explore(self, number: int, strategy: SearchStrategy[Case], examples: int) -> None:
         """Raises _FalsifiedError, having shrunk the failure."""
 
         @hypothesis.settings(
@@ -140,7 +152,8 @@ class _Searcher:
         @hypothesis.seed(self._settings.seed)
         @hypothesis.given(strategy)
         def holds(case: Case) -> None:
-            hypothesis.assume(not kinds.is_any_of(case, self._settings.excludes))
+            hypothesis.assume(self._is_allowed(case))
+            self._drawn[place] = self._drawn[place] or case  # And not what it shrinks to.
             if self._is_failure(case):
                 raise _FalsifiedError
 
@@ -150,8 +163,13 @@ class _Searcher:
         goal = len(self.inputs) + examples
         try:
             for _ in range(examples * _DRAWS_PER_EXAMPLE):
-                if len(self.inputs) < goal:
-                    try_bytes(self._random.randbytes(_BYTES_PER_DRAW))
+                if len(self.inputs) >= goal:
+                    break
+                data = self._random.randbytes(_BYTES_PER_DRAW)
+                place = (number, hash(data))
+                if place not in self._drawn or self._fails_again(self._drawn[place]):
+                    self._drawn[place] = None
+                    try_bytes(data)
         except _FalsifiedError:
             holds()  # Takes the failure from the database, and shrinks it.
             raise
@@ -160,11 +178,14 @@ class _Searcher:
         """Hypothesis shrinks what was drawn, and the calls of a survey are not."""
         while self.failure:
             smaller = OPS[self.failure.case.op].smaller(self.failure.case)
-            allowed = (
-                case for case in smaller if not kinds.is_any_of(case, self._settings.excludes)
-            )
-            if not any(map(self._is_failure, allowed)):
+            if not any(map(self._is_failure, filter(self._is_allowed, smaller))):
                 return
+
+    def _is_allowed(self, case: Case) -> bool:
+        return not kinds.is_any_of(case, self._settings.excludes)
+
+    def _fails_again(self, case: Case | None) -> bool:
+        return case is not None and self._is_allowed(case) and self._is_failure(case)
 
     def _is_failure(self, case: Case) -> bool:
         if time.monotonic() > self._deadline:
