@@ -212,7 +212,7 @@ tensors:
       records, such as reading ahead or computing their offsets, has to be right in each form.
     value: >-
       counts = [1, 1031, 1031, 19, 3001, 997, 3001]; dtypes = [torch.float32] * 10 + [torch.int64];
-      {f"t{n}": noise(counts[n % 7], dtype=dtypes[n % 11], seed=n) for n in range(157)}
+      {f"t{n}": noise(counts[n % 7], dtype=dtypes[n % 11], seed=n) for n in range(263)}
     file: $file
 
   - id: tensor/size/shared-past-65535-places
@@ -230,7 +230,7 @@ tensors:
       - {label: bytes-past-1-mib, other: 'b"\x00\xff." * 400001'}
       - {label: many-integers, other: "[*range(-9, 140000, 7)]"}
       - {label: many-floats, other: "[n / 7 for n in range(8001)]"}
-      - {label: long-tuple, other: "tuple(range(3001))"}
+      - {label: long-tuple, other: "tuple(range(9001))"}
       - {label: large-dict, other: '{f"token{n}": n for n in range(5001)}'}
       - {label: large-array, other: "np.arange(140001)"}
     rules: [PICKLE-ITEMS, PICKLE-TEXT]

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ptconform.building.archives.recipe import BULKY_BYTES
+from ptconform.building.archives.recipe import BULKY_BYTES, BULKY_RECORDS
 from ptconform.building.scripts.evaluator import evaluate
 from ptconform.catalog.dtypes import all_dtypes
 from ptconform.needs import forms, values
@@ -36,9 +36,10 @@ def of(script: str) -> Traits:
     found |= {"tensors.zip64"} if forms.is_zip64(sum(each.size for each in memories)) else set()
     held = sum(map(_held_bytes, (*memories, *parts)))
     given = sum(_logical_bytes(part) for part in parts if isinstance(part, Tensor))
+    has_many = len(parts) > _BULKY_PARTS or len(memories) > BULKY_RECORDS
     return Traits(
         frozenset(found),
-        len(parts) > _BULKY_PARTS or held > BULKY_BYTES + 1024 or given > _BULKY_ELEMENTS,
+        has_many or held > BULKY_BYTES + 1024 or given > _BULKY_ELEMENTS,
         any(isinstance(memory, Blank) for memory in memories),
         sum(len(part) for part in parts if isinstance(part, (dict, list, tuple))) > _LONG_PATHS,
         max(held, given),

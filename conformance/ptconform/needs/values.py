@@ -140,7 +140,7 @@ def _library_features(part: Any) -> list[str]:
     applies: dict[str, object] = {}
     match part:
         case Object() if part.name in _OF_NUMPY:
-            applies = {"numpy": True, "numpy-objects": True}
+            applies = {"numpy-objects": True}
         case Object():
             applies = {
                 "modules": nn_modules.is_module(part),
@@ -157,7 +157,7 @@ def _library_features(part: Any) -> list[str]:
             applies = dict.fromkeys(("objects", "made-classes"), isinstance(part.subclass, Object))
             applies["object-states"] = not isinstance(part.attributes, dict | None)
         case np.ndarray() | np.generic():
-            applies = {"numpy": True, "numpy-objects": part.dtype.kind not in "biufc"}
+            applies = {"numpy" if part.dtype.kind in "biufc" else "numpy-objects": True}
         case dict():
             is_state_dict = isinstance(part, OrderedDict) and "_metadata" in vars(part)
             applies = {"extra-state": is_state_dict and not all(map(_is_weight, part.values()))}

@@ -1,0 +1,105 @@
+# What is checked or kept apart for small and few has to be so for large and many, which take other paths.
+since: 0.2.0
+
+parts:
+  - &large '{"before": noise(3, seed=1), "w": noise(2097215)}'
+  - &checkpoint {open: "", close: ""}
+  - &module {open: "torch.jit.script(module_of(", close: "))"}
+  - &of-each-kind
+    - label: sparse-layouts
+      value: >-
+        i = torch.tensor([0, 1, 2]); j = torch.tensor([1, 0]);
+        [torch.sparse_csr_tensor(i, j, noise(2), (2, 2)), torch.sparse_csc_tensor(i, j, noise(2, seed=1), (2, 2)),
+        torch.sparse_coo_tensor(torch.tensor([[0, 2]]), noise(2, seed=2), (3,)), torch.sparse_bsr_tensor(i, j, noise(2, 1, 2), (2, 4)),
+        torch.sparse_bsc_tensor(i, j, noise(2, 1, 2, seed=1), (2, 4)), torch.sparse_csr_tensor(i, j, noise(2, dtype=torch.int64), (2, 3))]
+    - label: quantization-schemes
+      value: >-
+        q = torch._make_per_tensor_quantized_tensor; c = torch._make_per_channel_quantized_tensor; s = torch.tensor([0.1, 2], dtype=torch.float64);
+        [q(noise(2, dtype=torch.int8), 0.5, 1), c(noise(2, 2, dtype=torch.int8), s, torch.tensor([1, 0]), 0), q(noise(2, dtype=torch.uint8), 0.25, 0),
+        c(noise(2, 2, dtype=torch.uint8), s * 2, torch.tensor([0, 3]), 1), q(noise(2, dtype=torch.int8, seed=1), 0.5, 2)]
+    - label: devices-and-sizes
+      value: >-
+        [noise(2), *[torch.device(name) for name in ["cuda:1", "cuda:0", "cuda", "cpu", "mps:0", "cuda:1"]],
+        *[torch.Size(size) for size in [[2], [], [2, 1], [2]]], torch.strided, torch.sparse_coo, torch.sparse_csr, torch.strided]
+
+tensors:
+  - id: tensor/scale/bad-$label-past-8-mib
+    for:
+      - {label: cut-legacy, rule: LEGACY-DAMAGED, like: legacy, file: {format: legacy, listed: [0, 1], cut: -4}}
+      - {label: half-legacy, rule: LEGACY-DAMAGED, like: legacy, file: {format: legacy, listed: [0, 1], cut: -4000000}}
+      - {label: count-legacy, rule: LEGACY-DAMAGED, like: legacy, file: {format: legacy, listed: [0, 1], counts: {1: 2097214}}}
+      - {label: crc, rule: ZIP-CRC-CHECK, like: zip, file: {archive: {records: [{name: data/1, everywhere: {crc: 0x12345678}}]}}}
+      - {label: crc-deflated, rule: ZIP-CRC-CHECK, like: zip, file: {archive: {records: [{name: data/1, deflate: mostly-stored, everywhere: {crc: 0x12345678}}]}}}
+      - {label: short-record, rule: STORAGE-SIZE, like: zip, file: {archive: {records: [{name: data/1, noise: 8388856}]}}}
+      - {label: no-record, rule: STORAGE-MISSING, like: zip, file: {without: [data/1]}}
+      - {label: payload-past-the-end, rule: ZIP-BOUNDS, like: zip, file: {archive: {records: [{name: data/1, local: {extra_length: 0xffff}}]}}}
+    rules: [$rule]
+    why: A download is most likely to be cut or damaged within its largest storage, and the fast path has to check it too.
+    twin: tensor/size/past-4-mib-$like
+    expect: reject
+    file: $file
+    value: *large
+
+  - id: tensor/scale/bad-view-$label-past-1-mib
+    for:
+      - {label: one-too-long, view: "1, (279615,), (1,)"}
+      - {label: of-rows, view: "0, (521, 523), (537, 1)"}
+      - {label: transposed, view: "7200, (523, 521), (1, 523)"}
+    rules: [VIEW-BOUNDS]
+    why: The fast paths for large views have to check their bounds too.
+    twin: tensor/size/past-1-mib-zip
+    expect: reject
+    value: >-
+      x = noise(279615);
+      {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), $view, False, OrderedDict())), "next": noise(1031, seed=1)}
+
+  - id: tensor/scale/directory-sorted-past-1024-storages
+    rules: [STORAGE-KEY]
+    why: A shortcut for many storages cannot take the number in a key for a place in the directory.
+    file: {archive: {directory_order: sorted}}
+    value: '[torch.tensor(n) for n in range(1031)]'
+
+  - id: tensor/scale/$form-after-the-same-long-pickle
+    for:
+      - {<<: *checkpoint, form: zip, count: 261, file: {}}
+      - {<<: *checkpoint, form: legacy, count: 261, file: {format: legacy}}
+      - {<<: *module, form: script, count: 67, file: {format: script}}
+    rules: [STORAGE-OWN-FILE]
+    why: The checkpoints of one run have the same pickle. A loader that parses a long one only once has to bind it to the new storages.
+    file: $file
+    value: '$open{"layer_" * 42 + f"{n}": noise(3, seed=n) for n in range($count)}$close'
+    after: [{value: '$open{"layer_" * 42 + f"{n}": noise(3, seed=n + 1) for n in range($count)}$close', file: $file}]
+
+  - id: tensor/scale/$format-beside-long-containers
+    for: {format: [script, flatbuffer]}
+    rules: [SCRIPT-CONTAINERS, PICKLE-ITEMS]
+    why: The C++ pickler has no batches, so all the items of a vocabulary lie above one mark.
+    file: {format: $format}
+    value: >-
+      module(instance("M", {"before": noise(3), "ids": [*range(-9, 9001)], "vocabulary": {f"t{n}": n for n in range(2101)},
+      "after": noise(5, seed=1)}, ["before", "after"]))
+
+read_value:
+  - id: value/scale/several-$label
+    for: *of-each-kind
+    rules: [VALUE-TORCH]
+    why: Each has its own arguments, though the memo has those of an earlier one of its kind.
+    value: $value
+
+write_value:
+  - id: save/mixed/several-$label
+    for: *of-each-kind
+    rules: [SAVE-VALUE]
+    why: What a writer keeps in its memo for one of a kind does not hold for the next.
+    value: $value
+
+  - id: save/count/$kind-that-start-unlike-the-rest
+    for:
+      - {kind: lists, make: "[first, *rest]"}
+      - {kind: tuples, make: "(first, *rest)"}
+      - {kind: dicts, make: "{n: x for n, x in enumerate([first, *rest])}"}
+    rules: [SAVE-VALUE]
+    why: The first item of a long container does not tell the type or the width of the others.
+    value: >-
+      floats = [n / 7 for n in range(1, 260)]; wide = [n**5 - 2**33 for n in range(260)]; pairs = [(0, floats), (0.5, wide), (True, wide), (1, wide), (None, floats)];
+      {"w": noise(2), "x": [$make for first, rest in pairs]}
