@@ -115,6 +115,11 @@ tensors:
     why: An optimizer's state has gaps and any order, so a key is not a position.
     value: '{"state": {n: {"exp_avg": noise(2, seed=n)} for n in [10, 2, 0, 100, 11, 1, 256]}}'
 
+  - id: tensor/alike/keys-of-one-class
+    rules: [VALUE-KEYS, VALUE-OBJECT]
+    why: The members of an enum differ only in their argument, and each has its own tensor.
+    value: '{call("http.HTTPStatus", code): noise(2, seed=code) for code in [200, 404, 500]}'
+
   - id: tensor/alike/names-$label
     for:
       - {label: prefixes, names: '"layer.1", "layer.10", "layer.1.weight", "layer.1.weight_orig", "layer.1.weight_g", "layer", "l"'}
