@@ -79,6 +79,22 @@ tensors:
       module(instance("M", {"before": noise(3), "ids": [*range(-9, 9001)], "vocabulary": {f"t{n}": n for n in range(2101)},
       "after": noise(5, seed=1)}, ["before", "after"]))
 
+  - id: tensor/scale/long-$label-twice
+    for:
+      - {label: dict, made: "items"}
+      - {label: state-dict, made: "OrderedDict(items)"}
+      - {label: list, made: "[items[key] for key in items]"}
+    rules: [PICKLE-MEMO, VALUE-TREE]
+    why: A container is put in the memo while it is empty. A later fetch has to give it with every batch, however it has grown.
+    value: >-
+      items = {"first": noise(2), **{f"k{n}": n for n in range(2101)}, "last": noise(2, seed=1)}; held = $made; {"model": held, "ema": held}
+
+  - id: tensor/scale/lines-across-buffers
+    rules: [PICKLE-INTEGERS, LEGACY-LAYOUT]
+    why: Protocol 1 has these keys as lines of text, and nearly every buffer of a stream ends within one.
+    file: {format: legacy, protocol: 1}
+    value: 'x = noise(1); {2**62 + 1000003 * n: x for n in range(2801)}'
+
 read_value:
   - id: value/scale/several-$label
     for: *of-each-kind
@@ -103,3 +119,33 @@ write_value:
     value: >-
       floats = [n / 7 for n in range(1, 260)]; wide = [n**5 - 2**33 for n in range(260)]; pairs = [(0, floats), (0.5, wide), (True, wide), (1, wide), (None, floats)];
       {"w": noise(2), "x": [$make for first, rest in pairs]}
+
+  - id: save/failure/$obstacle-past-4-mib
+    for:
+      - {obstacle: folder-as-file, w: "noise(1049663)[::1021]"}
+      - {obstacle: file-as-folder, w: "noise(2049).as_strided((1025, 1025), (1, 1))"}
+    rules: [SAVE-NO-PLACE]
+    why: A writer that hands large data to a thread has to pass on that thread's error.
+    twin: save/basic/flat-dict
+    expect: either
+    obstacle: $obstacle
+    value: '{"w": $w}'
+
+  - id: save/mixed/$label-far-in-a-large-storage
+    for:
+      - {label: attribute, rule: SAVE-TRAITS, setup: "p = nn.Parameter(x[9:12]); p.main_grad = x[-5:]", item: p}
+      - {label: sparse-values, rule: SAVE-VALUE, setup: "s = torch.sparse_coo_tensor(torch.tensor([[0, 2]]), x[-2:], (3,))", item: s}
+      - {label: nested-view, rule: SAVE-VALUE, setup: 'd = {"state": [({0: x[-5:]},)]}', item: d}
+    rules: [$rule, SAVE-LOADABLE]
+    why: A writer that keeps only the used part of a large storage has to find its views wherever they stand.
+    value: 'x = noise(279615); $setup; {"w": x[1001:1007], "other": $item}'
+
+write_stream:
+  - id: save/failure/$format-once-past-1-mib
+    for: {format: [zip, legacy]}
+    rules: [STREAM-FAILURE]
+    why: The path for a large storage has its own writes, and each can fail.
+    twin: save/failure/room-enough
+    expect: either
+    fails: {after: 1050000, once: true}
+    parts: [{value: '{"w": noise(279615), "after": noise(5, seed=2)}', file: {format: $format}}]

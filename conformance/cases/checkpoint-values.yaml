@@ -163,6 +163,16 @@ tensors:
     file: {format: $format}
     value: 't = torch.arange(1., 4.); {"w": torch.arange(21., 23.), "x": $item, "b": torch.arange(7., 9.)}'
 
+  - id: tensor/inner-class/in-protocol-4
+    since: 0.2.0
+    rules: [VALUE-OBJECT, PICKLE-PROTOCOLS]
+    why: From protocol 4 on, the name of a global can have dots.
+    features: [tensors.objects]
+    file: {protocol: 4}
+    value: >-
+      inner = written(named("argparse.HelpFormatter._Section"), opcodes("argparse", "HelpFormatter._Section", b"\x93"));
+      {"w": torch.arange(21., 23.), "x": call(inner, new=True, state={"heading": "a"}), "b": torch.arange(7., 9.)}
+
   - id: tensor/inert/$label
     for:
       - {label: function, item: 'call("operator.neg", t)', protocol: 2}

@@ -60,6 +60,19 @@ tensors:
     file: {format: script, module: {code: $code}}
     value: *three
 
+  - id: tensor/$format/classes-after-each-kind
+    for: {format: [script, flatbuffer]}
+    rules: [SCRIPT-CLASSES, SCRIPT-STATE-DICT]
+    why: One source declares them all. No class has the methods, the roles or the base of an earlier one.
+    file: {format: $format}
+    value: >-
+      earlier = ("class Packed(Module):\n  __parameters__ = [\"t\", ]\n  __buffers__ = [\"u\", ]\n  t : Tensor\n  u : Tensor\n"
+      "  def __getstate__(self: __torch__.Packed) -> Tensor:\n    return self.t\n"
+      "  def __setstate__(self: __torch__.Packed,\n    state: Tensor) -> NoneType:\n    self.t = state\n    return None\n"
+      "class Pair(NamedTuple):\n  k : int\n  t : Tensor\n");
+      child = instance("Child", {"t": noise(2), "u": noise(2, seed=1), "w": noise(3, seed=2)}, ["w"]);
+      module(instance("M", {"child": child, "v": noise(2, seed=3)}, ["v"]), code={"__torch__": earlier})
+
 read_module:
   - id: module/script/declaration-$label
     for: *long
