@@ -148,7 +148,7 @@ causes:
       - {case: tensor/alike/large-overlapping-views-big-endian, outcome: wrong-value, data: e189f499700b}
       - {case: tensor/alike/untyped-swapped-once, outcome: wrong-value, data: 087946a6b61e}
       - {case: tensor/alike/file-after-another-big-endian-one, outcome: wrong-value, data: 63fa33709dc1}
-      - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: 8dd51bbf36c3}
+      - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: 98518b1a8461}
       - {case: tensor/script/big-endian, outcome: wrong-value, data: 6cfb0b87e412, excludes: [big-endian-modules]}
       - {case: tensor/script/big-endian-complex, outcome: wrong-value, data: 9bce022ce89c}
       - {case: tensor/combination/script-float32-whole-tiny-2d-nested-big, outcome: wrong-value, data: 4fa8efac22b8}
@@ -481,6 +481,7 @@ causes:
   - reason: "FORMAT-CONTENT: a legacy stream is known only by its first bytes under protocols 2 and 3 (pytorch.js, Reader.Pickle.open)."
     cases:
       - {case: tensor/legacy/protocol-1, outcome: false-reject, excludes: [tensors.protocol-1, tensors.protocol-4]}
+      - {case: tensor/scale/lines-across-buffers, outcome: false-reject}
       - {case: tensor/legacy/protocol-4, outcome: false-reject}
       - {case: tensor/legacy/protocol-5, outcome: false-reject}
       - {case: tensor/size/pickle-past-1-mib-legacy-protocol-4, outcome: false-reject}

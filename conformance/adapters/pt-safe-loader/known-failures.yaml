@@ -37,7 +37,7 @@ causes:
       - {case: tensor/size/views-past-64-mib-big-endian, outcome: wrong-value, data: 0f35969976a7}
       - {case: tensor/alike/large-overlapping-views-big-endian, outcome: wrong-value, data: 2905819660a0}
       - {case: tensor/alike/file-after-another-big-endian-one, outcome: wrong-value, data: bd3c2b896a49}
-      - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: 1c7a72a7b6e0}
+      - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: 7d8afc58126f}
       - {case: tensor/form/big-endian-after-a-refusal, outcome: wrong-value, data: f10bad6220ac}
       - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: e2d3a4592965}
       - {case: tensor/form/big-endian-storages-that-look-alike, outcome: wrong-value, data: adf93efe11c8}
@@ -111,6 +111,8 @@ causes:
       - {case: tensor/tree/same-dict-twice, outcome: wrong-value, data: 5f2a557dd3dd, excludes: [shared-containers]}
       - {case: tensor/cycle/two-ways-in, outcome: wrong-value, data: 24477085a111}
       - {case: tensor/alike/containers-with-the-same-keys, outcome: wrong-value, data: ad197e5519d5}
+      - {case: tensor/scale/long-state-dict-twice, outcome: wrong-value, data: 8f23cfbf472d}
+      - {case: tensor/scale/long-dict-twice, outcome: wrong-value, data: 8f23cfbf472d}
       - {case: tensor/tree/module-with-a-shared-child, outcome: wrong-value, data: 107108efe5b0}
       - {case: tensor/neighbour/first-met-in-an-object-zip, outcome: wrong-value, data: 11b465692ab4}
       - {case: tensor/neighbour/first-met-in-the-arguments-of-an-object-zip, outcome: wrong-value, data: 11b465692ab4}

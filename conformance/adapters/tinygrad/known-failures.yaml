@@ -107,6 +107,7 @@ causes:
       - {case: tensor/combination/script-float16-stepped-tiny-5d-parameter-tied-deflated, outcome: wrong-value, data: e2c821b558f1}
       - {case: tensor/combination/lite-float32-stepped-128kib-6d-grad, outcome: wrong-value, data: ee8992bbe4bb}
       - {case: tensor/view/bad-stride-too-long, outcome: wrong-value, data: varies}
+      - {case: tensor/scale/bad-view-of-rows-past-1-mib, outcome: wrong-value, data: varies}
       - {case: tensor/view/bad-last-stride-too-long, outcome: wrong-value, data: varies}
       - {case: tensor/view/bad-extent-wraps-64-bits, outcome: wrong-value, data: varies}
       - {case: tensor/form/deflated-after-a-file-like-it, outcome: wrong-value, data: da99d43ce48f}
@@ -218,7 +219,7 @@ causes:
       - {case: tensor/size/views-past-64-mib-big-endian, outcome: wrong-value, data: fc3fd344d0bb}
       - {case: tensor/alike/large-overlapping-views-big-endian, outcome: wrong-value, data: 622b9ce24be8}
       - {case: tensor/alike/file-after-another-big-endian-one, outcome: wrong-value, data: 86ba141b22c9}
-      - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: cd253090e268}
+      - {case: tensor/size/many-storages-big-endian, outcome: wrong-value, data: 7b18843d8aa1}
       - {case: tensor/script/big-endian, outcome: wrong-value, data: db05b3396cff, excludes: [big-endian-modules]}
       - {case: tensor/combination/script-float32-whole-tiny-2d-nested-big, outcome: wrong-value, data: b70eeb2aaa4e}
       - {case: tensor/form/big-endian-empty-storages-between, outcome: wrong-value, data: 012be7de123f}
@@ -231,6 +232,7 @@ causes:
     cases:
       - {case: tensor/storage/bad-no-record-first, outcome: wrong-value, data: varies}
       - {case: tensor/storage/bad-no-record-last, outcome: wrong-value, data: varies}
+      - {case: tensor/scale/bad-no-record-past-8-mib, outcome: wrong-value, data: varies}
       - {case: tensor/archive/bad-storage-in-a-longer-folder, outcome: wrong-value, data: varies}
       - {case: tensor/storage/bad-no-record-empty, outcome: wrong-value, data: varies}
       - {case: tensor/legacy/bad-unlisted-storage, outcome: wrong-value, data: varies}

@@ -38,7 +38,8 @@ causes:
       - {case: tensor/size/past-16-mib-deflated, outcome: wrong-value, data: 2d3ef5f460d1}
       - {case: tensor/size/views-past-64-mib-deflated, outcome: wrong-value, data: 877d115337d1}
       - {case: tensor/size/compressible-past-8-mib, outcome: false-reject}
-      - {case: tensor/size/many-storages-deflated, outcome: wrong-value, data: cb45b8863afe}
+      - {case: tensor/size/many-storages-deflated, outcome: wrong-value, data: eab47d9f9846}
+      - {case: tensor/scale/bad-crc-deflated-past-8-mib, outcome: wrong-value, data: c4f6d6337c3d}
       - {case: tensor/size/pickle-past-1-mib-deflated, outcome: wrong-value, data: 8efdd1fc2596}
       - {case: tensor/form/deflated-after-a-file-like-it, outcome: wrong-value, data: 24124dd7d1f9}
       - {case: tensor/form/deflated-equal-storages-in-turns, outcome: wrong-value, data: cb1de2b04dd3}
@@ -91,6 +92,7 @@ causes:
   - reason: "STORAGE-SIZE: the storage runs on into the bytes that follow its record."
     cases:
       - {case: tensor/storage/bad-record-too-short, outcome: wrong-value, data: varies}
+      - {case: tensor/scale/bad-short-record-past-8-mib, outcome: wrong-value, data: varies}
       - {case: tensor/storage/bad-record-one-byte-short, outcome: wrong-value, data: varies}
 
   - reason: "SCRIPT-BOUNDS: the record's length is not checked, and the caller gets stray memory, which may by chance be the right bytes."
