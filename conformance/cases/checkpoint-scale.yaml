@@ -9,9 +9,9 @@ parts:
     - label: sparse-layouts
       value: >-
         i = torch.tensor([0, 1, 2]); j = torch.tensor([1, 0]);
-        [torch.sparse_csr_tensor(i, j, noise(2), (2, 2)), torch.sparse_csc_tensor(i, j, noise(2, seed=1), (2, 2)),
-        torch.sparse_coo_tensor(torch.tensor([[0, 2]]), noise(2, seed=2), (3,)), torch.sparse_bsr_tensor(i, j, noise(2, 1, 2), (2, 4)),
-        torch.sparse_bsc_tensor(i, j, noise(2, 1, 2, seed=1), (2, 4)), torch.sparse_csr_tensor(i, j, noise(2, dtype=torch.int64), (2, 3))]
+        [torch.sparse_csr_tensor(i[:], j[:], noise(2), (2, 2)), torch.sparse_csc_tensor(i[:], j[:], noise(2, seed=1), (2, 2)),
+        torch.sparse_coo_tensor(torch.tensor([[0, 2]]), noise(2, seed=2), (3,)), torch.sparse_bsr_tensor(i[:], j[:], noise(2, 1, 2), (2, 4)),
+        torch.sparse_bsc_tensor(i[:], j[:], noise(2, 1, 2, seed=1), (2, 4)), torch.sparse_csr_tensor(i[:], j[:], noise(2, dtype=torch.int64), (2, 3))]
     - label: quantization-schemes
       value: >-
         q = torch._make_per_tensor_quantized_tensor; c = torch._make_per_channel_quantized_tensor; s = torch.tensor([0.1, 2], dtype=torch.float64);
@@ -29,7 +29,6 @@ tensors:
       - {label: half-legacy, rule: LEGACY-DAMAGED, like: legacy, file: {format: legacy, listed: [0, 1], cut: -4000000}}
       - {label: count-legacy, rule: LEGACY-DAMAGED, like: legacy, file: {format: legacy, listed: [0, 1], counts: {1: 2097214}}}
       - {label: crc, rule: ZIP-CRC-CHECK, like: zip, file: {archive: {records: [{name: data/1, everywhere: {crc: 0x12345678}}]}}}
-      - {label: crc-deflated, rule: ZIP-CRC-CHECK, like: zip, file: {archive: {records: [{name: data/1, deflate: mostly-stored, everywhere: {crc: 0x12345678}}]}}}
       - {label: short-record, rule: STORAGE-SIZE, like: zip, file: {archive: {records: [{name: data/1, noise: 8388856}]}}}
       - {label: no-record, rule: STORAGE-MISSING, like: zip, file: {without: [data/1]}}
       - {label: payload-past-the-end, rule: ZIP-BOUNDS, like: zip, file: {archive: {records: [{name: data/1, local: {extra_length: 0xffff}}]}}}

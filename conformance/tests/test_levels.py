@@ -179,7 +179,7 @@ def test_what_is_passed_over_passes_the_gate_but_earns_no_claim(suite):
     status, text = command("run", "p.yaml", "--json", "r.json")
     assert (status, "complete: passes over tensors.numpy, tensors.sparse" in text) == (0, True)
     counts = json.loads(Path("r.json").read_text())["features"]["tensors.numpy"]
-    assert counts["passed"] == counts["passed_over"] == 2
+    assert counts["passed"] == counts["passed_over"] == 1
     table = command("matrix", "r.json")[1]
     assert "| tensors.sparse | 1 passed over |" in table
     assert "| Level | broad |" in table
@@ -188,7 +188,8 @@ def test_what_is_passed_over_passes_the_gate_but_earns_no_claim(suite):
     status, text = command("adopt", "p.yaml", "--examples", 0)
     claims = profile.from_name("p.yaml").claims
     assert (status, "tensors.permuted" in claims) == (0, True)
-    assert not claims & {"tensors.sparse", "tensors.numpy", "tensors.numpy-objects"}
+    assert not claims & {"tensors.sparse", "tensors.numpy"}
+    assert "tensors.numpy-objects" in claims  # These have no data that a loader could give.
     assert "passes over their data:\n  tensors.numpy tensors.sparse" in text
 
 

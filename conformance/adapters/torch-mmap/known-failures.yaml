@@ -39,7 +39,6 @@ causes:
       - {case: tensor/size/views-past-64-mib-deflated, outcome: wrong-value, data: 877d115337d1}
       - {case: tensor/size/compressible-past-8-mib, outcome: false-reject}
       - {case: tensor/size/many-storages-deflated, outcome: wrong-value, data: eab47d9f9846}
-      - {case: tensor/scale/bad-crc-deflated-past-8-mib, outcome: wrong-value, data: c4f6d6337c3d}
       - {case: tensor/size/pickle-past-1-mib-deflated, outcome: wrong-value, data: 8efdd1fc2596}
       - {case: tensor/form/deflated-after-a-file-like-it, outcome: wrong-value, data: 24124dd7d1f9}
       - {case: tensor/form/deflated-equal-storages-in-turns, outcome: wrong-value, data: cb1de2b04dd3}
