@@ -131,9 +131,9 @@ tensors:
 
   - id: tensor/distributed/size/many-files
     rules: [DIST-CHUNKS, DIST-LOOKUP]
-    why: Past ten ranks, the files do not sort as their numbers do.
-    file: {format: distributed, folder: {split: {w: [26, 5]}}}
-    value: '{"w": noise(52, 10)}'
+    why: These files do not sort as their numbers do, and a pool of 256 open files has closed the first when they are needed again.
+    file: {format: distributed, folder: {split: {w: [26, 10], b: [3]}}}
+    value: '{"w": noise(52, 10), "b": noise(3, seed=1)}'
 
   - id: tensor/distributed/size/offset-past-4-gib
     rules: [DIST-LOOKUP]

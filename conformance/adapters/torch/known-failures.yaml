@@ -191,6 +191,34 @@ causes:
       - {case: tensor/distributed/combination/rows-ranks-int64-1d-flat-whole, outcome: wrong-value, data: varies}
       - {case: tensor/distributed/combination/columns-ranks-uint8-2d-flat-permuted, outcome: wrong-value, data: varies}
       - {case: tensor/distributed/combination/grid-ranks-float32-4d-flat-whole, outcome: wrong-value, data: varies}
+      - {case: tensor/distributed/grid-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/cut/uneven-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/cut/thin-and-empty-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/alike/chunks-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/alike/after-other-weights-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/alike/after-another-layout-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/index/beside-strays-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/size/twelve-ranks-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/zstd-of-some-items-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/bad/ranks-index-cut-off, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-other-size, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-other-dtype, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-gap-in-the-indexes, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-other-sizes-at-one-offset, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/path/in-any-order, outcome: false-reject}
+
+  - reason: "DIST-PATHS: it fails on a list that has an empty dict before a tensor."
+    cases:
+      - {case: tensor/distributed/path/lists-with-gaps, outcome: false-reject}
+
+  - reason: "DIST-VALUE: a value is loaded on its own device, so the outcome depends on the machine."
+    cases:
+      - {case: tensor/distributed/value/on-cuda, outcome: [false-reject, pass]}
+
+  - reason: "DIST-MALFORMED: offsets with a dimension too many are not noticed."
+    cases:
+      - {case: tensor/distributed/bad/plain-too-many-dimensions, outcome: false-accept}
 
   - reason: "DIST-COVER: what no chunk holds is uninitialised memory, which may by chance be the right bytes."
     cases:
@@ -198,27 +226,47 @@ causes:
       - {case: tensor/distributed/bad/overlap-and-gap, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/no-chunks, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/missing-rank, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/plain-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/plain-chunk-moved-left, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/plain-hole-in-the-middle, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/plain-only-chunk-too-short, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/plain-offset-past-32-bits, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/overlap-in-the-last-of-three-dimensions, outcome: [wrong-value, false-accept], data: varies}
+
+  - reason: "DIST-HUGGING-FACE: where the package safetensors is installed, shards are read with no check of their coverage or dtypes."
+    cases:
+      - {case: tensor/distributed/bad/hugging-face-chunk-moved-up, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/bad/hugging-face-other-dtype, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/bad/hugging-face-missing-first-shard, outcome: [wrong-value, pass], data: varies}
 
   - reason: "DIST-OVERLAP: the chunk that is read last wins."
     cases:
       - {case: tensor/distributed/bad/overlap, outcome: false-accept}
+      - {case: tensor/distributed/bad/plain-corner-in-two-chunks, outcome: false-accept}
+      - {case: tensor/distributed/bad/plain-chunk-listed-twice, outcome: false-accept}
+      - {case: tensor/distributed/bad/plain-chunk-beside-the-whole, outcome: false-accept}
 
   - reason: "DIST-BOUNDS: a chunk that goes past the tensor is clipped."
     cases:
       - {case: tensor/distributed/bad/past-the-tensor, outcome: false-accept}
+      - {case: tensor/distributed/bad/plain-past-the-columns, outcome: false-accept}
 
   - reason: "DIST-FIT: a larger tensor is cropped, and one of another dtype is cast."
     cases:
       - {case: tensor/distributed/bad/larger-chunk, outcome: false-accept}
       - {case: tensor/distributed/bad/other-dtype, outcome: false-accept}
+      - {case: tensor/distributed/bad/plain-whole-chunk-of-another-dtype, outcome: false-accept}
 
   - reason: "DIST-INSIDE: a path that leads out of the folder is followed."
     cases:
       - {case: tensor/distributed/bad/outside-the-folder, outcome: false-accept}
+      - {case: tensor/distributed/bad/plain-beside-the-folder, outcome: false-accept}
+      - {case: tensor/distributed/bad/value-outside-the-folder, outcome: false-accept}
 
   - reason: "EXPORT-DEVICE: an export is loaded on its own device, so the outcome depends on the machine."
     cases:
       - {case: tensor/export/on-cuda, outcome: [false-reject, pass]}
+      - {case: tensor/export/mixed/devices, outcome: [false-reject, pass]}
 
   - reason: "EXPORT-OWN-DTYPE: the record keeps the dtype of its first entry."
     cases:
@@ -227,6 +275,8 @@ causes:
   - reason: "EXPORT-ORDER: the byte order is ignored."
     cases:
       - {case: tensor/export/big-endian, outcome: wrong-value, data: 426fd9f56bb7}
+      - {case: tensor/export/form/big-endian-views, outcome: wrong-value, data: a994480c8acc}
+      - {case: tensor/export/form/big-endian-pickled, outcome: wrong-value, data: e2b35ae86dc0}
 
   - reason: "EXPORT-NO-DATA: a record of no bytes is read as zeros."
     cases:
@@ -235,6 +285,8 @@ causes:
   - reason: "EXPORT-LAYOUT: the layout is ignored."
     cases:
       - {case: tensor/export/bad-layout-sparse, outcome: false-accept}
+      - {case: tensor/export/bad/layout-0-of-a-constant, outcome: false-accept}
+      - {case: tensor/export/bad/layout-mkldnn-of-a-second-view, outcome: false-accept}
 
   - reason: "EXPORT-NO-MODEL: load_pt2 gives an empty result."
     cases:

@@ -17,7 +17,8 @@ def tensors(request: dict[str, Any], otherwise: Callable[[Any], Any]) -> Any:
         return otherwise(request)
     dcp = importlib.import_module("torch.distributed.checkpoint")  # It takes seconds.
     logging.disable(logging.WARNING)  # It logs a traceback for each index that it does not find.
-    has_shards = any(name.endswith(".safetensors") for name in os.listdir(path))
+    names = os.listdir(path)
+    has_shards = ".metadata" not in names and any(name.endswith(".safetensors") for name in names)
     try:
         return {"tensors": tensor_list(_from_shards(dcp, path) if has_shards else _converted(path))}
     except dcp.CheckpointException as error:  # It is no Exception.

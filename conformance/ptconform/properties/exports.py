@@ -4,6 +4,7 @@ from typing import Any
 
 from hypothesis.strategies import DrawFn
 
+from ptconform.building.archives.recipe import Archive
 from ptconform.building.recipe import ExportForm, ExportHabit, Form
 from ptconform.cases.combinations.exports import RULE_OF_LAYOUT
 from ptconform.catalog.dtypes import all_dtypes
@@ -33,8 +34,11 @@ def weights(draw: DrawFn, _: Offered) -> TensorsCase:
         return tuple(name for name in kinds if kinds[name] == kind)
 
     is_indexed = layout == "indexed"
+    if several := layout != "flat" and chance(draw, 6):
+        value = f'{{"a": {value}, "b": {{"other": torch.arange(3)}}}}'
     export = ExportForm(
         layout=layout,
+        several=several,
         constants=named("constants"),
         non_persistent=named("non_persistent"),
         pickled=named("pickled") * is_indexed,
@@ -43,7 +47,7 @@ def weights(draw: DrawFn, _: Offered) -> TensorsCase:
     return TensorsCase(
         rules=(RULE_OF_LAYOUT[layout], "EXPORT-WEIGHTS"),
         value=setup + value,
-        file=Form(format="export", export=export),
+        file=Form(format="export", export=export, archive=Archive(crc=not chance(draw, 8))),
         file_name="model.pt2",
         **UNNAMED,
     )

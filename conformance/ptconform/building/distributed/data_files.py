@@ -1,6 +1,7 @@
 """The files that hold the items, and where in them each item comes to lie."""
 
 import json
+import re
 import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -11,21 +12,23 @@ from ptconform.building.recipe import Form
 from ptconform.files.sparse import SparseFile
 from ptconform.values.model import elements
 
-ZSTD = "stream.zstd/1"
-
 Save = Callable[[Any, Form, str], SparseFile]  # Builds an item: a ZIP checkpoint.
 
-# No size and no checksum, as PyTorch writes it, and a window of one block.
-_FRAME_HEADER, _BLOCK = bytes.fromhex("28b52ffd0038"), 1 << 17
-_SAFETENSORS_DTYPES = {
+# No size and no checksum, as PyTorch writes it, and a window of one block. The second has a size.
+_FRAME_HEADER, _SIZED_HEADER = bytes.fromhex("28b52ffd0038"), bytes.fromhex("28b52ffd8038")
+_BLOCK, _RUN_BLOCK, _LONG_RUN = 1 << 17, 2, re.compile(rb"(\x00\x00\x00\x00\x00{252,})")
+SAFETENSORS_DTYPES = {
     **{f"float{bits}": f"F{bits}" for bits in (16, 32, 64)},
     **{f"int{bits}": f"I{bits}" for bits in (8, 16, 32, 64)},
     **{f"uint{bits}": f"U{bits}" for bits in (8, 16, 32, 64)},
+    **{f"float8_{bits}fnuz": f"F8_{bits.upper()}FNUZ" for bits in ("e4m3", "e5m2")},
     "bool": "BOOL",
     "bfloat16": "BF16",
     "complex64": "C64",
     "float8_e4m3fn": "F8_E4M3",
     "float8_e5m2": "F8_E5M2",
+    "float8_e8m0fnu": "F8_E8M0",
+    "float4_e2m1fn_x2": "F4",
 }
 
 
@@ -48,7 +51,7 @@ def laid_out(
         has_image = form.folder.variant in ("safetensors", "hugging-face")
         in_image = [item for item in own if item.whole is not None and has_image]
         for item in sorted(own, key=lambda item: item.whole is not None):
-            if item not in in_image:
+            if item.whole is None or not has_image:
                 parts.append(data := _archive(item, form, save))
                 places[item] = Place(name, position, len(data))
                 position += len(data)
@@ -61,9 +64,10 @@ def _file_of(item: Item, number: int, form: Form) -> str:
     if form.folder.variant == "hugging-face":
         if item.whole is None:
             raise ValueError("Hugging Face's shards hold only tensors")
-        return f"shard-{item.rank + 1:05}-model-00001-of-00001.safetensors"
+        numbers = item.rank + 1, item.thread + 1, form.folder.threads
+        return "shard-{:05}-model-{:05}-of-{:05}.safetensors".format(*numbers)
     rank = 0 if "one-file" in form.folder.habits else item.rank
-    return f"__{rank}_{number if 'file-per-item' in form.folder.habits else 0}.distcp"
+    return f"__{rank}_{number if 'file-per-item' in form.folder.habits else item.thread}.distcp"
 
 
 def _archive(item: Item, form: Form, save: Save) -> bytes:
@@ -72,22 +76,24 @@ def _archive(item: Item, form: Form, save: Save) -> bytes:
         archive = Archive(records=(Record(name="data/0", everywhere={"crc": item.edit.crc}),))
     own = Form(big_endian=form.big_endian, archive=archive)
     data = save(item.stored, own, "archive").to_bytes()
-    if form.folder.variant != "zstd":
+    if not any(each.startswith("stream.zstd") for each in item.transforms):
         return data
+    if "frames" not in form.folder.habits:
+        return _FRAME_HEADER + _blocks(data)
     half = len(data) // 2
-    return (
-        _frame(data[:half]) + _frame(data[half:])
-        if "frames" in form.folder.habits
-        else _frame(data)
-    )
+    first = _SIZED_HEADER + struct.pack("<I", half) + _blocks(data[:half])
+    return first + _FRAME_HEADER + _blocks(data[half:])
 
 
-def _frame(data: bytes) -> bytes:
-    """Of raw blocks, since a compressor's bytes change with its release."""
-    blocks = [data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK)]
-    headers = [len(block) << 3 | (n == len(blocks)) for n, block in enumerate(blocks, 1)]
-    pairs = zip(headers, blocks, strict=True)
-    return _FRAME_HEADER + b"".join(head.to_bytes(3, "little") + block for head, block in pairs)
+def _blocks(data: bytes) -> bytes:
+    """Raw bytes and runs of zeros in turn, since a compressor's bytes change with its release."""
+    parts = enumerate(_LONG_RUN.split(data))
+    blocks = [(n % 2, p[at : at + _BLOCK]) for n, p in parts for at in range(0, len(p), _BLOCK)]
+    encoded = []
+    for number, (is_run, block) in enumerate(blocks, 1):
+        header = len(block) << 3 | is_run * _RUN_BLOCK | (number == len(blocks))
+        encoded += [header.to_bytes(3, "little"), block[:1] if is_run else block]
+    return b"".join(encoded)
 
 
 def _image(chunks: list[Item]) -> bytes:
@@ -97,14 +103,14 @@ def _image(chunks: list[Item]) -> bytes:
         raise ValueError("a safetensors image holds only one chunk of a tensor")
     notes = {"DCP_VERSION": "1.0", "DCP_SHARDING_INFO": json.dumps(sharding), "format": "pt"}
     header: dict[str, object] = {"__metadata__": notes}
-    data = b""
+    data = bytearray()
     for chunk in sorted(chunks, key=lambda c: (-c.stored.storage.element.size, c.name)):
-        start, data = len(data), data + elements(chunk.stored)
-        header[chunk.name] = {
-            "dtype": _SAFETENSORS_DTYPES[chunk.stored.dtype],
-            "shape": chunk.stored.shape,
-            "data_offsets": [start, len(data)],
-        }
+        start = len(data)
+        data += elements(chunk.stored)
+        dtype, shape = SAFETENSORS_DTYPES[chunk.stored.dtype], [*chunk.stored.shape]
+        if dtype == "F4":  # It counts values, and PyTorch pairs of them.
+            shape[-1] *= 2
+        header[chunk.name] = {"dtype": dtype, "shape": shape, "data_offsets": [start, len(data)]}
     text = json.dumps(header, separators=(",", ":"), ensure_ascii=False).encode()
     text += b" " * (-len(text) % 8)
     return struct.pack("<Q", len(text)) + text + data

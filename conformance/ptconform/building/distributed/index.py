@@ -3,7 +3,7 @@
 from typing import Any
 
 from ptconform.building.checkpoints.dialects import Dialect
-from ptconform.building.distributed.data_files import ZSTD, Place
+from ptconform.building.distributed.data_files import Place
 from ptconform.building.distributed.items import Item
 from ptconform.building.folder_recipe import FolderForm, Numbers
 from ptconform.building.recipe import Form
@@ -30,7 +30,7 @@ def pickled(items: list[Item], places: dict[Item, Place], form: FolderForm) -> b
         },
         "planner_data": None if "unflattened" in form.habits else paths,
         "storage_data": {
-            _key(item, nth): _place(item, places[item], form)
+            _key(item, nth, form): _place(item, places[item], form)
             for nth, item in placed
             if not item.edit.without
         },
@@ -64,17 +64,20 @@ def _entry(items: list[Item], form: FolderForm) -> Object:
     return _new("TensorStorageMetadata", state | {"chunks": chunks})
 
 
-def _key(item: Item, nth: int) -> Object:
-    if item.whole is None:
-        return _new("MetadataIndex", {"fqn": item.name, "index": None})
-    return _new("MetadataIndex", {"fqn": item.name, "index": nth, "offset": _size(item.offsets)})
+def _key(item: Item, nth: int, form: FolderForm) -> Object:
+    state: dict[str, Any] = {"fqn": item.name, "index": None}
+    if "nones" in form.habits:
+        state["offset"] = _size(item.offsets) if item.whole is not None else None
+    elif item.whole is not None:
+        state |= {"index": nth, "offset": _size(item.offsets)}
+    return _new("MetadataIndex", state)
 
 
 def _place(item: Item, place: Place, form: FolderForm) -> Object:
     state: dict[str, Any] = {"relative_path": place.file, "offset": place.offset}
     state["length"] = place.length
-    if transforms := item.edit.transforms or (ZSTD,) * (form.variant == "zstd"):
-        state["transform_descriptors"] = list(transforms)
+    if item.transforms or "nones" in form.habits:
+        state["transform_descriptors"] = list(item.transforms) or None
     return Object(Global(_FILESYSTEM, "_StorageInfo"), state=state, new=True)
 
 

@@ -14,6 +14,8 @@ from ptconform.catalog.dtypes import all_dtypes
 from ptconform.values.model import elements, packed_strides
 from ptref import Memory, Storage, Tensor
 
+ZSTD = "stream.zstd/1"
+
 Path = tuple[str | int, ...]
 Box = tuple[Numbers, Numbers]  # Offsets and sizes.
 
@@ -23,6 +25,8 @@ class Item:
     path: Path
     stored: Any
     rank: int
+    thread: int
+    transforms: tuple[str, ...]
     edit: ItemEdit
     whole: Tensor | None = None  # Of a chunk.
     offsets: Numbers = ()
@@ -58,17 +62,30 @@ def of(value: Any, form: FolderForm) -> list[Item]:
             holders = [nth] if len(own) > 1 else [number % ranks]
             if len(own) == 1 and form.variant in ("ranks", "hugging-face"):
                 holders = list(range(ranks))
-            items += [_item(path, leaf, box, rank, edit) for rank in holders]
+            stored = _chunk(leaf, box) if box else leaf
+            stored = evaluate(edit.stored).value if edit.stored else stored
+            usual = (ZSTD,) * (form.variant == "zstd")
+            transforms = usual if edit.transforms is None else edit.transforms
+            listed = _listed(leaf, box, edit) if box else ()
+            items += [
+                Item(path, stored, rank, number % form.threads, transforms, edit, *listed)
+                for rank in edit.ranks or holders
+            ]
     return items
 
 
-def _item(path: Path, leaf: Any, box: Box | None, rank: int, edit: ItemEdit) -> Item:
-    stored = evaluate(edit.stored).value if edit.stored else _chunk(leaf, box) if box else leaf
-    if box is None:
-        return Item(path, stored, rank, edit)
-    offsets = box[0] if edit.offsets is None else edit.offsets
-    return Item(
-        path, stored, rank, edit, leaf, offsets, box[1] if edit.sizes is None else edit.sizes
+def count(value: Any, form: FolderForm) -> int:
+    """Of the items, without replicas."""
+    leaves = _flattened(value, (), is_flat="unflattened" in form.habits)
+    return sum(len(_boxes(name_of(p), v, form)) if type(v) is Tensor else 1 for p, v in leaves)
+
+
+def _listed(tensor: Tensor, box: Box, edit: ItemEdit) -> tuple[Tensor, Numbers, Numbers]:
+    """What the index says of a chunk."""
+    return (
+        evaluate(edit.whole).value if edit.whole else tensor,
+        box[0] if edit.offsets is None else edit.offsets,
+        box[1] if edit.sizes is None else edit.sizes,
     )
 
 
@@ -95,7 +112,8 @@ def _boxes(name: str, tensor: Tensor, form: FolderForm) -> list[Box]:
         form.split.get(name, form.split.get(ANY_TENSOR, ())), itertools.repeat(1)
     )
     cuts = itertools.product(*map(_cuts, tensor.shape, parts))
-    return [(tuple(at for at, _ in cut), tuple(size for _, size in cut)) for cut in cuts]
+    boxes = [(tuple(at for at, _ in cut), tuple(size for _, size in cut)) for cut in cuts]
+    return boxes[::-1] if "reversed" in form.habits else boxes
 
 
 def _cuts(length: int, parts: int) -> list[tuple[int, int]]:

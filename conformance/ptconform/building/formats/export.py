@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ptconform.building.archives.recipe import Holding, Record
+from ptconform.building.archives.recipe import Archive, Holding, Record
 from ptconform.building.archiving import archived, byte_order
 from ptconform.building.exports import graphs
 from ptconform.building.exports.indexes import IndexWriter
@@ -49,7 +49,8 @@ def _parts(values: dict[str, Any], export: ExportForm) -> dict[str, dict[str, An
 
 def _checkpoint(name: str, value: Any, form: Form) -> Record:
     kind = cpp_pickle.FORMAT if form.format == "cpp-pickle" else zip.FORMAT
-    file = kind.build(value, Form(big_endian=form.big_endian), "archive")
+    own = Form(big_endian=form.big_endian, archive=Archive(crc=form.archive.crc))
+    file = kind.build(value, own, "archive")
     return Holding(name=name, data=file.to_bytes())
 
 

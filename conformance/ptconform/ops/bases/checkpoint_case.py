@@ -1,6 +1,5 @@
 """What the cases of all ops on one checkpoint have in common."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -11,6 +10,7 @@ import msgspec
 from ptconform.adapter.messages import Answer
 from ptconform.building import builder, facts, traits
 from ptconform.building.archives.recipe import BULKY_RECORDS
+from ptconform.building.distributed import items
 from ptconform.building.formats.interface import torch_save
 from ptconform.building.formats.table import FORMATS
 from ptconform.building.recipe import AS_SAVED, USUAL_EXPORT, ExportForm, Form
@@ -25,7 +25,7 @@ from ptconform.verdict import MADE_THE_CALL, Outcome, Verdict
 
 NOT_REFUSED = Verdict(Outcome.FALSE_ACCEPT, "load", "expected a refusal, got a value")
 _USUAL_NAME, _USUAL_FOLDER = "input.pt", "checkpoint"
-_BULKY_CHUNKS = 32
+_BULKY_ITEMS = 4  # Each is an archive, and most are files of their own.
 
 
 def saving_line(script: Script, form: Form, target: str = "f") -> str:
@@ -89,14 +89,18 @@ def demands(case: CheckpointCase) -> Demands:
     of_value = frozenset() if _binding_feature(case) else of_script.features
     has_many_records = any((r.series or 0) > BULKY_RECORDS for r in case.file.archive.records)
     folder = case.file.folder
-    has_many_chunks = any(math.prod(parts) > _BULKY_CHUNKS for parts in folder.split.values())
     return Demands(
         (of_value | of_form) - {"tensors"},
         of_script.weight,
-        is_bulky=has_many_records or has_many_chunks or of_script.is_bulky,
+        is_bulky=has_many_records or of_script.is_bulky or _has_many_items(case),
         is_long=of_script.is_long,
         needs_holes=of_script.has_holes or case.file.archive.has_huge_hole() or folder.gap > 0,
     )
+
+
+def _has_many_items(case: CheckpointCase) -> bool:
+    is_built = builder.is_folder(case.file) and not case.file.capture
+    return is_built and items.count(evaluate(case.value).value, case.file.folder) > _BULKY_ITEMS
 
 
 def with_features(demands: Demands, features: Iterable[str]) -> Demands:

@@ -1,8 +1,10 @@
 """A case of tensors: a checkpoint, all of whose tensors a loader has to give."""
 
 import os
+import shutil
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, ClassVar
 
 import msgspec
@@ -11,7 +13,6 @@ from ptconform.adapter.messages import Answer
 from ptconform.building import builder
 from ptconform.building.recipe import AS_SAVED, Form
 from ptconform.building.scripts.evaluator import evaluate
-from ptconform.files.sparse import SparseFile
 from ptconform.judging.elements import Elements
 from ptconform.judging.hashes.replies import in_any_order, of_elements
 from ptconform.judging.tensors import delivery, matching
@@ -55,7 +56,7 @@ def _entry(leaf: Leaf, form: Elements) -> dict[str, Any]:
 
 
 class Earlier(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A file that the adapter loads first. Its answer is not judged."""
+    """A file or folder that the adapter loads first. Its answer is not judged."""
 
     value: str
     file: Form = AS_SAVED
@@ -77,33 +78,35 @@ def _describe(case: TensorsCase) -> str:
     return checkpoint_case.describe(case) + "".join(earlier)
 
 
-def _built_earlier(case: TensorsCase, earlier: Earlier) -> SparseFile:
-    as_case = msgspec.structs.replace(case, value=earlier.value, file=earlier.file)
-    return checkpoint_case.built(as_case)
+def _as_case(case: TensorsCase, earlier: Earlier) -> TensorsCase:
+    return msgspec.structs.replace(case, value=earlier.value, file=earlier.file)
+
+
+def _placed(case: TensorsCase, name: str, context: CaseContext) -> Path:
+    if builder.is_folder(case.file):
+        return context.place_folder(name, checkpoint_case.built_folder(case))
+    return context.place(name, checkpoint_case.built(case))
 
 
 def _load_earlier(case: TensorsCase, context: CaseContext) -> None:
     """The same process gets them, so that what it carries from file to file shows."""
     for number, each in enumerate(case.after):
-        path = context.path_for(("" if each.same_path else f"{number}/") + case.file_name)
-        _built_earlier(case, each).write(path)
+        name = ("" if each.same_path else f"{number}/") + checkpoint_case.input_name(case)
+        path = _placed(_as_case(case, each), name, context)
         # A cache that goes by the time of a change is right, however coarse the clock is.
-        os.utime(path, (moment := time.time() - 60 * (len(case.after) - number), moment))
+        for part in (path, *path.glob("*")):
+            os.utime(part, (moment := time.time() - 60 * (len(case.after) - number), moment))
         context.ask_once(case.op, path, "tensors", {})
         if each.same_path:
-            try:
-                path.unlink()  # Writing into it could crash a loader that has it mapped.
+            try:  # Writing into a file could crash a loader that has it mapped.
+                (shutil.rmtree if path.is_dir() else os.unlink)(path)
             except PermissionError:
                 raise UnusableNameError("this system cannot replace an open file") from None
 
 
 def _attempt(case: TensorsCase, context: CaseContext) -> Verdict:
     _load_earlier(case, context)
-    name = checkpoint_case.input_name(case)
-    if builder.is_folder(case.file):
-        path = context.place_folder(name, checkpoint_case.built_folder(case))
-    else:
-        path = context.place(name, checkpoint_case.built(case))
+    path = _placed(case, checkpoint_case.input_name(case), context)
     answer = context.ask_once(case.op, path, "tensors", {})
     big_endian = case.file.big_endian
     return checkpoint_case.judged(
@@ -136,7 +139,10 @@ def _golden(case: TensorsCase) -> Golden:
 
 def _validate(case: TensorsCase) -> None:
     for each in case.after:
-        _built_earlier(case, each)
+        build = (
+            checkpoint_case.built_folder if builder.is_folder(each.file) else checkpoint_case.built
+        )
+        build(_as_case(case, each))
 
 
 OP = Op(

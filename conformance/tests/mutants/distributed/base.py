@@ -22,6 +22,7 @@ else:
     from backports import zstd
 
 KINDS = {"F": "float", "BF": "bfloat", "I": "int", "U": "uint", "C": "complex"}
+SMALL_FLOATS = {"F4": "float4_e2m1fn_x2", "F8_E4M3": "float8_e4m3fn", "F8_E8M0": "float8_e8m0fnu"}
 
 
 class Inert:
@@ -73,6 +74,7 @@ class FolderLoader:
             for name, entry in self.entries_in(self.unpickled(path.read_bytes())).items():
                 first = merged.setdefault(name, entry)
                 if first is not entry:
+                    require((first.dtype, first.size) == (entry.dtype, entry.size), "ranks differ")
                     self.add_chunks(first, entry.chunks)
         return merged
 
@@ -85,7 +87,10 @@ class FolderLoader:
         return [whole] if whole.exists() else self.rank_paths()
 
     def rank_paths(self):
-        return sorted(self.folder.glob("__*.metadata"))
+        count = len(list(self.folder.glob("__*.metadata")))
+        paths = [self.folder / f"__{rank}.metadata" for rank in range(count)]
+        require(all(path.exists() for path in paths), "a rank's index is missing")
+        return paths
 
     def unpickled(self, data):
         try:
@@ -102,10 +107,11 @@ class FolderLoader:
         for name, listed in index["state_dict_metadata"].items():
             if listed.state is None:
                 entries[name] = SimpleNamespace(
-                    dtype=None, chunks=[], place=places.get((name, None))
+                    dtype=None, size=None, chunks=[], place=places.get((name, None))
                 )
                 continue
             chunks = [SimpleNamespace(**each.state) for each in listed.state["chunks"]]
+            require(all(len(c.offsets) == len(listed.state["size"]) for c in chunks), "malformed")
             self.find_places(name, chunks, places)
             dtype = self.dtype_of(listed.state["properties"].state)
             entries[name] = SimpleNamespace(dtype=dtype, size=listed.state["size"], chunks=chunks)
@@ -152,11 +158,15 @@ class FolderLoader:
         return data
 
     def untransformed(self, data, transforms):
-        require(transforms in ([], ["stream.zstd/1"]), "an unknown transform")
+        known = r"(stream\.zstd/1(\.\d+)?)?"
+        require(re.fullmatch(known, " ".join(transforms)), "an unknown transform")
         return self.decompressed(data) if transforms else data
 
     def decompressed(self, data):
-        return zstd.decompress(data)
+        try:
+            return zstd.decompress(data)
+        except zstd.ZstdError as error:
+            raise RefusalError(error) from None
 
     def item_loader(self, path):
         return Loader(path)
@@ -176,11 +186,18 @@ class FolderLoader:
 
     def header_of(self, data):
         end = 8 + int.from_bytes(data[:8], "little")
-        return json.loads(data[8:end]), data[end:]
+        try:
+            header = json.loads(data[8:end])
+        except json.JSONDecodeError as error:
+            raise RefusalError(error) from None
+        for stored in header.values():
+            if stored.get("dtype") == "F4":
+                stored["shape"][-1] //= 2
+        return header, data[end:]
 
     def named_dtype(self, stored):
-        kind, bits = re.fullmatch(r"([A-Z]+)(\d*)", stored["dtype"]).groups()
-        return KINDS.get(kind, "bool") + bits
+        kind, bits = re.fullmatch(r"([A-Z]+)(.*)", stored["dtype"]).groups()
+        return SMALL_FLOATS.get(stored["dtype"], KINDS.get(kind, "bool") + bits.lower())
 
     def image_bytes(self, data, stored, chunk):
         return data[slice(*stored["data_offsets"])]
@@ -188,8 +205,11 @@ class FolderLoader:
     def stored(self, name, chunk):
         """As an entry of the protocol."""
         if (rest := self.rest_of_file(chunk.place))[4:9] != b"\0\0\0\0{":
-            return self.listed(chunk.place)[0]
+            (root,) = self.listed(chunk.place)
+            require(not root["name"], "the root is no tensor")
+            return root
         header, data = self.header_of(rest)
+        require(len(data) >= header[name]["data_offsets"][1], "cut off")
         own = self.image_bytes(data, header[name], chunk).hex()
         return {"dtype": self.named_dtype(header[name]), "shape": header[name]["shape"], "hex": own}
 

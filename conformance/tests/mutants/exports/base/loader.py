@@ -28,6 +28,8 @@ class ExportLoader(Loader):
     def tensors(self):
         try:
             with zipfile.ZipFile(self.file) as archive:
+                for entry in archive.infolist():
+                    entry.CRC = entry.CRC or None  # So that zipfile does not check a CRC of 0.
                 entries = {name: archive.read(name) for name in archive.namelist()}
         except zipfile.BadZipFile as error:
             raise RefusalError(error) from None
@@ -86,7 +88,7 @@ class ExportLoader(Loader):
 
     def value_of(self, name, entry, folder):
         data = self.record(folder + entry["path_name"])
-        if entry["path_name"].startswith(("custom_obj_", "opaque_obj_")):
+        if "constants" in folder and entry["path_name"].startswith(("custom_obj_", "opaque_obj_")):
             return self.other_object()
         if self.is_pickled(entry):
             return self.checkpoint(data)
