@@ -74,8 +74,17 @@ tensors:
     file:
       format: distributed
       folder:
-        boxes: {w: [[[0, 0], [0, 3]], [[0, 0], [2, 3]], [[2, 0], [2, 3]], [[2, 0], [0, 3]], [[4, 0], [0, 3]], [[4, 0], [0, 3]]]}
+        boxes: {w: [[[0, 0], [0, 3]], [[0, 0], [2, 3]], [[2, 0], [2, 3]], [[2, 0], [0, 3]], [[4, 0], [0, 3]], [[6, 0], [0, 3]]]}
         edits: [{name: w, nth: 0, without: place}, {name: w, nth: 3, without: place}, {name: w, nth: 5, without: place}]
+    value: '{"w": noise(4, 3)}'
+
+  - id: tensor/distributed/cut/empty-at-the-offsets-of-others-$variant
+    for: [*ranks, *hugging-face]
+    rules: [$rule, DIST-EMPTY]
+    why: An empty chunk is no replica of another rank's chunk at its offsets, and has a place of its own.
+    file:
+      format: distributed
+      folder: {variant: $variant, boxes: {w: [[[0, 0], [0, 3]], [[0, 0], [2, 3]], [[2, 0], [2, 3]], [[2, 0], [0, 3]], [[0, 0], [2, 3]]]}}
     value: '{"w": noise(4, 3)}'
 
   # What a chunk holds.
@@ -211,7 +220,7 @@ tensors:
       format: distributed
       folder:
         variant: ranks
-        split: {w: [2]}
+        split: {w: [3]}
         edits:
           - {name: stages.0.w, ranks: [4]}
           - {name: stages.1.w, ranks: [1]}
@@ -221,6 +230,7 @@ tensors:
           - {name: rng.4, ranks: [4]}
           - {name: w, nth: 0, ranks: [1, 2]}
           - {name: w, nth: 1, ranks: [0, 4]}
+          - {name: w, nth: 2, ranks: [4]}
     value: >-
       {"stages": [{"w": noise(2, seed=n)} for n in range(3)], "rng": {n: (noise(3, seed=n), n) for n in [0, 1, 4]}, "w": noise(5, 2),
       "all": (noise(4),)}
@@ -270,13 +280,27 @@ tensors:
     file: {format: distributed, folder: {split: {w: [3, 2]}, habits: $habits}}
     value: '{"a": (noise(2),), "w": noise(5, 4), "step": noise(1)[0], "m": {"b": (noise(2, seed=1),), "w": noise(3)}}'
 
+  - id: tensor/distributed/index/channels-last
+    rules: [DIST-PROPERTIES, DIST-VIEW]
+    why: The memory format in the index says nothing about the order of a chunk's elements.
+    file: {format: distributed, folder: {split: {w: [2], v: [1, 3]}, habits: [channels-last]}}
+    value: '{"w": noise(2, 3, 4, 5), "v": noise(2, 4, 5, 3).permute(0, 3, 1, 2)}'
+
+  - id: tensor/distributed/index/header-reformatted-$variant
+    for: [*safetensors, *hugging-face]
+    rules: [$rule]
+    why: The keys of a header are in any order, which need not be that of the data.
+    file: {format: distributed, folder: {split: *halves, variant: $variant, habits: [shuffled]}}
+    value: '{"A": noise(3, dtype=torch.uint8), "b": noise(5), "w": noise(4, 3, dtype=torch.int64)}'
+
   - id: tensor/distributed/index/beside-strays-$variant
     for:
       - {<<: *plain, strays: [common.pt, .metadata.tmp, __1.metadata, __2_0.distcp, shard-00001-model-00001-of-00001.safetensors]}
       - {<<: *ranks, strays: [common.pt, .metadata.tmp, __2.metadata.tmp, __2_0.distcp, ._0.metadata, run.metadata]}
       - {<<: *hugging-face, strays: [config.json, training_args.bin, model.safetensors.index.json, shard-00003-model-00001-of-00001.safetensors.tmp]}
     rules: [$rule, DIST-INDEX]
-    why: A framework's files, and those that a save or a copy left unfinished, are no part of the checkpoint.
+    why: A framework's files, and those that a save or a copy left unfinished, are no part of the checkpoint. The folder's name is no pattern.
+    file_name: "run [1].pt"
     file: {format: distributed, folder: {split: *halves, variant: $variant, strays: $strays}}
     value: *model
 
@@ -307,7 +331,7 @@ tensors:
     value: '{f"t{n}": noise(2, seed=n) for n in range(13)}'
 
   - id: tensor/distributed/size/long-index-$variant
-    for: [*plain, *hugging-face]
+    for: [*plain, *safetensors]
     rules: [$rule, DIST-INDEX]
     why: A real index has many frames, a real header passes 64 KiB, and one file has many items.
     file: {format: distributed, folder: {variant: $variant}}
@@ -347,12 +371,12 @@ tensors:
     value: '{"w": $w}'
     large: $large
 
-  - id: tensor/distributed/size/$variant-offset-past-4-gib
-    for: [*zstd, *safetensors]
+  - id: tensor/distributed/size/$variant-offset-past-$size-gib
+    for: [{<<: *plain, size: 2, gap: 2147483000}, {<<: *zstd, size: 4, gap: 4294967300}, {<<: *safetensors, size: 4, gap: 4294967300}]
     rules: [$rule, DIST-LOOKUP]
     why: Each variant adds up its own positions in a file.
     features: [tensors.zip64]
-    file: {format: distributed, folder: {gap: 4294967300, split: *halves, variant: $variant}}
+    file: {format: distributed, folder: {gap: $gap, split: *halves, variant: $variant}}
     value: *model
 
   - id: tensor/distributed/zstd-$label
@@ -462,8 +486,6 @@ tensors:
       - {variant: safetensors, label: other-shape, rule: DIST-FIT, edit: {name: w, nth: 3, stored: "noise(4, 6)[2:, 3:].contiguous().reshape(3, 2)"}}
       - {variant: safetensors, label: other-dtype, rule: DIST-FIT, edit: {name: w, nth: 3, stored: "noise(4, 6).view(torch.int32)[2:, 3:]"}}
       - {variant: safetensors, label: outside-the-folder, rule: DIST-INSIDE, edit: {name: w, nth: 3, file: ../image.distcp}}
-      - {variant: hugging-face, label: chunk-moved-up, rule: DIST-OVERLAP, edit: {name: w, nth: 2, offsets: [1, 0]}}
-      - {variant: hugging-face, label: other-dtype, rule: DIST-MALFORMED, edit: {name: w, nth: 3, stored: "noise(4, 6).view(torch.int32)[2:, 3:]"}}
     rules: [$rule]
     why: One chunk has a fault, after others that are sound.
     expect: reject
@@ -489,12 +511,23 @@ tensors:
     for:
       - {variant: ranks, label: gap-in-the-indexes, rule: DIST-FOLDER, lost: __1.metadata, split: {}, edits: [{name: w, ranks: [0, 2]}, {name: b, ranks: [1]}]}
       - {variant: ranks, label: no-first-index, rule: DIST-FOLDER, lost: __0.metadata, split: {}, edits: [{name: w, ranks: [1]}, {name: b, ranks: [0]}]}
-      - {variant: hugging-face, label: missing-first-shard, rule: DIST-COVER, lost: shard-00001-model-00001-of-00001.safetensors, split: {w: [4]}, edits: []}
     rules: [$rule]
     why: What is left looks like a complete checkpoint.
     expect: reject
     twin: tensor/distributed/grid-$variant
     file: {format: distributed, folder: {split: $split, variant: $variant, edits: $edits}, without: [$lost]}
+    value: *grid
+
+  - id: tensor/distributed/bad/hugging-face-$label
+    for:
+      - {label: chunk-moved-up, rule: DIST-OVERLAP, edits: [{name: w, nth: 2, offsets: [1, 0]}], without: []}
+      - {label: other-dtype, rule: DIST-MALFORMED, edits: [{name: w, nth: 3, stored: "noise(4, 6).view(torch.int32)[2:, 3:]"}], without: []}
+      - {label: missing-first-shard, rule: DIST-COVER, edits: [], without: [shard-00001-model-00001-of-00001.safetensors]}
+    rules: [$rule]
+    why: Shards without an index need the same checks.
+    expect: reject
+    twin: tensor/distributed/grid-plain # PyTorch's known failures must hold with and without the package safetensors.
+    file: {format: distributed, folder: {split: *quarters, variant: hugging-face, edits: $edits}, without: $without}
     value: *grid
 
   - id: tensor/distributed/bad/value-$label

@@ -47,7 +47,7 @@ tensors:
         views: >-
           strides = [(0, 1), (1, 0), (1, 1), (2, 3)]; x = noise(35001);
           views = [*[noise(k * k).as_strided((k, k), each) for k in [5, 131] for each in strides],
-          x.as_strided((131, 1, 137), (137, 5, 1)), x.as_strided((1, 801), (1, 2), 3), x.as_strided((801, 1), (2, 1), 3)]
+          x.as_strided((131, 1, 137), (137, 5, 1)), x.as_strided((1, 801), (1, 2), 3), x.as_strided((801, 1), (2, 1), 3), x.as_strided((1, 3), (2**40, 1))]
       - label: transposed
         views: >-
           x = noise(263, 521);
@@ -155,6 +155,26 @@ tensors:
       held = [noise(9001, dtype=dtype) for dtype in [torch.int16, torch.float64, torch.complex64, torch.uint8]];
       {f"t{n}": view for n, view in enumerate([view for x in held for view in [x[-5:], x, x[3:99:2]]])}
 
+  - id: tensor/export/$label
+    for:
+      - label: one-record-in-two-widths
+        rule: EXPORT-OWN-DTYPE
+        why: Each entry counts its offset and its strides in its own width.
+        file: {format: export, export: {habits: [one-record]}}
+        value: 'x = noise(35002); {"bytes": x.view(torch.uint8)[4:8], "w": x[4:8], "wide": x.view(torch.int64)[4:8]}'
+      - label: pickled-in-its-own-byte-order
+        rule: EXPORT-ORDER
+        why: The archive's byte order is only that of its raw records.
+        file: {format: export, export: {pickled: [w]}, archive: {records: [{name: byteorder, text: big}]}}
+        value: '{"w": noise(35001)[:4]}'
+    rules: [$rule]
+    why: $why
+    expect: either
+    twin: tensor/export/plain
+    file_name: model.pt2
+    file: $file
+    value: $value
+
   - id: tensor/export/alike/names
     rules: [EXPORT-WEIGHTS]
     why: A name is kept whole, also if it looks like another, like a record's, or like a key of the index.
@@ -204,6 +224,10 @@ tensors:
         rule: EXPORT-DEVICE
         export: {constants: [c], entries: {w: {device: {type: mps, index: 0}}, c: {device: {type: xpu}}}}
         value: '{"w": noise(2), "b": noise(35001).cuda()[3:5], "c": noise(3)}'
+      - label: empty-with-an-offset
+        rule: EXPORT-EMPTY
+        export: {constants: [c], entries: {none: {storage_offset: {as_int: 5}}}}
+        value: '{"none": noise(0, 3), "w": noise(35001)[:2], "c": noise(3, 0, 2), "ints": noise(0, dtype=torch.int64)}'
     rules: [$rule]
     why: What holds for one entry does not hold for its neighbours.
     file_name: model.pt2
@@ -268,11 +292,13 @@ tensors:
         label: beside-look-alikes
         without: []
         records:
+          - {name: extra/data/weights/weight_0, prose: 24}
+          - {name: "*"}
           - {name: extra/data.pkl, text: a}
           - {name: extra/data/weights/model.pt, text: b}
           - {name: extra/archive_version, text: "1"}
           - {name: extra/data/aotinductor/other/a.txt, text: c}
-          - {name: extra/weight_0, text: dddddddddddddddddddddddd}
+          - {name: extra/weight_0, prose: 24}
           - {name: data/weights/other_weights_config.json, text: "{"}
     rules: [$rule, EXPORT-UNKNOWN]
     why: Only the full names of its records tell which layout each part of a model has.

@@ -192,6 +192,7 @@ causes:
       - {case: tensor/distributed/combination/columns-ranks-uint8-2d-flat-permuted, outcome: wrong-value, data: varies}
       - {case: tensor/distributed/combination/grid-ranks-float32-4d-flat-whole, outcome: wrong-value, data: varies}
       - {case: tensor/distributed/grid-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/cut/empty-at-the-offsets-of-others-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/cut/uneven-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/cut/thin-and-empty-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/alike/chunks-ranks, outcome: [wrong-value, pass], data: varies}
@@ -199,7 +200,7 @@ causes:
       - {case: tensor/distributed/alike/after-another-layout-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/index/beside-strays-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/size/twelve-ranks-ranks, outcome: [wrong-value, pass], data: varies}
-      - {case: tensor/distributed/zstd-of-some-items-ranks, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/zstd-of-some-items-ranks, outcome: [wrong-value, unsupported, pass], data: varies}
       - {case: tensor/distributed/bad/ranks-index-cut-off, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/ranks-other-size, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/ranks-other-dtype, outcome: [wrong-value, false-accept], data: varies}
@@ -271,6 +272,7 @@ causes:
   - reason: "EXPORT-OWN-DTYPE: the record keeps the dtype of its first entry."
     cases:
       - {case: tensor/export/one-record-as-two-dtypes, outcome: wrong-value, data: fb46c5ef3db8}
+      - {case: tensor/export/one-record-in-two-widths, outcome: wrong-value, data: 6a7d90ecd902}
 
   - reason: "EXPORT-ORDER: the byte order is ignored."
     cases:

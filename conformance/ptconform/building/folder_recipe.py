@@ -18,6 +18,7 @@ FolderHabit = Literal[
     "strides",
     "protocol-5",
     "nones",
+    "channels-last",
     "frames",
 ]
 

@@ -14,7 +14,8 @@ from ptconform.properties.property import UNNAMED, Offered
 from ptconform.properties.values import chance, pick, some
 
 _HABITS: tuple[FolderHabit, ...] = ("one-file", "file-per-item", "shuffled", "oldest", "nones")
-_VARIANTS: tuple[Variant, ...] = (*("plain",) * 4, "ranks", "zstd", "safetensors", "hugging-face")
+# Not `ranks`, which PyTorch reads wrongly, so that it could no longer confirm this property.
+_VARIANTS: tuple[Variant, ...] = (*("plain",) * 5, "zstd", "safetensors", "hugging-face")
 _IN_IMAGES = [name for name in lines.DTYPES if name in SAFETENSORS_DTYPES and "float4" not in name]
 _MOST_CUTS = 6
 
@@ -32,7 +33,8 @@ def any_chunks(draw: DrawFn, _: Offered) -> TensorsCase:
         tensors[f"t{number}"] = line
         boxes[f"t{number}"] = _boxes(draw, evaluate(line).value.shape)
     habits = tuple(habit for habit in _HABITS if variant in ("plain", "zstd") and chance(draw, 4))
-    folder = FolderForm(boxes=boxes, habits=habits, variant=variant, threads=pick(draw, (1, 2)))
+    threads = pick(draw, range(1, len(tensors) + 1))
+    folder = FolderForm(boxes=boxes, habits=habits, variant=variant, threads=threads)
     form = Form(format="distributed", folder=folder, archive=Archive(crc=not chance(draw, 8)))
     return TensorsCase(rules=("DIST-CHUNKS",), value=lines.named(tensors), file=form, **UNNAMED)
 

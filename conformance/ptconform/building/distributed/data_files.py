@@ -56,7 +56,7 @@ def laid_out(
                 places[item] = Place(name, position, len(data))
                 position += len(data)
         places |= {item: Place(name, position, item.stored.storage.nbytes) for item in in_image}
-        files[name] = SparseFile.joined([*parts, _image(in_image) if has_image else b""])
+        files[name] = SparseFile.joined([*parts, _image(in_image, form) if has_image else b""])
     return files, places
 
 
@@ -96,7 +96,7 @@ def _blocks(data: bytes) -> bytes:
     return b"".join(encoded)
 
 
-def _image(chunks: list[Item]) -> bytes:
+def _image(chunks: list[Item], form: Form) -> bytes:
     """The library puts the widest elements first, so the order is not the index's."""
     sharding = {chunk.name: {"saved_offsets": chunk.offsets} for chunk in chunks}
     if len(sharding) < len(chunks):
@@ -112,5 +112,7 @@ def _image(chunks: list[Item]) -> bytes:
             shape[-1] *= 2
         header[chunk.name] = {"dtype": dtype, "shape": shape, "data_offsets": [start, len(data)]}
     text = json.dumps(header, separators=(",", ":"), ensure_ascii=False).encode()
+    if "shuffled" in form.folder.habits:
+        text = json.dumps(header, indent=1, sort_keys=True).encode()
     text += b" " * (-len(text) % 8)
     return struct.pack("<Q", len(text)) + text + data

@@ -51,7 +51,7 @@ def _entry(items: list[Item], form: FolderForm) -> Object:
         Global("torch", whole.dtype),
         Object(Global("torch.serialization", "_get_layout"), ("torch.strided",)),
         False,
-        Object(Global(_METADATA, "_MEM_FORMAT_ENCODING"), (0,)),
+        Object(Global(_METADATA, "_MEM_FORMAT_ENCODING"), (int("channels-last" in form.habits),)),
         False,
         *([items[0].stored.stride] if "strides" in form.habits else []),
     )
