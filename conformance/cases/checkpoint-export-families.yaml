@@ -18,7 +18,7 @@ tensors:
     for:
       - label: views-that-differ-in-one-respect
         views: >-
-          held = [(noise(k, k), k) for k in [6, 35, 131]];
+          held = [(noise(35001, seed=k)[:k * k].reshape(k, k), k) for k in [35, 131]] + [(noise(6, 6), 6)];
           views = [view for x, k in held for view in [x, x.t(), x[:-1], x[1:], x[1:].reshape(k, k - 1), x[:1].expand(k, k), x[0], x[:, 0],
           x.diagonal(), x[0, :3], x[0, ::2][:3], x[1, 1], x[0, 0], x[:1, :1], x.as_strided((1, 11), (1, 1)), x.as_strided((11, 1), (1, 1)),
           x.as_strided((2,), (11,), 1), x.as_strided((2,), (1,), 11)]]

@@ -36,6 +36,7 @@ def weights(draw: DrawFn, _: Offered) -> TensorsCase:
     is_indexed = layout == "indexed"
     if several := layout != "flat" and chance(draw, 6):
         value = f'{{"a": {value}, "b": {{"other": torch.arange(3)}}}}'
+    has_crcs = layout == "flat" or not chance(draw, 8)  # Python's zipfile wrote the flat layout.
     export = ExportForm(
         layout=layout,
         several=several,
@@ -47,7 +48,7 @@ def weights(draw: DrawFn, _: Offered) -> TensorsCase:
     return TensorsCase(
         rules=(RULE_OF_LAYOUT[layout], "EXPORT-WEIGHTS"),
         value=setup + value,
-        file=Form(format="export", export=export, archive=Archive(crc=not chance(draw, 8))),
+        file=Form(format="export", export=export, archive=Archive(crc=has_crcs)),
         file_name="model.pt2",
         **UNNAMED,
     )
