@@ -214,7 +214,7 @@ tensors:
     value: $value
 
   - id: tensor/distributed/path/in-any-order
-    rules: [DIST-PATHS, DIST-RANKS]
+    rules: [DIST-RANKS, DIST-PATHS]
     why: The places of a list come in the order of their ranks, and a value or a tensor may be on one rank only.
     file:
       format: distributed
@@ -390,7 +390,7 @@ tensors:
 
   - id: tensor/distributed/zstd-of-some-items-$variant
     for: [*plain, *ranks]
-    rules: [DIST-ZSTD, $rule]
+    rules: [$rule, DIST-ZSTD]
     why: The transforms belong to an item, and their version may have a minor part.
     features: [tensors.distributed.zstd]
     file:

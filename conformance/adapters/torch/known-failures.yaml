@@ -201,12 +201,6 @@ causes:
       - {case: tensor/distributed/index/beside-strays-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/size/twelve-ranks-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/zstd-of-some-items-ranks, outcome: [wrong-value, unsupported, pass], data: varies}
-      - {case: tensor/distributed/bad/ranks-index-cut-off, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/ranks-other-size, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/ranks-other-dtype, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/ranks-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/ranks-gap-in-the-indexes, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/ranks-other-sizes-at-one-offset, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/path/in-any-order, outcome: false-reject}
 
   - reason: "DIST-PATHS: it fails on a list that has an empty dict before a tensor."
@@ -221,24 +215,26 @@ causes:
     cases:
       - {case: tensor/distributed/bad/plain-too-many-dimensions, outcome: false-accept}
 
+  - reason: "DIST-MALFORMED: only the index of rank 0 is read, and the dtypes of Hugging Face's shards are not compared."
+    cases:
+      - {case: tensor/distributed/bad/ranks-index-cut-off, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-other-size, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-other-dtype, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/hugging-face-other-dtype, outcome: [wrong-value, pass], data: varies}
+
+  - reason: "DIST-FOLDER: a gap in the ranks' indexes is not noticed."
+    cases:
+      - {case: tensor/distributed/bad/ranks-gap-in-the-indexes, outcome: [wrong-value, false-accept], data: varies}
+
   - reason: "DIST-COVER: what no chunk holds is uninitialised memory, which may by chance be the right bytes."
     cases:
       - {case: tensor/distributed/bad/missing-chunk, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/overlap-and-gap, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/no-chunks, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/missing-rank, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/plain-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/plain-chunk-moved-left, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/hugging-face-missing-first-shard, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/bad/plain-hole-in-the-middle, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/plain-only-chunk-too-short, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/plain-offset-past-32-bits, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/overlap-in-the-last-of-three-dimensions, outcome: [wrong-value, false-accept], data: varies}
-
-  - reason: "DIST-HUGGING-FACE: where the package safetensors is installed, shards are read with no check of their coverage or dtypes."
-    cases:
-      - {case: tensor/distributed/bad/hugging-face-chunk-moved-up, outcome: [wrong-value, pass], data: varies}
-      - {case: tensor/distributed/bad/hugging-face-other-dtype, outcome: [wrong-value, pass], data: varies}
-      - {case: tensor/distributed/bad/hugging-face-missing-first-shard, outcome: [wrong-value, pass], data: varies}
 
   - reason: "DIST-OVERLAP: the chunk that is read last wins."
     cases:
@@ -247,10 +243,20 @@ causes:
       - {case: tensor/distributed/bad/plain-chunk-listed-twice, outcome: false-accept}
       - {case: tensor/distributed/bad/plain-chunk-beside-the-whole, outcome: false-accept}
 
+  - reason: "DIST-OVERLAP: an overlap is not noticed, and what no chunk that was read holds is uninitialised memory."
+    cases:
+      - {case: tensor/distributed/bad/hugging-face-chunk-moved-up, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/bad/ranks-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/ranks-other-sizes-at-one-offset, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/plain-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/plain-chunk-moved-left, outcome: [wrong-value, false-accept], data: varies}
+      - {case: tensor/distributed/bad/overlap-in-the-last-of-three-dimensions, outcome: [wrong-value, false-accept], data: varies}
+
   - reason: "DIST-BOUNDS: a chunk that goes past the tensor is clipped."
     cases:
       - {case: tensor/distributed/bad/past-the-tensor, outcome: false-accept}
       - {case: tensor/distributed/bad/plain-past-the-columns, outcome: false-accept}
+      - {case: tensor/distributed/bad/plain-offset-past-32-bits, outcome: [wrong-value, false-accept], data: varies}
 
   - reason: "DIST-FIT: a larger tensor is cropped, and one of another dtype is cast."
     cases:
