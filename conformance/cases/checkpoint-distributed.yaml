@@ -94,6 +94,12 @@ tensors:
       - label: other-classes
         folder: {attributes: '{"all_local_plans": [call("absent_framework.planning.SavePlan", state={"items": []}, new=True)]}'}
         features: [tensors.distributed.classes]
+      - label: other-containers
+        folder:
+          attributes: >-
+            {"mcore_data": call("absent_framework.Table", new=True, pairs={"w": defaultdict(list, {"a": [1]})}),
+            "all_local_plans": call("absent_framework.Plans", new=True, items=[{1, 2}, b"plan"])}
+        features: [tensors.distributed.classes]
     rules: [DIST-EXTRAS]
     why: Releases and frameworks differ in what else the index holds.
     features: $features

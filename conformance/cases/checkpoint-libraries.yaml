@@ -163,6 +163,13 @@ tensors:
     why: This getattr is of an object, and so names no class.
     value: *beside
 
+  - id: tensor/alike/classes-named-like-tensors
+    rules: [VALUE-OBJECT]
+    why: Only its whole name makes a class a tensor or a Parameter. These are plain objects.
+    value: >-
+      fuzzer = "torch.utils.benchmark.utils.fuzzer.";
+      {"x": [call(name, new=True, state={"note": 1}) for name in [fuzzer + "FuzzedTensor", fuzzer + "FuzzedParameter"]], "w": noise(3)}
+
   - id: tensor/derived/$label
     for:
       - {label: text, like: torch.__version__, item: 'call("torch.torch_version.TorchVersion", "2.13.0", new=True)'}

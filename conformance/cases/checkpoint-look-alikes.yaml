@@ -129,6 +129,7 @@ tensors:
       - {label: long, names: '*["encoder.block." * n + "a" for n in [5, 10, 19, 80]], *["encoder.block." * n + "b" for n in [5, 10, 19, 80]]'}
       - {label: one-letter-apart, names: '*["w" * n + "x" + "w" * (130 - n) for n in range(0, 131, 5)]'}
       - {label: accents, names: '"caf\u00e9", "cafe\u0301", "cafe", "CAF\u00c9"'}
+      - {label: accent-in-each-place, names: '*["w" * n + "\u00e9" + "w" * (39 - n) for n in range(40)]'}
       - {label: old-spellings, names: '"norm.gamma", "norm.beta", "norm.weight", "norm.bias"'}
       - {label: bookkeeping, names: '"bn.num_batches_tracked", "position_ids", "rotary_emb.inv_freq", "attn.masked_bias", "_extra_state", "model_ema.decay"'}
     rules: [VALUE-KEYS]

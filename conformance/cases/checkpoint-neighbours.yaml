@@ -107,6 +107,7 @@ tensors:
   - id: tensor/neighbour/modules-in-containers-$spelling
     for:
       - {spelling: zip, file: {}}
+      - {spelling: protocol-1, file: {protocol: 1}}
       - {spelling: protocol-4, file: {protocol: 4}}
     rules: [VALUE-MODULE]
     why: A module can stand in any container, have a child that is None, and share a Parameter, a buffer or a child with another.

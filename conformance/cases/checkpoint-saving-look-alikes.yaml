@@ -87,6 +87,7 @@ write_value:
       - {label: long, names: '*["encoder.block." * n + "a" for n in [5, 19, 80]], *["encoder.block." * n + "b" for n in [5, 19, 80]]'}
       - {label: one-letter-apart, names: '*["w" * n + "x" + "w" * (130 - n) for n in range(0, 131, 5)]'}
       - {label: accents, names: '"caf\u00e9", "cafe\u0301", "cafe", "\ufeffcafe"'}
+      - {label: accent-in-each-place, names: '*["w" * n + "\u00e9" + "w" * (39 - n) for n in range(40)]'}
       - {label: wrapped, names: '"module.w", "module.b", "module.module.w", "module._orig_mod.w"'}
       - {label: reserved, names: '"_metadata", "__metadata__", "state_dict", "__proto__", "data.pkl", "version", "byteorder"'}
     rules: [SAVE-VALUE]
@@ -125,6 +126,12 @@ write_value:
     existing: 4300001
     value: *model
 
+  - id: save/alike/zeros-over-a-large-file
+    rules: [SAVE-VALUE]
+    why: A writer that seeks past zeros leaves the bytes of the earlier file there, unless it has emptied the file.
+    existing: 1300001
+    value: '{"w": torch.tensor([0.]).expand(279615).contiguous(), "after": noise(5)}'
+
   - id: save/alike/views-past-64-kib
     rules: [SAVE-VALUE]
     why: A writer may cache the elements of large views, and then needs all of each view in its key.
@@ -135,6 +142,7 @@ bulk_write:
     for:
       - {label: other-weights, earlier: *other-weights, value: *model}
       - {label: other-large-weights, earlier: '{"w": noise(279615, seed=1)}', value: '{"w": noise(279615)}'}
+      - {label: weights-where-zeros-go, earlier: '{"w": noise(1066047)}', value: '{"w": torch.tensor([0.]).expand(1066047).contiguous()}'}
       - {label: a-large-one, earlier: '{"w": noise(1066047)}', value: *model}
     rules: [SAVE-VALUE, SAVE-LOADABLE]
     why: The earlier save had the same paths, and its data the same places. Nothing of it may be used again.

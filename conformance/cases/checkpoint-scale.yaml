@@ -21,6 +21,10 @@ parts:
       value: >-
         [noise(2), *[torch.device(name) for name in ["cuda:1", "cuda:0", "cuda", "cpu", "mps:0", "cuda:1"]],
         *[torch.Size(size) for size in [[2], [], [2, 1], [2]]], torch.strided, torch.sparse_coo, torch.sparse_csr, torch.strided]
+    - label: meta-tensors
+      value: >-
+        [noise(2), torch.zeros(2, 3, device="meta"),
+        nn.Parameter(torch.zeros(2, 3, device="meta")), torch.zeros(2, 3, dtype=torch.int64, device="meta")]
 
 tensors:
   - id: tensor/scale/bad-$label-past-8-mib
@@ -30,6 +34,7 @@ tensors:
       - {label: count-legacy, rule: LEGACY-DAMAGED, like: legacy, file: {format: legacy, listed: [0, 1], counts: {1: 2097214}}}
       - {label: crc, rule: ZIP-CRC-CHECK, like: zip, file: {archive: {records: [{name: data/1, everywhere: {crc: 0x12345678}}]}}}
       - {label: short-record, rule: STORAGE-SIZE, like: zip, file: {archive: {records: [{name: data/1, noise: 8388856}]}}}
+      - {label: short-stream, rule: ZIP-INFLATE, like: zip, file: {archive: {records: [{name: data/1, noise: 1100003, deflate: mostly-stored, everywhere: {size: 8388860}}]}}}
       - {label: no-record, rule: STORAGE-MISSING, like: zip, file: {without: [data/1]}}
       - {label: payload-past-the-end, rule: ZIP-BOUNDS, like: zip, file: {archive: {records: [{name: data/1, local: {extra_length: 0xffff}}]}}}
     rules: [$rule]
@@ -42,6 +47,7 @@ tensors:
   - id: tensor/scale/bad-view-$label-past-1-mib
     for:
       - {label: one-too-long, view: "1, (279615,), (1,)"}
+      - {label: short, view: "279610, (7,), (1,)"}
       - {label: of-rows, view: "0, (521, 523), (537, 1)"}
       - {label: transposed, view: "7200, (523, 521), (1, 523)"}
     rules: [VIEW-BOUNDS]
@@ -51,6 +57,20 @@ tensors:
     value: >-
       x = noise(279615);
       {"w": written(x, call("torch._utils._rebuild_tensor_v2", x.storage(), $view, False, OrderedDict())), "next": noise(1031, seed=1)}
+
+  - id: tensor/scale/empty-views-past-1-mib-$format
+    for: {format: [zip, legacy]}
+    rules: [VIEW-EMPTY]
+    why: A loader that reads only a view's part of a large storage has no first or last element to go by.
+    file: {format: $format}
+    value: >-
+      x = noise(279615); {"end": x[279615:], "past": x.as_strided((0, 3), (3, 1), 300000), "columns": x[:272483].reshape(521, 523)[:, :0], "w": x[5:9]}
+
+  - id: tensor/scale/local-zip64-alone-past-1-mib
+    rules: [ZIP-CENTRAL, ZIP-PAYLOAD]
+    why: A streaming writer marks each local header as ZIP64 before it knows the size. The entry then needs no such field.
+    file: {archive: {each: {local_zip64: true, descriptor: none, padding: false}}}
+    value: '{"before": noise(3, seed=1), "w": noise(279615)}'
 
   - id: tensor/scale/directory-sorted-past-1024-storages
     rules: [STORAGE-KEY]
@@ -118,6 +138,11 @@ write_value:
     value: >-
       floats = [n / 7 for n in range(1, 260)]; wide = [n**5 - 2**33 for n in range(260)]; pairs = [(0, floats), (0.5, wide), (True, wide), (1, wide), (None, floats)];
       {"w": noise(2), "x": [$make for first, rest in pairs]}
+
+  - id: save/count/integers-with-one-outlier
+    rules: [SAVE-VALUE]
+    why: One width for a long list of integers has to fit its smallest item as well as its largest, wherever they stand.
+    value: '{"w": noise(2), "x": [[*range(130), odd, *range(130)] for odd in [-1, -100, 256, 65536, 2**31, -2**31 - 1, 2**63, True]]}'
 
   - id: save/failure/$obstacle-past-4-mib
     for:
