@@ -73,6 +73,16 @@ write_value:
     obstacle: $obstacle
     value: *flat
 
+  - id: save/failure/other-weights-after-$obstacle
+    for: {obstacle: [file-as-folder, folder-as-file]}
+    rules: [SAVE-NO-PLACE, SAVE-VALUE]
+    why: Training goes on after a failed save. The next save must not have the storages that were still to be written.
+    twin: save/basic/flat-dict
+    expect: either
+    obstacle: $obstacle
+    after: ['{"w": noise(2, 3, seed=1), "b": noise(3, seed=2)}']
+    value: '{"w": noise(2, 3), "b": noise(3, seed=3)}'
+
 write_stream:
   - id: save/failure/room-enough
     rules: [STREAM-FAILURE]
@@ -97,3 +107,12 @@ write_stream:
     expect: either
     fails: {after: $after, once: $once}
     parts: [{value: $value, file: {format: $format}}]
+
+  - id: save/failure/other-weights-after-a-failed-$format
+    for: {format: [zip, legacy]}
+    rules: [STREAM-FAILURE, SAVE-VALUE]
+    why: Training goes on after a failed save. The next save must not have the storages that were still to be written.
+    twin: save/failure/room-enough
+    expect: either
+    fails: {after: 900, value: '{"w": noise(1087, seed=1), "b": noise(3, seed=2)}'}
+    parts: [{value: '{"w": noise(1087), "b": noise(3, seed=3)}', file: {format: $format}}]

@@ -120,6 +120,12 @@ parts:
         '  def forward(self: SELF,\n    x: Tensor,\n    y: Tensor) -> str:\n    z: Optional[Tensor] = None\n    return "__buffers__ = [\\"w\\", ]"\n');
         first = "def helper(x: Tensor,\n  k: int=3) -> Tensor:\n  z: Optional[Tensor] = None\n  return x\n";
         module(instance("Net", {"w": torch.arange(1., 3.), "b": torch.arange(3., 5.)}, ["w"], ["b"], body=body), code={"__torch__": first})
+    - label: functions-between-classes
+      rule: SCRIPT-CLASSES
+      why: A function ends the class before it, and not the source.
+      value: >-
+        first = ("class Pair(NamedTuple):\n  k : int\n  t : Tensor\n" "def helper(x: Tensor) -> Tensor:\n  t : Tensor = x\n  return t\n");
+        module(instance("Net", {"w": torch.arange(1., 3.), "b": torch.arange(3., 5.)}, ["w"], ["b"]), code={"__torch__": first})
     - label: interface-child
       rule: SCRIPT-STATE-DICT
       why: The declared type of the submodule is an interface, and only the object has its class.

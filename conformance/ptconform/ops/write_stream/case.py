@@ -19,7 +19,7 @@ from ptconform.ops.bases.stream_parts import Part
 from ptconform.ops.interface import Case, CaseContext, Demands, Golden, Op
 from ptconform.ops.schemas import Schemas, calls_in
 from ptconform.ops.write_stream import calls
-from ptconform.quoting import first_difference
+from ptconform.quoting import brief, first_difference
 from ptconform.verdict import Outcome, Verdict, worst
 
 _NEVER = 1 << 30
@@ -28,6 +28,7 @@ _NEVER = 1 << 30
 class Failure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     after: int  # So many bytes. If it is negative, so many fewer than this writer needs.
     once: bool = False
+    value: str | None = None  # What goes to the stream that fails, in place of the part's value.
 
 
 class SaveStreamCase(Case, frozen=True, kw_only=True):
@@ -42,6 +43,13 @@ class SaveStreamCase(Case, frozen=True, kw_only=True):
             raise ValueError("parts: expected an archive only as the last, since it has no length")
         if self.fails and (self.compress or len(self.parts) > 1):
             raise ValueError("fails: expected it beside one part, and no compress")
+
+
+def _failing(case: SaveStreamCase) -> SaveStreamCase:
+    if not (case.fails and case.fails.value):
+        return case
+    part = msgspec.structs.replace(case.parts[0], value=case.fails.value)
+    return msgspec.structs.replace(case, parts=(part,))
 
 
 def _demands(case: SaveStreamCase) -> Demands:
@@ -62,7 +70,8 @@ def _describe(case: SaveStreamCase) -> str:
         return line
     after = case.fails.after
     when = f"after {after} bytes" if after >= 0 else f"{-after} bytes before the end"
-    return f"{line}; the stream fails{' once' * case.fails.once} {when}"
+    other = f", as it gets {brief(case.fails.value, 200)}" if case.fails.value else ""
+    return f"{line}; the stream fails{' once' * case.fails.once} {when}{other}"
 
 
 def _calls(case: SaveStreamCase, room: int) -> list[Call]:
@@ -85,7 +94,7 @@ def _attempt(case: SaveStreamCase, context: CaseContext) -> Verdict:
         return verdict
     # Only now is it known that this writer can save the value, and where its output ends.
     room = _room(case, path.stat().st_size)
-    verdict = _write(case, context.path_for("model.bin"), room, context)
+    verdict = _write(_failing(case), context.path_for("model.bin"), room, context)
     if verdict.by_refusal:
         path.unlink()
         following = _write(case, path, _NEVER, context)
@@ -139,7 +148,7 @@ def _wrong_output(case: SaveStreamCase, path: Path) -> Any:
 
 def _golden(case: SaveStreamCase) -> Golden:
     room = _room(case, len(case.parts[0].data())) if case.fails else _NEVER
-    return Golden({"calls": msgspec.to_builtins(_calls(case, room))})
+    return Golden({"calls": msgspec.to_builtins(_calls(_failing(case), room))})
 
 
 def _misplaced(detail: str) -> Verdict:

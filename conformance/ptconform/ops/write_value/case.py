@@ -32,7 +32,7 @@ class SaveCase(Case, frozen=True, kw_only=True):
     obstacle: obstacles.Obstacle | None = None
 
     def __post_init__(self) -> None:
-        if self.obstacle and (self.expect != "either" or self.after or self.existing is not None):
+        if self.obstacle and (self.expect != "either" or self.existing is not None):
             raise ValueError("obstacle: expected it beside expect: either, and no earlier file")
 
 
@@ -65,11 +65,12 @@ def _save(
 
 def _past_the_obstacle(case: SaveCase, path: Path, context: CaseContext) -> Verdict:
     blocked = obstacles.obstructed(path, case.obstacle)
-    verdict = _save(case, case.value, blocked, context, may_refuse=True)
-    if verdict.outcome is Outcome.BAD_OUTPUT and not blocked.is_file():
-        return saving.unreported(verdict, "SAVE-NO-PLACE")
-    if not verdict.by_refusal:
-        return verdict
+    for line in case.after or (case.value,):
+        verdict = _save(case, line, blocked, context, may_refuse=True)
+        if verdict.outcome is Outcome.BAD_OUTPUT and not blocked.is_file():
+            return saving.unreported(verdict, "SAVE-NO-PLACE")
+        if not verdict.by_refusal:
+            return verdict
     return saving.recovered(verdict, _save(case, case.value, path, context, may_refuse=False))
 
 
