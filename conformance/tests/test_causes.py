@@ -13,6 +13,7 @@ from ptconform.cases.demands import needs
 from ptconform.cases.loader import bundled_cases
 from ptconform.reports import pytorch_notes
 from ptconform.run import causes
+from ptconform.run.causes import symptoms
 from ptconform.run.results import Result
 from ptconform.verdict import Outcome, Verdict
 
@@ -116,6 +117,88 @@ def test_a_loaders_own_messages_tell_its_bugs_apart_even_in_quotes():
     assert sorted(cause.cases for cause in causes.find(results, messages)) == [
         (name,) for name in messages
     ]
+
+
+def grouped(verdicts):
+    """The cases of each cause, in a run in which the other cases of their folders pass."""
+    folders = tuple(name.rpartition("/")[0] + "/" for name in verdicts)
+    results = [
+        Result(case, verdicts.get(name, Verdict(Outcome.PASS)))
+        for name, case in bundled_cases().items()
+        if name.startswith(folders)
+    ]
+    return sorted(sorted(cause.cases) for cause in causes.find(results, verdicts))
+
+
+def wrong(detail, hint=""):
+    return Verdict(Outcome.WRONG_VALUE, "w[0]", detail, cause=hint)
+
+
+ACCEPTED = Verdict(Outcome.FALSE_ACCEPT, "load", "expected a refusal, got a value")
+
+
+def test_each_missing_check_is_a_cause():
+    bounds = ["tensor/archive/bad-count-too-high", "tensor/archive/bad-directory-too-long"]
+    inflating = ["tensor/archive/bad-deflate-too-short"]
+    assert grouped(dict.fromkeys(bounds + inflating, ACCEPTED)) == [bounds, inflating]
+
+
+def test_a_record_that_is_neither_read_nor_checked_is_one_cause():
+    verdicts = {
+        "tensor/order/bad-capitals": ACCEPTED,
+        "tensor/order/big-float32": wrong("expected 1.0, got 4e-41"),
+        "tensor/view/tail": wrong("expected the shape [2], got [6]"),
+    }
+    first, second, third = verdicts
+    assert grouped(verdicts) == [[first, second], [third]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        (wrong("expected 1.0, got 2.0"), wrong("expected 3.0, got 5.0"), 1),
+        (wrong("expected 1.0, got 2.0"), wrong("expected 3.0, got -3.0"), 2),
+        (wrong("expected 1.0, got 2.0", "one"), wrong("expected 3.0, got 5.0", "another"), 2),
+    ],
+)
+def test_wrong_data_of_another_look_or_mistake_is_another_cause(first, second, count):
+    assert len(grouped({"tensor/view/tail": first, "tensor/view/transposed": second})) == count
+
+
+def test_one_message_is_one_cause_whatever_its_numbers():
+    names = ["tensor/dtype/int8", "tensor/key/none"]
+    refusals = [Verdict(Outcome.FALSE_REJECT, "load", f"refused: no byte {n}") for n in (7, 80)]
+    assert grouped(dict(zip(names, refusals, strict=True))) == [names]
+
+
+def test_among_many_bugs_a_likeness_is_not_enough():
+    alike = dict.fromkeys(
+        ["tensor/view/tail", "tensor/view/column-slice"], wrong("expected the shape [2], got [3]")
+    )
+    others = {
+        name: Verdict(Outcome.FALSE_REJECT, "load", f"refused: no {name.split('/')[1]}")
+        for name in (
+            *("tensor/archive/comment-classic", "tensor/key/none", "tensor/order/big-float32"),
+            *("tensor/tar/gnu-signature", "tensor/script/kind-meta", "tensor/dtype/int8"),
+            *("tensor/legacy/python2", "tensor/rebuild/no-hooks"),
+        )
+    }
+    assert sorted(alike) in grouped(alike | dict(list(others.items())[:2]))
+    assert len(grouped(alike | others)) == 10
+
+
+@pytest.mark.parametrize(
+    ("detail", "look"),
+    [
+        ("expected (1-2j), got (1+2j) (2 of 2 elements differ)", "another sign"),
+        ("expected 3, got 0", "zero"),
+        ("expected 0.1, got 0.10009765625", "rounded"),
+        ("expected True, got False", "another number"),
+        ("expected the type list, got tuple", "expected the type list, got tuple"),
+    ],
+)
+def test_what_wrong_data_looks_like(detail, look):
+    assert symptoms.look(wrong(detail)) == look
 
 
 def test_a_hint_that_fits_few_cases_is_not_given():

@@ -55,6 +55,5 @@ def _sides(
 
 
 def _failure(result: Result) -> Failure:
-    verdict = result.verdict
-    about = traits.profile(result.case).about(verdict.subject)
-    return Failure(result, about, symptoms.symptom(verdict))
+    about = traits.profile(result.case).about(result.verdict.subject)
+    return Failure(result, about, symptoms.symptom(result))

@@ -116,7 +116,7 @@ def _title(first: Failure, hint: str) -> str:
         title = hint
     elif result.outcome in _SILENT:
         title = f"{hint}: " * bool(hint) + f"{kind}, and no error"
-        if not hint and first.symptom.wording != kind:  # The kind alone would say too little.
+        if not hint and first.symptom.message:  # The kind alone would say too little.
             title += f": {brief(result.verdict.summary.removeprefix('file: '), _QUOTED)}"
     elif result.outcome in (Outcome.FALSE_ACCEPT, Outcome.TIMEOUT) or not result.verdict.detail:
         title = kind

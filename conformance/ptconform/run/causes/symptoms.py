@@ -1,8 +1,11 @@
 """How a case failed, without the names and numbers that differ from case to case."""
 
+import cmath
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
+from ptconform.run.results import Result
 from ptconform.verdict import WITH_DATA, Outcome, Verdict
 
 # Many languages put a whole message in quotes. Other text in quotes is a name.
@@ -43,41 +46,56 @@ _OF_OUTCOME = {
     Outcome.CRASH: "the adapter crashes",
     Outcome.PROTOCOL_ERROR: "the adapter breaks the protocol",
 }
+# Nearly any bug could show like these.
 _VAGUE = (_KINDS["not refused, nor read"], _KINDS["this tensor, "])
+_ELEMENTS = re.compile(r"expected (\S+?),? (?:\(bytes[^)]*\), )?got ([^\s;]+)")
 
 
 class Symptom(NamedTuple):
     outcome: Outcome
     kind: str  # In plain words.
-    wording: str  # The message, without its particulars.
+    message: str  # Without its particulars. Empty if it only tells the kind.
     hint: str  # The mistake that gives exactly this data, if the judge has found one.
     rule: str
 
     @property
-    def is_distinct(self) -> bool:
-        """Whether it tells more than its kind, as a message or a hint does."""
-        return bool(self.hint) or self.wording != self.kind
-
-    @property
-    def is_vague(self) -> bool:
-        """Whether nearly any bug could show like this."""
-        return self.kind in _VAGUE
+    def is_definite(self) -> bool:
+        """Whether this is wrong data of a kind that only some bugs give."""
+        return self.outcome in WITH_DATA and self.kind not in _VAGUE
 
 
-def symptom(verdict: Verdict) -> Symptom:
-    kind = _OF_OUTCOME.get(verdict.outcome, str(verdict.outcome))
-    wording = re.sub(r"#[#\W]*", "# ", _PARTICULARS.sub("#", _message(verdict)))
+def symptom(result: Result) -> Symptom:
+    verdict = result.verdict
+    if verdict.outcome is Outcome.FALSE_ACCEPT:  # Each rule is a check of its own.
+        rule = verdict.rule or result.case.rules[0]
+        return Symptom(verdict.outcome, _OF_OUTCOME[verdict.outcome], "", "", rule)
+    kind, message = _OF_OUTCOME.get(verdict.outcome, str(verdict.outcome)), _masked(verdict)
     if verdict.outcome in WITH_DATA:
         found = (words for sign, words in _KINDS.items() if re.search(sign, verdict.detail))
-        if known := next(found, None):
-            kind = wording = known
+        known = next(found, None)
+        kind, message = (known, "") if known else (kind, message[:_LONGEST_WORDING])
     hint = re.sub(r"the data of .*", "the data of another tensor", verdict.cause)
-    most = _LONGEST_WORDING * (1 if verdict.outcome in WITH_DATA else 3)
-    return Symptom(verdict.outcome, kind, wording[:most], hint, verdict.rule or "")
+    return Symptom(verdict.outcome, kind, message, hint, verdict.rule or "")
 
 
-def _message(verdict: Verdict) -> str:
+def look(verdict: Verdict) -> str:
+    """What wrong data looks like, in more detail than its kind."""
+    if not (elements := _ELEMENTS.match(verdict.detail)):
+        return _masked(verdict)
+    right, got = elements.groups()
+    if re.sub("[-+]", "", right) == re.sub("[-+]", "", got):
+        return "another sign"
+    with suppress(ValueError, OverflowError):
+        if not complex(got):
+            return "zero"
+        if cmath.isclose(complex(right), complex(got), rel_tol=0.01):
+            return "rounded"
+    return "another number"
+
+
+def _masked(verdict: Verdict) -> str:
     text = verdict.detail[:_LONGEST_MESSAGE]
     if verdict.outcome not in WITH_DATA:
         text = _QUOTED_MESSAGE.sub(r"\1\3", text)
-    return _PREAMBLE.sub("", text)
+    text = _PARTICULARS.sub("#", _PREAMBLE.sub("", text))
+    return re.sub(r"#[#\W]*", "# ", text)[: 3 * _LONGEST_WORDING]
