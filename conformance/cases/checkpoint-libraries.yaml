@@ -66,6 +66,12 @@ tensors:
     file: {format: $format}
     value: 'root = {}; root["args"] = argparse.Namespace(checkpoint=root); root["inner"] = {"up": root, "w": torch.arange(1., 4.)}; root'
 
+  - id: tensor/cycle/entered-at-each-member
+    rules: [VALUE-CYCLE]
+    why: What a container leads to depends on the path to it. One that gave no tensor within the cycle gives some from outside.
+    value: >-
+      a = {"w": noise(2)}; b = {"up": a}; c = [b, a]; a["next"] = b; b["next"] = c; a["last"] = noise(3, seed=1); {"a": a, "b": b, "c": c}
+
   - id: tensor/cycle/through-a-tuple
     rules: [VALUE-CYCLE, PICKLE-MEMO]
     why: The pickler writes the tuple within its list, and then drops what it had begun.

@@ -3,6 +3,9 @@ since: 0.2.0
 
 parts:
   - &large '{"before": noise(3, seed=1), "w": noise(2097215)}'
+  - &wide >-
+    {"w" * n + "\u00e9" + "w" * after: noise(1, seed=n) for n in [63, 64, 65, 128, 255, 256, 1025, 4099] for after in [0, 70]}
+  - &wide-why Text is ASCII only if all of it is. Neither its start nor its end tells.
   - &checkpoint {open: "", close: ""}
   - &module {open: "torch.jit.script(module_of(", close: "))"}
   - &of-each-kind
@@ -108,6 +111,11 @@ tensors:
     value: >-
       items = {"first": noise(2), **{f"k{n}": n for n in range(2101)}, "last": noise(2, seed=1)}; held = $made; {"model": held, "ema": held}
 
+  - id: tensor/scale/one-wide-character-in-long-text
+    rules: [PICKLE-TEXT]
+    why: *wide-why
+    value: *wide
+
   - id: tensor/scale/lines-across-buffers
     rules: [PICKLE-INTEGERS, LEGACY-LAYOUT]
     why: Protocol 1 has these keys as lines of text, and nearly every buffer of a stream ends within one.
@@ -139,6 +147,16 @@ write_value:
       floats = [n / 7 for n in range(1, 260)]; wide = [n**5 - 2**33 for n in range(260)]; pairs = [(0, floats), (0.5, wide), (True, wide), (1, wide), (None, floats)];
       {"w": noise(2), "x": [$make for first, rest in pairs]}
 
+  - id: save/mixed/storage-before-a-small-view
+    rules: [SAVE-VALUE]
+    why: A storage that is saved as a value is used whole, however little of it the views take.
+    value: 'x = noise(17471); {"s": x.storage(), "w": x[1001:1007]}'
+
+  - id: save/length/one-wide-character-in-long-text
+    rules: [SAVE-VALUE, SAVE-LOADABLE]
+    why: *wide-why
+    value: *wide
+
   - id: save/count/integers-with-one-outlier
     rules: [SAVE-VALUE]
     why: One width for a long list of integers has to fit its smallest item as well as its largest, wherever they stand.
@@ -159,6 +177,7 @@ write_value:
     for:
       - {label: attribute, rule: SAVE-TRAITS, setup: "p = nn.Parameter(x[9:12]); p.main_grad = x[-5:]", item: p}
       - {label: sparse-values, rule: SAVE-VALUE, setup: "s = torch.sparse_coo_tensor(torch.tensor([[0, 2]]), x[-2:], (3,))", item: s}
+      - {label: storage, rule: SAVE-VALUE, setup: "s = x.storage()", item: s}
       - {label: nested-view, rule: SAVE-VALUE, setup: 'd = {"state": [({0: x[-5:]},)]}', item: d}
     rules: [$rule, SAVE-LOADABLE]
     why: A writer that keeps only the used part of a large storage has to find its views wherever they stand.

@@ -50,6 +50,17 @@ parts:
         orders = [(0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0)]; x = noise(23, 37, 41)[:4];
         cut = [x[1:], x[:, 1:], x[:, :, 1:], x[::2], x[:, :1].expand(4, 33, 41)];
         views = [x.permute(*order) for x in cut for order in orders]
+    - label: transposed-planes-after-a-cut
+      views: >-
+        x = noise(3, 70, 72); y = noise(2, 3, 67, 65, dtype=torch.float16); z = noise(2, 270, 259, dtype=torch.uint8);
+        cut = [x[:, :65], x[:, :, :67], x[1:, 2:, 3:], x[::2], x[:1].expand(2, 70, 72), z[:, :257]];
+        views = [*[each.permute(0, 2, 1) for each in cut], y[:, 1:].permute(0, 1, 3, 2), y[:, :, :64].permute(1, 0, 3, 2)]
+    - label: channels-after-a-cut
+      views: >-
+        counts = [2, 3, 4]; dtypes = [torch.uint8, torch.float32];
+        pixels = [view for x in [noise(17, 19, n + 1, dtype=d) for n in counts for d in dtypes] for view in [x[:, :, :-1], x[:, 2:, 1:]]];
+        planes = [view for x in [noise(n, 17, 19, dtype=d) for n in counts for d in dtypes] for view in [x[:, :15], x[:, :, 1:]]];
+        views = [*[x.permute(2, 0, 1) for x in pixels], *[x.permute(1, 2, 0) for x in planes]]
     - label: cut-with-long-rows
       views: >-
         x = noise(4, 3, 3, 1031);

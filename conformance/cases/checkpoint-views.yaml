@@ -130,6 +130,14 @@ tensors:
       x = torch.zeros($offset + 7, dtype=torch.$dtype); x[1:4] = torch.arange(4, 7, dtype=torch.$dtype);
       x[$offset:$offset + 3] = torch.arange(1, 4, dtype=torch.$dtype); {"w": x[$offset:$offset + 3], "after": torch.arange(7., 9.)}
 
+  - id: tensor/view/offset-past-4-gib-by-strides
+    rules: [VIEW-WIDE, ZIP64-WIDE]
+    why: The offset and the stride fit 32 bits, but the place of the last row does not.
+    large: true
+    value: >-
+      step = 2**29 + 64; x = torch.zeros(2 * step + 7); x[1:4] = torch.arange(1., 4.); x[step + 1:step + 4] = torch.arange(4., 7.);
+      x[2 * step + 1:2 * step + 4] = torch.arange(7., 10.); {"w": x.as_strided((3, 3), (step, 1), 1)}
+
   - id: tensor/flag/conj-$dtype
     for: {dtype: [complex64, complex128]}
     rules: [VIEW-CONJ]
