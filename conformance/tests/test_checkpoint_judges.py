@@ -166,6 +166,19 @@ def test_an_integer_key_and_its_digits_can_change_places():
     assert (finding.detail, finding.is_shortfall) == ("order", True)
 
 
+@pytest.mark.parametrize(("offsets", "is_right"), [((1, 4), True), ((5, 2), False)])
+def test_a_writer_that_trims_a_storage_moves_views_of_all_widths_by_the_same_bytes(
+    offsets, is_right
+):
+    def views(of_bytes, of_halves):
+        common = {"type": "tensor", "shape": [], "stride": [], "storage": 0}
+        narrow = common | {"dtype": "uint8", "hex": "01", "offset": of_bytes}
+        wide = common | {"dtype": "uint16", "hex": "0203", "offset": of_halves}
+        return {"type": "list", "items": [narrow, wide]}
+
+    assert (not compare(views(13, 10), views(*offsets), is_copy=True)) == is_right
+
+
 def places(value):
     for key in value if isinstance(value, dict) else range(len(value)):
         yield value, key

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from ptconform.adapter.messages import protocol_error
+from ptconform.catalog.dtypes import all_dtypes
 from ptconform.judging import elements
 from ptconform.quoting import brief
 from ptconform.values.graphs import Node
@@ -254,7 +255,8 @@ class _Comparison:
         strides = [_stepped(expected, each.get("stride", [])) for each in (expected, got)]
         if not elements.is_whole(offset := got["offset"]):
             raise protocol_error(f'{place}: "offset" must be a whole number, got {_shown(offset)}')
-        shift = int(offset - expected["offset"])
+        # In bytes, since views of several widths can share a storage.
+        shift = int(offset - expected["offset"]) * all_dtypes()[expected["dtype"]].size
         label, is_shared = repr(got["storage"]), expected["storage"] in self._met_storages
         if label not in self._storages and is_shared:
             report = self._fall_short if self._is_copy else self._differ
