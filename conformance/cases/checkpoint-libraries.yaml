@@ -31,6 +31,7 @@ parts:
       like: a functools.partial, such as a model's norm_layer
       item: 'call("functools.partial", list, state=(list, (torch.arange(1., 4.),), {"eps": 0.5}, None))'
     - {label: number, like: an iterator, item: 'call("builtins.iter", [5, 6, 7], state=1)'}
+    - {label: zero, like: an iterator at its start, item: 'call("builtins.iter", [5, 6, 7], state=0)'}
   - &extra-states
     - {label: none, like: Transformer Engine, extra: "None"}
     - {label: dict, like: get_extra_state, extra: '{"calls": 3, "scale": torch.arange(11., 13.)}'}

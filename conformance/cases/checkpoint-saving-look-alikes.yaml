@@ -1,4 +1,5 @@
-# What a writer's cache or de-duplication would take for the same: storages, views, values and saves.
+# What a cache or de-duplication would take for the same: storages, views, values and saves.
+# A reader of whole values gets the same lines as a writer.
 since: 0.2.0
 
 parts:
@@ -29,7 +30,7 @@ write_value:
     value: 'a = noise(1043); b = noise(1043); b[1040] = torch.tensor(7.); {"a": a.as_strided((521, 523), (1, 1)), "b": b.as_strided((521, 523), (1, 1))}'
 
   - id: save/alike/$label
-    for:
+    for: &storages
       - {label: equal-storages, items: "noise(301), noise(301), noise(301)[1:]"}
       - {label: equal-large-storages, items: "noise(35001), noise(35001)"}
       - {label: equal-elements, items: "torch.tensor(1.), torch.tensor(1.), torch.tensor([1.])"}
@@ -43,10 +44,10 @@ write_value:
       - {label: empty-storages, items: "torch.zeros(0), noise(2), torch.zeros(0, dtype=torch.int64), torch.zeros(0, 3), noise(2, seed=1)"}
     rules: [SAVE-VALUE, SAVE-LOADABLE, SAVE-COMPUTABLE]
     why: Storages that are equal, or equal to a checksum, stay apart. Each keeps its dtype and its length.
-    value: '{f"t{n}": item for n, item in enumerate([$items])}'
+    value: &of-storages '{f"t{n}": item for n, item in enumerate([$items])}'
 
   - id: save/alike/views-differ-in-$label
-    for:
+    for: &views
       - {label: offset, views: "x[0], x[1], x[5]"}
       - {label: length, views: "x[:2], x[:3], x"}
       - {label: shape, views: "x, x.reshape(4, 9), x.reshape(36), x.reshape(1, 6, 6)"}
@@ -56,15 +57,15 @@ write_value:
       - {label: digits, views: "x.as_strided((1, 11), (1, 1)), x.as_strided((11, 1), (1, 1)), x.as_strided((2,), (11,), 1), x.as_strided((2,), (1,), 11)"}
     rules: [SAVE-VALUE]
     why: A cache of tensors has to tell views of one storage apart by all that describes them.
-    value: 'x = noise(6, 6); {f"v{n}": view for n, view in enumerate([$views])}'
+    value: &of-views 'x = noise(6, 6); {f"v{n}": view for n, view in enumerate([$views])}'
 
   - id: save/alike/views-differ-in-traits
     rules: [SAVE-TRAITS]
     why: A trait belongs to one view, and not to its storage or to the next tensor.
-    value: 'x = noise(3); n = x.detach(); n.note = 1; [x, nn.Parameter(x), x.detach().requires_grad_(), n, nn.Parameter(x, requires_grad=False), x.detach()]'
+    value: &traits 'x = noise(3); n = x.detach(); n.note = 1; [x, nn.Parameter(x), x.detach().requires_grad_(), n, nn.Parameter(x, requires_grad=False), x.detach()]'
 
   - id: save/alike/$label
-    for:
+    for: &values
       - {label: ones-and-zeros, item: '[1, 1., True, "1", 0, 0., -0., False, "0", None, "", "None", 2**31, 2.**31, 1., 1]'}
       - {label: tuples-of-ones, item: "[(1, 0), (1., 0.), (True, False), (1., -0.), [1, 0], (2,), (2.,), ((3,),), ((3.,),)]"}
       - {label: keys-that-are-equal, item: '[{1: "a"}, {1.: "a"}, {True: "a"}, {"1": "a", 1: "b"}]'}
@@ -76,7 +77,7 @@ write_value:
       - {label: long-texts, item: '["x" * 600 + "a" + "x" * 600, "x" * 600 + "b" + "x" * 600, "a\x00b", "a\x00c", "Aa", "BB"]'}
     rules: [SAVE-VALUE]
     why: A memo that goes by equality, or by how a value prints, fetches the wrong one of these.
-    value: '{"w": noise(2), "x": $item, "after": noise(2, seed=1)}'
+    value: &of-values '{"w": noise(2), "x": $item, "after": noise(2, seed=1)}'
 
   - id: save/alike/names-$label
     for:
@@ -159,3 +160,27 @@ write_stream:
     rules: [SAVE-LEGACY, SAVE-VALUE]
     why: Storages that are equal, or nearly so, each have their key and their data.
     parts: [{value: 'b = noise(301); b[170] = torch.tensor(7.); {"a": noise(301), "b": b, "c": noise(301), "e": torch.zeros(0), "n": torch.zeros(0, dtype=torch.int64)}', file: *legacy}]
+
+read_value:
+  - id: value/alike/$label
+    for: *storages
+    rules: [VIEW-KEEP, STORAGE-KEY]
+    why: Storages that are equal, or equal to a checksum, stay apart. Each keeps its dtype and its length.
+    value: *of-storages
+
+  - id: value/alike/views-differ-in-$label
+    for: *views
+    rules: [VIEW-KEEP, STORAGE-SHARED]
+    why: A cache of tensors has to tell views of one storage apart by all that describes them.
+    value: *of-views
+
+  - id: value/alike/views-differ-in-traits
+    rules: [VALUE-TRAITS]
+    why: A trait belongs to one view, and not to its storage or to the next tensor.
+    value: *traits
+
+  - id: value/alike/$label
+    for: *values
+    rules: [VALUE-PLAIN]
+    why: A reader that interns values by equality, or by how they print, gives the wrong one of these.
+    value: *of-values

@@ -171,7 +171,7 @@ write_value:
       d._metadata = OrderedDict({f"layers.{n}": {"version": n % 3} for n in range(1002)}); d
 
   - id: save/count/list-of-$label
-    for:
+    for: &long-lists
       - {label: floats, make: "[k / 3 for k in range(n)]"}
       - {label: texts, make: '[f"{k}" for k in range(n)]'}
       - {label: integers-of-32-bits, make: "[k * 2654435761 % 2**32 for k in range(n)]"}
@@ -182,7 +182,7 @@ write_value:
     value: '{"w": noise(2), "x": [$make for n in [1000, 1001]], "after": noise(3, seed=1)}'
 
   - id: save/length/$label
-    for:
+    for: &lengths
       - {label: texts, item: '["abcdefg" * 36 + "x" * n for n in range(2, 6)]'}
       - {label: long-texts, item: '["abcdefg" * 9362 + "x" * n for n in range(4)]'}
       - {label: texts-in-bytes, item: '["\xe9" * 127 + "x", "\xe9" * 128, "\u6743" * 86, "\U0001f525" * 64, "\u6743" * 21846, "x" + "\U0001f525" * 16384]'}
@@ -334,3 +334,16 @@ bulk_write:
     twin: save/bulk/small
     expect: either
     value: '{f"t{n}": torch.tensor([n]) for n in range(65540)}'
+
+read_value:
+  - id: value/count/list-of-$label
+    for: *long-lists
+    rules: [VALUE-PLAIN, PICKLE-ITEMS]
+    why: A long list of one type may have a fast path, which has to keep the whole range of that type, and the last batch.
+    value: '{"w": noise(2), "x": [$make for n in [1001]]}'
+
+  - id: value/length/$label
+    for: *lengths
+    rules: [VALUE-PLAIN]
+    why: A length counts bytes, and its field grows at 256 and 65,536. An integer has its sign in its last byte.
+    value: '{"w": noise(2), "x": $item}'

@@ -18,7 +18,7 @@ parts:
     - label: quantization-schemes
       value: >-
         q = torch._make_per_tensor_quantized_tensor; c = torch._make_per_channel_quantized_tensor; s = torch.tensor([0.1, 2], dtype=torch.float64);
-        [q(noise(2, dtype=torch.int8), 0.5, 1), c(noise(2, 2, dtype=torch.int8), s, torch.tensor([1, 0]), 0), q(noise(2, dtype=torch.uint8), 0.25, 0),
+        [q(noise(2, dtype=torch.int8), 0.1, 1), c(noise(2, 2, dtype=torch.int8), s, torch.tensor([1, 0]), 0), q(noise(2, dtype=torch.uint8), 0.25, 0),
         c(noise(2, 2, dtype=torch.uint8), s * 2, torch.tensor([0, 3]), 1), q(noise(2, dtype=torch.int8, seed=1), 0.5, 2)]
     - label: devices-and-sizes
       value: >-
@@ -128,6 +128,24 @@ read_value:
     rules: [VALUE-TORCH]
     why: Each has its own arguments, though the memo has those of an earlier one of its kind.
     value: $value
+
+  - id: value/scale/batches-of-$label
+    for:
+      - {label: an-ordered-dict, item: "OrderedDict(pairs)"}
+      - {label: a-defaultdict, item: "defaultdict(list, pairs)"}
+      - {label: a-deque, item: "deque([*pairs])"}
+    rules: [PICKLE-ITEMS]
+    why: What a call has made gets its items in batches too, and each batch adds to the last.
+    value: 'pairs = {n: -n for n in range(1002)}; [$item, noise(2)]'
+
+  - id: value/scale/each-value-twice-$label
+    for: [{label: zip, file: {}}, {label: legacy, file: {format: legacy}}, {label: protocol-4, file: {protocol: 4}}]
+    rules: [PICKLE-MEMO, VALUE-IDENTITY]
+    why: A call puts its arguments in the memo before its result, and the second mention has to fetch the result.
+    file: $file
+    value: >-
+      held = [b"a", bytearray(b"a"), {1}, 1j, Counter(["a"]), torch.Size([2]), torch.device("cuda:10"), torch.float16, (noise(2),), 2**70,
+      nn.Parameter(noise(2, seed=1)), argparse.Namespace(a=[])]; {"first": held, "filler": [f"{n}" for n in range(240)], "again": [*held]}
 
 write_value:
   - id: save/mixed/several-$label

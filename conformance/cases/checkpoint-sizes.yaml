@@ -149,7 +149,7 @@ tensors:
   - id: tensor/size/whole-storages-past-16-mib
     rules: [STORAGE-KEY]
     why: These are the layers of a small model. A buffer that a tensor still uses must not be filled again for a later one.
-    value: '{f"layers.{n}.weight": noise(2**19 + 61 * n, seed=n) for n in range(10)}'
+    value: '{f"layers.{n}.weight": noise(2**19 + n % 2 * 61, seed=n) for n in range(10)}'
 
   - id: tensor/size/storages-past-$label
     for: [{label: 16-mib, count: 7, view: "x[n : n + 9]"}, {label: 64-mib, count: 23, view: "x[n::8191]"}]

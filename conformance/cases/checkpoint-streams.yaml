@@ -131,6 +131,50 @@ read_stream:
     as_graph: true
     parts: [{value: '{"epoch": 3}', file: *legacy}, *two]
 
+  - id: stream/offset/$format-7-and-$offset
+    since: 0.2.0
+    for: {format: [zip, legacy], offset: [4087, 8183, 65527, 131063]}
+    rules: [STREAM-OFFSET]
+    why: The checkpoint's first bytes lie across the end of the stream's buffer.
+    parts: [{noise: 7}, {noise: $offset}, {value: *first, file: {format: $format}}]
+
+  - id: stream/offset/zip-with-$label
+    since: 0.2.0
+    for:
+      - {label: only-a-zip64-end, archive: {in_end: {directory_offset: 0xffffffff, directory_size: 0xffffffff, total_count: 0xffff, count_on_disk: 0xffff}}}
+      - {label: zip64-offsets, archive: {each: {zip64: [size, compressed_size, header_offset]}}}
+      - {label: deflated-records, archive: {records: [{name: "*"}], each: {deflate: fixed}}}
+    rules: [STREAM-OFFSET]
+    why: Every offset of an archive counts from its own start, wherever it is stored and however the record is read.
+    parts: [{noise: 333}, {value: *first, file: {archive: $archive}}]
+
+  - id: stream/size/$format-past-1-mib-$way
+    since: 0.2.0
+    for: {format: [zip, legacy], how: [{way: offset, codec: null}, {way: offset-gzip, codec: gzip}]}
+    rules: [STREAM-OFFSET, STREAM-COMPRESSED]
+    why: A large storage is mapped, or read past the buffer. That path too has to start where the stream stands.
+    compress: $codec
+    parts: [{noise: 4099}, {value: '{"before": noise(3, seed=1), "w": noise(279615), "part": noise(279615, seed=2)[270000:270009]}', file: {format: $format}}]
+
+  - id: stream/size/$format-past-64-kib-$codec
+    since: 0.2.0
+    for: {format: [zip, legacy], codec: [bz2, xz]}
+    rules: [STREAM-COMPRESSED]
+    why: A large storage must not be read from the file descriptor, under any decompressor.
+    compress: $codec
+    parts: [{value: '{"w": noise(35001), "after": noise(5, seed=1)}', file: {format: $format}}]
+
+  - id: stream/several/after-$label
+    since: 0.2.0
+    for:
+      - {label: a-large-storage, value: '{"w": noise(279615)}', protocol: 2}
+      - {label: a-small-part-of-a-large-storage, value: '{"w": noise(279615)[5:9]}', protocol: 2}
+      - {label: a-long-pickle, value: '{"w": noise(2), "text": "abcdefg" * 10001}', protocol: 2}
+      - {label: frames, value: '{"w": noise(2), "text": "abcdefg" * 10001}', protocol: 4}
+    rules: [STREAM-SEVERAL]
+    why: Whatever was mapped, skipped or read ahead, the stream then stands just past the save.
+    parts: [{value: $value, file: {format: legacy, protocol: $protocol}}, {text: between}, *two]
+
 read_lazily:
   - id: lazy/same/small-file
     rules: [LAZY-SAME]
@@ -229,3 +273,18 @@ read_lazily:
     file: *legacy
     value: '{"whole": torch.zeros(2**13, 2**13), "n": torch.arange(4, 7)}'
     calls: [{call: fetch, name: n}, *count]
+
+  - id: lazy/same/large-parts-$label
+    since: 0.2.0
+    for:
+      - {label: zip, file: {}, features: []}
+      - {label: big-endian, file: {big_endian: true}, features: []}
+      - {label: legacy, file: *legacy, features: [lazy.legacy]}
+    rules: [LAZY-SAME]
+    why: Each part lies across the blocks that earlier parts have read, and some are large enough for a path of their own.
+    features: $features
+    file: $file
+    value: >-
+      x = noise(521, 537);
+      {"rows": x[240:270], "corner": x[255:300, 500:].t(), "column": x[:, 7], "last": x[-1], "top": x[:250], "other": noise(521, 537, seed=1)[240:270]}
+    calls: [{call: fetch, name: rows}, {call: fetch, name: corner}, {call: fetch, name: other}, {call: fetch, name: last}, {call: fetch, name: column}, {call: fetch, name: top}]

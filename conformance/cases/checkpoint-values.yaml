@@ -466,3 +466,18 @@ read_value:
     rules: [VALUE-TRAITS, REBUILD-PARAMETER]
     why: Each call passes the traits on in its own way.
     value: $value
+
+  - id: value/traits/ordered-dict-with-attributes
+    since: 0.2.0
+    rules: [VALUE-TRAITS]
+    why: An OrderedDict keeps every attribute, and not only _metadata.
+    value: 'd = OrderedDict({"w": noise(2)}); d.step = 0; d._metadata = {"": {"version": 1}}; d.scale = noise(1, seed=1); d'
+
+  - id: value/plain/numpy-of-each-$label
+    since: 0.2.0
+    for:
+      - {label: dtype, item: "[np.arange(1, 4, dtype=d) for d in [np.int8, np.uint8, np.uint16, np.int64, np.uint64, np.float16, np.float64, np.complex64]]"}
+      - {label: shape, item: "[np.array(7), np.arange(0).reshape(2, 0), np.arange(24).reshape(2, 3, 4).T, np.arange(24).reshape(2, 3, 4)]"}
+    rules: [VALUE-NUMPY]
+    why: Each array has the width of its own dtype, and its own shape and order.
+    value: *beside

@@ -153,6 +153,27 @@ read_module:
     calls: [{call: bytecode_version}, {call: functions}]
     value: *frozen
 
+  - id: module/lite/version-6-with-its-own-folder
+    since: 0.2.0
+    rules: [LITE-OLD]
+    why: The folder tells where the bytecode's storages are, and the version does not. Its keys also occur among the constants.
+    file: {format: lite, module: {bytecode_version: 6, habits: [bytecode-folder]}}
+    calls: [{call: functions}]
+    value: *frozen
+
+  - id: module/$format/operators-of-each-function
+    since: 0.2.0
+    for: *bytecode
+    rules: [$rule]
+    why: An application needs the operators of every exported method, and not only those of forward.
+    file: {format: $format}
+    calls: [{call: operators}]
+    value: >-
+      steps = "STOREN 1 2; DROPR 1; LOAD 2; MOVE 2; OP 0; RET";
+      rows = [("M.encode", "aten::mul"), ("M.forward", "aten::div"), ("M.decode", "aten::matmul")]; overloads = ["Tensor", "Tensor", ""];
+      made = [function(name, steps, [("x", "Tensor")], "Tensor", operators=[(op, overloads[n], 2)], register_size=2) for n, (name, op) in enumerate(rows)];
+      module(instance("M", {"k": True}), functions=made)
+
   - id: module/lite/big-endian
     rules: [SCRIPT-BYTEORDER, LITE-LAYOUT]
     why: The order holds for the tensors of the bytecode too.
@@ -339,6 +360,16 @@ write_module:
       body = "  def forward(self: SELF,\n    flag: bool=False) -> bool:\n    return torch.is_grad_enabled()\n";
       module(instance("M", {"inner": stateful("Inner", torch.arange(7., 9.), methods)}, body=body), functions=[forward, getter, setter])
 
+  - id: resave/$format/values-that-compare-equal
+    since: 0.2.0
+    for: [{format: script, rule: MODULE-VALUE}, {format: flatbuffer, rule: FLAT-KEEP}]
+    rules: [$rule]
+    why: A writer that merges equal values gives one of these for another.
+    expect: either
+    twin: resave/$format/arguments
+    file: {format: $format}
+    value: 'module(instance("M", {"a": 0.0, "b": -0.0, "c": 0, "d": False, "e": 1.0, "f": 1, "g": True, "h": (1, 0), "i": (1.0, False)}))'
+
   - id: resave/script/function-and-constant
     rules: [MODULE-KEEP]
     why: A source has more than classes, and a class more than attributes and methods.
@@ -388,6 +419,14 @@ write_module:
     features: [resave.big-endian]
     file: {format: script, big_endian: true}
     value: 'module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]))'
+
+  - id: resave/script/big-endian-constants
+    since: 0.2.0
+    rules: [MODULE-VALUE, MODULE-KEEP]
+    why: The constants are in the file's byte order too, so a writer cannot copy their records as they are.
+    features: [resave.big-endian]
+    file: {format: script, big_endian: true}
+    value: *frozen
 
   - id: resave/$format/version
     for: {format: [lite, flatbuffer]}

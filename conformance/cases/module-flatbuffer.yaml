@@ -96,7 +96,12 @@ parts:
         module(instance("M", {"w": torch.arange(1., 3.), "c": child}, ["w"]), constants=(instance("a.b.Box", {"t": torch.tensor(3)}, is_module=False),))
   - &three 'module(instance("M", {"k": torch.arange(5., 7.), "w": torch.arange(1., 3.), "b": torch.arange(3., 5.)}, ["w"], ["b"]))'
   - &undeclared
-    - {label: undeclared-attribute, why: The values that follow it keep their names., code: {"  k : Tensor\n": ""}, allow: ['module(instance("M", {"w": torch.arange(1., 3.), "b": torch.arange(3., 5.)}, ["w"], ["b"]))']}
+    - label: undeclared-attribute
+      why: The values that follow it keep their names.
+      code: {"  k : Tensor\n": ""}
+      allow:
+        - 'module(instance("M", {"w": torch.arange(1., 3.), "b": torch.arange(3., 5.)}, ["w"], ["b"]))'
+        - 'module(instance("M", {"w": torch.arange(1., 3.), "b": torch.arange(3., 5.), "k": torch.arange(5., 7.)}, ["w"], ["b"]))'
     - label: declared-in-another-order
       why: The object type names each value.
       code: {"  w : Tensor\n  b : Tensor\n": "  b : Tensor\n  w : Tensor\n"}

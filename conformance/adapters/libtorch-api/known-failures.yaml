@@ -68,6 +68,7 @@ causes:
     cases:
       - {case: flat/keep-negative-zero, outcome: bad-output, data: ea9d39c945ea, excludes: [negative-zeros-in-flatbuffers]}
       - {case: flat/keep-negative-zero-in-a-tuple, outcome: bad-output, data: c96c656ceef7}
+      - {case: resave/flatbuffer/values-that-compare-equal, outcome: bad-output, data: 721fac25d615}
 
   - reason: "FLAT-KEEP: the flag is dropped."
     cases:
@@ -111,6 +112,7 @@ causes:
   - reason: "MODULE-VALUE: the byte order is ignored (SCRIPT-BYTEORDER), and the wrong values are saved."
     cases:
       - {case: resave/script/big-endian, outcome: bad-output, data: f1960acfe79f}
+      - {case: resave/script/big-endian-constants, outcome: bad-output, data: 424b50d4bc94}
 
   - reason: "FLAT-KEEP: the stride is cut to 32 bits."
     cases:

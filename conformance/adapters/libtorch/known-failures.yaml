@@ -11,6 +11,7 @@ causes:
 
   - reason: "ZIP-INFLATE: a stream longer than declared is cut silently."
     cases:
+      - {case: container/again/bad-deflate-asked-twice, outcome: wrong-value, data: varies}
       - {case: container/damaged/deflate-longer-than-declared, outcome: wrong-value, data: varies}
       - {case: container/damaged/deflate-longer-than-declared-no-crc, outcome: wrong-value, data: varies}
 

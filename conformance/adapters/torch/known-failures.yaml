@@ -11,6 +11,7 @@ causes:
 
   - reason: "ZIP-INFLATE: a stream longer than declared is cut silently."
     cases:
+      - {case: container/again/bad-deflate-asked-twice, outcome: wrong-value, data: varies}
       - {case: container/damaged/deflate-longer-than-declared, outcome: wrong-value, data: varies}
       - {case: container/damaged/deflate-longer-than-declared-no-crc, outcome: wrong-value, data: varies}
 
@@ -90,6 +91,8 @@ causes:
       - {case: stream/compressed/legacy-bz2-offset, outcome: false-reject}
       - {case: stream/compressed/legacy-xz, outcome: false-reject}
       - {case: stream/compressed/legacy-xz-offset, outcome: false-reject}
+      - {case: stream/size/legacy-past-64-kib-bz2, outcome: false-reject}
+      - {case: stream/size/legacy-past-64-kib-xz, outcome: false-reject}
 
   - reason: "SAVE-LEGACY: it saves an untyped storage, which it cannot load."
     cases:
@@ -155,6 +158,7 @@ causes:
   - reason: "MODULE-VALUE: the byte order is ignored (SCRIPT-BYTEORDER), and the wrong values are saved."
     cases:
       - {case: resave/script/big-endian, outcome: bad-output, data: {"2.13": f1960acfe79f}}
+      - {case: resave/script/big-endian-constants, outcome: bad-output, data: {"2.13": 424b50d4bc94}}
 
   - reason: "SCRIPT-BOUNDS: the record's length is not checked."
     cases:
@@ -299,3 +303,7 @@ causes:
   - reason: "EXPORT-NO-MODEL: load_pt2 gives an empty result."
     cases:
       - {case: tensor/export/bad-no-model, outcome: false-accept}
+
+  - reason: "FLAT-KEEP: 0.0 and -0.0 are merged."
+    cases:
+      - {case: resave/flatbuffer/values-that-compare-equal, outcome: bad-output, data: {"2.13": 721fac25d615}}

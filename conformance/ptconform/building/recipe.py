@@ -26,6 +26,7 @@ ModuleHabit = Literal[
     "old",
     "debug-handles",
     "early",
+    "bytecode-folder",
     "no-sources",
     "unmerged",
     "shared-entries",

@@ -1,6 +1,7 @@
 """A case of read_records: an archive, and the calls to make on it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, ClassVar, get_args
 
 import msgspec
@@ -11,6 +12,7 @@ from ptconform.building.archives.contents import Specimen
 from ptconform.building.archives.recipe import BULKY_BYTES, BULKY_RECORDS, Archive
 from ptconform.catalog.features import feature_of_call
 from ptconform.needs import forms
+from ptconform.ops.bases import earlier_files
 from ptconform.ops.interface import Case, CaseContext, Demands, FileName, Golden, Op, without_some
 from ptconform.ops.read_records import calls
 from ptconform.ops.read_records.calls import ReadCall, SkipDebug
@@ -38,6 +40,7 @@ class ReadCase(Case, frozen=True, kw_only=True):
     written_by_ptref: bool = False
     any_answer: bool = False  # Only a crash, a hang or a broken reply fails it.
     file_name: FileName = "input.pt"  # Unlike any folder, for readers that confuse the two.
+    after: Archive | None = None  # It is at the same path first. Its answers are not judged.
     calls: tuple[ReadCall, ...] | None = None  # By default, a survey of the whole archive.
     also: tuple[ReadCall, ...] = ()
     about: tuple[str, ...] = ("get",)
@@ -81,7 +84,12 @@ def _describe(case: ReadCase) -> str:
     if case.imitates:
         return f"a recipe that imitates {case.imitates}"
     maker = "ptref, from the recipe" if case.written_by_ptref else "the recipe"
-    return f"{maker} {brief(msgspec.json.encode(case.archive).decode(), 400)}"
+    earlier = f"; after reading from the same path: {_shown(case.after)}" if case.after else ""
+    return f"{maker} {_shown(case.archive)}{earlier}"
+
+
+def _shown(archive: Archive | None) -> str:
+    return brief(msgspec.json.encode(archive).decode(), 400)
 
 
 def specimen_of(case: ReadCase) -> Specimen:
@@ -103,9 +111,20 @@ def questions_for(case: ReadCase, model: ReaderModel) -> list[Question]:
     ]
 
 
+def _placed_after_earlier(case: ReadCase, own: Specimen, context: CaseContext) -> Path:
+    if case.after is None:
+        return context.place(case.file_name, own.file)
+    earlier, second = builder.build(case.after), earlier_files.last_minute()
+    earlier_files.stamp(path := context.place(case.file_name, earlier.file), second, 0)
+    context.ask(case.op, path, ReaderModel(earlier).survey(thorough=True))
+    earlier_files.remove(path)
+    earlier_files.stamp(context.place(case.file_name, own.file), second, 1)
+    return path
+
+
 def _attempt(case: ReadCase, context: CaseContext) -> Verdict:
     specimen = specimen_of(case)
-    path, model = context.place(case.file_name, specimen.file), ReaderModel(specimen)
+    path, model = _placed_after_earlier(case, specimen, context), ReaderModel(specimen)
     file_needs = frozenset({case.op, *case.features, *_file_features(case)})
     exam = Exam(model, questions_for(case, model), case.expect, file_needs)
     reply = context.ask(case.op, path, [question.call for question in exam.questions])

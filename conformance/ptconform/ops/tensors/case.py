@@ -1,8 +1,5 @@
 """A case of tensors: a checkpoint, all of whose tensors a loader has to give."""
 
-import os
-import shutil
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -17,10 +14,10 @@ from ptconform.judging.elements import Elements
 from ptconform.judging.hashes.replies import in_any_order, of_elements
 from ptconform.judging.tensors import delivery, matching
 from ptconform.judging.tensors.leaves import Leaf, leaves
-from ptconform.ops.bases import checkpoint_case
+from ptconform.ops.bases import checkpoint_case, earlier_files
 from ptconform.ops.bases.checkpoint_case import CheckpointCase, made_by
 from ptconform.ops.exchanges import Exchange
-from ptconform.ops.interface import CaseContext, Golden, Op, UnusableNameError
+from ptconform.ops.interface import CaseContext, Golden, Op
 from ptconform.ops.schemas import Schemas
 from ptconform.schemas import values
 from ptconform.verdict import Outcome, Verdict
@@ -88,25 +85,23 @@ def _placed(case: TensorsCase, name: str, context: CaseContext) -> Path:
     return context.place(name, checkpoint_case.built(case))
 
 
-def _load_earlier(case: TensorsCase, context: CaseContext) -> None:
-    """The same process gets them, so that what it carries from file to file shows."""
+def _placed_after_earlier(case: TensorsCase, context: CaseContext) -> Path:
+    second = earlier_files.last_minute()
     for number, each in enumerate(case.after):
         name = ("" if each.same_path else f"{number}/") + checkpoint_case.input_name(case)
         path = _placed(_as_case(case, each), name, context)
-        # A cache that goes by the time of a change is right, however coarse the clock is.
-        for part in (path, *path.glob("*")):
-            os.utime(part, (moment := time.time() - 60 * (len(case.after) - number), moment))
+        earlier_files.stamp(path, second, number)
         context.ask_once(case.op, path, "tensors", {})
         if each.same_path:
-            try:  # Writing into a file could crash a loader that has it mapped.
-                (shutil.rmtree if path.is_dir() else os.unlink)(path)
-            except PermissionError:
-                raise UnusableNameError("this system cannot replace an open file") from None
+            earlier_files.remove(path)
+    path = _placed(case, checkpoint_case.input_name(case), context)
+    if case.after:
+        earlier_files.stamp(path, second, len(case.after))
+    return path
 
 
 def _attempt(case: TensorsCase, context: CaseContext) -> Verdict:
-    _load_earlier(case, context)
-    path = _placed(case, checkpoint_case.input_name(case), context)
+    path = _placed_after_earlier(case, context)
     answer = context.ask_once(case.op, path, "tensors", {})
     big_endian = case.file.big_endian
     return checkpoint_case.judged(
