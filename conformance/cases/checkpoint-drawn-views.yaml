@@ -2,10 +2,10 @@
 since: 0.2.0
 
 parts:
-  - &why A kernel for some ranks, lengths and strides must not take a view that differs in one of them.
+  - &why A kernel for some ranks, lengths and strides must not take a view that differs in one.
   - &value >-
     rows = $rows;
-    {name: noise(count, dtype=torch.$dtype, seed=count).as_strided(*view) for name, count, view in rows}
+    {name: noise(n, dtype=torch.$dtype, seed=n).as_strided(*view) for name, n, view in rows}
   - &drawn
     - dtype: float32
       set: a
@@ -453,7 +453,15 @@ parts:
         ("3x3x3x4x3x3x2_by_972x324x108x27x9x1x3_at_1944", 7776, ((3, 3, 3, 4, 3, 3, 2), (972, 324, 108, 27, 9, 1, 3), 1944))]
 
 tensors:
-  - {id: tensor/drawn/views-of-$dtype-$set, for: *drawn, rules: [VIEW-STRIDES], why: *why, value: *value}
+  - id: tensor/drawn/views-of-$dtype-$set
+    for: *drawn
+    rules: [VIEW-STRIDES]
+    why: *why
+    value: *value
 
 write_value:
-  - {id: save/drawn/views-of-$dtype-$set, for: *drawn, rules: [SAVE-VALUE], why: *why, value: *value}
+  - id: save/drawn/views-of-$dtype-$set
+    for: *drawn
+    rules: [SAVE-VALUE]
+    why: *why
+    value: *value

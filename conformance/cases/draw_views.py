@@ -31,18 +31,26 @@ _HEAD = """\
 since: 0.2.0
 
 parts:
-  - &why A kernel for some ranks, lengths and strides must not take a view that differs in one of them.
+  - &why A kernel for some ranks, lengths and strides must not take a view that differs in one.
   - &value >-
     rows = $rows;
-    {name: noise(count, dtype=torch.$dtype, seed=count).as_strided(*view) for name, count, view in rows}
+    {name: noise(n, dtype=torch.$dtype, seed=n).as_strided(*view) for name, n, view in rows}
   - &drawn
 """
 _TAIL = """
 tensors:
-  - {id: tensor/drawn/views-of-$dtype-$set, for: *drawn, rules: [VIEW-STRIDES], why: *why, value: *value}
+  - id: tensor/drawn/views-of-$dtype-$set
+    for: *drawn
+    rules: [VIEW-STRIDES]
+    why: *why
+    value: *value
 
 write_value:
-  - {id: save/drawn/views-of-$dtype-$set, for: *drawn, rules: [SAVE-VALUE], why: *why, value: *value}
+  - id: save/drawn/views-of-$dtype-$set
+    for: *drawn
+    rules: [SAVE-VALUE]
+    why: *why
+    value: *value
 """
 
 

@@ -1,4 +1,4 @@
-"""Files that an adapter gets before a case's own, so that what it carries from file to file shows."""
+"""Files that an adapter gets before a case's own, so that what it carries over shows."""
 
 import os
 import shutil

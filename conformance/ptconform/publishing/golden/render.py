@@ -20,13 +20,17 @@ from ptconform.ops.table import work_out_demands
 FORMAT = 1
 FOLDER_SUFFIX = ".dcp"
 
+# The repository and the wheel hold these files. Those of the first release stay at any size.
+_MOST_BYTES_OF_A_CASE = 48 << 10
+_FIRST_RELEASE = "0.1.0"
+
 
 def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseFile]]:
     """Each file's path and content. Those that take much room come only with `large`."""
     listed = []
     for case in cases:
         demands = work_out_demands(case)  # The index that is there may be out of date.
-        files = dict(_case_files(case, demands, large))
+        files = _case_files(case, demands, large)
         facts = msgspec.to_builtins(demands) | {"features": sorted(demands.features)}
         facts |= {"recipe": listing.digest(case)}
         facts |= {"kinds": kinds} if (kinds := named_kinds(case)) else {}
@@ -35,16 +39,17 @@ def render(cases: Iterable[Case], *, large: bool) -> Iterator[tuple[str, SparseF
     yield GOLDEN_INDEX, as_json({"format": FORMAT, "suite": __version__, "cases": listed})
 
 
-def _case_files(case: Case, demands: Demands, large: bool) -> Iterator[tuple[str, SparseFile]]:
+def _case_files(case: Case, demands: Demands, large: bool) -> dict[str, SparseFile]:
     golden = table.golden(case)
-    omitted = demands.is_bulky and not large
-    if large or not (omitted or golden.has_holes):
-        yield from inputs_of(case, golden).items()
-    rest = {"omitted": True} if omitted else golden.expectation
-    head = head_of(case, golden, demands.features)
-    if omitted:  # A folder can have hundreds.
-        head.pop("members", None)
-    yield f"{case.id}.json", as_json(head | rest)
+    head, own_name = head_of(case, golden, demands.features), f"{case.id}.json"
+    if large or not demands.is_bulky:
+        files = inputs_of(case, golden) if large or not golden.has_holes else {}
+        files[own_name] = as_json(head | golden.expectation)
+        is_small = sum(file.size for file in files.values()) <= _MOST_BYTES_OF_A_CASE
+        if large or is_small or case.since == _FIRST_RELEASE:
+            return files
+    head.pop("members", None)  # A folder can have hundreds.
+    return {own_name: as_json(head | {"omitted": True})}
 
 
 def inputs_of(case: Case, golden: Golden) -> dict[str, SparseFile]:
