@@ -21,6 +21,17 @@ parts:
     held = [[n / 3 for n in range(300)], [*range(300)], [f"{n}" for n in range(300)], {n: n for n in range(300)},
     OrderedDict({f"{n}": n / 3 for n in range(300)}), set(range(300)), bytearray(bytes(range(256)) * 20)];
     {"w": noise(2), "first": held, "again": [*held]}
+  - &each-twice
+    - label: dense
+      held: >-
+        a = nn.Parameter(noise(2)); a.note = 1; b = noise(2, seed=1); b.note = [2]; c = nn.Parameter(noise(2, dtype=torch.bfloat16), requires_grad=False);
+        held = [a, b, c, noise(2, seed=2).requires_grad_(), noise(0), noise(2, dtype=torch.uint16)]
+    - label: other
+      held: >-
+        held = [torch.sparse_coo_tensor(torch.tensor([[0, 2]]), noise(2), (3,)), torch.zeros(2, device="meta"),
+        torch._make_per_tensor_quantized_tensor(noise(2, dtype=torch.int8), 0.5, 1)]
+  - &tensors-twice '$held; {"first": held, "again": [*held], "w": noise(3, seed=3)}'
+  - &why-tensors-twice A tensor is made by calls within calls. The memo has to hold the result of the outermost.
   - &why-twice The fast path for a long container has to go through the memo too.
 
 tensors:
@@ -55,6 +66,15 @@ tensors:
     file: $file
     value: '{f"layers.{n}.w{count}": noise(count, seed=n) for n in range(9) for count in [48, 1031, 17471]}'
 
+  - id: tensor/crowd/$form-large-storages-within-objects
+    for: *forms
+    rules: [$rule, VALUE-OBJECT]
+    why: A loader need not give the tensors of an object. It then has to step over their storages, however large.
+    file: $file
+    value: >-
+      {"a": noise(3), "args": argparse.Namespace(mean=noise(279615), std=noise(17471)), "b": noise(5, seed=1),
+      "more": argparse.Namespace(table=noise(35001)), "c": noise(1031, seed=2)}
+
   - id: tensor/crowd/deflated-zeros-and-noise-in-turns
     rules: [ZIP-DEFLATE, STORAGE-DEFLATED]
     why: In a pruned weight, one buffer of input gives a few bytes or megabytes. Neither input nor output may be dropped.
@@ -75,7 +95,26 @@ read_value:
     why: *why-twice
     value: *long-twice
 
+  - id: value/crowd/$label-tensors-twice
+    for: *each-twice
+    rules: [VALUE-IDENTITY, VALUE-TRAITS]
+    why: *why-tensors-twice
+    value: *tensors-twice
+
 write_value:
+  - id: save/crowd/$label-tensors-twice
+    for: *each-twice
+    rules: [SAVE-SHARING, SAVE-TRAITS]
+    why: *why-tensors-twice
+    value: *tensors-twice
+
+  - id: save/crowd/sparse-out-of-order-once
+    rules: [SAVE-COALESCED]
+    why: Each has one position that is out of order or a repeat. It lies at the seam of two blocks, or at the end.
+    value: >-
+      [torch.sparse_coo_tensor(torch.tensor([[*range(n), *range(n - back, n - back + more)]]), noise(n + more, dtype=torch.int8), (n + 9,))
+      for n in [8, 64, 256, 1024, 4096] for back, more in [(1, 1), (2, 3)]]
+
   - id: save/crowd/integer-keys-$label
     for: *keys
     rules: [SAVE-VALUE]

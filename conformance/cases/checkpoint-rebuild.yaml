@@ -228,7 +228,7 @@ tensors:
     value: *beside
 
   - id: tensor/rebuild/$label
-    for:
+    for: &other-layouts
       - {label: csr-with-empty-rows, rule: REBUILD-SPARSE, tensor: "torch.sparse_csr_tensor(torch.tensor([0, 0, 1, 1, 3]), torch.tensor([2, 0, 1]), torch.arange(1., 4.), (4, 3))"}
       - {label: csr-of-int32, rule: REBUILD-SPARSE, tensor: "torch.sparse_csr_tensor(torch.tensor([0, 1, 3], dtype=torch.int32), torch.tensor([2, 0, 3], dtype=torch.int32), torch.arange(1., 4.), (2, 4))"}
       - {label: coo-of-transposed-indices, rule: REBUILD-SPARSE, tensor: "torch.sparse_coo_tensor(torch.tensor([[0, 2], [1, 0], [2, 1]]).t(), torch.arange(1., 4.), (3, 3))"}
@@ -241,7 +241,7 @@ tensors:
     rules: [REBUILD-QUANTIZED]
     why: A quantized tensor has an offset and strides like any other.
     features: [tensors.views, tensors.strides]
-    value: >-
+    value: &quantized-view >-
       x = torch.arange(1, 9, dtype=torch.int8); s = persistent("storage", torch.QInt8Storage, key(x), "cpu", 8);
       {"x": written(torch._make_per_tensor_quantized_tensor(x[1::3], 0.5, 1),
       call("torch._utils._rebuild_qtensor", s, 1, (3,), (3,), (torch.per_tensor_affine, 0.5, 1), False, OrderedDict())), "b": torch.arange(7., 9.)}
@@ -249,7 +249,7 @@ tensors:
   - id: tensor/rebuild/nested-with-gaps
     rules: [REBUILD-NESTED]
     why: The parts need be neither contiguous nor side by side.
-    value: >-
+    value: &nested-with-gaps >-
       x = torch.arange(1., 13.); tables = [torch.tensor([[2, 2], [1, 2]]), torch.tensor([[1, 2], [1, 2]]), torch.tensor([1, 8])];
       {"x": written(torch.nested.nested_tensor([x[1:5].reshape(2, 2).t(), x.as_strided((1, 2), (1, 2), 8)]),
       call("torch._utils._rebuild_nested_tensor", x, *tables)), "b": torch.arange(21., 23.)}
@@ -383,3 +383,23 @@ read_value:
       fields = {"values": x, "offsets": torch.tensor([0, 3, 6]), $fields, "_metadata_cache": {}, "requires_grad": False};
       {"x": written(torch.nested.nested_tensor([$parts]),
       call("torch._tensor._rebuild_from_type_v2", named(home + "_rebuild_njt"), named(home + "NestedTensor"), (fields,), None))}
+
+  - id: value/rebuild/$label
+    since: 0.2.0
+    for: *other-layouts
+    rules: [$rule]
+    why: The parts of this tensor are not laid out as in the simplest one of its kind.
+    value: *beside
+
+  - id: value/rebuild/quantized-view
+    since: 0.2.0
+    rules: [REBUILD-QUANTIZED]
+    why: A quantized tensor has an offset and strides like any other.
+    features: [tensors.views, tensors.strides]
+    value: *quantized-view
+
+  - id: value/rebuild/nested-with-gaps
+    since: 0.2.0
+    rules: [REBUILD-NESTED]
+    why: The parts need be neither contiguous nor side by side.
+    value: *nested-with-gaps

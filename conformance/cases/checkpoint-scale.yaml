@@ -3,6 +3,9 @@ since: 0.2.0
 
 parts:
   - &large '{"before": noise(3, seed=1), "w": noise(2097215)}'
+  - &large-of-each-kind
+    - {label: sparse, rule: REBUILD-SPARSE, item: "torch.sparse_coo_tensor((torch.arange(2 * 8731) * 7 % 311).reshape(8731, 2).t(), noise(8731, dtype=torch.int16), (311, 311))"}
+    - {label: quantized, rule: REBUILD-QUANTIZED, item: "torch._make_per_channel_quantized_tensor(noise(263, 257, dtype=torch.int8), (torch.arange(257) + 1).to(torch.float64) / 8, torch.arange(257) % 99, 1)"}
   - &wide >-
     {"w" * n + "\u00e9" + "w" * after: noise(1, seed=n) for n in [63, 64, 65, 128, 255, 256, 1025, 4099] for after in [0, 70]}
   - &wide-why Text is ASCII only if all of it is. Neither its start nor its end tells.
@@ -111,6 +114,23 @@ tensors:
     value: >-
       items = {"first": noise(2), **{f"k{n}": n for n in range(2101)}, "last": noise(2, seed=1)}; held = $made; {"model": held, "ema": held}
 
+  - id: tensor/scale/$label-past-64-kib
+    for: *large-of-each-kind
+    rules: [$rule]
+    why: Each kind of tensor has a path of its own for its data.
+    value: '{"x": $item, "after": noise(5, seed=2)}'
+
+  - id: tensor/scale/deflated-zeros-just-past-each-block
+    rules: [ZIP-DEFLATE, STORAGE-DEFLATED]
+    why: These are the streams of zlib. The last match crosses the end of an output block, when the input is used up already.
+    file:
+      archive:
+        records:
+          - {name: data/0, deflate: fixed, stream: "edc101010000008220ffaf6e4840010000000706"}
+          - {name: data/1, deflate: fixed, stream: "edc101010000008220ffafae2140010000000000000000000000000000000000000000000000000000000000000037"}
+          - {name: data/2, deflate: fixed, stream: "edc1010d000000c2a0f74fed660ea0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000e006"}
+    value: '[torch.zeros(count, dtype=torch.uint8) for count in [4099, 32771, 65539]]'
+
   - id: tensor/scale/one-wide-character-in-long-text
     rules: [PICKLE-TEXT]
     why: *wide-why
@@ -128,6 +148,12 @@ read_value:
     rules: [VALUE-TORCH]
     why: Each has its own arguments, though the memo has those of an earlier one of its kind.
     value: $value
+
+  - id: value/scale/$label-past-64-kib
+    for: *large-of-each-kind
+    rules: [$rule]
+    why: Each kind of tensor has a path of its own for its data.
+    value: '{"x": $item, "after": noise(5, seed=2)}'
 
   - id: value/scale/batches-of-$label
     for:

@@ -52,9 +52,22 @@ read_records:
       - {call: get_range, name: a, start: 1118500, length: 3}
       - {call: get_range, name: a, start: 0, length: 4097}
 
+  - id: container/size/zeros-just-past-each-block
+    rules: [ZIP-DEFLATE]
+    why: These are the streams of zlib. The last match crosses the end of an output block, when the input is used up already.
+    archive:
+      records:
+        - {name: a, hex: {repeat: "00", times: 4099}, deflate: fixed, stream: "edc101010000008220ffaf6e4840010000000706"}
+        - {name: b, hex: {repeat: "00", times: 32771}, deflate: fixed, stream: "edc101010000008220ffafae2140010000000000000000000000000000000000000000000000000000000000000037"}
+        - {name: c, hex: {repeat: "00", times: 65539}, deflate: fixed, stream: "edc1010d000000c2a0f74fed660ea0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000e006"}
+    calls: [{call: get, name: a}, {call: get, name: b}, {call: get, name: c}]
+
   - id: container/size/bad-crc-past-1-mib-$label
     for:
       - {label: get, twin: get-past-1-mib-stored, call: get, arguments: {call: get, name: a}}
+      - {label: into, twin: into-past-1-mib-stored, call: get_into, arguments: {call: get_into, name: a, size: 1118503}}
+      - {label: into-chunked, twin: into-chunked-past-1-mib-stored, call: get_into_chunked, arguments: {call: get_into_chunked, name: a, size: 1118503, chunk_size: 65537}}
+      - {label: into-parallel, twin: parallel-past-1-mib, call: get_into_parallel, arguments: {call: get_into_parallel, name: a, size: 1118503, readers: 3}}
       - {label: chunks, twin: chunks-past-1-mib-stored, call: chunks, arguments: {call: chunks, name: a, chunk_size: 65537}}
       - {label: parallel, twin: parallel-past-1-mib, call: get_parallel, arguments: {call: get_parallel, name: a, readers: 3}}
     rules: [ZIP-CRC-CHECK]
