@@ -192,6 +192,23 @@ tensors:
     tolerate: ['{"w": torch.arange(21., 23.), "x": -torch.arange(1., 4.)}']
     allow: ['{"w": torch.arange(21., 23.), "x": torch.arange(1., 4.)}']
 
+  - id: tensor/inert/shape-$label
+    since: 0.2.0
+    for:
+      - {label: by-a-function, shape: 'call("operator.add", (2,), (3,))', file: {}}
+      - {label: by-a-builtin, shape: 'call("builtins.max", (2, 3), (1,))', file: {}}
+      - {label: in-protocol-4, shape: 'call("operator.add", (2,), (3,))', file: {protocol: 4}}
+      - {label: in-a-legacy-stream, shape: 'call("operator.add", (2,), (3,))', file: {format: legacy}}
+    rules: [GLOBAL-INERT]
+    why: Only a loader that makes this call gets a shape. The call takes plain values, so it works whatever the loader's tensors are.
+    twin: tensor/basic/two-tensors
+    expect: either
+    file: $file
+    value: >-
+      t = torch.arange(1., 7.);
+      {"w": torch.arange(21., 23.), "x": written(None, call("torch._utils._rebuild_tensor_v2", t.storage(), 0, $shape, (3, 1), False, OrderedDict()))}
+    tolerate: ['{"w": torch.arange(21., 23.), "x": torch.arange(1., 7.).reshape(2, 3)}']
+
   - id: tensor/tree/$label
     for:
       - {label: tuples-in-tuples, value: '{"w": ((torch.tensor(1), torch.tensor(2)), (torch.tensor(3),))}'}

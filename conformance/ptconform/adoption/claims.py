@@ -8,7 +8,7 @@ from ptconform.cases.demands import needs, waits_for_large
 from ptconform.catalog.features import all_features, core_of
 from ptconform.run.gate import is_evidence
 from ptconform.run.results import Result
-from ptconform.verdict import Outcome
+from ptconform.verdict import MADE_THE_CALL, Outcome
 
 # Below all, since a claim with a few known failures still guards the cases that pass.
 ENOUGH = Fraction(3, 4)
@@ -25,6 +25,8 @@ def proposed(
     certain = held | (core_of(ops) - disclaimed)
     candidates = {name for name, feature in all_features().items() if feature.op in certain}
     candidates -= certain | disclaimed | _costly(results, certain) | passed_over(results)
+    if any(result.verdict.cause == MADE_THE_CALL for result in results):
+        candidates.discard("tensors.inert")  # One way to run code is enough.
     decided = [(needs(r.case), r) for r in results if r.outcome not in _UNDECIDED]
     # Refusing everything passes every case of a bad file, so it must take a good one if any exists.
     to_accept = {name for r in results if r.case.expect == "accept" for name in needs(r.case)}
