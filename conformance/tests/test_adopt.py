@@ -18,7 +18,7 @@ from ptconform.errors import SetupError
 from ptconform.run import known_failures
 from ptconform.run.results import Result
 from ptconform.run.session import Session
-from ptconform.verdict import Outcome, Verdict
+from ptconform.verdict import MADE_THE_CALL, Outcome, Verdict
 
 # A loader with the faults that faults.json names.
 ADAPTER = """\
@@ -97,6 +97,15 @@ def test_green_on_day_one_and_only_tighter_afterwards(suite):
     assert adopt(["refuses int16"], "--accept-regressions")[0] == 0
     assert claimed() == {"tensors", "int8", "int16", "float16"}
     assert recorded() == {INT16: ("false-reject",)}
+
+
+@pytest.mark.parametrize("calls", [0, 1])
+def test_one_call_that_a_file_names_rules_out_the_claim_to_make_none(calls):
+    refused = Verdict(Outcome.PASS, by_refusal=True)
+    verdicts = [Verdict(Outcome.UNSUPPORTED, cause=MADE_THE_CALL)] * calls + [refused] * 9
+    guards = (case for name, case in ALL_CASES.items() if name.startswith("tensor/inert/"))
+    results = [Result(ALL_CASES[CORE], Verdict(Outcome.PASS)), *map(Result, guards, verdicts)]
+    assert ("tensors.inert" in claims.proposed(results, frozenset(), frozenset())) == (not calls)
 
 
 def test_cycles_wait_for_a_claim_that_no_glob_makes(suite):

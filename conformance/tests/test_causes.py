@@ -1,21 +1,24 @@
 """One bug is one cause, and the grave things are said."""
 
 import json
+import pickle
 import re
 import shlex
 import struct
 import sys
+import zipfile
 
 import pytest
 
-from ptconform.adapter import crash_line
+from ptconform.adapter import crash_line, profile
 from ptconform.cases.demands import needs
 from ptconform.cases.loader import bundled_cases
 from ptconform.reports import pytorch_notes
 from ptconform.run import causes
 from ptconform.run.causes import symptoms
 from ptconform.run.results import Result
-from ptconform.verdict import Outcome, Verdict
+from ptconform.run.session import Settings, open_session
+from ptconform.verdict import MADE_THE_CALL, Outcome, Verdict
 
 VIEWS = ["--only", "tensor/view/*slice*", "--only", "tensor/view/t*", "--only", "tensor/basic/t*"]
 TINY = ["--only", "tensor/combination/[zl]*-int64-*-tiny*"]
@@ -234,6 +237,27 @@ def test_a_loader_that_makes_a_call_is_told_so(ptconform, claim, status, sign):
     assert done.status == status
     assert ("DANGER: the loader calls what a file names" in done.text) == has_called
     assert done.report.get("calls_what_files_name", False) == has_called
+
+
+def test_a_call_shows_even_if_the_loaders_tensors_are_placeholders():
+    """Such a loader cannot negate a tensor, so it refuses the files that ask for that."""
+
+    class Unpickler(pickle.Unpickler):
+        def find_class(self, module, name):
+            if name == "_rebuild_tensor_v2":
+                return lambda data, offset, shape, *_: {"shape": shape, "hex": data.hex()}
+            return name if module == "torch" else super().find_class(module, name)
+
+    def answer(request):
+        with zipfile.ZipFile(request["path"]) as archive:
+            unpickler = Unpickler(archive.open("input/data.pkl"))
+            unpickler.persistent_load = lambda saved: archive.read(f"input/data/{saved[2]}")
+            loaded = unpickler.load()
+        return {"tensors": [{"name": n, "dtype": "float32", **t} for n, t in loaded.items()]}
+
+    with open_session(profile.from_function(answer), Settings()) as session:
+        result = session.attempt(bundled_cases()["tensor/inert/shape-by-a-function"])
+    assert result.verdict.cause == MADE_THE_CALL
 
 
 @pytest.mark.parametrize(

@@ -189,6 +189,19 @@ def test_a_fault_that_fails_every_file_is_called_so(ptconform, misbehaving):
     assert "plainest cases of tensors fail, so their rules may mislead" in done.text
 
 
+@pytest.mark.slow
+def test_a_fault_that_failed_every_file_is_not_called_so_once_it_is_fixed(ptconform, misbehaving):
+    chosen = ("--only", "tensor/basic")
+    words = ("run", *chosen, "--known-failures", "known.yaml")
+    before = ptconform(*words, "--update-known-failures", *misbehaving("refuses-each-call"))
+    assert "plainest cases" in ptconform("run", *chosen, *misbehaving("refuses-each-call")).text
+    after = ptconform(*words)
+    assert (before.status, after.status, "plainest cases" in after.text) == (0, 1, False)
+    assert "run again with --update-known-failures" in after.text
+    updated = ptconform(*words, "--update-known-failures").text
+    assert (updated.count("removed | {case"), "more removed" in updated) == (10, True)
+
+
 def test_wrong_data_fails_whatever_is_claimed(ptconform, misbehaving):
     done = ptconform("run", "--only", "*/foreign/gaps", *misbehaving("spoils-a"))
     assert (done.status, done.outcomes) == (1, {"foreign/gaps": "wrong-value"})

@@ -19,9 +19,9 @@ from ptconform.catalog.rules import all_rules
 from ptconform.errors import SetupError
 from ptconform.judging.hashes import outputs, replies
 from ptconform.ops import table
-from ptconform.run import known_failures, known_failures_update, stability
+from ptconform.run import gate, known_failures, known_failures_update, stability
 from ptconform.run.known_failures import VARIES, KnownFailure, KnownFailures
-from ptconform.run.results import Result
+from ptconform.run.results import Result, Run
 from ptconform.run.session import Settings, open_session
 from ptconform.verdict import Outcome, Verdict
 
@@ -249,6 +249,22 @@ def test_an_update_keeps_comments_spelling_encoding_and_line_ends(tmp_path, enco
     assert path.read_bytes() == expected.replace("\n", "\r\n").encode(encoding)
     assert "# Its own." in said
     assert "removed | reason: Goes." in said
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_kept"), [("Mine (as in x)", True), ("Not explained yet. Old (as in x)", False)]
+)
+def test_the_suites_own_title_goes_when_the_failure_changes(tmp_path, reason, is_kept):
+    entry = f"{{case: {ONE}, outcome: false-reject}}"
+    text = f"format: 2\nsuite: {__version__}\ncauses: [{{reason: {reason}, cases: [{entry}]}}]\n"
+    (path := tmp_path / "k").write_text(text)
+    known = known_failures.load(path)
+    results = [Result(CASES[ONE], Verdict(Outcome.CRASH, detail="the adapter exited"))]
+    decided = gate.decide(Run(results, frozenset()), known, CASES, full=False, strict=False)
+    entries = known_failures_update.entries_after(known, decided, CASES)
+    written = known_failures_update.write(path, known, entries, results, full=False)
+    new = f"Not explained yet. The adapter crashes: it exited (as in {ONE})"
+    assert written.entries[ONE].reason == (reason if is_kept else new)
 
 
 @pytest.mark.parametrize(("reason", "is_kept"), [("Mine.", True), ("Not explained yet. x", False)])

@@ -23,7 +23,8 @@ from ptconform.run.session import Session, Settings, open_session
 from ptconform.verdict import Outcome, Standing
 
 _REGRESSED = (
-    "this fails now, but is not a known failure; fix it, or record it with --accept-regressions"
+    "this is not a known failure, or it fails in another way than is known.\n"
+    "Fix it, or record it with --accept-regressions. A fix can uncover such failures too"
 )
 
 
@@ -61,7 +62,9 @@ class Adoption:
         self._check_health(first, full=True)
         graded = self._decided(first, self.known).graded
         if self._is_guarded and (worse := [e for e in graded if e.is_new_failure and not e.newer]):
-            raise NotAdoptedError(_REGRESSED, worse)
+            # Causes are told apart by the cases that pass.
+            passed = [Graded(r, Standing.OK) for r in first.results if r.outcome is Outcome.PASS]
+            raise NotAdoptedError(_REGRESSED, worse + passed)
 
         held = first.claims | forced
         shown = [*first.results, *opt_in.try_cases(self.target, self.settings, self.cases, held)]

@@ -10,8 +10,9 @@ from ptconform.adoption.claims import passed_over
 from ptconform.adoption.plan import Plan
 from ptconform.quoting import counted
 from ptconform.reports import levels
-from ptconform.reports.causes import heading
+from ptconform.reports.causes import danger, heading
 from ptconform.run import causes
+from ptconform.run.causes.naming import MOST_CASES
 from ptconform.run.gate import Gate
 from ptconform.run.known_failures import KnownFailures
 from ptconform.run.results import Run
@@ -45,7 +46,7 @@ def summary(target: Target, known: KnownFailures, plan: Plan, decided: Gate) -> 
     met = [each.level.name for each in decided.levels if each.met]
     if met and met[-1] not in decided.claimed_levels:
         lines.append(f"To keep that level, add {met[-1]} to the profile's claims.")
-    return lines + decided.problems
+    return [*lines, *filter(None, [danger(decided)]), *decided.problems]
 
 
 def _wrapped(names: list[str]) -> list[str]:
@@ -66,7 +67,9 @@ def _first_to_fix(run: Run, failing: list[str], decided: Gate) -> list[str]:
     found = causes.find(results, {*failing, *refused})
     lines = ["Fix these first:"] * bool(found)
     for number, cause in enumerate(found[:_CAUSES_SHOWN], 1):
-        lines += [f"  {number}. {heading(cause)}", f"     {cause.rule}, as in {cause.cases[0]}"]
+        caveat = f"; it fails {MOST_CASES}" * (cause.condition == MOST_CASES)
+        lines.append(f"  {number}. {heading(cause)}")
+        lines.append(f"     {cause.rule}, as in {cause.cases[0]}{caveat}")
     if rest := found[_CAUSES_SHOWN:]:
         lines.append(f"  and {counted(len(rest), 'more cause')}")
     return lines

@@ -11,6 +11,7 @@ from ptconform.verdict import MADE_THE_CALL, Outcome
 
 _LOG_LINES = 4
 _LONGEST_TEXT = 400
+_NO_MODULE = "the adapter's Python lacks this module; install it there, or pass --python EXE"
 
 
 def count(causes: list[Cause]) -> str:
@@ -35,6 +36,7 @@ def explanation(cause: Cause, report: Report, *, short: bool = False) -> list[st
         ("why", case.why),
         ("made by", table.describe(case)),
         ("found", result.verdict.summary),
+        ("hint", _NO_MODULE * ("ModuleNotFoundError" in result.verdict.detail)),
         ("fails on", cause.condition),
         *history_rows(graded),
         *labelled("log", log),

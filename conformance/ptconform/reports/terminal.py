@@ -97,6 +97,9 @@ def show_causes(report: Report) -> None:
         if others := [plain(each.result.case.id) for each in stale[1:]]:
             named = listed(others, _LISTED)
             click.echo(f"{len(others):,} more are known to fail, but do not: {named}")
+        click.echo(
+            "To bring the known failures up to date, run again with --update-known-failures."
+        )
 
 
 def _show_the_rest(report: Report, *, is_few: bool) -> None:
@@ -142,14 +145,14 @@ def _broken_cores(gate: Gate) -> Iterator[str]:
         if case.expect == "accept" and needs(case) == {case.op}:
             cores.setdefault(case.op, []).append(each)
     for op, cases in cores.items():
-        failed = [each.result.case.id for each in cases if each.fails_gate]
+        failed = [each.result.case.id for each in cases if each.is_new_failure]
         if len(cases) >= _FEW_CASES and len(failed) > 0.9 * len(cases):
             shared = ", such as finding a record (ZIP-PAYLOAD)" * (
                 op in ("tensors", "read_records")
             )
             count = f"{len(failed)} of the {len(cases)} plainest cases of {op}"
             yield f"{count} fail, so their rules may mislead."
-            yield f"Start with {failed[0]}, and suspect a step that all files share{shared}."
+            yield f"Suspect a step that all files share{shared}."
             return
 
 

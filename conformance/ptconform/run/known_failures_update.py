@@ -1,5 +1,6 @@
 """Bringing a known-failures file up to date with a run."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -19,6 +20,7 @@ from ptconform.verdict import WITH_DATA, Outcome, Standing
 
 UNEXPLAINED = "Not explained yet."
 _NAMED = 3
+_SHOWN_REMOVALS = 10
 
 
 def write(
@@ -55,7 +57,7 @@ def check_unchanged(path: Path, known: KnownFailures) -> None:
 def summary(
     path: Path, before: KnownFailures, after: KnownFailures, all_ids: Collection[str]
 ) -> list[str]:
-    """What changed, with each removed entry as it stood, so that no text is lost unseen."""
+    """What changed, with removed entries as they stood, so that no text is lost unseen."""
     added = {name: entry for name, entry in after.entries.items() if name not in before.entries}
     pairs = [(old, after.entries[n]) for n, old in before.entries.items() if n in after.entries]
     changed = sum(
@@ -71,18 +73,27 @@ def summary(
         lines.append(f"  earlier entries: {', and '.join(told)}")
     lines += _additions(added, {row.failure.reason for row in before.rows})
     document = before.document and yaml_edits.editable(before.document)
-    for row in removed:
+    unshown = 0
+    for number, row in enumerate(removed):
         if others := _other_releases(row, before):
             lines.append(f"  kept for {', '.join(others)} | case: {row.case}")
         elif document and (item := document.node(*row.at)):
             stood = document.text[item.start_mark.index : end_of(document.text, item)]
-            lines += [f"  removed | {line.strip()}" for line in stood.splitlines()]
+            if number < _SHOWN_REMOVALS or _has_own_words(stood):
+                lines += [f"  removed | {line.strip()}" for line in stood.splitlines()]
+            else:
+                unshown += 1
         if row.case not in all_ids:
             lines.append(f"  no case has the id {row.case}")
+    lines += [f"  and {unshown:,} more removed, which had no comment"] * bool(unshown)
     left = known_failures_text.reasons(after)
     gone = [reason for reason in known_failures_text.reasons(before) if reason not in left]
     lines += [f"  removed | {line}" for each in gone for line in f"reason: {each}".splitlines()]
     return [plain(line) for line in lines]
+
+
+def _has_own_words(entry: str) -> bool:
+    return "#" in entry or "reason" in entry
 
 
 def _additions(added: dict[str, KnownFailure], old_reasons: set[str]) -> Iterator[str]:
@@ -117,8 +128,16 @@ def entries_after(
         if each.standing is Standing.FIXED:
             del entries[name]
         elif each.standing is not Standing.OK and outcome is not Outcome.PROTOCOL_ERROR:
-            entries[name] = _as_found(each.entry or unexplained(each.result), each.result)
+            entry = each.entry or unexplained(each.result)
+            if each.standing is Standing.CHANGED and _is_estimate(entry.reason):
+                entry = replace(entry, reason=unexplained(each.result).reason)
+            entries[name] = _as_found(entry, each.result)
     return entries
+
+
+def _is_estimate(reason: str) -> bool:
+    """Whether it is still the suite's own title of a cause, which another failure outdates."""
+    return bool(re.fullmatch(rf"{re.escape(UNEXPLAINED)} .* \(as in \S+\)", reason))
 
 
 def _as_found(entry: KnownFailure, result: Result) -> KnownFailure:
@@ -172,10 +191,12 @@ def _by_cause(rows: list[Row], known: KnownFailures, results: Sequence[Result]) 
     was_flat = known.document is None or is_flat(known.document)
     failed = {r.case.id for r in results if r.outcome.severity >= Outcome.UNSUPPORTED.severity}
     ran = {row.case: row for row in rows if row.case in failed and row.holds_on(known.release)}
+    earlier = {row.at: row.failure.reason for row in known.rows}
     loose = {
         name
         for name, row in ran.items()
-        if (was_flat or not row.at) and row.failure.reason.startswith(UNEXPLAINED)
+        if (was_flat or earlier.get(row.at) != row.failure.reason)
+        and row.failure.reason.startswith(UNEXPLAINED)
         if row.failure.reason.isprintable()  # It is to stay, as a comment.
     }
     if not loose:

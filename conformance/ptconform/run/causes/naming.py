@@ -15,6 +15,8 @@ from ptconform.run.causes.grouping import Failure, Group
 from ptconform.run.levels import belongs
 from ptconform.verdict import MADE_THE_CALL, Outcome
 
+MOST_CASES = "most cases, so the rule may mislead; suspect a step that all files share"
+
 _SILENT = (Outcome.WRONG_VALUE, Outcome.BAD_OUTPUT)
 # Wrong data harms most, since nobody notices it.
 _BY_HARM = (
@@ -87,6 +89,7 @@ def _simplest_first(failures: Sequence[Failure]) -> list[Failure]:
             bool(case.factors),  # Such a case has several conditions that do not matter.
             _level_rank(case),
             len(needs(case)),
+            traits.SEVERAL_STORAGES in failure.traits,
             sum(not traits.is_label(trait) for trait in failure.traits) // 8,
             len(getattr(case, "value", "")) + demands(case).weight,
             case.id,
@@ -146,7 +149,7 @@ def _condition(group: Group, passing: Index) -> str:
     of_input = [trait for trait in group.shared if not traits.is_label(trait)]
     found = evidence.common_condition(of_input, count, passing)
     if not found.traits and found.precision > _LEAST_PRECISION:
-        return "most cases, so the rule may mislead; suspect a step that all files share"
+        return MOST_CASES
     if found.precision < _LEAST_PRECISION:
         return ""
     rest = f"of such cases, {found.passes:,} pass" if found.passes else "no such case passes"

@@ -29,6 +29,7 @@ Traits = frozenset[str]
 
 # These tell what a case was written for, and not what its file holds.
 RULE, FOLDER, WORD = "the rule ", "an id under ", "the word "
+SEVERAL_STORAGES = "at least 2 storages"
 
 _NOT_INPUT = {*Case.__struct_fields__, "value", "allow", "tolerate", "imitates", "stored"}
 _MOST_PARTS = 3000
