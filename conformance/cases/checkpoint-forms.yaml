@@ -225,6 +225,7 @@ tensors:
 
   - id: tensor/form/large-and-$label
     for:
+      - {label: commented-around-an-archive, rule: ZIP-END, archive: {records: [{name: extra/a.zip, archive: {records: [{name: b, text: inner}]}}], comment: {text: a comment}}}
       - {label: commented, rule: ZIP-END, archive: {comment: {prose: 1500}}}
       - {label: zip64, rule: ZIP64-FIELD, archive: {each: {zip64: [size, compressed_size, header_offset], local_zip64: true}}}
       - {label: deflated-zip64, rule: STORAGE-DEFLATED, archive: {each: {deflate: mostly-stored, zip64: [size, compressed_size], local_zip64: true}}}

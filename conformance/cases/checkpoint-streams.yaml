@@ -164,6 +164,19 @@ read_stream:
     compress: $codec
     parts: [{value: '{"w": noise(35001), "after": noise(5, seed=1)}', file: {format: $format}}]
 
+  - id: stream/size/legacy-past-1-mib-bz2
+    since: 0.2.0
+    rules: [STREAM-COMPRESSED]
+    why: A storage that is large enough to be mapped must not be mapped from the descriptor of a decompressor.
+    compress: bz2
+    parts: [{value: '{"w": noise(1031).reshape(1, 1031).expand(271, 1031).contiguous(), "after": noise(5, seed=1)}', file: *legacy}]
+
+  - id: stream/offset/short-legacy-at-the-end
+    since: 0.2.0
+    rules: [STREAM-OFFSET]
+    why: This save is shorter than the block that a reader takes to tell the format. It has to step back by what it got.
+    parts: [{noise: 700}, {value: '[torch.tensor(7)]', file: *legacy}]
+
   - id: stream/several/after-$label
     since: 0.2.0
     for:

@@ -498,3 +498,9 @@ read_value:
     rules: [VALUE-NUMPY]
     why: Each array has the width of its own dtype, and its own shape and order.
     value: *beside
+
+  - id: value/views/flags-beside-plain-views
+    since: 0.2.0
+    rules: [VIEW-CONJ, VIEW-NEG]
+    why: These views have one storage, offset, size and strides. Only their flags tell them apart.
+    value: 'x = noise(3, dtype=torch.complex64); [x, x.conj(), x.detach(), x._neg_view(), x.conj()._neg_view()]'

@@ -78,6 +78,11 @@ read_records:
     archive: {records: [{name: a, noise: 1118503, everywhere: {crc: 0x12345678}}]}
     calls: [$arguments]
 
+  - id: container/foreign/archive-within-a-commented-one
+    rules: [ZIP-END]
+    why: With a comment, the end record has to be searched for. The one of the inner archive comes first.
+    archive: {records: [{name: a, archive: {records: [{name: b, text: inner}]}}, {name: b, text: outer}], comment: {text: a comment}}
+
   - id: container/again/$label-asked-twice
     for:
       - {label: bad-crc, rule: ZIP-CRC-CHECK, twin: intact, edit: {record: a, everywhere: {crc: 0x12345678}}}

@@ -37,6 +37,11 @@ write_records:
     why: A record that fills its last block has no tail, and a buffer that is used again has to be cut to each record.
     calls: [{call: put, name: a, noise: 1048576}, {call: put, name: b, noise: 131072}, *after, {call: put, name: c, noise: 1048575}, *close]
 
+  - id: container/write/whole-blocks-deflated
+    rules: [WRITE-DEFLATED, WRITE-CONTENT]
+    why: A stream has to be finished also when no short block is left for that.
+    calls: [{call: put_deflated, name: a, prose: 65536}, {call: put_deflated, name: b, noise: 262144}, *after, *close]
+
   - id: container/write/alike-$label
     for:
       - {label: equal, first: {call: put, name: a, hex: {repeat: "0102", times: 600}}, second: {call: put, name: b, hex: {repeat: "0102", times: 600}}}

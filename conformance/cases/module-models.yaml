@@ -17,7 +17,12 @@ parts:
       value: >-
         steps = "  def forward(self: SELF,\n    x: Tensor) -> Tensor:\n    sizes = [" + "1, " * 1500 + "]\n" + ("    x = x" + " " * 100 + "\n") * 700 + "    return x\n";
         first = instance("A", {"w": torch.arange(1., 3.)}, ["w"], body=steps);
-        module(instance("M", {"a": first, "z": instance("Z", {"b": torch.arange(3., 6.)}, [], ["b"])}))
+        module(instance("M", {"z": instance("Z", {"b": torch.arange(3., 6.)}, [], ["b"]), "a": first}))
+    - label: after-a-long-function
+      why: Every declaration of this source lies past its first 64 KiB.
+      value: >-
+        code = "def helper(x: Tensor) -> Tensor:\n" + ("  x = x" + " " * 100 + "\n") * 700 + "  return x\n";
+        module(instance("M", {"w": torch.arange(1., 3.)}, ["w"]), code={"__torch__": code})
   - &wrapped
     - {label: hanging, code: {'", "': "\",\n      \""}}
     - {label: at-the-indent-of-members, code: {'", "': "\",\n  \"", '", ]': "\",\n  ]"}}

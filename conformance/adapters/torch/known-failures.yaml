@@ -93,6 +93,7 @@ causes:
       - {case: stream/compressed/legacy-xz-offset, outcome: false-reject}
       - {case: stream/size/legacy-past-64-kib-bz2, outcome: false-reject}
       - {case: stream/size/legacy-past-64-kib-xz, outcome: false-reject}
+      - {case: stream/size/legacy-past-1-mib-bz2, outcome: false-reject}
 
   - reason: "SAVE-LEGACY: it saves an untyped storage, which it cannot load."
     cases:
