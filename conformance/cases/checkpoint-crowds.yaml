@@ -149,7 +149,7 @@ write_value:
 
   - id: save/crowd/parts-$label
     for:
-      - {label: within-a-part, views: "x[5003:5100], x[1001:9001], x[8000:8003], x[2000:2000]"}
+      - {label: within-a-part, views: "x[5003:5100], x[1001:9001], x[8000:8003], x[2000:2000], x[3:3], x[279000:279000]"}
       - {label: that-reach-past-their-count, views: "x[7001:7900], x[5003:9003:500], x[1001:1010].reshape(1, 9).expand(7, 9), x[7500:7503]"}
       - {label: of-a-matrix, views: "m[40:43, 9:], m[38:50, 3:6].t(), m[44, 100:], m[39:45:2, ::100]"}
     rules: [SAVE-VALUE, SAVE-SHARING]

@@ -250,7 +250,7 @@ write_stream:
   - id: save/size/$format-at-an-offset-$through
     for:
       format: [zip, legacy]
-      row: [{through: in-a-file, codec: null, count: 279615}, {through: through-gzip, codec: gzip, count: 17471}]
+      row: [{through: in-a-file, codec: null, count: 279615}, {through: through-gzip, codec: gzip, count: 279615}]
     rules: [STREAM-THROUGH, STREAM-APPEND]
     why: A fast path for large data may write to the descriptor, or to a position from the file's start.
     compress: $codec
@@ -283,7 +283,7 @@ bulk_write:
       - {label: float32-past-64-mib, tensor: "noise(16794687)", large: false}
       - {label: exactly-16-mib, tensor: "noise(2048, 2048)", large: false}
       - {label: transposed-past-16-mib, tensor: "noise(2053, 2063).t()", large: false}
-      - {label: rows-past-16-mib, tensor: "noise(2059, 2063)[5:-1]", large: true}
+      - {label: rows-past-16-mib, tensor: "noise(2059, 2063)[5:-1]", large: false}
       - {label: uint16-past-16-mib, tensor: "noise(8388671, dtype=torch.uint16)", large: true}
       - {label: uint8-past-64-mib, tensor: "noise(67108927, dtype=torch.uint8)", large: true}
       - {label: int64-past-64-mib, tensor: "noise(8388671, dtype=torch.int64)", large: true}

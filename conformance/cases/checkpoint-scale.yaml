@@ -4,7 +4,7 @@ since: 0.2.0
 parts:
   - &large '{"before": noise(3, seed=1), "w": noise(2097215)}'
   - &large-of-each-kind
-    - {label: sparse, rule: REBUILD-SPARSE, item: "torch.sparse_coo_tensor((torch.arange(2 * 8731) * 7 % 311).reshape(8731, 2).t(), noise(8731, dtype=torch.int16), (311, 311))"}
+    - {label: sparse, rule: REBUILD-SPARSE, item: "torch.sparse_coo_tensor(torch.tensor([[row, 3 * column] for column in range(43) for row in range(97)]).t(), noise(43 * 97), (97, 131))"}
     - {label: quantized, rule: REBUILD-QUANTIZED, item: "torch._make_per_channel_quantized_tensor(noise(263, 257, dtype=torch.int8), (torch.arange(257) + 1).to(torch.float64) / 8, torch.arange(257) % 99, 1)"}
   - &wide >-
     {"w" * n + "\u00e9" + "w" * after: noise(1, seed=n) for n in [63, 64, 65, 128, 255, 256, 1025, 4099] for after in [0, 70]}
