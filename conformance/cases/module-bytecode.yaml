@@ -165,12 +165,13 @@ read_module:
     since: 0.2.0
     for: *bytecode
     rules: [$rule]
-    why: An application needs the operators of every exported method, and not only those of forward.
+    why: An application needs the operators of every exported method, and not only those of forward. Each overload counts.
     file: {format: $format}
     calls: [{call: operators}]
     value: >-
       steps = "STOREN 1 2; DROPR 1; LOAD 2; MOVE 2; OP 0; RET";
-      rows = [("M.encode", "aten::mul"), ("M.forward", "aten::div"), ("M.decode", "aten::matmul")]; overloads = ["Tensor", "Tensor", ""];
+      rows = [("M.encode", "aten::mul"), ("M.forward", "aten::div"), ("M.decode", "aten::matmul"), ("M.scale", "aten::mul")];
+      overloads = ["Tensor", "Tensor", "", "Scalar"];
       made = [function(name, steps, [("x", "Tensor")], "Tensor", operators=[(op, overloads[n], 2)], register_size=2) for n, (name, op) in enumerate(rows)];
       module(instance("M", {"k": True}), functions=made)
 

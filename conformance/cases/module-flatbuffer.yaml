@@ -434,6 +434,14 @@ write_flatbuffer:
     why: The content is any bytes, though its field is a string.
     value: 'module(instance("M", {"w": torch.arange(1., 3.)}), extra_files={"a/b.txt": b"\xff\x00\x80", "empty": b""})'
 
+  - id: flat/children-that-differ-only-in-roles
+    since: 0.2.0
+    rules: [MODULE-ROLES]
+    why: A writer that gives alike modules one class has to compare their parameters and buffers too.
+    value: >-
+      a = instance("A", {"w": noise(2)}, ["w"]); b = instance("B", {"w": noise(2, seed=1)}, [], ["w"]); c = instance("C", {"w": noise(2, seed=2)});
+      module(instance("M", {"a": a, "b": b, "c": c}))
+
   - id: flat/keep-$label
     for:
       - {label: negative-zero, attributes: '{"a": 0.0, "b": -0.0}'}
