@@ -92,6 +92,10 @@ causes:
   - reason: "ORDER-BIG: the byteorder record is not read, and every tensor has the encoding \"<\" (pytorch.js, pytorch.Tensor)."
     cases:
       - {case: tensor/order/big-float64, outcome: wrong-value, data: 50e2efa23650, excludes: [tensors.big-endian]}
+      - {case: tensor/crowd/big-endian-large-storages-within-objects, outcome: wrong-value, data: 10ec7d799ef0}
+      - {case: tensor/crowd/big-endian-layers-of-equal-sizes, outcome: wrong-value, data: 8a1664251306}
+      - {case: tensor/crowd/big-endian-named-again-after-16-mib, outcome: wrong-value, data: 2daed9781e30}
+      - {case: tensor/crowd/big-endian-named-again-after-hundreds, outcome: wrong-value, data: 599d17284633}
       - {case: tensor/order/big-float32, outcome: wrong-value, data: db68b912384d}
       - {case: tensor/order/big-float16, outcome: wrong-value, data: 7fb3461707af}
       - {case: tensor/order/big-bfloat16, outcome: wrong-value, data: b2f88a5a3e4a}
@@ -294,6 +298,8 @@ causes:
   - reason: "VIEW-EMPTY: it seeks to the offset, even for no elements (pytorch.js, values of pytorch.Tensor)."
     cases:
       - {case: tensor/view/empty-past-the-end, outcome: false-reject, excludes: [empty-tensors]}
+      - {case: tensor/scale/empty-views-past-1-mib-legacy, outcome: false-reject}
+      - {case: tensor/scale/empty-views-past-1-mib-zip, outcome: false-reject}
       - {case: tensor/view/empty-but-far-on, outcome: false-reject}
       - {case: tensor/combination/zip-int16-narrowed-empty-4d-nested, outcome: false-reject}
       - {case: tensor/combination/zip-int8-narrowed-empty-5d, outcome: false-reject}
@@ -301,6 +307,10 @@ causes:
   - reason: "VIEW-STRIDES: its check of the size refuses most views that have more elements than they span (base.js, Tensor._context)."
     cases:
       - {case: tensor/view/overlapping-windows, outcome: false-reject, excludes: [tensors.strides]}
+      - {case: tensor/drawn/views-of-int64-a, outcome: false-reject}
+      - {case: tensor/drawn/views-of-uint8-a, outcome: false-reject}
+      - {case: tensor/drawn/views-of-float16-a, outcome: false-reject}
+      - {case: tensor/drawn/views-of-float32-a, outcome: false-reject}
       - {case: tensor/family/permuted-after-a-cut, outcome: false-reject}
       - {case: tensor/family/as-many-elements-as-the-storage, outcome: false-reject}
       - {case: tensor/family/permuted-after-a-cut-past-16-kib, outcome: false-reject}
@@ -330,6 +340,7 @@ causes:
   - reason: "REBUILD-QUANTIZED: the storage gets the dtype quint8, so -128 is read as 128 (python.js, torch.QInt8Storage)."
     cases:
       - {case: tensor/rebuild/qint8, outcome: wrong-value, data: bd56da9bdc64}
+      - {case: tensor/scale/quantized-past-64-kib, outcome: wrong-value, data: a04df74da4c1}
       - {case: tensor/rebuild/per-channel, outcome: wrong-value, data: ad9161b47529}
       - {case: tensor/rebuild/per-channel-in-the-middle, outcome: wrong-value, data: 86cf308dbb2a}
       - {case: tensor/rebuild/quantized-view, outcome: wrong-value, data: 078bc61575ac}

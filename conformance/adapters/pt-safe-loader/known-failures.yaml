@@ -5,6 +5,9 @@ causes:
   - reason: "ORDER-BIG: the byteorder record is not read (lib.rs, parse_checkpoint)."
     cases:
       - {case: tensor/order/big-float64, outcome: wrong-value, data: f18d8722fe6f, excludes: [tensors.big-endian]}
+      - {case: tensor/crowd/big-endian-large-storages-within-objects, outcome: wrong-value, data: 790f89485aa7}
+      - {case: tensor/crowd/big-endian-layers-of-equal-sizes, outcome: wrong-value, data: 96099f91f674}
+      - {case: tensor/crowd/big-endian-named-again-after-hundreds, outcome: wrong-value, data: 716bc2ee698b}
       - {case: tensor/order/big-float32, outcome: wrong-value, data: 076542b258e5}
       - {case: tensor/order/big-float16, outcome: wrong-value, data: f0908c1a24b5}
       - {case: tensor/order/big-bfloat16, outcome: wrong-value, data: c32c0132fa2a}
@@ -110,6 +113,7 @@ causes:
     cases:
       - {case: tensor/tree/same-dict-twice, outcome: wrong-value, data: 5f2a557dd3dd, excludes: [shared-containers]}
       - {case: tensor/cycle/two-ways-in, outcome: wrong-value, data: 24477085a111}
+      - {case: tensor/cycle/entered-at-each-member, outcome: wrong-value, data: abd7272443b6}
       - {case: tensor/alike/containers-with-the-same-keys, outcome: wrong-value, data: ad197e5519d5}
       - {case: tensor/scale/long-state-dict-twice, outcome: wrong-value, data: 8f23cfbf472d}
       - {case: tensor/scale/long-dict-twice, outcome: wrong-value, data: 8f23cfbf472d}

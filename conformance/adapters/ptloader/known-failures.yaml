@@ -5,6 +5,9 @@ causes:
   - reason: "ORDER-BIG: it calls ndarray.newbyteorder, which numpy 2 has removed, and it requires numpy 2 (loader.py, persistent_load)."
     cases:
       - {case: tensor/order/big-float64, outcome: false-reject, excludes: [tensors.big-endian]}
+      - {case: tensor/crowd/big-endian-layers-of-equal-sizes, outcome: false-reject}
+      - {case: tensor/crowd/big-endian-named-again-after-16-mib, outcome: false-reject}
+      - {case: tensor/crowd/big-endian-named-again-after-hundreds, outcome: false-reject}
       - {case: tensor/order/big-float32, outcome: false-reject}
       - {case: tensor/order/big-float16, outcome: false-reject}
       - {case: tensor/order/big-bfloat16, outcome: false-reject}
@@ -87,6 +90,7 @@ causes:
   - reason: "VIEW-EMPTY: it hands numpy an offset past the buffer, which is refused even for no elements (loader.py, _TensorRef.to_numpy)."
     cases:
       - {case: tensor/view/empty-past-the-end, outcome: false-reject, excludes: [empty-tensors]}
+      - {case: tensor/scale/empty-views-past-1-mib-zip, outcome: false-reject}
       - {case: tensor/combination/zip-int16-narrowed-empty-4d-nested, outcome: false-reject}
       - {case: tensor/combination/zip-int8-narrowed-empty-5d, outcome: false-reject}
 

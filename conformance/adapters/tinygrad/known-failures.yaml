@@ -5,6 +5,9 @@ causes:
   - reason: "VIEW-STRIDES: it takes prod(size) elements from the offset, and looks only at the order of the strides, so any in descending order count as contiguous (nn/state.py, _rebuild_tensor_v2)."
     cases:
       - {case: tensor/view/column, outcome: wrong-value, data: c0d2a9a55b9d, excludes: [tensors.strides]}
+      - {case: tensor/form/large-and-commented-around-an-archive, outcome: wrong-value, data: 41fab9bf27e1}
+      - {case: tensor/crowd/deflated-zeros-and-noise-in-turns, outcome: wrong-value, data: 32c4250dbe05}
+      - {case: tensor/crowd/legacy-named-again-after-16-mib, outcome: wrong-value, data: ac06f94cf7cf}
       - {case: tensor/view/first-columns, outcome: wrong-value, data: 4fbe57c7ecd3}
       - {case: tensor/view/column-slice, outcome: wrong-value, data: 276148abf8a0}
       - {case: tensor/view/every-second, outcome: wrong-value, data: c35475324e3b}
@@ -193,6 +196,10 @@ causes:
   - reason: "ORDER-BIG: the byteorder record is not read (nn/state.py, torch_load)."
     cases:
       - {case: tensor/order/big-float32, outcome: wrong-value, data: 6531a1306d15, excludes: [tensors.big-endian]}
+      - {case: tensor/crowd/big-endian-large-storages-within-objects, outcome: wrong-value, data: bbac92777dca}
+      - {case: tensor/crowd/big-endian-layers-of-equal-sizes, outcome: wrong-value, data: aa6188ca1556}
+      - {case: tensor/crowd/big-endian-named-again-after-16-mib, outcome: wrong-value, data: 79695771fd6d}
+      - {case: tensor/crowd/big-endian-named-again-after-hundreds, outcome: wrong-value, data: 998b65811856}
       - {case: tensor/order/big-float16, outcome: wrong-value, data: 6a675656880a}
       - {case: tensor/order/big-bfloat16, outcome: wrong-value, data: 40e4d3623f54}
       - {case: tensor/order/big-int64, outcome: wrong-value, data: b242dd2f6060}

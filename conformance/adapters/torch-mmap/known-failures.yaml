@@ -6,6 +6,9 @@ causes:
     cases:
       - {case: tensor/archive/deflated-all, outcome: wrong-value, data: 591dc6700430, excludes: [tensors.deflate]}
       - {case: tensor/archive/deflated-one-storage, outcome: wrong-value, data: b6ee945afe7d}
+      - {case: tensor/crowd/deflated-large-storages-within-objects, outcome: wrong-value, data: c1791ff3c253}
+      - {case: tensor/crowd/deflated-layers-of-equal-sizes, outcome: wrong-value, data: 0881f5533b2b}
+      - {case: tensor/crowd/deflated-named-again-after-hundreds, outcome: wrong-value, data: 59c6d21b86ad}
       - {case: tensor/archive/deflated-in-stored-blocks, outcome: wrong-value, data: 02c1b91f491d}
       - {case: tensor/archive/deflated-views, outcome: wrong-value, data: 370f6f4ddede}
       - {case: tensor/archive/deflated-to-the-same-size, outcome: wrong-value, data: b7c4410d7939}
@@ -62,6 +65,8 @@ causes:
   - reason: "STORAGE-DEFLATED: the deflate stream is mapped, and the file ends before the storage would."
     cases:
       - {case: tensor/archive/deflated-long, outcome: false-reject}
+      - {case: tensor/scale/deflated-zeros-just-past-each-block, outcome: false-reject}
+      - {case: tensor/crowd/deflated-zeros-and-noise-in-turns, outcome: false-reject}
 
   - reason: "STORAGE-TWO-TYPES: the second reference gets the first one's dtype."
     cases:

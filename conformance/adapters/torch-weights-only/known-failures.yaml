@@ -27,5 +27,8 @@ causes:
     cases:
       - {case: stream/compressed/legacy-bz2, releases: ["2.13"], outcome: false-reject, excludes: [legacy-through-bz2-or-xz]}
       - {case: stream/compressed/legacy-bz2-offset, releases: ["2.13"], outcome: false-reject}
+      - {case: stream/size/legacy-past-64-kib-bz2, releases: ["2.13"], outcome: false-reject}
+      - {case: stream/size/legacy-past-64-kib-xz, releases: ["2.13"], outcome: false-reject}
+      - {case: stream/size/legacy-past-1-mib-bz2, releases: ["2.13"], outcome: false-reject}
       - {case: stream/compressed/legacy-xz, releases: ["2.13"], outcome: false-reject}
       - {case: stream/compressed/legacy-xz-offset, releases: ["2.13"], outcome: false-reject}

@@ -192,10 +192,10 @@ causes:
     cases:
       - {case: tensor/distributed/ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/captured/torch-2.13.0/distributed-ranks, outcome: [wrong-value, pass], data: varies}
-      - {case: tensor/distributed/combination/columns-ranks-complex64-3d-nested-whole, outcome: wrong-value, data: varies}
-      - {case: tensor/distributed/combination/rows-ranks-int64-1d-flat-whole, outcome: wrong-value, data: varies}
-      - {case: tensor/distributed/combination/columns-ranks-uint8-2d-flat-permuted, outcome: wrong-value, data: varies}
-      - {case: tensor/distributed/combination/grid-ranks-float32-4d-flat-whole, outcome: wrong-value, data: varies}
+      - {case: tensor/distributed/combination/columns-ranks-complex64-3d-nested-whole, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/combination/rows-ranks-int64-1d-flat-whole, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/combination/columns-ranks-uint8-2d-flat-permuted, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/combination/grid-ranks-float32-4d-flat-whole, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/grid-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/cut/empty-at-the-offsets-of-others-ranks, outcome: [wrong-value, pass], data: varies}
       - {case: tensor/distributed/cut/uneven-ranks, outcome: [wrong-value, pass], data: varies}
@@ -225,7 +225,7 @@ causes:
       - {case: tensor/distributed/bad/ranks-index-cut-off, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/ranks-other-size, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/ranks-other-dtype, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/hugging-face-other-dtype, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/bad/hugging-face-other-dtype, outcome: [wrong-value, unsupported, pass], data: varies}
 
   - reason: "DIST-FOLDER: a gap in the ranks' indexes is not noticed."
     cases:
@@ -237,7 +237,7 @@ causes:
       - {case: tensor/distributed/bad/overlap-and-gap, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/no-chunks, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/missing-rank, outcome: [wrong-value, false-accept], data: varies}
-      - {case: tensor/distributed/bad/hugging-face-missing-first-shard, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/bad/hugging-face-missing-first-shard, outcome: [wrong-value, unsupported, pass], data: varies}
       - {case: tensor/distributed/bad/plain-hole-in-the-middle, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/plain-only-chunk-too-short, outcome: [wrong-value, false-accept], data: varies}
 
@@ -250,7 +250,7 @@ causes:
 
   - reason: "DIST-OVERLAP: an overlap is not noticed, and what no chunk that was read holds is uninitialised memory."
     cases:
-      - {case: tensor/distributed/bad/hugging-face-chunk-moved-up, outcome: [wrong-value, pass], data: varies}
+      - {case: tensor/distributed/bad/hugging-face-chunk-moved-up, outcome: [wrong-value, unsupported, pass], data: varies}
       - {case: tensor/distributed/bad/ranks-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/ranks-other-sizes-at-one-offset, outcome: [wrong-value, false-accept], data: varies}
       - {case: tensor/distributed/bad/plain-chunk-moved-up, outcome: [wrong-value, false-accept], data: varies}
