@@ -21,9 +21,8 @@ _FIRST_SHARING = 5
 def _constants_and_bytecode(module: Module, form: Form) -> Iterator[Record]:
     version = form.module.bytecode_version or LITE_VERSION
     constants: dict[Memory, Stored] = {}
-    folder = "constants" * (
-        version >= _FIRST_SHARING and "bytecode-folder" not in form.module.habits
-    )
+    shares = version >= _FIRST_SHARING and "bytecode-folder" not in form.module.habits
+    folder = "constants" * shares
     yield from pickled("constants", module.constants, form, constants, folder)
     tables: tuple[Any, ...] = (version, *(_entry(each, version) for each in module.functions))
     if version == UNNUMBERED:

@@ -10,18 +10,20 @@ from ptconform.ops.interface import UnusableNameError
 _STEP_SECONDS = 0.05
 
 
-def stamp(path: Path, second: int, step: int) -> None:
+def first_moment() -> float:
+    """Early in a past second, and unlike that of any other case."""
+    second, fraction = divmod(time.time(), 1)
+    return second - 60 + fraction / 4
+
+
+def stamp(path: Path, start: float, step: int) -> None:
     """The files of a case differ in their times, but by less than a second, as quick saves do.
 
     So a cache that goes by the exact time of a change is right, however coarse the clock is.
     """
-    moment = second + step * _STEP_SECONDS
+    moment = start + step * _STEP_SECONDS
     for part in (path, *path.glob("*")):
         os.utime(part, (moment, moment))
-
-
-def last_minute() -> int:
-    return int(time.time()) - 60
 
 
 def remove(path: Path) -> None:

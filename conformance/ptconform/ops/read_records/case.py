@@ -114,11 +114,11 @@ def questions_for(case: ReadCase, model: ReaderModel) -> list[Question]:
 def _placed_after_earlier(case: ReadCase, own: Specimen, context: CaseContext) -> Path:
     if case.after is None:
         return context.place(case.file_name, own.file)
-    earlier, second = builder.build(case.after), earlier_files.last_minute()
-    earlier_files.stamp(path := context.place(case.file_name, earlier.file), second, 0)
+    earlier, start = builder.build(case.after), earlier_files.first_moment()
+    earlier_files.stamp(path := context.place(case.file_name, earlier.file), start, 0)
     context.ask(case.op, path, ReaderModel(earlier).survey(thorough=True))
     earlier_files.remove(path)
-    earlier_files.stamp(context.place(case.file_name, own.file), second, 1)
+    earlier_files.stamp(context.place(case.file_name, own.file), start, 1)
     return path
 
 

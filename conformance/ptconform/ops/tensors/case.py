@@ -86,17 +86,17 @@ def _placed(case: TensorsCase, name: str, context: CaseContext) -> Path:
 
 
 def _placed_after_earlier(case: TensorsCase, context: CaseContext) -> Path:
-    second = earlier_files.last_minute()
+    start = earlier_files.first_moment()
     for number, each in enumerate(case.after):
         name = ("" if each.same_path else f"{number}/") + checkpoint_case.input_name(case)
         path = _placed(_as_case(case, each), name, context)
-        earlier_files.stamp(path, second, number)
+        earlier_files.stamp(path, start, number)
         context.ask_once(case.op, path, "tensors", {})
         if each.same_path:
             earlier_files.remove(path)
     path = _placed(case, checkpoint_case.input_name(case), context)
     if case.after:
-        earlier_files.stamp(path, second, len(case.after))
+        earlier_files.stamp(path, start, len(case.after))
     return path
 
 
