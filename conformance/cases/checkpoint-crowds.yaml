@@ -76,7 +76,7 @@ tensors:
       "more": argparse.Namespace(table=noise(35001)), "c": noise(1031, seed=2)}
 
   - id: tensor/crowd/deflated-zeros-and-noise-in-turns
-    rules: [ZIP-DEFLATE, STORAGE-DEFLATED]
+    rules: [STORAGE-DEFLATED, ZIP-DEFLATE]
     why: In a pruned weight, one buffer of input gives a few bytes or megabytes. Neither input nor output may be dropped.
     file: {archive: {records: [{name: "*"}], each: {deflate: zero-runs}}}
     value: >-

@@ -121,7 +121,7 @@ tensors:
     value: '{"x": $item, "after": noise(5, seed=2)}'
 
   - id: tensor/scale/deflated-zeros-just-past-each-block
-    rules: [ZIP-DEFLATE, STORAGE-DEFLATED]
+    rules: [STORAGE-DEFLATED, ZIP-DEFLATE]
     why: These are the streams of zlib. The last match crosses the end of an output block, when the input is used up already.
     file:
       archive:
