@@ -371,8 +371,23 @@ class SavesOnABigEndianMachine(Saver):
         return super().records(pickle) | {"byteorder": b"big"}
 
 
+def nodes_with_ids(part):
+    if isinstance(part, dict | list):
+        yield from [part] * (isinstance(part, dict) and "id" in part and part["type"] != "ref")
+        for each in part.values() if isinstance(part, dict) else part:
+            yield from nodes_with_ids(each)
+
+
 @variant(disclaims=(IDENTICAL, "save.sharing", "save.traits", "save.types"))
 class SavesOnlyData(Saver):
+    def write_value(self, value, storages):
+        self.by_id = {node["id"]: node for node in nodes_with_ids(value)}
+        super().write_value(value, storages)
+
+    def dump_ref(self, node):
+        """It stands for a node among the attributes that were left out."""
+        self.dump(self.by_id[node["id"]])
+
     def keeps_view(self, node):
         return False
 

@@ -36,6 +36,12 @@ class Inert:
     def __setstate__(self, state):
         self.state = state
 
+    def __setitem__(self, key, value):
+        """A subclass of dict gets its items so. A reader needs none of them."""
+
+    def extend(self, items):
+        """And so does a subclass of list."""
+
 
 class IndexUnpickler(pickle.Unpickler):
     def find_class(self, module, name):

@@ -75,6 +75,8 @@ class ModuleSaver(Requests, Declaring, Pickling, Flattening, Building, OutputArc
 
     def resave_archive(self, root):
         records = self.pickle_records("data", root) | self.kept_records()
+        if self.original.is_big_endian:
+            records |= self.pickle_records("constants", self.original.script_constants())
         self.write_archive(records, self.kept_version())
 
     def kept_parts(self):
