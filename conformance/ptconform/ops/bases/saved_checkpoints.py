@@ -54,6 +54,7 @@ def judge_save(
         breaches = list(_form_breaches(data, loaded, legacy))
     except (ptref.FormatError, RecursionError, ValueError) as error:
         return Verdict(Outcome.BAD_OUTPUT, "file", f"it does not load: {error}", rule)
+    del loaded  # The graph has a copy of its data, and the right graph will have another.
     findings = compare(UnsentGrapher(elements).node(value), graph, is_copy=True)
     if _has_two_classes(compound_parts(value)):  # No file can keep these views together.
         findings = [each for each in findings if not (each.is_shortfall and each.detail == "views")]
