@@ -9,6 +9,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -37,6 +38,11 @@ class Failure:
     traits: Traits
     symptom: Symptom
 
+    @cached_property
+    def look(self) -> str:
+        """Every group that this failure joins asks for it."""
+        return symptoms.look(self.result.verdict)
+
 
 class Group:
     """Some failures, and what sets them apart from the cases that pass."""
@@ -60,7 +66,7 @@ class Group:
         self.broken_rules = _spread(each.rule for each in shown)
         definite = [each for each in failures if each.symptom.is_definite]
         self.kinds = _spread(each.symptom.kind for each in definite)
-        self.looks = _spread(symptoms.look(each.result.verdict) for each in definite)
+        self.looks = _spread(each.look for each in definite)
         # A combination is not written for one rule or topic.
         aimed = [each.result.case for each in failures if not each.result.case.factors]
         self.tested_rules = _spread(case.rules[0] for case in aimed)
